@@ -1,0 +1,11 @@
+#include "base/embedded.h"
+
+#include <string.h>
+
+const char *lepida_embedded_text(const char *path) {
+  const LepidaEmbeddedFile *file = lepida_embedded_files;
+  while (file->path && strcmp(file->path, path) != 0) {
+    file++;
+  }
+  return file->text;
+}

@@ -1,0 +1,15 @@
+// Whole files in and out. The messages give the cause; the caller names the file.
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+// Returns a regular file's bytes followed by a zero byte, for `lepida_free`.
+char *lepida_file_read(const char *path, size_t *size, LepidaError *error);
+
+// Replaces the file whole or not at all.
+bool lepida_file_write(const char *path, const void *bytes, size_t size, LepidaError *error);
+
+// Compares the end of a path with an extension such as ".png", in either case.
+bool lepida_path_has_extension(const char *path, const char *extension);

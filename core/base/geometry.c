@@ -1,0 +1,116 @@
+#include "base/geometry.h"
+
+#include "base/kernel_math.h"
+
+vec3s lepida_direction(vec3s vector, vec3s fallback) {
+  // In double precision no float is too short or too long to square.
+  const double x = vector.x;
+  const double y = vector.y;
+  const double z = vector.z;
+  const double length = sqrt(x * x + y * y + z * z);
+  if (length == 0 || !isfinite(length)) {
+    return fallback;
+  }
+  return lepida_vec3((double[]){x / length, y / length, z / length});
+}
+
+vec3s lepida_perpendicular(vec3s unit) {
+  const vec3s other = fabsf(unit.z) < 0.9F ? (vec3s){{0, 0, 1}} : (vec3s){{0, -1, 0}};
+  return glms_vec3_normalize(glms_vec3_cross(unit, other));
+}
+
+static versors rotation_about(int axis, double degrees) {
+  versors rotation = {{0, 0, 0, (float)lepida_cosine(degrees / 720)}};
+  rotation.raw[axis] = (float)lepida_sine(degrees / 720);
+  return rotation;
+}
+
+versors lepida_rotation(vec3s degrees) {
+  if (glms_vec3_eq(degrees, 0)) {
+    return glms_quat_identity();
+  }
+  const versors tilt = glms_quat_mul(rotation_about(0, degrees.x), rotation_about(2, degrees.z));
+  return glms_quat_mul(rotation_about(1, degrees.y), tilt);
+}
+
+mat4s lepida_transform(vec3s position, vec3s degrees, vec3s scale) {
+  mat4s transform = glms_quat_mat4(lepida_rotation(degrees));
+  for (int axis = 0; axis < 3; axis++) {
+    transform.col[axis] = glms_vec4_scale(transform.col[axis], scale.raw[axis]);
+  }
+  transform.col[3] = glms_vec4(position, 1);
+  return transform;
+}
+
+mat4s lepida_transform_looking(vec3s position, vec3s forward, vec3s up) {
+  const vec3s back = lepida_direction(glms_vec3_negate(forward), (vec3s){{0, 0, 1}});
+  vec3s right = glms_vec3_cross(lepida_direction(up, (vec3s){{0, 1, 0}}), back);
+  if (glms_vec3_norm2(right) < 1e-10F) {
+    right = glms_vec3_scale(lepida_perpendicular(back), back.y < 0 ? -1 : 1);
+  }
+  right = glms_vec3_normalize(right);
+  return (mat4s){.col = {glms_vec4(right, 0), glms_vec4(glms_vec3_cross(back, right), 0),
+                         glms_vec4(back, 0), glms_vec4(position, 1)}};
+}
+
+mat3s lepida_transform_for_normals(mat4s transform) {
+  // The matrix of cofactors is the inverse transpose without the division.
+  const float stretch = lepida_transform_stretch(transform);
+  const mat3s m = glms_mat3_scale(glms_mat4_pick3(transform), stretch > 0 ? 1 / stretch : 1);
+  const mat3s cofactors = {.col = {glms_vec3_cross(m.col[1], m.col[2]),
+                                   glms_vec3_cross(m.col[2], m.col[0]),
+                                   glms_vec3_cross(m.col[0], m.col[1])}};
+  return glms_mat3_scale(cofactors, lepida_transform_mirrors(transform) ? -1 : 1);
+}
+
+bool lepida_transform_mirrors(mat4s transform) {
+  return glms_mat3_det(glms_mat4_pick3(transform)) < 0;
+}
+
+float lepida_transform_stretch(mat4s transform) {
+  // Gershgorin's bound on the largest eigenvalue of the transpose times the matrix.
+  const mat3s m = glms_mat4_pick3(transform);
+  float largest = 0;
+  for (int i = 0; i < 3; i++) {
+    float sum = 0;
+    for (int j = 0; j < 3; j++) {
+      sum += fabsf(glms_vec3_dot(m.col[i], m.col[j]));
+    }
+    largest = fmaxf(largest, sum);
+  }
+  return sqrtf(largest);
+}
+
+bool lepida_box_is_empty(LepidaBox box) {
+  return !(box.min.x <= box.max.x && box.min.y <= box.max.y && box.min.z <= box.max.z);
+}
+
+LepidaBox lepida_box_with_point(LepidaBox box, vec3s point) {
+  return lepida_box_union(box, (LepidaBox){point, point});
+}
+
+LepidaBox lepida_box_union(LepidaBox a, LepidaBox b) {
+  return (LepidaBox){glms_vec3_minv(a.min, b.min), glms_vec3_maxv(a.max, b.max)};
+}
+
+LepidaBox lepida_box_grown(LepidaBox box, float margin) {
+  return (LepidaBox){glms_vec3_subs(box.min, margin), glms_vec3_adds(box.max, margin)};
+}
+
+LepidaBox lepida_box_transformed(LepidaBox box, mat4s transform) {
+  LepidaBox result = LEPIDA_EMPTY_BOX;
+  for (int i = 0; i < 8 && !lepida_box_is_empty(box); i++) {
+    const vec3s corner = {{i & 1 ? box.max.x : box.min.x, i & 2 ? box.max.y : box.min.y,
+                           i & 4 ? box.max.z : box.min.z}};
+    result = lepida_box_with_point(result, lepida_transform_point(transform, corner));
+  }
+  return result;
+}
+
+vec3s lepida_box_center(LepidaBox box) {
+  return glms_vec3_center(box.min, box.max);
+}
+
+float lepida_box_radius(LepidaBox box) {
+  return glms_vec3_distance(box.min, box.max) / 2;
+}

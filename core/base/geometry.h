@@ -1,0 +1,59 @@
+// Transforms and boxes, on top of cglm's vectors and matrices.
+#pragma once
+
+#include <cglm/struct/mat3.h>
+#include <cglm/struct/mat4.h>
+#include <cglm/struct/quat.h>
+#include <cglm/struct/vec2.h>
+#include <cglm/struct/vec3.h>
+#include <cglm/struct/vec4.h>
+
+static inline vec3s lepida_vec3(const double xyz[3]) {
+  return (vec3s){{(float)xyz[0], (float)xyz[1], (float)xyz[2]}};
+}
+
+// The unit vector along `vector`, or `fallback` if it has no direction.
+vec3s lepida_direction(vec3s vector, vec3s fallback);
+
+// Some unit vector at right angles to a unit vector.
+vec3s lepida_perpendicular(vec3s unit);
+
+// The rotation by `degrees` about Z, then X, then Y.
+versors lepida_rotation(vec3s degrees);
+
+// Scales, then rotates, then moves.
+mat4s lepida_transform(vec3s position, vec3s degrees, vec3s scale);
+
+// A rigid transform at `position` whose -Z is `forward`, and whose +Y is as near `up` as it can be.
+mat4s lepida_transform_looking(vec3s position, vec3s forward, vec3s up);
+
+// What `transform` does to normals, up to their length. It is finite even for a scale of 0.
+mat3s lepida_transform_for_normals(mat4s transform);
+
+bool lepida_transform_mirrors(mat4s transform);
+
+// A bound on how much longer the transform makes anything; exact unless it shears.
+float lepida_transform_stretch(mat4s transform);
+
+static inline vec3s lepida_transform_point(mat4s transform, vec3s point) {
+  return glms_mat4_mulv3(transform, point, 1);
+}
+
+static inline vec3s lepida_transform_vector(mat4s transform, vec3s vector) {
+  return glms_mat4_mulv3(transform, vector, 0);
+}
+
+typedef struct LepidaBox {
+  vec3s min, max;
+} LepidaBox;
+
+#define LEPIDA_EMPTY_BOX                                                                           \
+  ((LepidaBox){{{INFINITY, INFINITY, INFINITY}}, {{-INFINITY, -INFINITY, -INFINITY}}})
+
+bool lepida_box_is_empty(LepidaBox box);
+LepidaBox lepida_box_with_point(LepidaBox box, vec3s point);
+LepidaBox lepida_box_union(LepidaBox a, LepidaBox b);
+LepidaBox lepida_box_grown(LepidaBox box, float margin);
+LepidaBox lepida_box_transformed(LepidaBox box, mat4s transform);
+vec3s lepida_box_center(LepidaBox box);
+float lepida_box_radius(LepidaBox box);

@@ -1,0 +1,67 @@
+// Maths that gives the same bits on every CPU and at every vector width: it uses only the
+// operations that IEEE 754 rounds exactly, and has no branches that stop a loop vectorising.
+#pragma once
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+#define LEPIDA_PI 3.14159265358979323846
+#define LEPIDA_TAU (2 * LEPIDA_PI)
+
+#define LEPIDA_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define LEPIDA_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define LEPIDA_CLAMP(x, low, high) LEPIDA_MIN(LEPIDA_MAX(x, low), high)
+
+static inline double lepida_mix(double a, double b, double t) {
+  return a + (b - a) * t;
+}
+
+// The distance to the nearest whole number, from -0.5 to 0.5. Adding 1.5 * 2^52 drops the fraction.
+static inline double lepida_wrap_turns(double turns) {
+  return turns - ((turns + 0x1.8p52) - 0x1.8p52);
+}
+
+// The same angle, from -pi to pi.
+static inline double lepida_wrap_angle(double radians) {
+  return lepida_wrap_turns(radians * (1 / LEPIDA_TAU)) * LEPIDA_TAU;
+}
+
+// sin(2 pi turns) to 1e-15, and exactly 0 at the half turns.
+static inline double lepida_sine(double turns) {
+  const double wrapped = lepida_wrap_turns(turns);
+  const double folded = fabs(wrapped) > 0.25 ? copysign(0.5, wrapped) - wrapped : wrapped;
+  const double x = folded * LEPIDA_TAU;
+  double series = 1;
+#pragma GCC unroll 9
+  for (int n = 18; n > 0; n -= 2) {
+    series = 1 - series * (x * x * (1.0 / (n * (n + 1))));
+  }
+  return x * series;
+}
+
+static inline double lepida_cosine(double turns) {
+  return lepida_sine(turns + 0.25);
+}
+
+// sin(2 pi turns) to 5e-4, for noise. The polynomial is odd, with roots at the half turns.
+static inline float lepida_rough_sine(float turns) {
+  const float x = turns - ((turns + 0x1.8p23F) - 0x1.8p23F);
+  const float square = x * x;
+  return x * (0.25F - square) * (25.116014F + square * (-63.952992F + square * 56.165348F));
+}
+
+// e^x to 1e-12 of itself, for x from -700 to 700.
+static inline double lepida_exp(double x) {
+  const double octaves = LEPIDA_CLAMP(x, -700, 700) * 1.4426950408889634;
+  const double fraction = lepida_wrap_turns(octaves);
+  double series = 1;
+#pragma GCC unroll 11
+  for (int n = 11; n > 0; n--) {
+    series = 1 + series * (fraction * (0.6931471805599453 / n));
+  }
+  const uint64_t bits = (uint64_t)((int32_t)(octaves - fraction) + 1023) << 52;
+  double power;
+  memcpy(&power, &bits, sizeof power);
+  return series * power;
+}

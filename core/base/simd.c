@@ -1,0 +1,14 @@
+#include "base/simd.h"
+
+#include <stddef.h>
+
+const char *const lepida_simd_names[] = {"scalar", "baseline", "avx2", NULL};
+
+LepidaSimd lepida_simd_best(void) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2")) {
+    return LEPIDA_SIMD_AVX2;
+  }
+#endif
+  return LEPIDA_SIMD_BASELINE;
+}
