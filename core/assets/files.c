@@ -1,6 +1,6 @@
 #include "assets/files.h"
 
-#include "assets/obj.h"
+#include "assets/obj/obj.h"
 #include "assets/png.h"
 #include "base/file.h"
 #include "base/memory.h"

@@ -1,4 +1,4 @@
-#include "assets/obj.h"
+#include "assets/obj/obj.h"
 
 #include "base/kernel_math.h"
 #include "base/memory.h"

@@ -1,0 +1,45 @@
+// A fixed sequence of values, which may have names. Ranges and choices are lists too.
+#pragma once
+
+#include "animation/value.h"
+#include "base/text.h"
+
+typedef struct LepidaItem {
+  LepidaString *name; // NULL in a plain list
+  LepidaValue value;
+} LepidaItem;
+
+typedef struct LepidaList {
+  LepidaResource resource;
+  LepidaValue form; // of a range or choice: see `lepida_value_form`
+  int depth;        // of ranges and choices within each other
+  size_t count;
+  LepidaItem items[]; // owned
+} LepidaList;
+
+extern const LepidaType lepida_list_type, lepida_range_type, lepida_choice_type;
+
+// Returns `count` empty items for the caller to assign. A list never changes once it is shared.
+LepidaList *lepida_list_new(const LepidaType *type, size_t count, LepidaError *error);
+
+// Completes a range or a choice, whose items must all be numbers, vectors of one width or colours.
+bool lepida_list_finish_alternatives(LepidaList *list, LepidaError *error);
+
+// A copy with one item replaced, appended (`index` is the count) or removed (it holds nothing).
+// `list` may be NULL, for an empty one.
+LepidaList *lepida_list_with(const LepidaList *list, size_t index, LepidaItem item,
+                             LepidaError *error);
+
+// The index of the item with this name, or the count. `list` may be NULL.
+size_t lepida_list_find(const LepidaList *list, const char *name);
+
+static inline size_t lepida_list_count(const LepidaList *list) {
+  return list ? list->count : 0;
+}
+
+static inline void *lepida_list_resource(const LepidaList *list, size_t index) {
+  return list->items[index].value.resource;
+}
+
+// The value's range or choice, or NULL.
+const LepidaList *lepida_value_alternatives(const LepidaValue *value);

@@ -1,0 +1,106 @@
+#include "animation/value.h"
+
+#include "animation/curve.h"
+#include "animation/list.h"
+#include "base/kernel_math.h"
+
+#include <stdio.h>
+
+LepidaValue lepida_value_of(const void *resource) {
+  return (LepidaValue){.kind = resource ? LEPIDA_VALUE_RESOURCE : LEPIDA_VALUE_NOTHING,
+                       .resource = (LepidaResource *)resource};
+}
+
+void *lepida_value_as(const LepidaValue *value, const LepidaType *type) {
+  return value->resource && value->resource->type == type ? value->resource : NULL;
+}
+
+void lepida_value_assign(LepidaValue *owned, LepidaValue value) {
+  lepida_retain(value.resource);
+  lepida_release(owned->resource);
+  *owned = value;
+}
+
+bool lepida_value_equal(const LepidaValue *a, const LepidaValue *b) {
+  bool equal = a->kind == b->kind && a->width == b->width && a->resource == b->resource;
+  for (int lane = 0; lane < a->width; lane++) {
+    equal &= a->lanes[lane] == b->lanes[lane];
+  }
+  return equal;
+}
+
+const char *lepida_value_describe(const LepidaValue *value, char words[64]) {
+  static const char *const kinds[] = {"nil", "a boolean", "a number", NULL, "a colour"};
+  if (value->kind == LEPIDA_VALUE_VECTOR) {
+    snprintf(words, 64, "a vector of %d", value->width);
+  } else if (value->kind == LEPIDA_VALUE_RESOURCE) {
+    const char *name = value->resource->type->name;
+    snprintf(words, 64, "%s %s", strchr("aeiou", name[0]) ? "an" : "a", name);
+  } else {
+    snprintf(words, 64, "%s", kinds[value->kind]);
+  }
+  return words;
+}
+
+LepidaValue lepida_value_form(const LepidaValue *value) {
+  const LepidaCurve *curve = lepida_value_curve(value);
+  const LepidaList *alternatives = lepida_value_alternatives(value);
+  if (curve) {
+    return curve->keys[0].value;
+  }
+  if (alternatives) {
+    LepidaValue widest = {0};
+    for (size_t i = 0; i < alternatives->count; i++) {
+      const LepidaValue form = lepida_value_form(&alternatives->items[i].value);
+      widest = form.kind > widest.kind ? form : widest;
+    }
+    return widest;
+  }
+  return value->kind >= LEPIDA_VALUE_NUMBER && !value->resource ? *value : (LepidaValue){0};
+}
+
+bool lepida_value_has_curve(const LepidaValue *value) {
+  const LepidaList *alternatives = lepida_value_alternatives(value);
+  for (size_t i = 0; alternatives && i < alternatives->count; i++) {
+    if (lepida_value_has_curve(&alternatives->items[i].value)) {
+      return true;
+    }
+  }
+  return lepida_value_curve(value) != NULL;
+}
+
+static void sample_range(const LepidaList *range, LepidaSample at, double lanes[4]) {
+  const LepidaValue *ends[] = {&range->items[0].value, &range->items[1].value};
+  const LepidaSample inner = {at.time, lepida_key(at.key, 4), at.is_color};
+  double far[4];
+  lepida_value_sample(ends[0], inner, lanes);
+  lepida_value_sample(ends[1], inner, far);
+  const bool per_axis = range->form.kind == LEPIDA_VALUE_VECTOR && !at.is_color;
+  const double amount = lepida_random(at.key, 0);
+  for (int lane = 0; lane < 4; lane++) {
+    if (lanes[lane] != far[lane]) {
+      const double t = per_axis && lane > 0 ? lepida_random(at.key, lane) : amount;
+      lanes[lane] = lepida_mix(lanes[lane], far[lane], t);
+    }
+  }
+}
+
+void lepida_value_sample(const LepidaValue *value, LepidaSample at, double lanes[4]) {
+  if (!value->resource) {
+    memcpy(lanes, value->lanes, sizeof value->lanes);
+  } else if (value->resource->type == &lepida_range_type) {
+    sample_range((const LepidaList *)value->resource, at, lanes);
+  } else if (value->resource->type == &lepida_choice_type) {
+    const LepidaList *choice = (const LepidaList *)value->resource;
+    const size_t picked = (size_t)(lepida_random(at.key, 0) * (double)choice->count);
+    at.key = lepida_key(at.key, 4);
+    lepida_value_sample(&choice->items[picked].value, at, lanes);
+  } else {
+    lepida_curve_evaluate((const LepidaCurve *)value->resource, at.time, lanes);
+  }
+}
+
+double lepida_value_integral(const LepidaValue *value, double time) {
+  const LepidaCurve *curve = lepida_value_curve(value);
+  return curve ? lepida_curve_integral(curve, time) : value->lanes[0] * time;
+}

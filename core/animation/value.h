@@ -1,0 +1,69 @@
+// What a script assigned to a field: a constant, or a resource such as a curve or a mesh.
+#pragma once
+
+#include "base/random.h"
+#include "base/resource.h"
+
+typedef enum LepidaValueKind {
+  LEPIDA_VALUE_NOTHING,
+  LEPIDA_VALUE_BOOLEAN,
+  LEPIDA_VALUE_NUMBER,
+  LEPIDA_VALUE_VECTOR,
+  LEPIDA_VALUE_COLOR,
+  LEPIDA_VALUE_RESOURCE,
+} LepidaValueKind;
+
+// A number fills all four lanes and a vector's spare lanes hold 1, so a number serves as a scale,
+// and three numbers as an opaque colour, with no conversion.
+typedef struct LepidaValue {
+  LepidaValueKind kind;
+  int width; // the lanes that were given
+  double lanes[4];
+  LepidaResource *resource; // borrowed, unless the holder says otherwise
+} LepidaValue;
+
+// Initialisers.
+// clang-format off
+#define LEPIDA_BOOLEAN(b) {LEPIDA_VALUE_BOOLEAN, 1, {b, b, b, b}, NULL}
+#define LEPIDA_NUMBER(n) {LEPIDA_VALUE_NUMBER, 1, {n, n, n, n}, NULL}
+#define LEPIDA_VEC2(x, y) {LEPIDA_VALUE_VECTOR, 2, {x, y, 1, 1}, NULL}
+#define LEPIDA_VEC3(x, y, z) {LEPIDA_VALUE_VECTOR, 3, {x, y, z, 1}, NULL}
+#define LEPIDA_COLOR(r, g, b, a) {LEPIDA_VALUE_COLOR, 4, {r, g, b, a}, NULL}
+// clang-format on
+
+static inline LepidaValue lepida_value_number(double number) {
+  return (LepidaValue)LEPIDA_NUMBER(number);
+}
+
+// A NULL resource gives nothing.
+LepidaValue lepida_value_of(const void *resource);
+
+// The value's resource if it is of this type, or else NULL.
+void *lepida_value_as(const LepidaValue *value, const LepidaType *type);
+
+// Replaces a value that owns its resource.
+void lepida_value_assign(LepidaValue *owned, LepidaValue value);
+
+// Resources are equal only to themselves.
+bool lepida_value_equal(const LepidaValue *a, const LepidaValue *b);
+
+// Writes words such as "a vector of 3" or "a lepida.curve", and returns them.
+const char *lepida_value_describe(const LepidaValue *value, char words[64]);
+
+// A constant of the kind and width that a value gives when sampled, or nothing.
+LepidaValue lepida_value_form(const LepidaValue *value);
+
+// Whether there is a curve anywhere in the value.
+bool lepida_value_has_curve(const LepidaValue *value);
+
+typedef struct LepidaSample {
+  double time;   // along whatever axis the field's curves run over
+  LepidaKey key; // picks from ranges and choices
+  bool is_color; // a range then blends all lanes by one amount
+} LepidaSample;
+
+// Evaluates a constant, curve, range or choice.
+void lepida_value_sample(const LepidaValue *value, LepidaSample at, double lanes[4]);
+
+// The integral of a number, or a curve of numbers, from 0 to `time`.
+double lepida_value_integral(const LepidaValue *value, double time);

@@ -1,7 +1,0 @@
-// A generated butterfly, so that a scene needs no asset file.
-#pragma once
-
-#include "assets/texture.h"
-
-// Paints a monarch from above on a clear square: head at the top, body down the middle.
-LepidaTexture *lepida_butterfly_paint(int size, LepidaError *error);

@@ -1,0 +1,46 @@
+// What a kind of butterfly looks like: the right half of it, in the coordinates of a canvas.
+#pragma once
+
+#include "assets/butterfly/canvas.h"
+
+typedef struct LepidaPaints {
+  const LepidaPaint *items;
+  int count;
+} LepidaPaints;
+
+typedef enum LepidaFigure {
+  LEPIDA_FIGURE_OUTLINE,
+  LEPIDA_FIGURE_STROKE,
+  LEPIDA_FIGURE_DOTS,      // one at each knot
+  LEPIDA_FIGURE_DOT_PAIRS, // two in each span, so that knots on the veins put a pair in each cell
+} LepidaFigure;
+
+// Figures of one kind in one paint.
+typedef struct LepidaMarking {
+  LepidaFigure figure;
+  LepidaPaint paint;
+  LepidaSplines splines;
+} LepidaMarking;
+
+typedef struct LepidaMarkings {
+  const LepidaMarking *items;
+  int count;
+} LepidaMarkings;
+
+// Veins and margins are not painted: they are the ground, left showing between the cells.
+typedef struct LepidaWing {
+  LepidaSpline outline;
+  LepidaPaint ground;
+  LepidaSpline field;      // the outline of all the cells together
+  LepidaSplines veins;     // strokes that cut the field into cells
+  float rounding;          // of the cells' corners at the edge of the field
+  LepidaPaints coats;      // on the cells, bottom first
+  LepidaMarkings markings; // over everything, clipped to the wing
+} LepidaWing;
+
+typedef struct LepidaSpecies {
+  const LepidaWing *hindwing, *forewing;
+  const LepidaMarkings *body;
+} LepidaSpecies;
+
+extern const LepidaSpecies lepida_monarch;

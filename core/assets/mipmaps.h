@@ -1,0 +1,21 @@
+// The chain of images that a GPU samples a texture from.
+#pragma once
+
+#include "assets/texture.h"
+
+enum { LEPIDA_MAX_MIPMAPS = 15 };
+
+typedef struct LepidaMipmaps {
+  int count;
+  LepidaTexture *levels[LEPIDA_MAX_MIPMAPS]; // largest first
+} LepidaMipmaps;
+
+// Halves the texture again and again, averaging light and weighting colour by alpha.
+// A `cutoff` above 0 prepares a cutout:
+// - clear texels take the colour of their nearest visible ones, so that filtering shows no rim;
+// - each level's alpha is scaled so that the same share of it passes the cutoff.
+// The caller frees the result, even after a failure.
+bool lepida_mipmaps_build(const LepidaTexture *texture, float cutoff, LepidaMipmaps *mipmaps,
+                          LepidaError *error);
+
+void lepida_mipmaps_free(LepidaMipmaps *mipmaps);

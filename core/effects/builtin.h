@@ -1,0 +1,27 @@
+// An effect that comes with Lepida: what a user would pass to `effect.define`, and a twin in C.
+// Its GLSL is shaders/effects/NAME.glsl.
+#pragma once
+
+#include "effects/definition.h"
+
+// Each list ends at its first entry without a name.
+typedef struct LepidaBuiltin {
+  const char *name;
+  const char *help;
+  LepidaProperty uniforms[8];
+  LepidaCustomInput custom[4];
+  struct {
+    const char *name;
+    const char *rate[3];
+  } clocks[3];
+  bool has_crease;
+  float crease;
+  LepidaEffectTwin twin;
+} LepidaBuiltin;
+
+extern const LepidaBuiltin lepida_wobble, lepida_ripple, lepida_flap;
+
+// Ends with NULL.
+extern const LepidaBuiltin *const lepida_builtins[];
+
+LepidaDefinition *lepida_builtin_define(const LepidaBuiltin *builtin, LepidaError *error);

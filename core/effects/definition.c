@@ -1,0 +1,270 @@
+#include "effects/definition.h"
+
+#include "base/spelling.h"
+#include "effects/glsl_names.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { LONGEST_NAME = 48 };
+
+static void destroy(LepidaResource *resource) {
+  LepidaDefinition *definition = (LepidaDefinition *)resource;
+  for (int i = 0; i < definition->schema.count; i++) {
+    lepida_release(definition->uniforms[i].initial.resource);
+  }
+  for (size_t i = 0; i < definition->string_count; i++) {
+    lepida_release(definition->strings[i]);
+  }
+  lepida_free(definition->strings);
+}
+
+const LepidaType lepida_definition_type = {
+    .name = "effect definition", .family = "effect definition", .destroy = destroy};
+
+// Points `text` at a copy that lives as long as the definition.
+static bool keep(LepidaDefinition *definition, const char **text, LepidaError *error) {
+  LepidaString *copy = LEPIDA_RESERVE(definition->strings, definition->string_count + 1, error)
+                           ? lepida_string_new(*text, error)
+                           : NULL;
+  if (copy) {
+    definition->strings[definition->string_count++] = copy;
+    *text = copy->characters;
+  }
+  return copy != NULL;
+}
+
+LepidaDefinition *lepida_definition_new(const char *name, LepidaError *error) {
+  LepidaDefinition *definition =
+      lepida_resource_new(&lepida_definition_type, sizeof *definition, error);
+  if (!definition) {
+    return NULL;
+  }
+  char type_name[sizeof "effect." + LONGEST_NAME];
+  snprintf(type_name, sizeof type_name, "effect.%s", name);
+  definition->schema = (LepidaSchema){.type = {type_name, "effect", true, lepida_record_destroy},
+                                      .properties = definition->uniforms,
+                                      .keeper = &definition->resource};
+  definition->custom_switch = -1;
+  if (!keep(definition, &definition->schema.type.name, error)) {
+    lepida_release(definition);
+    return NULL;
+  }
+  definition->name = definition->schema.type.name + strlen("effect.");
+  return definition;
+}
+
+size_t lepida_definition_inputs(const LepidaDefinition *definition,
+                                const char *names[LEPIDA_MAX_INPUTS]) {
+  size_t count = 0;
+  for (int i = 0; i < definition->schema.count; i++) {
+    names[count++] = definition->uniforms[i].name;
+  }
+  for (int i = 0; i < definition->custom_count; i++) {
+    names[count++] = definition->custom[i].name;
+  }
+  for (int i = 0; i < definition->clock_count; i++) {
+    names[count++] = definition->clocks[i].name;
+  }
+  return count;
+}
+
+// Checks and keeps the name of a new input, of which there are `count` of at most `limit` so far.
+static bool admit(LepidaDefinition *definition, const char **name, const char *what, int count,
+                  int limit, LepidaError *error) {
+  static const char *const reserved[] = {"time", "age", "velocity", "deform", "shade", "close"};
+  if (count == limit) {
+    return lepida_fail(error, "an effect has at most %d %s", limit, what);
+  }
+  if (!lepida_glsl_is_name(*name) || strlen(*name) > LONGEST_NAME) {
+    return lepida_fail(error, "'%s' is no GLSL name: a letter, then up to %d letters, digits or _",
+                       *name, LONGEST_NAME - 1);
+  }
+  for (size_t i = 0; i < LEPIDA_COUNT(reserved); i++) {
+    if (strcmp(*name, reserved[i]) == 0) {
+      return lepida_fail(error, "the name '%s' is Lepida's own; choose another", *name);
+    }
+  }
+  const char *taken[LEPIDA_MAX_INPUTS];
+  for (size_t i = lepida_definition_inputs(definition, taken); i-- > 0;) {
+    if (strcmp(*name, taken[i]) == 0) {
+      return lepida_fail(error, "'%s' names two of the uniforms, custom data and clocks", *name);
+    }
+  }
+  return keep(definition, name, error);
+}
+
+bool lepida_definition_add_uniform(LepidaDefinition *definition, const LepidaProperty *uniform,
+                                   LepidaError *error) {
+  const int index = definition->schema.count;
+  LepidaProperty copy = *uniform;
+  if (!admit(definition, &copy.name, "uniforms", index, LEPIDA_MAX_UNIFORMS, error)) {
+    return false;
+  }
+  if (!lepida_property_check(&copy, &copy.initial, error)) {
+    return lepida_fail_within(error, "uniforms.%s", copy.name);
+  }
+  for (int i = 0; uniform->choices && uniform->choices[i] && i < LEPIDA_MAX_CHOICES; i++) {
+    copy.choices = definition->choices[index];
+    definition->choices[index][i] = uniform->choices[i];
+    if (!keep(definition, &definition->choices[index][i], error)) {
+      return false;
+    }
+  }
+  if (copy.kind == LEPIDA_KIND_BOOLEAN && strcmp(copy.name, "use_custom_data") == 0) {
+    definition->custom_switch = index;
+  }
+  lepida_retain(copy.initial.resource);
+  definition->uniforms[definition->schema.count++] = copy;
+  return true;
+}
+
+bool lepida_definition_add_custom(LepidaDefinition *definition, const char *name,
+                                  LepidaValue neutral, LepidaError *error) {
+  static const LepidaProperty constant = {LEPIDA_IS_QUANTITY};
+  if (!admit(definition, &name, "custom data", definition->custom_count, LEPIDA_MAX_EFFECT_CUSTOM,
+             error)) {
+    return false;
+  }
+  if (!lepida_property_check(&constant, &neutral, error)) {
+    return lepida_fail_within(error, "custom.%s", name);
+  }
+  definition->custom[definition->custom_count++] = (LepidaCustomInput){name, neutral, false};
+  return true;
+}
+
+static bool find_term(const LepidaDefinition *definition, const char *name, LepidaTerm *term,
+                      LepidaError *error) {
+  const int uniforms = definition->schema.count;
+  const char *names[LEPIDA_MAX_INPUTS];
+  const int count = (int)lepida_definition_inputs(definition, names) - definition->clock_count;
+  LepidaSpelling spelling = {.unknown = name};
+  for (int i = 0; i < count; i++) {
+    if (strcmp(names[i], name) == 0) {
+      *term = i < uniforms ? (LepidaTerm){LEPIDA_TERM_UNIFORM, i, 0}
+                           : (LepidaTerm){LEPIDA_TERM_CUSTOM, i - uniforms, 0};
+      return true;
+    }
+    lepida_spelling_offer(&spelling, names[i]);
+  }
+  return lepida_fail(error, "'%s' is neither a uniform nor custom data%s", name,
+                     lepida_spelling_hint(&spelling));
+}
+
+// The constant, the uniform's default or the custom datum's neutral value.
+static LepidaValue initial_value(const LepidaDefinition *definition, const LepidaTerm *term) {
+  if (term->source == LEPIDA_TERM_CONSTANT) {
+    return lepida_value_number(term->constant);
+  }
+  return term->source == LEPIDA_TERM_UNIFORM ? definition->uniforms[term->index].initial
+                                             : definition->custom[term->index].neutral;
+}
+
+bool lepida_definition_add_term(const LepidaDefinition *definition, LepidaTerms *terms,
+                                const char *name, double constant, LepidaError *error) {
+  LepidaTerm term = {.constant = constant};
+  if (terms->count == LEPIDA_MAX_TERMS) {
+    return lepida_fail(error, "there can be %d terms at most", LEPIDA_MAX_TERMS);
+  }
+  if (name && !find_term(definition, name, &term, error)) {
+    return false;
+  }
+  const LepidaValue initial = initial_value(definition, &term);
+  if (lepida_value_form(&initial).kind == LEPIDA_VALUE_NOTHING) {
+    return lepida_fail(error, "'%s' is not a number", name);
+  }
+  if (!(fabs(constant) <= LEPIDA_HUGE)) {
+    return lepida_fail(error, "a term must be from %g to %g, not %g", -LEPIDA_HUGE, LEPIDA_HUGE,
+                       constant);
+  }
+  terms->terms[terms->count++] = term;
+  return true;
+}
+
+bool lepida_definition_add_clock(LepidaDefinition *definition, const char *name,
+                                 const LepidaTerms *rate, LepidaError *error) {
+  if (!admit(definition, &name, "clocks", definition->clock_count, LEPIDA_MAX_CLOCKS, error)) {
+    return false;
+  }
+  LepidaClock clock = {.name = name, .rate = *rate};
+  for (int i = 0; i < rate->count; i++) {
+    const LepidaValue initial = initial_value(definition, &rate->terms[i]);
+    if (lepida_value_form(&initial).kind != LEPIDA_VALUE_NUMBER) {
+      return lepida_fail(error, "the clock '%s' can add up only single numbers", name);
+    }
+    clock.per_instance |= rate->terms[i].source == LEPIDA_TERM_CUSTOM;
+  }
+  definition->clocks[definition->clock_count++] = clock;
+  return true;
+}
+
+bool lepida_definition_set_hook(LepidaDefinition *definition, LepidaHook hook, const char *glsl,
+                                LepidaError *error) {
+  const bool is_vertex = hook == LEPIDA_HOOK_VERTEX;
+  if (!lepida_glsl_declares(glsl, is_vertex ? "deform" : "shade")) {
+    return lepida_fail(error, is_vertex
+                                  ? "the vertex GLSL must define void deform(inout Vertex v)"
+                                  : "the fragment GLSL must define void shade(inout Surface s)");
+  }
+  for (int i = 0; i < definition->custom_count; i++) {
+    definition->custom[i].in_glsl |= lepida_glsl_mentions(glsl, definition->custom[i].name);
+  }
+  definition->reads_age |= lepida_glsl_mentions(glsl, "age");
+  definition->reads_velocity |= lepida_glsl_mentions(glsl, "velocity");
+  definition->hooks[hook] = glsl;
+  return keep(definition, &definition->hooks[hook], error);
+}
+
+bool lepida_definition_finish(LepidaDefinition *definition, LepidaError *error) {
+  return definition->hooks[LEPIDA_HOOK_VERTEX] || definition->hooks[LEPIDA_HOOK_FRAGMENT] ||
+         lepida_fail(error, "an effect needs vertex or fragment GLSL");
+}
+
+bool lepida_effect_uses_custom(const LepidaRecord *effect) {
+  const int index = lepida_effect_definition(effect)->custom_switch;
+  return index < 0 || lepida_record_flag(effect, index);
+}
+
+void lepida_effect_inputs(const LepidaRecord *effect, double time, LepidaEffectInputs *inputs) {
+  const LepidaDefinition *definition = lepida_effect_definition(effect);
+  for (int i = 0; i < definition->schema.count; i++) {
+    if (definition->uniforms[i].kind != LEPIDA_KIND_RESOURCE) {
+      lepida_record_sample(effect, i, time, inputs->uniforms[i]);
+    }
+  }
+  for (int i = 0; i < definition->custom_count; i++) {
+    memcpy(inputs->custom[i], definition->custom[i].neutral.lanes, sizeof inputs->custom[i]);
+  }
+  memset(inputs->clocks, 0, sizeof inputs->clocks);
+}
+
+static double magnitude(const LepidaDefinition *definition, const LepidaTerm *term,
+                        const LepidaEffectInputs *inputs) {
+  if (term->source == LEPIDA_TERM_CONSTANT) {
+    return fabs(term->constant);
+  }
+  const double *lanes = term->source == LEPIDA_TERM_UNIFORM ? inputs->uniforms[term->index]
+                                                            : inputs->custom[term->index];
+  const LepidaValue initial = initial_value(definition, term);
+  double square = 0;
+  for (int lane = lepida_value_form(&initial).width; lane-- > 0;) {
+    square += lanes[lane] * lanes[lane];
+  }
+  return sqrt(square);
+}
+
+double lepida_effect_reach(const LepidaRecord *effect, const LepidaEffectInputs *inputs,
+                           const LepidaMesh *mesh) {
+  const LepidaDefinition *definition = lepida_effect_definition(effect);
+  if (!definition->hooks[LEPIDA_HOOK_VERTEX]) {
+    return 0;
+  }
+  if (definition->twin) {
+    return definition->twin->reach(inputs, mesh);
+  }
+  double reach = definition->reach.count > 0 ? 1 : INFINITY;
+  for (int i = 0; i < definition->reach.count; i++) {
+    reach *= magnitude(definition, &definition->reach.terms[i], inputs);
+  }
+  return reach;
+}

@@ -1,0 +1,173 @@
+#include "effects/glsl_names.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+typedef struct Token {
+  const char *start;
+  size_t length; // 0 at the end of the source
+} Token;
+
+// Walks over the tokens, knowing each one's neighbours and what encloses it.
+typedef struct Scanner {
+  Token previous, token, next;
+  int depth;                 // of brackets of any kind
+  const char *directive_end; // of the last preprocessor line
+  bool in_struct;
+} Scanner;
+
+static bool is_letter(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+}
+
+static bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+
+static const char *skip_blanks_and_comments(const char *at) {
+  for (;;) {
+    at += strspn(at, " \t\r\n");
+    if (strncmp(at, "//", 2) == 0) {
+      at += strcspn(at, "\n");
+    } else if (strncmp(at, "/*", 2) == 0) {
+      const char *end = strstr(at + 2, "*/");
+      at = end ? end + 2 : at + strlen(at);
+    } else {
+      return at;
+    }
+  }
+}
+
+static Token read_token(const char *at) {
+  Token token = {.start = skip_blanks_and_comments(at)};
+  const char *text = token.start;
+  const bool is_number = is_digit(text[0]);
+  while (is_letter(text[token.length]) || is_digit(text[token.length]) ||
+         (is_number && text[token.length] == '.')) {
+    token.length++;
+  }
+  token.length += token.length == 0 && text[0] != '\0';
+  return token;
+}
+
+static bool same(Token a, Token b) {
+  return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
+}
+
+static bool is(Token token, const char *text) {
+  return same(token, (Token){text, strlen(text)});
+}
+
+static bool is_mark(Token token, const char *marks) {
+  return token.length == 1 && strchr(marks, token.start[0]);
+}
+
+static Scanner start_scanner(const char *source) {
+  return (Scanner){.token = {source, 0}, .next = read_token(source), .directive_end = source};
+}
+
+static bool advance(Scanner *scanner) {
+  scanner->previous = scanner->token;
+  const Token token = scanner->token = scanner->next;
+  scanner->next = read_token(token.start + token.length);
+  if (is(token, "#") && token.start >= scanner->directive_end) {
+    scanner->directive_end = token.start + strcspn(token.start, "\n");
+  }
+  if (token.start >= scanner->directive_end) {
+    scanner->depth += is_mark(token, "([{") - is_mark(token, ")]}");
+    scanner->in_struct = is(token, "struct") || (scanner->in_struct && !is(token, "}"));
+  }
+  return token.length > 0;
+}
+
+// A declared name stands after a type, or after a comma in a list of declarations.
+static bool stands_as_declared(const Scanner *scanner) {
+  const Token previous = scanner->previous;
+  const bool after_qualifier = is(previous, "const") || is(previous, "highp") ||
+                               is(previous, "mediump") || is(previous, "lowp");
+  const bool after_type = previous.length > 0 && is_letter(previous.start[0]) && !after_qualifier &&
+                          previous.start >= scanner->directive_end;
+  return (after_type || is_mark(previous, "],")) && is_mark(scanner->next, "(=;,[{");
+}
+
+static bool at_global_declaration(const Scanner *scanner) {
+  if (!is_letter(scanner->token.start[0])) {
+    return false;
+  }
+  if (scanner->token.start < scanner->directive_end) {
+    return is(scanner->previous, "define");
+  }
+  return scanner->depth == 0 && stands_as_declared(scanner);
+}
+
+// A field's name is its struct's own, where it is declared and where it is used.
+static bool at_field(const Scanner *scanner) {
+  return is(scanner->previous, ".") ||
+         (scanner->in_struct && scanner->depth > 0 && stands_as_declared(scanner));
+}
+
+bool lepida_glsl_mentions(const char *source, const char *name) {
+  for (Scanner scanner = start_scanner(source); advance(&scanner);) {
+    if (is(scanner.token, name) && !at_field(&scanner)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool lepida_glsl_declares(const char *source, const char *name) {
+  for (Scanner scanner = start_scanner(source); advance(&scanner);) {
+    if (is(scanner.token, name) && at_global_declaration(&scanner)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool lepida_glsl_is_name(const char *name) {
+  return is_letter(name[0]) && name[0] != '_' && is(read_token(name), name);
+}
+
+typedef struct Names {
+  Token *tokens;
+  size_t count;
+} Names;
+
+static bool add_name(Names *names, Token token) {
+  LepidaError ignored;
+  if (!LEPIDA_RESERVE(names->tokens, names->count + 1, &ignored)) {
+    return false;
+  }
+  names->tokens[names->count++] = token;
+  return true;
+}
+
+static bool has_name(const Names *names, Token token) {
+  size_t i = 0;
+  while (i < names->count && !same(names->tokens[i], token)) {
+    i++;
+  }
+  return i < names->count;
+}
+
+void lepida_glsl_prefix(const char *source, const char *const *names, size_t name_count,
+                        const char *prefix, LepidaText *output) {
+  Names own = {0};
+  for (size_t i = 0; i < name_count; i++) {
+    output->failed |= !add_name(&own, (Token){names[i], strlen(names[i])});
+  }
+  for (Scanner scanner = start_scanner(source); advance(&scanner);) {
+    output->failed |= at_global_declaration(&scanner) && !add_name(&own, scanner.token);
+  }
+  const char *copied = source;
+  for (Scanner scanner = start_scanner(source); advance(&scanner);) {
+    if (has_name(&own, scanner.token) && !at_field(&scanner)) {
+      lepida_text_append(output, copied, (size_t)(scanner.token.start - copied));
+      lepida_text_append(output, prefix, strlen(prefix));
+      copied = scanner.token.start;
+    }
+  }
+  lepida_text_append(output, copied, strlen(copied));
+  lepida_free(own.tokens);
+}

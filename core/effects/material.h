@@ -1,0 +1,46 @@
+// How a surface looks and moves. One material serves objects and swarms alike.
+#pragma once
+
+#include "assets/levels.h"
+#include "effects/definition.h"
+
+enum { LEPIDA_MAX_EFFECTS = LEPIDA_MAX_CREASES };
+
+enum {
+  LEPIDA_MATERIAL_SHADING,
+  LEPIDA_MATERIAL_COLOR,
+  LEPIDA_MATERIAL_TEXTURE,
+  LEPIDA_MATERIAL_TEXTURE_WRAP,
+  LEPIDA_MATERIAL_CUTOFF,
+  LEPIDA_MATERIAL_TWO_SIDED,
+  LEPIDA_MATERIAL_BACK_NORMAL,
+  LEPIDA_MATERIAL_TINT,
+  LEPIDA_MATERIAL_AMBIENT_COLOR,
+  LEPIDA_MATERIAL_SPECULAR_COLOR,
+  LEPIDA_MATERIAL_SHININESS,
+  LEPIDA_MATERIAL_NORMALS,
+  LEPIDA_MATERIAL_EFFECTS,
+};
+
+enum { LEPIDA_SHADING_LAMBERT, LEPIDA_SHADING_PHONG, LEPIDA_SHADING_UNLIT };
+enum { LEPIDA_TEXTURE_WRAP_AUTO, LEPIDA_TEXTURE_WRAP_REPEAT, LEPIDA_TEXTURE_WRAP_CLAMP };
+enum { LEPIDA_BACK_NORMAL_FLIP, LEPIDA_BACK_NORMAL_KEEP };
+enum { LEPIDA_TINT_MULTIPLY, LEPIDA_TINT_ADD };
+enum { LEPIDA_NORMALS_DEFORMED, LEPIDA_NORMALS_REST };
+
+extern const LepidaSchema lepida_material_schema;
+
+// A material's effects, in the order that they run.
+typedef struct LepidaStack {
+  int count;
+  const LepidaRecord *effects[LEPIDA_MAX_EFFECTS];
+  const LepidaDefinition *definitions[LEPIDA_MAX_EFFECTS];
+} LepidaStack;
+
+LepidaStack lepida_material_stack(const LepidaRecord *material);
+
+bool lepida_stack_has_hook(const LepidaStack *stack, LepidaHook hook);
+LepidaCreases lepida_stack_creases(const LepidaStack *stack);
+
+// Whether some effect reads the custom datum. If none does, the message names the nearest.
+bool lepida_stack_reads(const LepidaStack *stack, const char *name, LepidaError *error);

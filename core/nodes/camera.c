@@ -1,0 +1,79 @@
+#include "nodes/camera.h"
+
+#include <cglm/struct/cam.h>
+
+// In the order of the enum.
+static const LepidaProperty properties[] = {
+    LEPIDA_NODE_PROPERTIES,
+    {"target", LEPIDA_IS_OPTIONAL_VEC3, LEPIDA_ANIMATED,
+     .help = "A point of the world to look at. Without it, the camera looks down its own -Z."},
+    {"up", LEPIDA_IS_VEC3(0, 1, 0), LEPIDA_ANIMATED, .flags = LEPIDA_NOT_ZERO,
+     .help = "The direction of the world that points up the picture, with a target."},
+    {"fov", LEPIDA_IS_NUMBER_IN(60, 0.01, 179), LEPIDA_ANIMATED,
+     .help = "Degrees from the bottom of the picture to its top."},
+    {"near", LEPIDA_IS_NUMBER_IN(0.1, 1e-6, LEPIDA_HUGE), LEPIDA_ANIMATED,
+     .help = "Nothing nearer is drawn."},
+    {"far", LEPIDA_IS_NUMBER_IN(1000, 1e-6, LEPIDA_HUGE), LEPIDA_ANIMATED,
+     .help = "Nothing farther is drawn."},
+    {"ortho_height", LEPIDA_IS_OPTIONAL_NUMBER(1e-6, LEPIDA_HUGE), LEPIDA_ANIMATED,
+     .help = "Makes the camera orthographic, showing this many units from bottom to top."},
+};
+
+static bool check(const LepidaRecord *camera, LepidaError *error) {
+  const double near = lepida_record_number(camera, LEPIDA_CAMERA_NEAR, 0);
+  const double far = lepida_record_number(camera, LEPIDA_CAMERA_FAR, 0);
+  if (near >= far) {
+    return lepida_fail(error, "near (%g) must be less than far (%g)", near, far);
+  }
+  return lepida_node_check(camera, error);
+}
+
+const LepidaSchema lepida_camera_schema = {
+    LEPIDA_SCHEMA("camera", "node", properties),
+    .help = "A point of view. Assign it to `scene.camera`.",
+    .check = check,
+};
+
+LepidaLens lepida_camera_lens(const LepidaRecord *camera, double time) {
+  const mat4s transform = lepida_node_transform(camera, time);
+  const vec3s position = glms_vec3(transform.col[3]);
+  vec3s forward = glms_vec3_negate(glms_vec3(transform.col[2]));
+  vec3s up = glms_vec3(transform.col[1]);
+  LepidaLens lens = {
+      .fov = (float)lepida_record_number(camera, LEPIDA_CAMERA_FOV, time),
+      .near = (float)lepida_record_number(camera, LEPIDA_CAMERA_NEAR, time),
+      .far = (float)lepida_record_number(camera, LEPIDA_CAMERA_FAR, time),
+      .ortho_height = (float)lepida_record_number(camera, LEPIDA_CAMERA_ORTHO_HEIGHT, time),
+  };
+  lens.far = fmaxf(lens.far, lens.near * 1.001F); // two curves may cross
+  if (lepida_record_has(camera, LEPIDA_CAMERA_TARGET)) {
+    const vec3s target = lepida_record_vec3(camera, LEPIDA_CAMERA_TARGET, time);
+    lens.focus = glms_vec3_distance(target, position);
+    forward = lepida_direction(glms_vec3_sub(target, position), forward);
+    up = lepida_record_vec3(camera, LEPIDA_CAMERA_UP, time);
+  }
+  lens.pose = lepida_transform_looking(position, forward, up);
+  return lens;
+}
+
+LepidaLens lepida_lens_framing(LepidaBox box, float aspect) {
+  const bool is_empty = lepida_box_is_empty(box);
+  const vec3s center = is_empty ? glms_vec3_zero() : lepida_box_center(box);
+  const float radius = is_empty ? 1 : fmaxf(lepida_box_radius(box), 1e-4F);
+  const vec3s forward = glms_vec3_normalize((vec3s){{-0.35F, -0.5F, -1}});
+  LepidaLens lens = {.fov = 40};
+  lens.focus = radius / sinf(atanf(tanf(glm_rad(lens.fov) / 2) * fminf(aspect, 1)));
+  lens.near = lens.focus / 100;
+  lens.far = lens.focus * 100;
+  const vec3s position = glms_vec3_muladds(forward, -lens.focus, center);
+  lens.pose = lepida_transform_looking(position, forward, (vec3s){{0, 1, 0}});
+  return lens;
+}
+
+mat4s lepida_lens_view_projection(const LepidaLens *lens, float aspect) {
+  const float top = lens->ortho_height / 2;
+  const mat4s projection =
+      top > 0 ? glms_ortho(-top * aspect, top * aspect, -top, top, lens->near, lens->far)
+              : glms_perspective(glm_rad(lens->fov), aspect, lens->near, lens->far);
+  return glms_mat4_mul(projection, glms_mat4_inv(lens->pose));
+}

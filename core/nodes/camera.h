@@ -1,0 +1,37 @@
+#pragma once
+
+#include "nodes/node.h"
+
+enum {
+  LEPIDA_CAMERA_TARGET = LEPIDA_NODE_END,
+  LEPIDA_CAMERA_UP,
+  LEPIDA_CAMERA_FOV,
+  LEPIDA_CAMERA_NEAR,
+  LEPIDA_CAMERA_FAR,
+  LEPIDA_CAMERA_ORTHO_HEIGHT,
+};
+
+extern const LepidaSchema lepida_camera_schema;
+
+// A camera at one moment.
+typedef struct LepidaLens {
+  mat4s pose;  // rigid, from the camera's space to the world's; it looks down -Z
+  float focus; // the distance to its target, or 0 if it has none
+  float fov, near, far;
+  float ortho_height; // 0 for perspective
+} LepidaLens;
+
+LepidaLens lepida_camera_lens(const LepidaRecord *camera, double time);
+
+// A lens that shows all of a box, from in front and a little above.
+LepidaLens lepida_lens_framing(LepidaBox box, float aspect);
+
+mat4s lepida_lens_view_projection(const LepidaLens *lens, float aspect);
+
+static inline vec3s lepida_lens_position(const LepidaLens *lens) {
+  return glms_vec3(lens->pose.col[3]);
+}
+
+static inline vec3s lepida_lens_backward(const LepidaLens *lens) {
+  return glms_vec3(lens->pose.col[2]);
+}

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "nodes/node.h"
+
+enum {
+  LEPIDA_LIGHT_COLOR = LEPIDA_NODE_END,
+  LEPIDA_LIGHT_INTENSITY,
+  LEPIDA_LIGHT_SPECULAR_COLOR,
+  LEPIDA_LIGHT_END,
+};
+
+enum { LEPIDA_SUN_DIRECTION = LEPIDA_LIGHT_END, LEPIDA_SUN_SHADOWS, LEPIDA_SUN_SHADOW_SIZE };
+enum { LEPIDA_POINT_LIGHT_RANGE = LEPIDA_LIGHT_END };
+
+extern const LepidaSchema lepida_sun_schema, lepida_point_light_schema;
+
+// The unit vector along which a sun's light travels through the world.
+vec3s lepida_sun_direction(const LepidaRecord *sun, double time);

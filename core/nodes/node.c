@@ -1,0 +1,48 @@
+#include "nodes/node.h"
+
+#include <stdio.h>
+
+static const LepidaRecord *parent_of(const LepidaRecord *node) {
+  return lepida_record_resource(node, LEPIDA_NODE_PARENT);
+}
+
+bool lepida_node_check(const LepidaRecord *node, LepidaError *error) {
+  int count = 0;
+  for (const LepidaRecord *ancestor = parent_of(node); ancestor; ancestor = parent_of(ancestor)) {
+    if (ancestor == node) {
+      return lepida_fail(error,
+                         "that parent would make a cycle: the node would be its own ancestor");
+    }
+    if (++count > LEPIDA_MAX_ANCESTORS) {
+      return lepida_fail(error, "parents nest at most %d deep", LEPIDA_MAX_ANCESTORS);
+    }
+  }
+  return true;
+}
+
+static mat4s own_transform(const LepidaRecord *node, double time) {
+  return lepida_transform(lepida_record_vec3(node, LEPIDA_NODE_POSITION, time),
+                          lepida_record_vec3(node, LEPIDA_NODE_ROTATION, time),
+                          lepida_record_vec3(node, LEPIDA_NODE_SCALE, time));
+}
+
+mat4s lepida_node_transform(const LepidaRecord *node, double time) {
+  mat4s transform = own_transform(node, time);
+  while ((node = parent_of(node))) {
+    transform = glms_mat4_mul(own_transform(node, time), transform);
+  }
+  return transform;
+}
+
+bool lepida_node_is_visible(const LepidaRecord *node) {
+  while (node && lepida_record_flag(node, LEPIDA_NODE_VISIBLE)) {
+    node = parent_of(node);
+  }
+  return !node;
+}
+
+const char *lepida_node_describe(const LepidaRecord *node, char words[96]) {
+  const char *name = lepida_record_string(node, LEPIDA_NODE_NAME);
+  snprintf(words, 96, name ? "%s '%.64s'" : "%s", node->resource.type->name, name);
+  return words;
+}

@@ -1,0 +1,92 @@
+#include "particles/columns.h"
+
+#include <string.h>
+
+bool lepida_columns_reserve(LepidaColumns *columns, size_t rows, LepidaError *error) {
+  bool ok = LEPIDA_RESERVE(columns->id, rows, error) && LEPIDA_RESERVE(columns->birth, rows, error);
+  for (int i = 0; ok && i < LEPIDA_COLUMN_COUNT; i++) {
+    if (i < LEPIDA_CUSTOM || columns->floats[i]) {
+      ok = LEPIDA_RESERVE(columns->floats[i], rows, error);
+    }
+  }
+  return ok;
+}
+
+bool lepida_columns_open(LepidaColumns *columns, int column, float fill, LepidaError *error) {
+  if (!LEPIDA_RESERVE(columns->floats[column], columns->rows, error)) {
+    return false;
+  }
+  for (size_t row = 0; row < columns->rows; row++) {
+    columns->floats[column][row] = fill;
+  }
+  return true;
+}
+
+void lepida_columns_close(LepidaColumns *columns, int column) {
+  lepida_free(columns->floats[column]);
+  columns->floats[column] = NULL;
+}
+
+// Every row is copied, and the living ones advance the place that the next is copied to.
+static inline void keep_living(const LepidaColumns *columns, void *column, size_t item_size) {
+  const float *lifetime = columns->floats[LEPIDA_LIFETIME];
+  const size_t rows = columns->rows;
+  char *target = column;
+  for (size_t row = 0; row < rows; row++) {
+    const bool alive = lifetime[row] != LEPIDA_DEAD;
+    memmove(target, (char *)column + row * item_size, item_size);
+    target += alive * item_size;
+  }
+}
+
+void lepida_columns_compact(LepidaColumns *columns) {
+  if (columns->dead == 0 || columns->dead < columns->rows / 8) {
+    return;
+  }
+  keep_living(columns, columns->id, sizeof *columns->id);
+  keep_living(columns, columns->birth, sizeof *columns->birth);
+  for (int i = 0; i < LEPIDA_COLUMN_COUNT; i++) {
+    if (columns->floats[i] && i != LEPIDA_LIFETIME) {
+      keep_living(columns, columns->floats[i], sizeof(float));
+    }
+  }
+  keep_living(columns, columns->floats[LEPIDA_LIFETIME], sizeof(float));
+  columns->rows -= columns->dead;
+  columns->dead = 0;
+}
+
+bool lepida_columns_find(const LepidaColumns *columns, uint64_t id, size_t *row) {
+  *row = 0;
+  for (size_t count = columns->rows; count > 1; count -= count / 2) {
+    *row += columns->id[*row + count / 2] <= id ? count / 2 : 0;
+  }
+  return columns->rows > 0 && columns->id[*row] == id && lepida_columns_alive(columns, *row);
+}
+
+static LepidaKey hash_column(const LepidaColumns *columns, const void *column, size_t item_size,
+                             LepidaKey key) {
+  for (size_t row = 0; column && row < columns->rows; row++) {
+    uint64_t bits = 0;
+    memcpy(&bits, (const char *)column + row * item_size, item_size);
+    key = lepida_columns_alive(columns, row) ? lepida_key(key, bits) : key;
+  }
+  return key;
+}
+
+LepidaKey lepida_columns_hash(const LepidaColumns *columns, LepidaKey key) {
+  key = hash_column(columns, columns->id, sizeof *columns->id, key);
+  key = hash_column(columns, columns->birth, sizeof *columns->birth, key);
+  for (int i = 0; i < LEPIDA_COLUMN_COUNT; i++) {
+    key = hash_column(columns, columns->floats[i], sizeof(float), key);
+  }
+  return key;
+}
+
+void lepida_columns_free(LepidaColumns *columns) {
+  lepida_free(columns->id);
+  lepida_free(columns->birth);
+  for (int i = 0; i < LEPIDA_COLUMN_COUNT; i++) {
+    lepida_free(columns->floats[i]);
+  }
+  *columns = (LepidaColumns){0};
+}

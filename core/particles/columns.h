@@ -1,0 +1,62 @@
+// Particles are stored as one array for each attribute, with rows in order of id.
+#pragma once
+
+#include "nodes/object.h"
+
+// Where each attribute's arrays of floats begin.
+enum {
+  LEPIDA_POSITION = 0, // at the last whole step
+  LEPIDA_VELOCITY = 3, // from that step to the next, before the factor over life
+  LEPIDA_HEADING = 6,  // see heading.h
+  LEPIDA_SIZE = 9,
+  LEPIDA_COLOR = 10,
+  LEPIDA_ROTATION = 14, // a quaternion
+  LEPIDA_LIFETIME = 18, // LEPIDA_DEAD marks a row that waits to be removed
+  LEPIDA_CUSTOM = 19,   // see custom.h
+  LEPIDA_COLUMNS_PER_CUSTOM = 4,
+  LEPIDA_COLUMN_COUNT = LEPIDA_CUSTOM + LEPIDA_MAX_CUSTOM * LEPIDA_COLUMNS_PER_CUSTOM,
+};
+
+#define LEPIDA_DEAD (-1.0F)
+
+// Starts zeroed.
+typedef struct LepidaColumns {
+  size_t rows, dead; // the dead are among the rows
+  uint64_t *id;
+  double *birth;                      // in scene seconds
+  float *floats[LEPIDA_COLUMN_COUNT]; // NULL where custom data does not use one
+} LepidaColumns;
+
+// Makes room for `rows` rows in all the columns in use.
+bool lepida_columns_reserve(LepidaColumns *columns, size_t rows, LepidaError *error);
+
+// Starts to use a custom column, or fills it afresh.
+bool lepida_columns_open(LepidaColumns *columns, int column, float fill, LepidaError *error);
+void lepida_columns_close(LepidaColumns *columns, int column);
+
+// Removes the dead rows, once they are an eighth of all.
+void lepida_columns_compact(LepidaColumns *columns);
+
+// Finds the row of a living particle.
+bool lepida_columns_find(const LepidaColumns *columns, uint64_t id, size_t *row);
+
+// Digests the living rows.
+LepidaKey lepida_columns_hash(const LepidaColumns *columns, LepidaKey key);
+
+void lepida_columns_free(LepidaColumns *columns);
+
+static inline bool lepida_columns_alive(const LepidaColumns *columns, size_t row) {
+  return columns->floats[LEPIDA_LIFETIME][row] != LEPIDA_DEAD;
+}
+
+static inline vec3s lepida_columns_vec3(const LepidaColumns *columns, int column, size_t row) {
+  float *const *lanes = &columns->floats[column];
+  return (vec3s){{lanes[0][row], lanes[1][row], lanes[2][row]}};
+}
+
+static inline void lepida_columns_store(LepidaColumns *columns, int column, size_t row,
+                                        const float *lanes, int width) {
+  for (int lane = 0; lane < width; lane++) {
+    columns->floats[column + lane][row] = lanes[lane];
+  }
+}

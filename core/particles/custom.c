@@ -1,0 +1,288 @@
+#include "particles/custom.h"
+
+#include "animation/function.h"
+#include "base/kernel_math.h"
+#include "particles/pose.h"
+
+enum { DRIFT = 1 }; // the column after a single number's
+
+int lepida_custom_find(const LepidaSwarm *swarm, const char *name) {
+  for (int slot = 0; slot < LEPIDA_MAX_CUSTOM; slot++) {
+    if (swarm->custom[slot].name && strcmp(swarm->custom[slot].name->characters, name) == 0) {
+      return slot;
+    }
+  }
+  return -1;
+}
+
+static void forget_values(LepidaSwarm *swarm, int slot) {
+  for (int i = 0; i < LEPIDA_COLUMNS_PER_CUSTOM; i++) {
+    lepida_columns_close(&swarm->columns, LEPIDA_CUSTOM + slot * LEPIDA_COLUMNS_PER_CUSTOM + i);
+  }
+  swarm->custom[slot].form = (LepidaValue){0};
+}
+
+static void free_slot(LepidaSwarm *swarm, int slot) {
+  forget_values(swarm, slot);
+  lepida_release(swarm->custom[slot].name);
+  lepida_release(swarm->custom[slot].source.resource);
+  swarm->custom[slot] = (LepidaCustomSlot){0};
+}
+
+void lepida_custom_clear(LepidaSwarm *swarm) {
+  for (int slot = 0; slot < LEPIDA_MAX_CUSTOM; slot++) {
+    free_slot(swarm, slot);
+  }
+}
+
+static int claim_slot(LepidaSwarm *swarm, LepidaString *name, LepidaError *error) {
+  int slot = lepida_custom_find(swarm, name->characters);
+  for (int i = 0; slot < 0 && i < LEPIDA_MAX_CUSTOM; i++) {
+    if (!swarm->custom[i].name) {
+      swarm->custom[i].name = lepida_retain(name);
+      slot = i;
+    }
+  }
+  if (slot < 0) {
+    lepida_error_set(error, "a swarm has at most %d names of custom data", LEPIDA_MAX_CUSTOM);
+  }
+  return slot;
+}
+
+// Gives a slot columns for values of this form, unless it has them.
+static bool adopt_form(LepidaSwarm *swarm, int slot, LepidaValue form, LepidaError *error) {
+  LepidaCustomSlot *custom = &swarm->custom[slot];
+  if (custom->form.kind != LEPIDA_VALUE_NOTHING) {
+    char words[2][64];
+    return form.width == custom->form.width ||
+           (custom->form.kind == LEPIDA_VALUE_COLOR && form.width == 3) ||
+           lepida_fail(error, "custom.%s holds %s, and cannot also hold %s",
+                       custom->name->characters, lepida_value_describe(&custom->form, words[0]),
+                       lepida_value_describe(&form, words[1]));
+  }
+  for (int i = 0; i < LEPIDA_MAX(form.width, DRIFT + 1); i++) {
+    const int column = LEPIDA_CUSTOM + slot * LEPIDA_COLUMNS_PER_CUSTOM + i;
+    if (!lepida_columns_open(&swarm->columns, column, i == 0 ? NAN : 0, error)) {
+      return false;
+    }
+  }
+  custom->form = form;
+  return true;
+}
+
+// Some rows of a slot, and when their values change. Newborn rows have always had theirs.
+typedef struct Change {
+  LepidaSwarm *swarm;
+  int slot;
+  const LepidaValue *value;
+  size_t first, count;
+  double time; // at which curves are read
+  double since;
+  bool newborn;
+} Change;
+
+static void write_row(const Change *change, size_t row, const double lanes[4]) {
+  float *const *columns = lepida_custom_columns(change->swarm, change->slot);
+  const int width = change->swarm->custom[change->slot].form.width;
+  if (width == 1 && change->newborn) {
+    columns[DRIFT][row] = 0;
+  } else if (width == 1) {
+    const double old = isnan(columns[0][row]) ? 0 : columns[0][row];
+    const double drift = columns[DRIFT][row] + (old - (float)lanes[0]) * change->since;
+    columns[DRIFT][row] = (float)lepida_wrap_angle(drift);
+  }
+  for (int lane = 0; lane < width; lane++) {
+    columns[lane][row] = (float)lanes[lane];
+  }
+}
+
+static LepidaKey key_of(const LepidaSwarm *swarm, int slot, size_t row) {
+  const LepidaKey key = lepida_swarm_key(swarm, swarm->columns.id[row], LEPIDA_PURPOSE_CUSTOM);
+  return lepida_key_named(key, swarm->custom[slot].name->characters);
+}
+
+static void sample_row(const LepidaSwarm *swarm, int slot, const LepidaValue *value, size_t row,
+                       double time, double lanes[4]) {
+  const LepidaSample at = {lepida_swarm_life(swarm, row, time), key_of(swarm, slot, row),
+                           swarm->custom[slot].form.kind == LEPIDA_VALUE_COLOR};
+  lepida_value_sample(value, at, lanes);
+}
+
+static void change_block(void *context, LepidaBlock block) {
+  const Change *change = context;
+  for (size_t i = 0; i < block.count; i++) {
+    const size_t row = change->first + block.first + i;
+    double lanes[4] = {NAN, 0, 0, 0};
+    if (change->value->kind != LEPIDA_VALUE_NOTHING) {
+      sample_row(change->swarm, change->slot, change->value, row, change->time, lanes);
+    }
+    write_row(change, row, lanes);
+  }
+}
+
+static void raise_peaks(const Change *change) {
+  LepidaCustomSlot *custom = &change->swarm->custom[change->slot];
+  for (int lane = 0; lane < custom->form.width; lane++) {
+    const float *column = lepida_custom_columns(change->swarm, change->slot)[lane];
+    float peak = custom->peaks[lane];
+    for (size_t row = change->first; row < change->first + change->count; row++) {
+      peak = LEPIDA_MAX(fabsf(column[row]), peak);
+    }
+    custom->peaks[lane] = peak;
+  }
+}
+
+static bool call_for_rows(const Change *change, const LepidaFunction *function,
+                          LepidaError *error) {
+  LepidaSwarm *swarm = change->swarm;
+  static const LepidaProperty constant = {LEPIDA_IS_QUANTITY};
+  const char *name = swarm->custom[change->slot].name->characters;
+  for (size_t row = change->first; row < change->first + change->count; row++) {
+    LepidaValue result;
+    if (!function->call(function, swarm->columns.id[row], key_of(swarm, change->slot, row), &result,
+                        error)) {
+      return lepida_fail_within(error, "the function of custom.%s failed: ", name);
+    }
+    if (!lepida_property_check(&constant, &result, error)) {
+      return lepida_fail_within(error, "what the function of custom.%s returns", name);
+    }
+    if (!adopt_form(swarm, change->slot, result, error)) {
+      return false;
+    }
+    write_row(change, row, result.lanes);
+  }
+  return true;
+}
+
+static bool apply(Change change, LepidaWorkers *workers, LepidaError *error) {
+  const LepidaFunction *function = lepida_value_function(change.value);
+  if (function && !call_for_rows(&change, function, error)) {
+    return false;
+  }
+  if (!function) {
+    lepida_workers_run(workers, change.count, change_block, &change);
+  }
+  raise_peaks(&change);
+  return true;
+}
+
+static bool follow_edit(LepidaSwarm *swarm, const LepidaItem *item, LepidaWorkers *workers,
+                        LepidaError *error) {
+  const int slot = claim_slot(swarm, item->name, error);
+  if (slot < 0 || lepida_value_equal(&swarm->custom[slot].source, &item->value)) {
+    return slot >= 0;
+  }
+  const LepidaValue form = lepida_value_form(&item->value);
+  if (form.kind != LEPIDA_VALUE_NUMBER || swarm->custom[slot].form.kind != LEPIDA_VALUE_NUMBER) {
+    forget_values(swarm, slot);
+  }
+  lepida_value_assign(&swarm->custom[slot].source, item->value);
+  memset(swarm->custom[slot].peaks, 0, sizeof swarm->custom[slot].peaks);
+  const double now = lepida_seconds(swarm->now);
+  const Change change = {swarm, slot, &item->value, 0, swarm->columns.rows, now, now, false};
+  return (form.kind == LEPIDA_VALUE_NOTHING || adopt_form(swarm, slot, form, error)) &&
+         apply(change, workers, error);
+}
+
+bool lepida_custom_follow_edits(LepidaSwarm *swarm, LepidaWorkers *workers, LepidaError *error) {
+  for (int slot = 0; slot < LEPIDA_MAX_CUSTOM; slot++) {
+    const LepidaCustomSlot *custom = &swarm->custom[slot];
+    if (custom->source.kind != LEPIDA_VALUE_NOTHING &&
+        !lepida_object_custom(&swarm->record, custom->name->characters)) {
+      free_slot(swarm, slot);
+    }
+  }
+  const LepidaList *table = lepida_record_resource(&swarm->record, LEPIDA_OBJECT_CUSTOM);
+  for (size_t i = 0; i < lepida_list_count(table); i++) {
+    if (!follow_edit(swarm, &table->items[i], workers, error)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool lepida_custom_bear(LepidaSwarm *swarm, size_t first, LepidaWorkers *workers,
+                        LepidaError *error) {
+  Change change = {.swarm = swarm,
+                   .first = first,
+                   .count = swarm->columns.rows - first,
+                   .time = lepida_swarm_step_time(swarm),
+                   .newborn = true};
+  for (; change.slot < LEPIDA_MAX_CUSTOM; change.slot++) {
+    change.value = &swarm->custom[change.slot].source;
+    if (swarm->custom[change.slot].name && !apply(change, workers, error)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+void lepida_custom_follow_curves(LepidaSwarm *swarm, LepidaWorkers *workers) {
+  Change change = {.swarm = swarm, .count = swarm->columns.rows};
+  change.time = lepida_swarm_step_time(swarm);
+  // Changing over half way through the step integrates by the trapezium rule.
+  change.since = change.time - lepida_seconds(swarm->tempo.step_ticks) / 2;
+  for (; change.slot < LEPIDA_MAX_CUSTOM; change.slot++) {
+    change.value = &swarm->custom[change.slot].source;
+    if (change.value->resource && lepida_value_has_curve(change.value)) {
+      lepida_workers_run(workers, change.count, change_block, &change);
+      raise_peaks(&change);
+    }
+  }
+}
+
+bool lepida_custom_prepare(LepidaSwarm *swarm, const LepidaList *values, LepidaError *error) {
+  for (size_t i = 0; i < lepida_list_count(values); i++) {
+    const LepidaItem *item = &values->items[i];
+    const int slot = claim_slot(swarm, item->name, error);
+    if (slot < 0 || !adopt_form(swarm, slot, lepida_value_form(&item->value), error)) {
+      return false;
+    }
+    if (lepida_value_has_curve(&swarm->custom[slot].source)) {
+      return lepida_fail(error,
+                         "custom.%s follows a curve over life, so it cannot be given a value",
+                         item->name->characters);
+    }
+  }
+  return true;
+}
+
+void lepida_custom_override(LepidaSwarm *swarm, const LepidaList *values, size_t first,
+                            size_t count, bool newborn) {
+  const double now = lepida_seconds(swarm->now);
+  for (size_t i = 0; i < lepida_list_count(values); i++) {
+    const int slot = lepida_custom_find(swarm, values->items[i].name->characters);
+    Change change = {swarm, slot, &values->items[i].value, first, count, now, now, newborn};
+    change_block(&change, (LepidaBlock){.count = count});
+    raise_peaks(&change);
+  }
+}
+
+bool lepida_custom_read(const LepidaSwarm *swarm, int slot, size_t row, float lanes[4]) {
+  const LepidaCustomSlot *custom = &swarm->custom[slot];
+  float *const *columns = lepida_custom_columns(swarm, slot);
+  if (custom->form.kind == LEPIDA_VALUE_NOTHING || isnan(columns[0][row])) {
+    return false;
+  }
+  const bool has_moved_on = swarm->now != swarm->step * swarm->tempo.step_ticks &&
+                            lepida_value_has_curve(&custom->source);
+  double sampled[4];
+  if (has_moved_on) {
+    sample_row(swarm, slot, &custom->source, row, lepida_seconds(swarm->now), sampled);
+  }
+  for (int lane = 0; lane < 4; lane++) {
+    lanes[lane] = lane >= custom->form.width ? 1
+                  : has_moved_on             ? (float)sampled[lane]
+                                             : columns[lane][row];
+  }
+  return true;
+}
+
+double lepida_custom_integral(const LepidaSwarm *swarm, int slot, size_t row, double neutral) {
+  const double now = lepida_seconds(swarm->now);
+  float *const *columns = lepida_custom_columns(swarm, slot);
+  if (swarm->custom[slot].form.kind != LEPIDA_VALUE_NUMBER || isnan(columns[0][row])) {
+    return neutral * now;
+  }
+  return columns[DRIFT][row] + columns[0][row] * now;
+}

@@ -1,0 +1,174 @@
+#include "particles/options.h"
+
+#include "assets/primitives.h"
+#include "particles/forces.h"
+#include "particles/swarm.h"
+
+#define VARIES_OVER(over) .axis = (over), .flags = LEPIDA_PER_PARTICLE
+
+// Every table is in the order of its enum.
+
+static const LepidaProperty start[] = {
+    {"lifetime", LEPIDA_IS_AMOUNT(5), .axis = LEPIDA_AXIS_CYCLE,
+     .flags = LEPIDA_PER_PARTICLE | LEPIDA_ENDLESS, .help = "Seconds; `math.huge` lives on."},
+    {"size", LEPIDA_IS_AMOUNT(1), VARIES_OVER(LEPIDA_AXIS_CYCLE), .help = "Scales the mesh."},
+    {"color", LEPIDA_IS_COLOR(1, 1, 1), VARIES_OVER(LEPIDA_AXIS_CYCLE),
+     .help = "Tints the material."},
+    {"rotation", LEPIDA_IS_VEC3(0, 0, 0), VARIES_OVER(LEPIDA_AXIS_CYCLE),
+     .help = "Degrees by which the mesh is turned before it is aligned."},
+    {"speed", LEPIDA_IS_NUMBER(0), VARIES_OVER(LEPIDA_AXIS_CYCLE),
+     .help = "Units a second, in the direction that the shape gives."},
+};
+
+static const LepidaProperty over_life[] = {
+    {"size", LEPIDA_IS_AMOUNT(1), VARIES_OVER(LEPIDA_AXIS_AGE), .help = "Multiplies the size."},
+    {"color", LEPIDA_IS_COLOR(1, 1, 1), VARIES_OVER(LEPIDA_AXIS_AGE),
+     .help = "Multiplies the colour."},
+    {"speed", LEPIDA_IS_AMOUNT(1), VARIES_OVER(LEPIDA_AXIS_AGE),
+     .help = "Multiplies the velocity that the particle moves by."},
+};
+
+static const LepidaProperty burst[] = {
+    {"time", LEPIDA_IS_AMOUNT(0), .help = "Seconds into the emitter's cycle."},
+    {"count", LEPIDA_IS_NUMBER_IN(1, 0, LEPIDA_MAX_PARTICLES), .flags = LEPIDA_WHOLE,
+     .help = "Particles born at once."},
+};
+
+static const LepidaSchema start_schema = {LEPIDA_SCHEMA("particles.start", "group", start),
+                                          .help = "What a particle is born with."};
+static const LepidaSchema over_life_schema = {
+    LEPIDA_SCHEMA("particles.over_life", "group", over_life),
+    .help = "Factors that change from birth, at 0, to death, at 1."};
+static const LepidaSchema burst_schema = {LEPIDA_SCHEMA("particles.burst", "group", burst),
+                                          .help = "Many births at one moment."};
+
+const LepidaProperty lepida_particle_custom = {LEPIDA_IS_QUANTITY, .axis = LEPIDA_AXIS_AGE,
+                                               .flags = LEPIDA_PER_PARTICLE | LEPIDA_AT_BIRTH};
+static const LepidaProperty burst_item = {LEPIDA_IS_GROUP(&burst_schema)};
+static const LepidaProperty force_item = {LEPIDA_IS_RESOURCE("force")};
+static const char *const spaces[] = {"world", "local", NULL};
+static const char *const alignments[] = {"velocity", "camera", "none", NULL};
+
+static const LepidaProperty properties[] = {
+    LEPIDA_OBJECT_PROPERTIES(&lepida_particle_custom, LEPIDA_DETAIL_AUTO),
+    {"rate", LEPIDA_IS_AMOUNT(0), LEPIDA_ANIMATED, .help = "Births a second."},
+    {"bursts", LEPIDA_IS_LIST(&burst_item, 1024), .help = "Births at set times."},
+    {"duration", LEPIDA_IS_OPTIONAL_NUMBER(1e-3, LEPIDA_HUGE),
+     .help = "Seconds in the emitter's cycle. Without it, `rate` never stops and a cycle is 5 s."},
+    {"looping", LEPIDA_IS_BOOLEAN(false), .help = "Repeats the cycle, bursts and all."},
+    {"prewarm", LEPIDA_IS_NUMBER_IN(0, 0, 3600), .flags = LEPIDA_OR_BOOLEAN,
+     .help = "Seconds that the emitter has already run at time 0; `true` is one cycle."},
+    {"shape", LEPIDA_IS_RESOURCE("shape"), .schema = &lepida_point_shape_schema,
+     .help = "Where particles are born, and which way they set off."},
+    {"space", LEPIDA_IS_ENUM(spaces),
+     .help = "Whether particles, and their forces, stay in the world or move with the node."},
+    {"capacity", LEPIDA_IS_NUMBER_IN(LEPIDA_MAX_PARTICLES, 0, LEPIDA_MAX_PARTICLES),
+     .flags = LEPIDA_WHOLE, .help = "Births stop while this many are alive. It reserves nothing."},
+    {"start", LEPIDA_IS_GROUP(&start_schema), .help = "What a particle is born with."},
+    {"over_life", LEPIDA_IS_GROUP(&over_life_schema), .help = "How it changes as it ages."},
+    {"forces", LEPIDA_IS_LIST(&force_item, LEPIDA_MAX_FORCES), .help = "They add up."},
+    {"align", LEPIDA_IS_ENUM(alignments),
+     .help = "Points mesh +Z along the velocity, or mesh +Y at the camera, or turns nothing."},
+};
+
+// clang-format off
+#define OVERRIDES(space)                                                                           \
+  {"lifetime", LEPIDA_IS_OPTIONAL_NUMBER(0, LEPIDA_HUGE),                                          \
+   .flags = LEPIDA_PER_PARTICLE | LEPIDA_ENDLESS, .help = "Seconds from birth to death."},         \
+  {"size", LEPIDA_IS_OPTIONAL_NUMBER(0, LEPIDA_HUGE), .flags = LEPIDA_PER_PARTICLE,                \
+   .help = "Before the factor over life."},                                                        \
+  {"color", LEPIDA_IS_OPTIONAL_COLOR, .flags = LEPIDA_PER_PARTICLE,                                \
+   .help = "Before the factor over life."},                                                        \
+  {"rotation", LEPIDA_IS_OPTIONAL_VEC3, .flags = LEPIDA_PER_PARTICLE,                              \
+   .help = "Degrees by which the mesh is turned before it is aligned."},                           \
+  {"speed", LEPIDA_IS_OPTIONAL_NUMBER(-LEPIDA_HUGE, LEPIDA_HUGE), .flags = LEPIDA_PER_PARTICLE,    \
+   .help = "Along the direction that it has, unless `velocity` is given."},                        \
+  {"position", LEPIDA_IS_OPTIONAL_VEC3, .flags = LEPIDA_PER_PARTICLE, .help = space},              \
+  {"velocity", LEPIDA_IS_OPTIONAL_VEC3, .flags = LEPIDA_PER_PARTICLE, .help = space},              \
+  {"custom", LEPIDA_IS_MAP(&custom_override, LEPIDA_MAX_CUSTOM), .help = "Values by name."}
+// clang-format on
+
+static const LepidaProperty custom_override = {LEPIDA_IS_QUANTITY, .flags = LEPIDA_PER_PARTICLE};
+
+static const LepidaProperty emit[] = {
+    OVERRIDES("In the swarm's `space`."),
+    {"count", LEPIDA_IS_NUMBER_IN(1, 0, LEPIDA_MAX_PARTICLES), .flags = LEPIDA_WHOLE,
+     .help = "Particles to give birth to."},
+};
+
+static const LepidaProperty set[] = {
+    OVERRIDES("In the world, as `get` gives it."),
+    {"age", LEPIDA_IS_OPTIONAL_NUMBER(0, LEPIDA_HUGE), .help = "Seconds since birth."},
+};
+
+const LepidaSchema lepida_emit_schema = {
+    LEPIDA_SCHEMA("particles:emit", "options", emit),
+    .help =
+        "Gives birth now. What is left out comes from the swarm's shape, `start` and `custom`."};
+const LepidaSchema lepida_set_schema = {LEPIDA_SCHEMA("particles:set", "options", set),
+                                        .help = "Changes one living particle."};
+
+static bool may_be_endless(const LepidaValue *lifetime) {
+  const LepidaList *alternatives = lepida_value_alternatives(lifetime);
+  bool endless = lifetime->lanes[0] == INFINITY;
+  for (size_t i = 0; i < lepida_list_count(alternatives); i++) {
+    endless |= may_be_endless(&alternatives->items[i].value);
+  }
+  return endless;
+}
+
+bool lepida_swarm_check_lifetime(const LepidaRecord *swarm, const LepidaValue *lifetime,
+                                 LepidaError *error) {
+  static const char refusal[] =
+      "follows a curve over life, which an endless lifetime never moves along";
+  if (!may_be_endless(lifetime)) {
+    return true;
+  }
+  const LepidaRecord *factors = lepida_record_resource(swarm, LEPIDA_SWARM_OVER_LIFE);
+  for (size_t i = 0; i < LEPIDA_COUNT(over_life); i++) {
+    if (lepida_value_has_curve(&factors->values[i])) {
+      return lepida_fail(error, "over_life.%s %s", over_life[i].name, refusal);
+    }
+  }
+  const LepidaList *custom = lepida_record_resource(swarm, LEPIDA_OBJECT_CUSTOM);
+  for (size_t i = 0; i < lepida_list_count(custom); i++) {
+    if (lepida_value_has_curve(&custom->items[i].value)) {
+      return lepida_fail(error, "custom.%s %s", custom->items[i].name->characters, refusal);
+    }
+  }
+  return true;
+}
+
+static bool check(const LepidaRecord *swarm, LepidaError *error) {
+  const LepidaRecord *traits = lepida_record_resource(swarm, LEPIDA_SWARM_START);
+  return lepida_object_check(swarm, error) &&
+         lepida_swarm_check_lifetime(swarm, &traits->values[LEPIDA_TRAIT_LIFETIME], error);
+}
+
+// A swarm that is given no mesh draws planes.
+static bool initialize(LepidaRecord *swarm, LepidaError *error) {
+  LepidaRecord *options = lepida_record_new(lepida_primitive_schemas[0], error);
+  if (!options) {
+    return false;
+  }
+  const LepidaPrimitive plane = lepida_primitive_describe(options);
+  LepidaMesh *mesh = lepida_primitive_generate(&plane, error);
+  const bool ok =
+      mesh && lepida_record_give(swarm, LEPIDA_OBJECT_MESH, lepida_value_of(mesh), error);
+  lepida_release(mesh);
+  lepida_release(options);
+  return ok;
+}
+
+static void finalize(LepidaRecord *swarm) {
+  lepida_swarm_leave((LepidaSwarm *)swarm);
+}
+
+const LepidaSchema lepida_swarm_schema = {
+    LEPIDA_SCHEMA("particles", "node", properties),
+    .help = "A swarm: an emitter and its particles, each drawn as the mesh, a plane unless given.",
+    .extra_size = sizeof(LepidaSwarm) - sizeof(LepidaRecord),
+    .initialize = initialize,
+    .check = check,
+    .finalize = finalize,
+};

@@ -1,0 +1,49 @@
+// The options of a swarm, of its nested tables, and of `emit` and `set`.
+#pragma once
+
+#include "nodes/object.h"
+
+enum { LEPIDA_MAX_PARTICLES = 1 << 24 };
+
+enum {
+  LEPIDA_SWARM_RATE = LEPIDA_OBJECT_END,
+  LEPIDA_SWARM_BURSTS,
+  LEPIDA_SWARM_DURATION,
+  LEPIDA_SWARM_LOOPING,
+  LEPIDA_SWARM_PREWARM,
+  LEPIDA_SWARM_SHAPE,
+  LEPIDA_SWARM_SPACE,
+  LEPIDA_SWARM_CAPACITY,
+  LEPIDA_SWARM_START,
+  LEPIDA_SWARM_OVER_LIFE,
+  LEPIDA_SWARM_FORCES,
+  LEPIDA_SWARM_ALIGN,
+};
+
+enum { LEPIDA_SPACE_WORLD, LEPIDA_SPACE_LOCAL };
+enum { LEPIDA_ALIGN_VELOCITY, LEPIDA_ALIGN_CAMERA, LEPIDA_ALIGN_NONE };
+enum { LEPIDA_BURST_TIME, LEPIDA_BURST_COUNT };
+enum { LEPIDA_OVER_LIFE_SIZE, LEPIDA_OVER_LIFE_COLOR, LEPIDA_OVER_LIFE_SPEED };
+
+// The tables of `start`, `emit` and `set` share their rows as far as they can.
+enum {
+  LEPIDA_TRAIT_LIFETIME,
+  LEPIDA_TRAIT_SIZE,
+  LEPIDA_TRAIT_COLOR,
+  LEPIDA_TRAIT_ROTATION,
+  LEPIDA_TRAIT_SPEED, // the last of `start`
+  LEPIDA_TRAIT_POSITION,
+  LEPIDA_TRAIT_VELOCITY,
+  LEPIDA_TRAIT_CUSTOM,
+  LEPIDA_EMIT_COUNT,
+  LEPIDA_SET_AGE = LEPIDA_EMIT_COUNT,
+};
+
+extern const LepidaSchema lepida_swarm_schema, lepida_emit_schema, lepida_set_schema;
+
+// The row that every value in a swarm's `custom` table answers to.
+extern const LepidaProperty lepida_particle_custom;
+
+// Refuses a lifetime that may be endless, if something of the swarm follows a curve over life.
+bool lepida_swarm_check_lifetime(const LepidaRecord *swarm, const LepidaValue *lifetime,
+                                 LepidaError *error);

@@ -1,0 +1,157 @@
+#include "particles/swarm.h"
+
+#include "base/kernel_math.h"
+#include "particles/commands.h"
+#include "particles/custom.h"
+#include "particles/emission.h"
+#include "particles/motion_kernels.h"
+#include "particles/pose.h"
+
+#include <stdatomic.h>
+
+// An emitter that a script moves between frames is taken to have glided there, for this long at
+// most, so that its births leave an even trail whatever the frame rate.
+static const double LONGEST_GLIDE = 0.25;
+
+mat4s lepida_swarm_transform(const LepidaSwarm *swarm) {
+  return swarm->space == LEPIDA_SPACE_LOCAL
+             ? lepida_node_transform(&swarm->record, lepida_seconds(swarm->now))
+             : glms_mat4_identity();
+}
+
+mat4s lepida_swarm_placement(const LepidaSwarm *swarm, double time) {
+  return swarm->space == LEPIDA_SPACE_WORLD ? lepida_node_transform(&swarm->record, time)
+                                            : glms_mat4_identity();
+}
+
+typedef struct Step {
+  LepidaSwarm *swarm;
+  const LepidaMotionKernels *kernels;
+  LepidaSimd simd;
+  double time, dt; // the step ends at `time`
+  size_t first_newborn;
+  atomic_size_t deaths;
+  LepidaField field;
+} Step;
+
+static void step_block(void *context, LepidaBlock block) {
+  Step *step = context;
+  LepidaColumns *columns = &step->swarm->columns;
+  float pace[LEPIDA_BLOCK];
+  lepida_swarm_over_life(step->swarm, LEPIDA_OVER_LIFE_SPEED, step->time - step->dt, block,
+                         step->simd, &pace);
+  step->kernels->move(columns, block, pace, (float)step->dt);
+  if (!step->field.is_empty) {
+    step->kernels->accelerate(columns, block, &step->field, step->dt);
+  }
+  if (step->swarm->mortal) {
+    step->deaths += step->kernels->reap(columns, block, step->time);
+  }
+}
+
+static void step_newborn_block(void *context, LepidaBlock block) {
+  Step *step = context;
+  LepidaColumns *columns = &step->swarm->columns;
+  block.first += step->first_newborn;
+  if (!step->field.is_empty) {
+    step->kernels->accelerate_newborn(columns, block, &step->field, step->time);
+  }
+  step->deaths += step->kernels->reap(columns, block, step->time);
+}
+
+// Takes the swarm to the end of step `number`, where the emitter has this placement.
+static bool take_step(LepidaSwarm *swarm, int64_t number, mat4s placement, LepidaWorkers *workers,
+                      LepidaError *error) {
+  LepidaColumns *columns = &swarm->columns;
+  swarm->step = number;
+  Step step; // too large to clear at every step
+  step.swarm = swarm;
+  step.simd = lepida_workers_simd(workers);
+  step.kernels = lepida_motion_kernels(step.simd);
+  step.time = lepida_swarm_step_time(swarm);
+  step.dt = lepida_seconds(swarm->tempo.step_ticks);
+  atomic_init(&step.deaths, 0);
+  lepida_field_build(lepida_record_resource(&swarm->record, LEPIDA_SWARM_FORCES), step.time,
+                     swarm->tempo.scene_key, &step.field);
+
+  lepida_workers_run(workers, columns->rows, step_block, &step);
+  columns->dead += atomic_exchange(&step.deaths, 0);
+  lepida_columns_compact(columns);
+
+  step.first_newborn = columns->rows;
+  if (!lepida_emission_step(swarm, placement, workers, error)) {
+    return false;
+  }
+  lepida_workers_run(workers, columns->rows - step.first_newborn, step_newborn_block, &step);
+  columns->dead += step.deaths;
+  lepida_custom_follow_curves(swarm, workers);
+  swarm->placement = placement;
+  return true;
+}
+
+static bool run_to_step(LepidaSwarm *swarm, int64_t last, LepidaWorkers *workers,
+                        LepidaError *error) {
+  if (swarm->step == last) {
+    return true;
+  }
+  const LepidaTicks step_ticks = swarm->tempo.step_ticks;
+  const double began = lepida_swarm_step_time(swarm);
+  const double glide = fmin(lepida_seconds(last * step_ticks) - began, LONGEST_GLIDE);
+  const vec4s lag =
+      glms_vec4_sub(swarm->placement.col[3], lepida_swarm_placement(swarm, began).col[3]);
+  while (swarm->step < last) {
+    const bool is_idle = lepida_swarm_count(swarm) == 0 && lepida_emission_is_over(swarm);
+    const int64_t next = is_idle ? last : swarm->step + 1;
+    const double time = lepida_seconds(next * step_ticks);
+    mat4s placement = lepida_swarm_placement(swarm, time);
+    const float behind = (float)fmax(0, 1 - (time - began) / glide);
+    placement.col[3] = glms_vec4_muladds(lag, behind, placement.col[3]);
+    if (!take_step(swarm, next, placement, workers, error)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+static bool start(LepidaSwarm *swarm, LepidaTempo tempo, LepidaWorkers *workers,
+                  LepidaError *error) {
+  swarm->tempo = tempo;
+  swarm->started_revision = lepida_record_revision(&swarm->record);
+  swarm->space = lepida_record_integer(&swarm->record, LEPIDA_SWARM_SPACE);
+  swarm->columns.rows = swarm->columns.dead = 0;
+  swarm->born = 0;
+  swarm->mortal = false;
+  swarm->owed = 0;
+  swarm->now = 0;
+  swarm->step = swarm->first_step = -(lepida_emission_prewarm(swarm) / tempo.step_ticks);
+  swarm->placement = lepida_swarm_placement(swarm, lepida_swarm_step_time(swarm));
+  lepida_custom_clear(swarm);
+  // The first step has no particles to move. It gives birth to the bursts at the very start.
+  return lepida_custom_follow_edits(swarm, workers, error) &&
+         take_step(swarm, swarm->first_step, swarm->placement, workers, error) &&
+         run_to_step(swarm, 0, workers, error) && lepida_journal_replay(swarm, workers, error);
+}
+
+static bool must_start(const LepidaSwarm *swarm, LepidaTempo tempo, LepidaTicks time) {
+  return !swarm->started || time < swarm->now || memcmp(&tempo, &swarm->tempo, sizeof tempo) != 0 ||
+         swarm->space != lepida_record_integer(&swarm->record, LEPIDA_SWARM_SPACE) ||
+         (swarm->now == 0 && swarm->started_revision != lepida_record_revision(&swarm->record));
+}
+
+bool lepida_swarm_advance(LepidaSwarm *swarm, LepidaTempo tempo, LepidaTicks time,
+                          LepidaWorkers *workers, LepidaError *error) {
+  swarm->started =
+      (must_start(swarm, tempo, time) ? start(swarm, tempo, workers, error)
+                                      : lepida_custom_follow_edits(swarm, workers, error)) &&
+      run_to_step(swarm, time / tempo.step_ticks, workers, error);
+  swarm->now = time;
+  return swarm->started;
+}
+
+void lepida_swarm_leave(LepidaSwarm *swarm) {
+  lepida_journal_clear(swarm);
+  lepida_custom_clear(swarm);
+  lepida_columns_free(&swarm->columns);
+  lepida_free(swarm->extents);
+  *swarm = (LepidaSwarm){.record = swarm->record};
+}

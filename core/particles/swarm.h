@@ -1,0 +1,101 @@
+// A swarm's state, and its passage through time. The state is that of the last whole step at or
+// before the scene's time, and is a function of the options, the seed and that step alone.
+#pragma once
+
+#include "base/ticks.h"
+#include "base/workers.h"
+#include "particles/columns.h"
+#include "particles/options.h"
+#include "particles/shapes.h"
+
+// What a scene tells each of its swarms.
+typedef struct LepidaTempo {
+  LepidaTicks step_ticks;
+  LepidaKey scene_key;
+  uint64_t ordinal; // of the swarm among all that were ever added to the scene
+} LepidaTempo;
+
+// One name of custom data. See custom.h.
+typedef struct LepidaCustomSlot {
+  LepidaString *name; // NULL while the slot is free
+  LepidaValue source; // owned; nothing if only `emit` or `set` have given values
+  LepidaValue form;   // nothing until there is a first value
+  float peaks[4];     // no lane has ever been further from 0
+} LepidaCustomSlot;
+
+typedef struct LepidaCommand LepidaCommand;
+typedef struct LepidaExtent LepidaExtent;
+
+typedef struct LepidaSwarm {
+  LepidaRecord record;
+  void *scene; // that it is in, or NULL; not counted as a reference
+  LepidaTempo tempo;
+
+  bool started;
+  uint64_t started_revision; // of the options that it started from
+  int space;
+  int64_t first_step; // negative when prewarmed
+  int64_t step;
+  LepidaTicks now; // from that step up to the next
+
+  LepidaColumns columns;
+  LepidaCustomSlot custom[LEPIDA_MAX_CUSTOM];
+  uint64_t born;
+  bool mortal;     // some particle has had a finite lifetime
+  double owed;     // the fraction of a birth that `rate` has earned so far
+  mat4s placement; // of the emitter in the swarm's space, at the last step
+
+  LepidaCommand *journal; // what a script did to it at time 0
+  size_t journal_count;
+  LepidaExtent *extents; // scratch, one for each block
+} LepidaSwarm;
+
+// Each use of a particle's randomness has its own branch.
+enum {
+  LEPIDA_PURPOSE_TRAITS = 0, // plus the trait
+  LEPIDA_PURPOSE_SHAPE = 32,
+  LEPIDA_PURPOSE_CUSTOM,
+  LEPIDA_PURPOSE_OVER_LIFE = 64, // plus the factor
+};
+
+static inline LepidaKey lepida_swarm_key(const LepidaSwarm *swarm, uint64_t id, int purpose) {
+  const LepidaKey own = lepida_key(swarm->tempo.scene_key, swarm->tempo.ordinal);
+  return lepida_key(lepida_key(own, id), (uint64_t)purpose);
+}
+
+// The time of the state, and the part of a step that the scene's time is ahead of it.
+static inline double lepida_swarm_step_time(const LepidaSwarm *swarm) {
+  return lepida_seconds(swarm->step * swarm->tempo.step_ticks);
+}
+
+static inline float lepida_swarm_remainder(const LepidaSwarm *swarm) {
+  return (float)lepida_seconds(swarm->now - swarm->step * swarm->tempo.step_ticks);
+}
+
+static inline size_t lepida_swarm_count(const LepidaSwarm *swarm) {
+  return swarm->columns.rows - swarm->columns.dead;
+}
+
+// The record as a swarm, or NULL.
+static inline LepidaSwarm *lepida_as_swarm(const LepidaRecord *record) {
+  return lepida_record_schema(record) == &lepida_swarm_schema ? (LepidaSwarm *)record : NULL;
+}
+
+// Whether the node has an object's options: it is an object or a swarm.
+static inline bool lepida_node_is_drawn(const LepidaRecord *node) {
+  return lepida_record_schema(node) == &lepida_object_schema || lepida_as_swarm(node);
+}
+
+// From the swarm's space to the world's, and from the emitter's space to the swarm's.
+mat4s lepida_swarm_transform(const LepidaSwarm *swarm);
+mat4s lepida_swarm_placement(const LepidaSwarm *swarm, double time);
+
+// Brings the swarm to a time, taking in the edits made since the last call.
+// - It starts again from 0 if the time is earlier than its own, if the tempo or its space have
+//   changed, or if it was edited at time 0.
+// - After a failure it also starts again, so nothing half done is ever seen.
+bool lepida_swarm_advance(LepidaSwarm *swarm, LepidaTempo tempo, LepidaTicks time,
+                          LepidaWorkers *workers, LepidaError *error);
+
+// Forgets its scene, its particles and its journal.
+void lepida_swarm_leave(LepidaSwarm *swarm);

@@ -1,0 +1,168 @@
+#include "properties/record.h"
+
+#include "base/kernel_math.h"
+#include "base/spelling.h"
+
+static const LepidaProperty *property_of(const LepidaRecord *record, int index) {
+  return &lepida_record_schema(record)->properties[index];
+}
+
+static void set_holder(LepidaRecord *record, int index, LepidaRecord *holder) {
+  LepidaRecord *group = lepida_record_resource(record, index);
+  if (group && property_of(record, index)->kind == LEPIDA_KIND_GROUP) {
+    group->holder = holder;
+  }
+}
+
+static void store(LepidaRecord *record, int index, LepidaValue value) {
+  set_holder(record, index, NULL);
+  lepida_value_assign(&record->values[index], value);
+  set_holder(record, index, record);
+}
+
+static bool store_initial(LepidaRecord *record, int index, LepidaError *error) {
+  const LepidaProperty *property = property_of(record, index);
+  LepidaRecord *nested = property->schema ? lepida_record_new(property->schema, error) : NULL;
+  store(record, index, nested ? lepida_value_of(nested) : property->initial);
+  lepida_release(nested);
+  return nested || !property->schema;
+}
+
+LepidaRecord *lepida_record_new(const LepidaSchema *schema, LepidaError *error) {
+  const size_t head = sizeof(LepidaRecord) + schema->extra_size;
+  const size_t size = head + (size_t)schema->count * sizeof(LepidaValue);
+  LepidaRecord *record = lepida_resource_new(&schema->type, size, error);
+  if (!record) {
+    return NULL;
+  }
+  lepida_retain(schema->keeper);
+  record->values = (LepidaValue *)((char *)record + head);
+  bool ok = true;
+  for (int i = 0; ok && i < schema->count; i++) {
+    ok = store_initial(record, i, error);
+  }
+  if (!ok || (schema->initialize && !schema->initialize(record, error))) {
+    lepida_release(record);
+    return NULL;
+  }
+  return record;
+}
+
+void lepida_record_destroy(LepidaResource *resource) {
+  LepidaRecord *record = (LepidaRecord *)resource;
+  const LepidaSchema *schema = lepida_record_schema(record);
+  if (schema->finalize) {
+    schema->finalize(record);
+  }
+  for (int i = 0; i < schema->count; i++) {
+    store(record, i, (LepidaValue){0});
+  }
+  lepida_release(schema->keeper);
+}
+
+LepidaRecord *lepida_record_copy(const LepidaRecord *record, LepidaError *error) {
+  const LepidaSchema *schema = lepida_record_schema(record);
+  LepidaRecord *copy = lepida_record_new(schema, error);
+  for (int i = 0; copy && i < schema->count; i++) {
+    store(copy, i, record->values[i]);
+  }
+  return copy;
+}
+
+int lepida_schema_find(const LepidaSchema *schema, const char *name, LepidaError *error) {
+  for (int i = 0; i < schema->count; i++) {
+    if (strcmp(schema->properties[i].name, name) == 0) {
+      return i;
+    }
+  }
+  LepidaSpelling spelling = {.unknown = name};
+  for (int i = 0; i < schema->count; i++) {
+    lepida_spelling_offer(&spelling, schema->properties[i].name);
+  }
+  lepida_error_set(error, "unknown option '%s'%s", name, lepida_spelling_hint(&spelling));
+  return -1;
+}
+
+bool lepida_record_give(LepidaRecord *record, int index, LepidaValue value, LepidaError *error) {
+  const LepidaProperty *property = property_of(record, index);
+  if (!lepida_property_check(property, &value, error)) {
+    return lepida_fail_within(error, "%s", property->name);
+  }
+  store(record, index, value);
+  return true;
+}
+
+bool lepida_record_check(const LepidaRecord *record, LepidaError *error) {
+  for (; record; record = record->holder) {
+    const LepidaSchema *schema = lepida_record_schema(record);
+    if (schema->check && !schema->check(record, error)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool lepida_record_set(LepidaRecord *record, int index, LepidaValue value, LepidaError *error) {
+  const LepidaProperty *property = property_of(record, index);
+  if (property->flags & LEPIDA_FIXED) {
+    return lepida_fail(error, "%s can be given only to the constructor", property->name);
+  }
+  const LepidaValue previous = record->values[index];
+  lepida_retain(previous.resource);
+  const bool ok =
+      lepida_record_give(record, index, value, error) && lepida_record_check(record, error);
+  if (ok) {
+    record->revision = lepida_serial_next();
+  } else {
+    store(record, index, previous);
+  }
+  lepida_release(previous.resource);
+  return ok;
+}
+
+static uint64_t revision_of(const LepidaValue *value) {
+  if (value->resource && value->resource->type->is_record) {
+    return lepida_record_revision((const LepidaRecord *)value->resource);
+  }
+  const LepidaList *list = lepida_value_as(value, &lepida_list_type);
+  uint64_t latest = 0;
+  for (size_t i = 0; i < lepida_list_count(list); i++) {
+    const uint64_t revision = revision_of(&list->items[i].value);
+    latest = LEPIDA_MAX(latest, revision);
+  }
+  return latest;
+}
+
+uint64_t lepida_record_revision(const LepidaRecord *record) {
+  uint64_t latest = record->revision;
+  for (int i = 0; i < lepida_record_schema(record)->count; i++) {
+    const uint64_t revision = revision_of(&record->values[i]);
+    latest = LEPIDA_MAX(latest, revision);
+  }
+  return latest;
+}
+
+void lepida_record_sample(const LepidaRecord *record, int index, double time, double lanes[4]) {
+  lepida_property_sample(property_of(record, index), &record->values[index], time, 0, lanes);
+}
+
+double lepida_record_number(const LepidaRecord *record, int index, double time) {
+  double lanes[4];
+  lepida_record_sample(record, index, time, lanes);
+  return lanes[0];
+}
+
+vec3s lepida_record_vec3(const LepidaRecord *record, int index, double time) {
+  return glms_vec3(lepida_record_vec4(record, index, time));
+}
+
+vec4s lepida_record_vec4(const LepidaRecord *record, int index, double time) {
+  double lanes[4];
+  lepida_record_sample(record, index, time, lanes);
+  return glms_vec4(lepida_vec3(lanes), (float)lanes[3]);
+}
+
+const char *lepida_record_string(const LepidaRecord *record, int index) {
+  const LepidaString *string = lepida_record_resource(record, index);
+  return string ? string->characters : NULL;
+}

@@ -1,0 +1,85 @@
+// A record is anything made of options: a node, a material, a force, a scene. It stores what was
+// assigned; readers ask for a value at a time.
+#pragma once
+
+#include "base/geometry.h"
+#include "base/memory.h"
+#include "properties/property.h"
+
+typedef struct LepidaRecord LepidaRecord;
+
+struct LepidaSchema {
+  LepidaType type;
+  const LepidaProperty *properties;
+  int count;
+  const char *help;
+  size_t extra_size;      // of what follows the LepidaRecord in the type's own struct
+  LepidaResource *keeper; // holds the schema's memory, if it is not static
+
+  // All three may be NULL.
+  bool (*initialize)(LepidaRecord *record, LepidaError *error);
+  bool (*check)(const LepidaRecord *record, LepidaError *error); // rules across properties
+  void (*finalize)(LepidaRecord *record);
+};
+
+// The head of a schema, from its names and its array of properties.
+#define LEPIDA_SCHEMA(type_name, type_family, table)                                               \
+  .type = {type_name, type_family, true, lepida_record_destroy}, .properties = (table),            \
+  .count = LEPIDA_COUNT(table)
+
+struct LepidaRecord {
+  LepidaResource resource;
+  LepidaRecord *holder; // of a group: the record that it is nested in, while it is
+  uint64_t revision;    // grows with every write
+  LepidaValue *values;  // owned; one for each property
+};
+
+LepidaRecord *lepida_record_new(const LepidaSchema *schema, LepidaError *error);
+void lepida_record_destroy(LepidaResource *resource);
+
+// A record with the same values. It must be of a schema without groups or extra state.
+LepidaRecord *lepida_record_copy(const LepidaRecord *record, LepidaError *error);
+
+static inline const LepidaSchema *lepida_record_schema(const LepidaRecord *record) {
+  return (const LepidaSchema *)record->resource.type;
+}
+
+// The index of a property. If there is none: -1, and a message that names the nearest.
+int lepida_schema_find(const LepidaSchema *schema, const char *name, LepidaError *error);
+
+// The one setter. It checks the value and the rules across properties, or changes nothing.
+bool lepida_record_set(LepidaRecord *record, int index, LepidaValue value, LepidaError *error);
+
+// For a constructor, where the rules across properties hold only once all are given:
+// `give` each value, then `check`.
+bool lepida_record_give(LepidaRecord *record, int index, LepidaValue value, LepidaError *error);
+bool lepida_record_check(const LepidaRecord *record, LepidaError *error);
+
+// The latest revision of the record, or of any record that it refers to.
+uint64_t lepida_record_revision(const LepidaRecord *record);
+
+void lepida_record_sample(const LepidaRecord *record, int index, double time, double lanes[4]);
+double lepida_record_number(const LepidaRecord *record, int index, double time);
+vec3s lepida_record_vec3(const LepidaRecord *record, int index, double time);
+vec4s lepida_record_vec4(const LepidaRecord *record, int index, double time);
+
+static inline bool lepida_record_has(const LepidaRecord *record, int index) {
+  return record->values[index].kind != LEPIDA_VALUE_NOTHING;
+}
+
+static inline bool lepida_record_flag(const LepidaRecord *record, int index) {
+  return record->values[index].lanes[0] != 0;
+}
+
+// An enum's index, or a whole number that takes no curve.
+static inline int lepida_record_integer(const LepidaRecord *record, int index) {
+  return (int)record->values[index].lanes[0];
+}
+
+// NULL if the property holds none.
+static inline void *lepida_record_resource(const LepidaRecord *record, int index) {
+  return record->values[index].resource;
+}
+
+// NULL if the property holds none.
+const char *lepida_record_string(const LepidaRecord *record, int index);

@@ -1,0 +1,112 @@
+#include "scene/clocks.h"
+
+#include "base/kernel_math.h"
+#include "particles/custom.h"
+
+static LepidaValue rate_of(const LepidaRecord *node, const LepidaRecord *effect,
+                           const LepidaTerm *term) {
+  if (term->source == LEPIDA_TERM_CONSTANT) {
+    return lepida_value_number(term->constant);
+  }
+  if (term->source == LEPIDA_TERM_UNIFORM) {
+    return effect->values[term->index];
+  }
+  const LepidaCustomInput *input = &lepida_effect_definition(effect)->custom[term->index];
+  if (!lepida_effect_uses_custom(effect)) {
+    return input->neutral;
+  }
+  if (lepida_as_swarm(node)) {
+    return lepida_value_number(0);
+  }
+  const LepidaValue *own = lepida_object_custom(node, input->name);
+  return own ? *own : input->neutral;
+}
+
+static LepidaAnchor *find_anchor(const LepidaAnchors *anchors, const LepidaRecord *effect,
+                                 const LepidaTerm *term) {
+  for (size_t i = 0; i < anchors->count; i++) {
+    if (anchors->items[i].effect == effect->resource.serial && anchors->items[i].term == term) {
+      return &anchors->items[i];
+    }
+  }
+  return NULL;
+}
+
+static bool follow_term(LepidaAnchors *anchors, const LepidaRecord *node,
+                        const LepidaRecord *effect, const LepidaTerm *term, double time,
+                        LepidaError *error) {
+  const LepidaValue rate = rate_of(node, effect, term);
+  LepidaAnchor *anchor = find_anchor(anchors, effect, term);
+  if (!anchor) {
+    if (!LEPIDA_RESERVE(anchors->items, anchors->count + 1, error)) {
+      return false;
+    }
+    anchor = &anchors->items[anchors->count++];
+    *anchor = (LepidaAnchor){.effect = effect->resource.serial, .term = term};
+  } else if (!lepida_value_equal(&anchor->rate, &rate)) {
+    const double lost =
+        lepida_value_integral(&anchor->rate, time) - lepida_value_integral(&rate, time);
+    anchor->offset = lepida_wrap_angle(anchor->offset + lost);
+  }
+  lepida_value_assign(&anchor->rate, rate);
+  anchor->in_use = true;
+  return true;
+}
+
+static void drop_unused(LepidaAnchors *anchors) {
+  size_t kept = 0;
+  for (size_t i = 0; i < anchors->count; i++) {
+    if (anchors->items[i].in_use) {
+      anchors->items[kept] = anchors->items[i];
+      anchors->items[kept++].in_use = false;
+    } else {
+      lepida_release(anchors->items[i].rate.resource);
+    }
+  }
+  anchors->count = kept;
+}
+
+bool lepida_anchors_follow(LepidaAnchors *anchors, const LepidaRecord *node, double time,
+                           LepidaError *error) {
+  const LepidaStack stack =
+      lepida_node_is_drawn(node) ? lepida_object_stack(node) : (LepidaStack){0};
+  for (int slot = 0; slot < stack.count; slot++) {
+    for (int clock = 0; clock < stack.definitions[slot]->clock_count; clock++) {
+      const LepidaTerms *rate = &stack.definitions[slot]->clocks[clock].rate;
+      for (int i = 0; i < rate->count; i++) {
+        if (!follow_term(anchors, node, stack.effects[slot], &rate->terms[i], time, error)) {
+          return false;
+        }
+      }
+    }
+  }
+  drop_unused(anchors);
+  return true;
+}
+
+void lepida_anchors_reset(LepidaAnchors *anchors) {
+  for (size_t i = 0; i < anchors->count; i++) {
+    anchors->items[i].offset = 0;
+  }
+}
+
+void lepida_anchors_free(LepidaAnchors *anchors) {
+  for (size_t i = 0; i < anchors->count; i++) {
+    lepida_release(anchors->items[i].rate.resource);
+  }
+  lepida_free(anchors->items);
+}
+
+void lepida_anchors_read(const LepidaAnchors *anchors, const LepidaRecord *effect, double time,
+                         double clocks[LEPIDA_MAX_CLOCKS]) {
+  const LepidaDefinition *definition = lepida_effect_definition(effect);
+  for (int clock = 0; clock < definition->clock_count; clock++) {
+    const LepidaTerms *rate = &definition->clocks[clock].rate;
+    double sum = 0;
+    for (int i = 0; i < rate->count; i++) {
+      const LepidaAnchor *anchor = find_anchor(anchors, effect, &rate->terms[i]);
+      sum += anchor->offset + lepida_value_integral(&anchor->rate, time);
+    }
+    clocks[clock] = lepida_wrap_angle(sum);
+  }
+}

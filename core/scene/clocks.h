@@ -1,0 +1,33 @@
+// A clock is the integral of a rate. Effects hold no running state, so when a rate is edited the
+// scene anchors its integral: it adds whatever keeps the clock from jumping at that moment.
+#pragma once
+
+#include "effects/definition.h"
+
+// For one term of one clock of one effect.
+typedef struct LepidaAnchor {
+  uint64_t effect; // its serial
+  const LepidaTerm *term;
+  LepidaValue rate; // owned; as it was last seen
+  double offset;
+  bool in_use;
+} LepidaAnchor;
+
+// Those of one node. Starts zeroed.
+typedef struct LepidaAnchors {
+  LepidaAnchor *items;
+  size_t count;
+} LepidaAnchors;
+
+// Notices the rates of the node's effects that have changed, and anchors them at `time`.
+bool lepida_anchors_follow(LepidaAnchors *anchors, const LepidaRecord *node, double time,
+                           LepidaError *error);
+
+// Makes the clocks what they would be had the rates always been as they are.
+void lepida_anchors_reset(LepidaAnchors *anchors);
+void lepida_anchors_free(LepidaAnchors *anchors);
+
+// The effect's clocks in radians, from -pi to pi, after `follow`. For a swarm they leave out the
+// terms that are its particles' custom data.
+void lepida_anchors_read(const LepidaAnchors *anchors, const LepidaRecord *effect, double time,
+                         double clocks[LEPIDA_MAX_CLOCKS]);
