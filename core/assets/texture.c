@@ -17,3 +17,15 @@ LepidaTexture *lepida_texture_new(int64_t width, int64_t height, LepidaError *er
   }
   return texture;
 }
+
+void lepida_texture_flip(LepidaTexture *texture) {
+  for (int y = 0; y < texture->height / 2; y++) {
+    uint8_t *top = &texture->pixels[lepida_texture_offset(texture, 0, y)];
+    uint8_t *bottom = &texture->pixels[lepida_texture_offset(texture, 0, texture->height - 1 - y)];
+    for (int i = 0; i < 4 * texture->width; i++) {
+      const uint8_t byte = top[i];
+      top[i] = bottom[i];
+      bottom[i] = byte;
+    }
+  }
+}

@@ -16,6 +16,9 @@ extern const LepidaType lepida_texture_type;
 // Returns a clear texture for the caller to fill in. It never changes once it is shared.
 LepidaTexture *lepida_texture_new(int64_t width, int64_t height, LepidaError *error);
 
+// Turns a texture that is not yet shared upside down. GL's images begin with the bottom row.
+void lepida_texture_flip(LepidaTexture *texture);
+
 static inline size_t lepida_texture_size(const LepidaTexture *texture) {
   return (size_t)texture->width * (size_t)texture->height * 4;
 }

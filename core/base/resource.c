@@ -3,6 +3,11 @@
 #include "base/memory.h"
 
 #include <stdatomic.h>
+#include <string.h>
+
+bool lepida_type_is(const LepidaType *type, const char *name) {
+  return strcmp(type->family, name) == 0 || strcmp(type->name, name) == 0;
+}
 
 void *lepida_resource_new(const LepidaType *type, size_t size, LepidaError *error) {
   LepidaResource *resource = lepida_allocate(1, size, error);

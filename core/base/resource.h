@@ -23,6 +23,9 @@ struct LepidaResource {
   uint32_t cache_references; // the part of `references` that renderers' caches hold
 };
 
+// Whether the type has this name, or is of this family.
+bool lepida_type_is(const LepidaType *type, const char *name);
+
 // Returns `size` zeroed bytes that begin with a header, holding one reference.
 void *lepida_resource_new(const LepidaType *type, size_t size, LepidaError *error);
 

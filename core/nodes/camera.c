@@ -70,6 +70,33 @@ LepidaLens lepida_lens_framing(LepidaBox box, float aspect) {
   return lens;
 }
 
+static LepidaValue value_of_vec3(vec3s vector) {
+  return (LepidaValue)LEPIDA_VEC3(vector.x, vector.y, vector.z);
+}
+
+LepidaRecord *lepida_camera_of_lens(const LepidaLens *lens, LepidaBox contents,
+                                    LepidaError *error) {
+  LepidaRecord *camera = lepida_record_new(&lepida_camera_schema, error);
+  if (!camera) {
+    return NULL;
+  }
+  const vec3s position = lepida_lens_position(lens);
+  const vec3s backward = lepida_lens_backward(lens);
+  const float ahead = glms_vec3_dot(backward, glms_vec3_sub(position, lepida_box_center(contents)));
+  const float focus = lens->focus > 0 ? lens->focus : fmaxf(ahead, 10 * lens->near);
+  LepidaValue *values = camera->values;
+  values[LEPIDA_NODE_POSITION] = value_of_vec3(position);
+  values[LEPIDA_CAMERA_TARGET] = value_of_vec3(glms_vec3_muladds(backward, -focus, position));
+  values[LEPIDA_CAMERA_UP] = value_of_vec3(glms_vec3(lens->pose.col[1]));
+  values[LEPIDA_CAMERA_FOV] = lepida_value_number(lens->fov);
+  values[LEPIDA_CAMERA_NEAR] = lepida_value_number(lens->near);
+  values[LEPIDA_CAMERA_FAR] = lepida_value_number(lens->far);
+  if (lens->ortho_height > 0) {
+    values[LEPIDA_CAMERA_ORTHO_HEIGHT] = lepida_value_number(lens->ortho_height);
+  }
+  return camera;
+}
+
 mat4s lepida_lens_view_projection(const LepidaLens *lens, float aspect) {
   const float top = lens->ortho_height / 2;
   const mat4s projection =

@@ -26,6 +26,10 @@ LepidaLens lepida_camera_lens(const LepidaRecord *camera, double time);
 // A lens that shows all of a box, from in front and a little above.
 LepidaLens lepida_lens_framing(LepidaBox box, float aspect);
 
+// A camera without parent or curves that has this lens. If the lens has no focus, the camera's
+// target is as far ahead as the middle of `contents`.
+LepidaRecord *lepida_camera_of_lens(const LepidaLens *lens, LepidaBox contents, LepidaError *error);
+
 mat4s lepida_lens_view_projection(const LepidaLens *lens, float aspect);
 
 static inline vec3s lepida_lens_position(const LepidaLens *lens) {

@@ -278,11 +278,11 @@ bool lepida_custom_read(const LepidaSwarm *swarm, int slot, size_t row, float la
   return true;
 }
 
-double lepida_custom_integral(const LepidaSwarm *swarm, int slot, size_t row, double neutral) {
-  const double now = lepida_seconds(swarm->now);
+double lepida_custom_integral(const LepidaSwarm *swarm, int slot, size_t row, double neutral,
+                              double now) {
   float *const *columns = lepida_custom_columns(swarm, slot);
   if (swarm->custom[slot].form.kind != LEPIDA_VALUE_NUMBER || isnan(columns[0][row])) {
-    return neutral * now;
+    return 0;
   }
-  return columns[DRIFT][row] + columns[0][row] * now;
+  return columns[DRIFT][row] + (columns[0][row] - neutral) * now;
 }

@@ -34,8 +34,10 @@ void lepida_custom_override(LepidaSwarm *swarm, const LepidaList *values, size_t
 // A particle's value at the scene's time. Returns false if it has none.
 bool lepida_custom_read(const LepidaSwarm *swarm, int slot, size_t row, float lanes[4]);
 
-// The integral of a particle's number from 0 to the scene's time, give or take whole turns.
-double lepida_custom_integral(const LepidaSwarm *swarm, int slot, size_t row, double neutral);
+// How far the integral of a particle's number, from 0 to the scene's time `now`, exceeds that of
+// the neutral value, give or take whole turns.
+double lepida_custom_integral(const LepidaSwarm *swarm, int slot, size_t row, double neutral,
+                              double now);
 
 // Frees every slot.
 void lepida_custom_clear(LepidaSwarm *swarm);

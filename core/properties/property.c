@@ -140,11 +140,6 @@ static bool check_items(const LepidaProperty *property, const LepidaList *list,
   return true;
 }
 
-static bool is_of_family(const LepidaResource *resource, const char *family) {
-  return resource &&
-         (strcmp(resource->type->family, family) == 0 || strcmp(resource->type->name, family) == 0);
-}
-
 bool lepida_property_check(const LepidaProperty *property, const LepidaValue *value,
                            LepidaError *error) {
   const LepidaList *list = lepida_value_as(value, &lepida_list_type);
@@ -160,13 +155,20 @@ bool lepida_property_check(const LepidaProperty *property, const LepidaValue *va
   } else if (property->kind == LEPIDA_KIND_STRING) {
     fits = lepida_value_as(value, &lepida_string_type);
   } else if (property->kind == LEPIDA_KIND_RESOURCE) {
-    fits = is_of_family(value->resource, property->family);
+    fits = value->resource && lepida_type_is(value->resource->type, property->family);
   } else if (property->kind == LEPIDA_KIND_GROUP) {
     fits = lepida_value_as(value, &property->schema->type);
   } else if (list) {
     return check_items(property, list, error);
   }
   return fits || refuse_value(property, value, error);
+}
+
+void lepida_property_conform(const LepidaProperty *property, LepidaValue *constant) {
+  if (property->kind == LEPIDA_KIND_COLOR && constant->width >= 3) {
+    constant->kind = LEPIDA_VALUE_COLOR;
+    constant->width = 4;
+  }
 }
 
 void lepida_property_sample(const LepidaProperty *property, const LepidaValue *value, double time,

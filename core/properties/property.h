@@ -89,6 +89,9 @@ bool lepida_property_check(const LepidaProperty *property, const LepidaValue *va
 // Fails with the same kind of message, for something that is not of the property's kind at all.
 bool lepida_property_refuse(const LepidaProperty *property, const char *given, LepidaError *error);
 
+// Makes a colour of three or four plain numbers, if the property takes colours.
+void lepida_property_conform(const LepidaProperty *property, LepidaValue *constant);
+
 // Samples a value of this property, and holds the result within the property's limits.
 void lepida_property_sample(const LepidaProperty *property, const LepidaValue *value, double time,
                             LepidaKey key, double lanes[4]);

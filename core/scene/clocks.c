@@ -1,7 +1,7 @@
 #include "scene/clocks.h"
 
 #include "base/kernel_math.h"
-#include "particles/custom.h"
+#include "particles/swarm.h"
 
 static LepidaValue rate_of(const LepidaRecord *node, const LepidaRecord *effect,
                            const LepidaTerm *term) {
@@ -12,11 +12,8 @@ static LepidaValue rate_of(const LepidaRecord *node, const LepidaRecord *effect,
     return effect->values[term->index];
   }
   const LepidaCustomInput *input = &lepida_effect_definition(effect)->custom[term->index];
-  if (!lepida_effect_uses_custom(effect)) {
+  if (!lepida_effect_uses_custom(effect) || lepida_as_swarm(node)) {
     return input->neutral;
-  }
-  if (lepida_as_swarm(node)) {
-    return lepida_value_number(0);
   }
   const LepidaValue *own = lepida_object_custom(node, input->name);
   return own ? *own : input->neutral;

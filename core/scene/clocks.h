@@ -27,7 +27,7 @@ bool lepida_anchors_follow(LepidaAnchors *anchors, const LepidaRecord *node, dou
 void lepida_anchors_reset(LepidaAnchors *anchors);
 void lepida_anchors_free(LepidaAnchors *anchors);
 
-// The effect's clocks in radians, from -pi to pi, after `follow`. For a swarm they leave out the
-// terms that are its particles' custom data.
+// The effect's clocks in radians, from -pi to pi, after `follow`. For a swarm they are those of a
+// particle with neutral custom data.
 void lepida_anchors_read(const LepidaAnchors *anchors, const LepidaRecord *effect, double time,
                          double clocks[LEPIDA_MAX_CLOCKS]);

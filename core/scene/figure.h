@@ -24,8 +24,8 @@ bool lepida_member_has_figure(const LepidaMember *member);
 bool lepida_figure_describe(const LepidaScene *scene, const LepidaMember *member,
                             LepidaWorkers *workers, LepidaFigure *figure, LepidaError *error);
 
-// The inputs of one of the figure's effects. A swarm's custom data is left neutral, and out of the
-// clocks: its particles have their own.
+// The inputs of one of the figure's effects. A swarm's custom data is left neutral: its particles
+// have their own.
 void lepida_figure_inputs(const LepidaFigure *figure, int slot, LepidaEffectInputs *inputs);
 
 // The view of a settled scene, through its camera or else framing all that is visible.

@@ -1,0 +1,91 @@
+cmake_minimum_required(VERSION 3.25)
+project(Lepida VERSION 0.1.0 LANGUAGES C)
+
+option(LEPIDA_WERROR "Treat warnings as errors" OFF)
+option(LEPIDA_TESTS "Build the tests" ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET egl glfw3 spng)
+pkg_check_modules(CGLM REQUIRED cglm) # its headers only
+pkg_check_modules(LUA REQUIRED lua5.4) # its headers only: the host has the interpreter
+find_program(LUA_PROGRAM lua5.4 REQUIRED)
+find_program(GLAD_PROGRAM glad HINTS /usr/bin REQUIRED)
+
+set(generated ${CMAKE_BINARY_DIR}/generated)
+
+# The GL loader knows only 4.1, so a newer call fails to compile instead of failing on a user's
+# driver. Without --reproducible, glad downloads the specification.
+add_custom_command(
+  OUTPUT ${generated}/src/gl.c ${generated}/include/glad/gl.h
+  COMMAND ${GLAD_PROGRAM} --quiet --reproducible --api gl:core=4.1 --extensions=
+          --out-path ${generated} c
+  VERBATIM)
+add_library(glad STATIC ${generated}/src/gl.c)
+target_include_directories(glad SYSTEM PUBLIC ${generated}/include)
+
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${CMAKE_SOURCE_DIR}
+     shaders/*.glsl scripts/lepida/*.lua)
+add_custom_command(
+  OUTPUT ${generated}/embedded_files.c
+  COMMAND ${LUA_PROGRAM} scripts/embed.lua ${generated}/embedded_files.c ${embedded}
+  DEPENDS scripts/embed.lua ${embedded}
+  WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}
+  VERBATIM)
+
+# Results must be the same bits on every CPU, so nothing may fuse or reorder arithmetic.
+add_library(settings INTERFACE)
+target_compile_options(settings INTERFACE
+  -ffp-contract=off -fno-math-errno -fno-trapping-math
+  -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla -Wno-missing-field-initializers
+  $<$<BOOL:${LEPIDA_WERROR}>:-Werror>)
+target_compile_definitions(settings INTERFACE _GNU_SOURCE CGLM_ALL_UNALIGNED)
+target_include_directories(settings INTERFACE core)
+target_include_directories(settings SYSTEM INTERFACE ${CGLM_INCLUDE_DIRS})
+target_link_libraries(settings INTERFACE glad PkgConfig::LIBRARIES Threads::Threads m)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.c)
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS core/*_kernels.c)
+list(REMOVE_ITEM core_sources ${kernel_sources})
+add_library(core STATIC ${core_sources} ${generated}/embedded_files.c)
+target_link_libraries(core PUBLIC settings)
+
+# See core/base/simd.h.
+set(scalar_flags -fno-tree-vectorize -fno-tree-slp-vectorize)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set(avx2_flags -mavx2)
+endif()
+foreach(level scalar baseline avx2)
+  add_library(kernels_${level} OBJECT ${kernel_sources})
+  target_compile_definitions(kernels_${level} PRIVATE LEPIDA_SIMD_LEVEL=${level})
+  target_compile_options(kernels_${level} PRIVATE ${${level}_flags})
+  target_link_libraries(kernels_${level} PRIVATE settings)
+  target_sources(core PRIVATE $<TARGET_OBJECTS:kernels_${level}>)
+endforeach()
+
+file(GLOB binding_sources CONFIGURE_DEPENDS lua_bindings/*.c)
+add_library(module MODULE ${binding_sources})
+set_target_properties(module PROPERTIES PREFIX "" OUTPUT_NAME lepida)
+target_compile_definitions(module PRIVATE LEPIDA_VERSION="${PROJECT_VERSION}")
+target_include_directories(module SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
+target_link_libraries(module PRIVATE core)
+# lua_close would otherwise unload the GL driver under its own running threads.
+target_link_options(module PRIVATE LINKER:-z,nodelete)
+
+set(MODULE_DIRECTORY ${CMAKE_BINARY_DIR})
+set(DATA_DIRECTORY ${CMAKE_SOURCE_DIR}/scripts)
+configure_file(scripts/lepida.in ${CMAKE_BINARY_DIR}/lepida @ONLY)
+
+if(LEPIDA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,159 @@
+#include "platform/display.h"
+
+#include "platform/offscreen.h"
+
+#include <glad/gl.h>
+#include <pthread.h>
+
+// In the order of the enum.
+static const LepidaProperty properties[] = {
+    {"width", LEPIDA_IS_NUMBER_IN(1280, 1, LEPIDA_MAX_TEXTURE_SIDE), .flags = LEPIDA_WHOLE,
+     .help = "In pixels. It follows a window's size."},
+    {"height", LEPIDA_IS_NUMBER_IN(720, 1, LEPIDA_MAX_TEXTURE_SIDE), .flags = LEPIDA_WHOLE,
+     .help = "In pixels. It follows a window's size."},
+    {"samples", LEPIDA_IS_NUMBER_IN(4, 1, 64), .flags = LEPIDA_WHOLE,
+     .help = "For each pixel; 1 is no anti-aliasing. It becomes the nearest that the driver has."},
+    {"window", LEPIDA_IS_BOOLEAN(false), .flags = LEPIDA_FIXED,
+     .help = "Opens a window. Without one, no display is needed."},
+    {"title", .kind = LEPIDA_KIND_STRING, .help = "Of the window."},
+};
+
+static void remember_context(LepidaDisplay *display) {
+  display->previous = (LepidaContext){eglGetCurrentDisplay(), eglGetCurrentContext(),
+                                      eglGetCurrentSurface(EGL_DRAW),
+                                      eglGetCurrentSurface(EGL_READ), eglQueryAPI()};
+}
+
+static bool make_current(const LepidaContext *context) {
+  return eglBindAPI(context->api) && eglMakeCurrent(context->display, context->draw_surface,
+                                                    context->read_surface, context->context);
+}
+
+void lepida_display_leave(LepidaDisplay *display) {
+  if (display->window) {
+    lepida_window_use(NULL);
+  } else if (display->offscreen.context) {
+    eglMakeCurrent(display->offscreen.display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+  }
+  if (display->previous.context) {
+    make_current(&display->previous);
+  }
+  eglBindAPI(display->previous.api);
+}
+
+static void finalize(LepidaRecord *record) {
+  LepidaDisplay *display = (LepidaDisplay *)record;
+  lepida_renderer_free(display->renderer);
+  if (display->window) {
+    lepida_window_close(display->window);
+  } else if (display->offscreen.context) {
+    eglDestroyContext(display->offscreen.display, display->offscreen.context);
+  }
+}
+
+const LepidaSchema lepida_display_schema = {
+    LEPIDA_SCHEMA("renderer", "renderer", properties),
+    .help = "Draws scenes into a picture, which can be read back or shown in a window.",
+    .extra_size = sizeof(LepidaDisplay) - sizeof(LepidaRecord),
+    .finalize = finalize,
+};
+
+static LepidaPictureSize wanted_size(const LepidaDisplay *display) {
+  return (LepidaPictureSize){lepida_record_integer(&display->record, LEPIDA_DISPLAY_WIDTH),
+                             lepida_record_integer(&display->record, LEPIDA_DISPLAY_HEIGHT),
+                             lepida_record_integer(&display->record, LEPIDA_DISPLAY_SAMPLES)};
+}
+
+static void show_size(LepidaDisplay *display, LepidaPictureSize size) {
+  display->record.values[LEPIDA_DISPLAY_WIDTH] = lepida_value_number(size.width);
+  display->record.values[LEPIDA_DISPLAY_HEIGHT] = lepida_value_number(size.height);
+  display->record.values[LEPIDA_DISPLAY_SAMPLES] = lepida_value_number(size.samples);
+}
+
+static const char *title_of(const LepidaDisplay *display) {
+  const char *title = lepida_record_string(&display->record, LEPIDA_DISPLAY_TITLE);
+  return title ? title : "Lepida";
+}
+
+// EGL's function pointers serve every context, so the process loads them once.
+static void load_gl(void) {
+  gladLoadGL(eglGetProcAddress);
+}
+
+static bool apply_options(LepidaDisplay *display, LepidaError *error) {
+  static pthread_once_t loaded = PTHREAD_ONCE_INIT;
+  if (!display->renderer) {
+    pthread_once(&loaded, load_gl);
+    display->renderer = lepida_renderer_new(wanted_size(display), error);
+    if (!display->renderer) {
+      return false;
+    }
+    show_size(display, lepida_renderer_size(display->renderer));
+  }
+  const LepidaPictureSize size = wanted_size(display);
+  const LepidaPictureSize current = lepida_renderer_size(display->renderer);
+  const bool is_resized = size.width != current.width || size.height != current.height;
+  const bool ok = (!is_resized && size.samples == current.samples) ||
+                  lepida_renderer_resize(display->renderer, size, error);
+  show_size(display, lepida_renderer_size(display->renderer));
+  if (ok && display->window && display->applied_revision != display->record.revision) {
+    lepida_window_set_title(display->window, title_of(display));
+    if (is_resized) {
+      lepida_window_resize(display->window, size.width, size.height);
+    }
+  }
+  display->applied_revision = display->record.revision;
+  return ok;
+}
+
+bool lepida_display_enter(LepidaDisplay *display, LepidaError *error) {
+  remember_context(display);
+  if (display->window) {
+    lepida_window_use(display->window);
+  }
+  const bool is_current = display->window ? eglGetCurrentContext() != display->previous.context
+                                          : make_current(&display->offscreen);
+  const bool ok = is_current ? apply_options(display, error)
+                             : lepida_fail(error, "cannot make the renderer's GL context current");
+  if (!ok) {
+    lepida_display_leave(display);
+  }
+  return ok;
+}
+
+bool lepida_display_open(LepidaDisplay *display, LepidaError *error) {
+  const LepidaPictureSize size = wanted_size(display);
+  bool ok;
+  remember_context(display);
+  if (lepida_record_flag(&display->record, LEPIDA_DISPLAY_WINDOW)) {
+    display->window = lepida_window_open(size.width, size.height, title_of(display), error);
+    ok = display->window != NULL;
+  } else {
+    display->offscreen.api = EGL_OPENGL_API;
+    ok = lepida_offscreen_open(&display->offscreen.display, &display->offscreen.context, error);
+  }
+  lepida_display_leave(display); // GLFW makes a new window current while it sets it up
+  if (!ok || !lepida_display_enter(display, error)) {
+    return false;
+  }
+  lepida_display_leave(display);
+  return true;
+}
+
+const LepidaEvent *lepida_display_poll(LepidaDisplay *display, double patience, size_t *count) {
+  const LepidaEvent *events = lepida_window_poll(display->window, patience, count);
+  LepidaPictureSize size = wanted_size(display);
+  lepida_window_size(display->window, &size.width, &size.height);
+  if (size.width > 0 && size.height > 0) {
+    show_size(display, size);
+  }
+  return events;
+}
+
+void lepida_display_swap(LepidaDisplay *display) {
+  int width;
+  int height;
+  lepida_window_size(display->window, &width, &height);
+  lepida_renderer_present(display->renderer, width, height);
+  lepida_window_swap(display->window);
+}

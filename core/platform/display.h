@@ -1,0 +1,44 @@
+// What a script knows as a renderer: a GL context, with or without a window, and the renderer
+// that lives in it. Use of the renderer goes between `enter` and `leave`, which puts back whatever
+// context was current, so displays and a host's own GL can share a thread.
+#pragma once
+
+#include "platform/window.h"
+#include "render/renderer.h"
+
+enum {
+  LEPIDA_DISPLAY_WIDTH,
+  LEPIDA_DISPLAY_HEIGHT,
+  LEPIDA_DISPLAY_SAMPLES,
+  LEPIDA_DISPLAY_WINDOW,
+  LEPIDA_DISPLAY_TITLE,
+};
+
+extern const LepidaSchema lepida_display_schema;
+
+// The handles of EGL.
+typedef struct LepidaContext {
+  void *display, *context, *draw_surface, *read_surface;
+  unsigned api;
+} LepidaContext;
+
+typedef struct LepidaDisplay {
+  LepidaRecord record;
+  LepidaWindow *window; // or else `offscreen` is used
+  LepidaContext offscreen, previous;
+  LepidaRenderer *renderer;
+  uint64_t applied_revision; // of the options
+} LepidaDisplay;
+
+// Opens a new record of the schema, once it has its options.
+bool lepida_display_open(LepidaDisplay *display, LepidaError *error);
+
+// It also applies the options that were edited. After a failure there is no need to leave.
+bool lepida_display_enter(LepidaDisplay *display, LepidaError *error);
+void lepida_display_leave(LepidaDisplay *display);
+
+// Takes the window's events, and its size as the picture's. See `lepida_window_poll`.
+const LepidaEvent *lepida_display_poll(LepidaDisplay *display, double patience, size_t *count);
+
+// Shows the last picture in the window. The display must have been entered.
+void lepida_display_swap(LepidaDisplay *display);

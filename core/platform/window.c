@@ -1,0 +1,193 @@
+#include "platform/window.h"
+
+#include "base/memory.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <stdio.h>
+
+enum { MAX_EVENTS = 256 };
+
+struct LepidaWindow {
+  GLFWwindow *handle;
+  double x, y; // the pointer, as of the event being handled
+  // GLFW polls for all windows at once, so one queue fills while the other is being read.
+  LepidaEvent queues[2][MAX_EVENTS];
+  int filling;
+  size_t count;
+};
+
+static void enqueue(GLFWwindow *handle, LepidaEvent event) {
+  LepidaWindow *window = glfwGetWindowUserPointer(handle);
+  LepidaEvent *queue = window->queues[window->filling];
+  const bool continues_move = event.kind == LEPIDA_EVENT_MOVE && window->count > 0 &&
+                              queue[window->count - 1].kind == LEPIDA_EVENT_MOVE;
+  window->count -= continues_move || window->count == MAX_EVENTS;
+  queue[window->count++] = event;
+}
+
+// GLFW gives the pointer in screen units, which are larger than pixels on a dense display.
+static LepidaEvent pointer_event(GLFWwindow *handle, LepidaEventKind kind, double x, double y) {
+  int units;
+  int pixels;
+  glfwGetWindowSize(handle, &units, NULL);
+  glfwGetFramebufferSize(handle, &pixels, NULL);
+  const double density = units > 0 ? (double)pixels / units : 1;
+  return (LepidaEvent){.kind = kind, .x = x * density, .y = y * density};
+}
+
+static const char *name_of_key(int key, int scancode) {
+  static const struct {
+    int key;
+    const char *name;
+  } names[] = {
+      {GLFW_KEY_SPACE, "space"},
+      {GLFW_KEY_ESCAPE, "escape"},
+      {GLFW_KEY_ENTER, "enter"},
+      {GLFW_KEY_TAB, "tab"},
+      {GLFW_KEY_BACKSPACE, "backspace"},
+      {GLFW_KEY_DELETE, "delete"},
+      {GLFW_KEY_LEFT, "left"},
+      {GLFW_KEY_RIGHT, "right"},
+      {GLFW_KEY_UP, "up"},
+      {GLFW_KEY_DOWN, "down"},
+      {GLFW_KEY_HOME, "home"},
+      {GLFW_KEY_END, "end"},
+      {GLFW_KEY_PAGE_UP, "page_up"},
+      {GLFW_KEY_PAGE_DOWN, "page_down"},
+      {GLFW_KEY_LEFT_SHIFT, "shift"},
+      {GLFW_KEY_RIGHT_SHIFT, "shift"},
+      {GLFW_KEY_LEFT_CONTROL, "ctrl"},
+      {GLFW_KEY_RIGHT_CONTROL, "ctrl"},
+      {GLFW_KEY_LEFT_ALT, "alt"},
+      {GLFW_KEY_RIGHT_ALT, "alt"},
+  };
+  for (size_t i = 0; i < LEPIDA_COUNT(names); i++) {
+    if (names[i].key == key) {
+      return names[i].name;
+    }
+  }
+  return glfwGetKeyName(key, scancode);
+}
+
+static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
+  (void)modifiers;
+  LepidaEvent event = {
+      .kind = LEPIDA_EVENT_KEY, .down = action != GLFW_RELEASE, .is_repeat = action == GLFW_REPEAT};
+  const char *name = name_of_key(key, scancode);
+  if (name) {
+    snprintf(event.name, sizeof event.name, "%s", name);
+  } else if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F25) {
+    snprintf(event.name, sizeof event.name, "f%d", key - GLFW_KEY_F1 + 1);
+  } else {
+    return;
+  }
+  enqueue(handle, event);
+}
+
+static void on_button(GLFWwindow *handle, int button, int action, int modifiers) {
+  (void)modifiers;
+  if (button <= GLFW_MOUSE_BUTTON_MIDDLE) {
+    const LepidaWindow *window = glfwGetWindowUserPointer(handle);
+    LepidaEvent event = pointer_event(handle, LEPIDA_EVENT_BUTTON, window->x, window->y);
+    event.down = action == GLFW_PRESS;
+    snprintf(event.name, sizeof event.name, "%s",
+             (const char *[]){"left", "right", "middle"}[button]);
+    enqueue(handle, event);
+  }
+}
+
+static void on_move(GLFWwindow *handle, double x, double y) {
+  LepidaWindow *window = glfwGetWindowUserPointer(handle);
+  window->x = x;
+  window->y = y;
+  enqueue(handle, pointer_event(handle, LEPIDA_EVENT_MOVE, x, y));
+}
+
+static void on_wheel(GLFWwindow *handle, double x, double y) {
+  enqueue(handle, (LepidaEvent){.kind = LEPIDA_EVENT_WHEEL, .x = x, .y = y});
+}
+
+static void on_close(GLFWwindow *handle) {
+  enqueue(handle, (LepidaEvent){.kind = LEPIDA_EVENT_CLOSE});
+}
+
+// GLFW does not count its users, and the host may be one, so it is never terminated.
+static GLFWwindow *create_window(int width, int height, const char *title) {
+  if (!glfwInit()) {
+    return NULL;
+  }
+  glfwDefaultWindowHints();
+  // A GLX window beside the EGL contexts of offscreen renderers kills the process.
+  glfwWindowHint(GLFW_CONTEXT_CREATION_API, GLFW_EGL_CONTEXT_API);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 1);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  // The window only shows a picture that was drawn elsewhere.
+  glfwWindowHint(GLFW_ALPHA_BITS, 0);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  return glfwCreateWindow(width, height, title, NULL, NULL);
+}
+
+LepidaWindow *lepida_window_open(int width, int height, const char *title, LepidaError *error) {
+  LepidaWindow *window = lepida_allocate(1, sizeof *window, error);
+  if (!window) {
+    return NULL;
+  }
+  window->handle = create_window(width, height, title);
+  if (!window->handle) {
+    const char *cause = NULL;
+    glfwGetError(&cause);
+    lepida_error_set(error, "cannot open a window: %s", cause ? cause : "GLFW gives no reason");
+    lepida_free(window);
+    return NULL;
+  }
+  glfwSetWindowUserPointer(window->handle, window);
+  glfwGetCursorPos(window->handle, &window->x, &window->y);
+  glfwSetKeyCallback(window->handle, on_key);
+  glfwSetMouseButtonCallback(window->handle, on_button);
+  glfwSetCursorPosCallback(window->handle, on_move);
+  glfwSetScrollCallback(window->handle, on_wheel);
+  glfwSetWindowCloseCallback(window->handle, on_close);
+  return window;
+}
+
+void lepida_window_close(LepidaWindow *window) {
+  glfwDestroyWindow(window->handle);
+  lepida_free(window);
+}
+
+void lepida_window_use(LepidaWindow *window) {
+  glfwMakeContextCurrent(window ? window->handle : NULL);
+}
+
+void lepida_window_size(const LepidaWindow *window, int *width, int *height) {
+  glfwGetFramebufferSize(window->handle, width, height);
+}
+
+void lepida_window_resize(LepidaWindow *window, int width, int height) {
+  glfwSetWindowSize(window->handle, width, height);
+}
+
+void lepida_window_set_title(LepidaWindow *window, const char *title) {
+  glfwSetWindowTitle(window->handle, title);
+}
+
+const LepidaEvent *lepida_window_poll(LepidaWindow *window, double patience, size_t *count) {
+  if (patience > 0 && window->count == 0) {
+    glfwWaitEventsTimeout(patience);
+  } else {
+    glfwPollEvents();
+  }
+  const LepidaEvent *events = window->queues[window->filling];
+  *count = window->count;
+  window->filling = !window->filling;
+  window->count = 0;
+  return events;
+}
+
+void lepida_window_swap(LepidaWindow *window) {
+  glfwSwapInterval(1);
+  glfwSwapBuffers(window->handle);
+}

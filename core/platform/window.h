@@ -1,0 +1,42 @@
+// A window, through GLFW. Its events are queued, so no script ever runs inside a callback.
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+typedef struct LepidaWindow LepidaWindow;
+
+typedef enum LepidaEventKind {
+  LEPIDA_EVENT_CLOSE,
+  LEPIDA_EVENT_KEY,
+  LEPIDA_EVENT_BUTTON,
+  LEPIDA_EVENT_MOVE,
+  LEPIDA_EVENT_WHEEL,
+} LepidaEventKind;
+
+typedef struct LepidaEvent {
+  LepidaEventKind kind;
+  char name[16];  // of the key or button
+  bool down;      // it was pressed, or is being held
+  bool is_repeat; // of a key that is held
+  double x, y;    // the pointer, in pixels from the top left; or how far the wheel turned
+} LepidaEvent;
+
+LepidaWindow *lepida_window_open(int width, int height, const char *title, LepidaError *error);
+void lepida_window_close(LepidaWindow *window);
+
+// Makes the window's context current, or with NULL, none.
+void lepida_window_use(LepidaWindow *window);
+
+// The size of its framebuffer in pixels; 0 while it is minimised.
+void lepida_window_size(const LepidaWindow *window, int *width, int *height);
+void lepida_window_resize(LepidaWindow *window, int width, int height);
+void lepida_window_set_title(LepidaWindow *window, const char *title);
+
+// Returns the events since the last call, which are valid until the next.
+// If there are none, it waits up to `patience` seconds for one.
+const LepidaEvent *lepida_window_poll(LepidaWindow *window, double patience, size_t *count);
+
+// The window's context must be current.
+void lepida_window_swap(LepidaWindow *window);

@@ -1,0 +1,42 @@
+#include "render/cull_kernels.h"
+
+#include "base/kernel_math.h"
+
+static inline float height_above(vec4s plane, const LepidaPoses *poses, size_t i) {
+  return plane.x * poses->position[0][i] + plane.y * poses->position[1][i] +
+         plane.z * poses->position[2][i] + plane.w;
+}
+
+static void classify(const LepidaPoses *poses, size_t count, const LepidaView *view, float radius,
+                     const LepidaLadder *ladder, uint8_t *levels) {
+  // The pixels that a unit of the mesh covers, or 0 once the particle is culled.
+  float scale[LEPIDA_BLOCK];
+  const vec4s depth = view->depth;
+  const float pixels = view->pixels;
+  const float nearest = view->nearest;
+  for (size_t i = 0; i < count; i++) {
+    const float distance = fabsf(height_above(depth, poses, i));
+    scale[i] = pixels * poses->size[i] / LEPIDA_MAX(distance, nearest);
+  }
+  for (int p = 0; p < view->plane_count; p++) {
+    const vec4s plane = view->planes[p];
+    for (size_t i = 0; i < count; i++) {
+      scale[i] = height_above(plane, poses, i) >= -radius * poses->size[i] ? scale[i] : 0;
+    }
+  }
+  int level[LEPIDA_BLOCK];
+  for (size_t i = 0; i < count; i++) {
+    level[i] = scale[i] > 0 ? ladder->first : LEPIDA_CULLED;
+  }
+  for (int k = 0; k < ladder->limit_count; k++) {
+    const float limit = ladder->limits[k];
+    for (size_t i = 0; i < count; i++) {
+      level[i] += scale[i] > limit;
+    }
+  }
+  for (size_t i = 0; i < count; i++) {
+    levels[i] = (uint8_t)level[i];
+  }
+}
+
+const LepidaCullKernels LEPIDA_KERNELS(lepida_cull_kernels) = {classify};

@@ -1,0 +1,55 @@
+// All that is worked out about one picture before anything is drawn. Its arrays are kept from
+// frame to frame, so a steady scene allocates nothing.
+#pragma once
+
+#include "render/gpu_mesh.h"
+#include "render/lighting.h"
+#include "scene/figure.h"
+
+// The camera's comes first, then one for each sun with shadows.
+enum { LEPIDA_MAX_VIEWS = 1 + LEPIDA_MAX_SUNS };
+
+// Instances of one level in one view. Their records lie together.
+typedef struct LepidaBatch {
+  size_t first_texel, count;
+} LepidaBatch;
+
+// A figure, and how it is to be drawn.
+typedef struct LepidaDrawing {
+  LepidaFigure figure;
+  LepidaGpuMesh *mesh;
+  const LepidaProgram *color_program, *shadow_program; // the second is NULL if it casts none
+  GLuint textures[LEPIDA_UNIT_COUNT];                  // of the material and of its effects
+  int record_texels;
+  LepidaBatch batches[LEPIDA_MAX_VIEWS][LEPIDA_MAX_LEVELS];
+  size_t first_block; // of a swarm, among the frame's `blocks`
+} LepidaDrawing;
+
+// What culling decided for one block of a swarm.
+typedef struct LepidaCulledBlock {
+  uint8_t levels[LEPIDA_BLOCK];       // of each row, or LEPIDA_CULLED
+  uint32_t starts[LEPIDA_MAX_LEVELS]; // where its rows begin in each batch; at first, their counts
+} LepidaCulledBlock;
+
+typedef struct LepidaFrame {
+  LepidaWorkers *workers;
+  LepidaLens lens;
+  LepidaLighting lighting;
+  int view_count;
+  LepidaView views[LEPIDA_MAX_VIEWS];
+
+  LepidaDrawing *drawings;
+  size_t drawing_count;
+  LepidaCulledBlock *blocks; // `view_count` for each block of each swarm
+  size_t block_count;
+  size_t texel_count; // of all records
+} LepidaFrame;
+
+static inline bool lepida_drawing_is_in_view(const LepidaDrawing *drawing, int view) {
+  return view == 0 || drawing->shadow_program;
+}
+
+static inline LepidaCulledBlock *
+lepida_frame_block(const LepidaFrame *frame, const LepidaDrawing *drawing, size_t block, int view) {
+  return &frame->blocks[drawing->first_block + block * (size_t)frame->view_count + (size_t)view];
+}

@@ -1,0 +1,117 @@
+#include "render/gpu_mesh.h"
+
+#include "assets/tangents.h"
+#include "base/kernel_math.h"
+
+enum { INDICES_PER_INSTANCE = 3072 };
+
+typedef struct GpuVertex {
+  LepidaVertex rest;
+  LepidaTangents tangents;
+  int32_t copy;
+} GpuVertex;
+
+static void delete_gl_objects(LepidaCached *entry) {
+  LepidaGpuMesh *mesh = (LepidaGpuMesh *)entry;
+  for (int i = 0; i < mesh->plan.count; i++) {
+    glDeleteVertexArrays(1, &mesh->levels[i].vertex_array);
+    glDeleteBuffers(2, mesh->levels[i].buffers);
+  }
+}
+
+LepidaGpuMesh *lepida_gpu_mesh(LepidaCache *cache, const LepidaMesh *mesh,
+                               const LepidaCreases *creases, LepidaError *error) {
+  LepidaCached description = lepida_cached_describe("mesh", creases, sizeof *creases);
+  lepida_cached_add_source(&description, mesh);
+  description.delete_gl_objects = delete_gl_objects;
+  LepidaGpuMesh *entry = lepida_cache_find(cache, &description);
+  if (!entry && (entry = lepida_cache_add(cache, &description, sizeof *entry, error))) {
+    entry->creases = *creases;
+    entry->plan = lepida_levels_plan(mesh, creases);
+    for (size_t i = 1; i < mesh->vertex_count && !entry->is_curved; i++) {
+      entry->is_curved = !glms_vec3_eqv(mesh->vertices[i].normal, mesh->vertices[0].normal);
+    }
+  }
+  return entry;
+}
+
+// In the order of the locations in shaders/attributes.glsl.
+static void describe_attributes(void) {
+  static const struct {
+    GLint width;
+    size_t offset;
+  } floats[] = {
+      {3, offsetof(GpuVertex, rest.position)},
+      {3, offsetof(GpuVertex, rest.normal)},
+      {2, offsetof(GpuVertex, rest.uv)},
+      {4, offsetof(GpuVertex, rest.color)},
+      {3, offsetof(GpuVertex, tangents.tangent)},
+      {4, offsetof(GpuVertex, tangents.uv_slopes)},
+      {4, offsetof(GpuVertex, tangents.normal_slopes)},
+  };
+  // NOLINTBEGIN(performance-no-int-to-ptr): GL takes offsets as pointers
+  for (GLuint i = 0; i < LEPIDA_COUNT(floats); i++) {
+    glEnableVertexAttribArray(i);
+    glVertexAttribPointer(i, floats[i].width, GL_FLOAT, GL_FALSE, sizeof(GpuVertex),
+                          (const void *)floats[i].offset);
+  }
+  glEnableVertexAttribArray(LEPIDA_COUNT(floats));
+  glVertexAttribIPointer(LEPIDA_COUNT(floats), 1, GL_INT, sizeof(GpuVertex),
+                         (const void *)offsetof(GpuVertex, copy));
+  // NOLINTEND(performance-no-int-to-ptr)
+}
+
+static void *map_new_buffer(GLenum target, GLuint buffer, size_t size) {
+  glBindBuffer(target, buffer);
+  glBufferData(target, (GLsizeiptr)size, NULL, GL_STATIC_DRAW);
+  return glMapBuffer(target, GL_WRITE_ONLY);
+}
+
+static bool upload(const LepidaMesh *mesh, const LepidaTangents *tangents, LepidaGpuLevel *level,
+                   LepidaError *error) {
+  const size_t index_count = 3 * mesh->triangle_count;
+  const size_t copies =
+      LEPIDA_MAX(INDICES_PER_INSTANCE / LEPIDA_MAX(index_count, mesh->vertex_count), 1);
+  *level = (LepidaGpuLevel){.index_count = (GLsizei)index_count, .copies = (int)copies};
+  glGenVertexArrays(1, &level->vertex_array);
+  glBindVertexArray(level->vertex_array);
+  glGenBuffers(2, level->buffers);
+  GpuVertex *vertices = map_new_buffer(GL_ARRAY_BUFFER, level->buffers[0],
+                                       copies * mesh->vertex_count * sizeof *vertices);
+  uint32_t *indices = map_new_buffer(GL_ELEMENT_ARRAY_BUFFER, level->buffers[1],
+                                     copies * index_count * sizeof *indices);
+  if (!vertices || !indices) {
+    glDeleteVertexArrays(1, &level->vertex_array);
+    glDeleteBuffers(2, level->buffers);
+    *level = (LepidaGpuLevel){0};
+    return lepida_fail(error, "the GL driver has no room for a mesh of %zu triangles",
+                       mesh->triangle_count);
+  }
+  for (size_t copy = 0; copy < copies; copy++) {
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+      *vertices++ = (GpuVertex){mesh->vertices[i], tangents[i], (int32_t)copy};
+    }
+    for (size_t i = 0; i < index_count; i++) {
+      *indices++ = (uint32_t)(copy * mesh->vertex_count) + mesh->indices[i];
+    }
+  }
+  glUnmapBuffer(GL_ARRAY_BUFFER);
+  glUnmapBuffer(GL_ELEMENT_ARRAY_BUFFER);
+  describe_attributes();
+  return true;
+}
+
+bool lepida_gpu_mesh_need(LepidaGpuMesh *mesh, int level, LepidaError *error) {
+  if (mesh->levels[level].vertex_array) {
+    return true;
+  }
+  const LepidaCreases *creases = &mesh->creases;
+  LepidaMesh *built = lepida_level_build((const LepidaMesh *)mesh->cached.sources[0],
+                                         &mesh->plan.levels[level], creases, error);
+  LepidaTangents *tangents =
+      built ? lepida_mesh_tangents(built, creases->u, creases->count, error) : NULL;
+  const bool ok = tangents && upload(built, tangents, &mesh->levels[level], error);
+  lepida_free(tangents);
+  lepida_release(built);
+  return ok;
+}

@@ -1,0 +1,27 @@
+// A mesh's levels of detail on the GPU.
+#pragma once
+
+#include "render/cache.h"
+
+#include <glad/gl.h>
+
+typedef struct LepidaGpuLevel {
+  GLuint vertex_array; // 0 until the level is needed
+  GLuint buffers[2];
+  GLsizei index_count; // of one copy
+  int copies;          // see shaders/attributes.glsl
+} LepidaGpuLevel;
+
+typedef struct LepidaGpuMesh {
+  LepidaCached cached;
+  LepidaCreases creases;
+  LepidaLevels plan;
+  LepidaGpuLevel levels[LEPIDA_MAX_LEVELS];
+  bool is_curved; // its normals differ
+} LepidaGpuMesh;
+
+LepidaGpuMesh *lepida_gpu_mesh(LepidaCache *cache, const LepidaMesh *mesh,
+                               const LepidaCreases *creases, LepidaError *error);
+
+// Builds and uploads a level, unless it is there.
+bool lepida_gpu_mesh_need(LepidaGpuMesh *mesh, int level, LepidaError *error);

@@ -1,0 +1,12 @@
+// The draw calls, into whatever framebuffer is bound.
+#pragma once
+
+#include "render/frame.h"
+#include "render/renderer.h"
+
+// Draws all that one view sees, and adds to the counts.
+void lepida_pass_draw(const LepidaFrame *frame, int view, LepidaStats *stats);
+
+// Runs the given level's vertices through a capture program, with the first record.
+void lepida_pass_capture(const LepidaFrame *frame, const LepidaDrawing *drawing,
+                         vec3s (*vertices)[2]);

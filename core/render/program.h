@@ -1,0 +1,54 @@
+// Shader programs. One is compiled for each stack of effects and set of switches in use, so a
+// shader holds no branch and no work that its material does not need.
+#pragma once
+
+#include "render/cache.h"
+
+#include <glad/gl.h>
+
+enum { LEPIDA_MAX_SUNS = 4, LEPIDA_MAX_LAMPS = 32 };
+
+// Texture units. GL promises sixteen.
+enum {
+  LEPIDA_UNIT_INSTANCES,
+  LEPIDA_UNIT_MATERIAL,
+  LEPIDA_UNIT_SHADOWS,
+  LEPIDA_UNIT_EFFECTS = LEPIDA_UNIT_SHADOWS + LEPIDA_MAX_SUNS,
+  LEPIDA_UNIT_COUNT = 16,
+};
+
+// Each is a macro of the same name in the GLSL.
+#define LEPIDA_SWITCHES(X)                                                                         \
+  X(SHADOW_PASS)                                                                                   \
+  X(CAPTURE) X(RESOLVE) X(TESSELLATED) X(LINEAR_LIGHT) X(SAMPLES) X(RECORD_TEXELS)                 \
+      X(VERTEX_COLORS) X(CURVED) X(DEFORMED_NORMALS) X(LIT_AT_REST) X(TEXTURED) X(ADD_TINT)        \
+          X(CUTOUT) X(FLIP_BACKS) X(FRAGMENT_HOOKS) X(UNLIT) X(PHONG) X(OWN_AMBIENT) X(SUNS)       \
+              X(SHADOWS) X(LAMPS)
+
+typedef struct LepidaSwitches {
+#define LEPIDA_SWITCH(name) uint8_t name;
+  LEPIDA_SWITCHES(LEPIDA_SWITCH)
+#undef LEPIDA_SWITCH
+} LepidaSwitches;
+
+// Each is a uniform of the same name in the GLSL.
+#define LEPIDA_UNIFORMS(X)                                                                         \
+  X(view_projection)                                                                               \
+  X(node_transform) X(node_normal_transform) X(neighbour_distance) X(first_record) X(copies)       \
+      X(edge_length) X(material_color) X(material_ambient) X(material_specular) X(shininess)       \
+          X(cutoff)
+
+typedef struct LepidaProgram {
+  LepidaCached cached;
+  GLuint name;
+#define LEPIDA_LOCATION(name) GLint name;
+  LEPIDA_UNIFORMS(LEPIDA_LOCATION)
+#undef LEPIDA_LOCATION
+  struct {
+    GLint uniforms[LEPIDA_MAX_UNIFORMS];
+    GLint clocks[LEPIDA_MAX_CLOCKS];
+  } effects[LEPIDA_MAX_EFFECTS];
+} LepidaProgram;
+
+const LepidaProgram *lepida_program(LepidaCache *cache, const LepidaStack *stack,
+                                    const LepidaSwitches *switches, LepidaError *error);

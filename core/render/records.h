@@ -1,0 +1,17 @@
+// Writes the records that layout.h describes, and hands them to the GPU.
+#pragma once
+
+#include "render/frame.h"
+
+// A buffer texture. Starts zeroed.
+typedef struct LepidaRecords {
+  GLuint buffer, texture;
+  size_t capacity; // in texels
+} LepidaRecords;
+
+// Writes the records of every batch of the frame.
+bool lepida_records_upload(LepidaRecords *records, const LepidaFrame *frame, LepidaError *error);
+
+// Writes just one, at the start: that of an object, or of one row of a swarm.
+bool lepida_records_upload_one(LepidaRecords *records, const LepidaFrame *frame,
+                               const LepidaFigure *figure, size_t row, LepidaError *error);

@@ -1,0 +1,168 @@
+#include "render/renderer.h"
+
+#include "base/stopwatch.h"
+#include "render/drawing.h"
+#include "render/pass.h"
+#include "render/planning.h"
+#include "render/records.h"
+#include "render/target.h"
+
+enum { SHADOW_TRIANGLES, COLOR_TRIANGLES, SHADOWS_DONE, COLOR_DONE, QUERY_COUNT };
+
+struct LepidaRenderer {
+  LepidaCache cache;
+  LepidaTarget target;
+  LepidaShadowMap shadow_maps[LEPIDA_MAX_SUNS];
+  LepidaRecords records;
+  GLuint frame_block;
+  LepidaFrame frame;
+
+  LepidaStats stats; // but for what the queries hold
+  GLuint queries[QUERY_COUNT];
+  GLint64 passes_began; // on the GL's clock; 0 before the first frame
+};
+
+// What the driver holds for a picture: a colour and a depth for each sample, and the result.
+static ptrdiff_t bytes_of(const LepidaTarget *target) {
+  return (ptrdiff_t)target->width * target->height * (8 * target->samples + 4);
+}
+
+bool lepida_renderer_resize(LepidaRenderer *renderer, LepidaPictureSize size, LepidaError *error) {
+  const ptrdiff_t before = bytes_of(&renderer->target);
+  const bool ok =
+      lepida_target_resize(&renderer->target, size.width, size.height, size.samples, error);
+  lepida_memory_note(bytes_of(&renderer->target) - before);
+  return ok;
+}
+
+LepidaRenderer *lepida_renderer_new(LepidaPictureSize size, LepidaError *error) {
+  LepidaRenderer *renderer = lepida_allocate(1, sizeof *renderer, error);
+  if (!renderer || !lepida_renderer_resize(renderer, size, error)) {
+    lepida_free(renderer);
+    return NULL;
+  }
+  glGenQueries(QUERY_COUNT, renderer->queries);
+  glGenBuffers(1, &renderer->frame_block);
+  glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->frame_block);
+  glBufferData(GL_UNIFORM_BUFFER, sizeof(LepidaFrameBlock), NULL, GL_DYNAMIC_DRAW);
+  glEnable(GL_DEPTH_TEST);
+  glDisable(GL_DITHER);
+  return renderer;
+}
+
+void lepida_renderer_free(LepidaRenderer *renderer) {
+  if (renderer) {
+    lepida_memory_note(-bytes_of(&renderer->target));
+    lepida_cache_free(&renderer->cache);
+    lepida_free(renderer->frame.drawings);
+    lepida_free(renderer->frame.blocks);
+    lepida_free(renderer);
+  }
+}
+
+LepidaPictureSize lepida_renderer_size(const LepidaRenderer *renderer) {
+  const LepidaTarget *target = &renderer->target;
+  return (LepidaPictureSize){target->width, target->height, target->samples};
+}
+
+static bool check_gl(LepidaError *error) {
+  const GLenum code = glGetError();
+  if (code == GL_OUT_OF_MEMORY) {
+    return lepida_fail(error, "the GL driver is out of memory");
+  }
+  return code == GL_NO_ERROR || lepida_fail(error, "the GL driver reports error 0x%x", code);
+}
+
+static void upload_lighting(const LepidaFrame *frame) {
+  glBufferSubData(GL_UNIFORM_BUFFER, 0, sizeof(LepidaFrameBlock), &frame->lighting.block);
+}
+
+static void draw_passes(LepidaRenderer *renderer, vec4s background) {
+  const LepidaFrame *frame = &renderer->frame;
+  glGetInteger64v(GL_TIMESTAMP, &renderer->passes_began);
+  glBeginQuery(GL_PRIMITIVES_GENERATED, renderer->queries[SHADOW_TRIANGLES]);
+  for (int sun = 0; sun < frame->lighting.shadow_count; sun++) {
+    lepida_shadow_map_begin(&renderer->shadow_maps[sun], sun, frame->lighting.shadow_sizes[sun]);
+    lepida_pass_draw(frame, 1 + sun, &renderer->stats);
+  }
+  glEndQuery(GL_PRIMITIVES_GENERATED);
+  glQueryCounter(renderer->queries[SHADOWS_DONE], GL_TIMESTAMP);
+
+  lepida_target_begin(&renderer->target, background);
+  glBeginQuery(GL_PRIMITIVES_GENERATED, renderer->queries[COLOR_TRIANGLES]);
+  lepida_pass_draw(frame, 0, &renderer->stats);
+  glEndQuery(GL_PRIMITIVES_GENERATED);
+}
+
+bool lepida_renderer_draw(LepidaRenderer *renderer, const LepidaScene *scene,
+                          const LepidaRecord *camera, LepidaWorkers *workers, LepidaError *error) {
+  LepidaFrame *frame = &renderer->frame;
+  const double began = lepida_stopwatch();
+  lepida_cache_sweep(&renderer->cache);
+  if (!lepida_frame_begin(frame, scene, camera, lepida_renderer_size(renderer), workers, error) ||
+      !lepida_frame_plan(frame, scene, &renderer->cache, error) ||
+      !lepida_records_upload(&renderer->records, frame, error)) {
+    return false;
+  }
+  upload_lighting(frame);
+  renderer->stats = (LepidaStats){.cull_time = lepida_stopwatch() - began};
+  draw_passes(renderer, lepida_record_vec4(&scene->record, LEPIDA_SCENE_BACKGROUND,
+                                           lepida_scene_time(scene)));
+  const bool ok =
+      lepida_target_resolve(&renderer->target, frame->lighting.is_linear, &renderer->cache, error);
+  glQueryCounter(renderer->queries[COLOR_DONE], GL_TIMESTAMP);
+  return ok && check_gl(error);
+}
+
+void lepida_renderer_finish(void) {
+  glFinish();
+}
+
+LepidaTexture *lepida_renderer_read(const LepidaRenderer *renderer, LepidaError *error) {
+  return lepida_target_read(&renderer->target, error);
+}
+
+LepidaStats lepida_renderer_stats(const LepidaRenderer *renderer) {
+  LepidaStats stats = renderer->stats;
+  if (renderer->passes_began == 0) {
+    return stats;
+  }
+  GLint64 results[QUERY_COUNT];
+  for (int i = 0; i < QUERY_COUNT; i++) {
+    glGetQueryObjecti64v(renderer->queries[i], GL_QUERY_RESULT, &results[i]);
+  }
+  stats.shadow_triangles = (uint64_t)results[SHADOW_TRIANGLES];
+  stats.triangles = stats.shadow_triangles + (uint64_t)results[COLOR_TRIANGLES];
+  const bool has_shadows = renderer->frame.lighting.shadow_count > 0;
+  const GLint64 shadows_done = has_shadows ? results[SHADOWS_DONE] : renderer->passes_began;
+  stats.shadow_time = (double)(shadows_done - renderer->passes_began) * 1e-9;
+  stats.color_time = (double)(results[COLOR_DONE] - shadows_done) * 1e-9;
+  return stats;
+}
+
+void lepida_renderer_present(const LepidaRenderer *renderer, int width, int height) {
+  lepida_target_present(&renderer->target, width, height);
+}
+
+bool lepida_renderer_capture(LepidaRenderer *renderer, const LepidaScene *scene,
+                             const LepidaMember *member, size_t row, LepidaWorkers *workers,
+                             vec3s (*vertices)[2], LepidaError *error) {
+  LepidaFrame frame = {0};
+  LepidaDrawing drawing;
+  if (!lepida_frame_begin(&frame, scene, NULL, lepida_renderer_size(renderer), workers, error) ||
+      !lepida_figure_describe(scene, member, workers, &drawing.figure, error) ||
+      !lepida_drawing_prepare(&drawing, &frame.lighting, true, &renderer->cache, error) ||
+      !lepida_gpu_mesh_need(drawing.mesh, drawing.mesh->plan.given, error) ||
+      !lepida_records_upload_one(&renderer->records, &frame, &drawing.figure, row, error)) {
+    return false;
+  }
+  upload_lighting(&frame);
+  glBindFramebuffer(GL_FRAMEBUFFER, renderer->target.framebuffer);
+  lepida_pass_capture(&frame, &drawing, vertices);
+  return check_gl(error);
+}
+
+LepidaDriver lepida_renderer_driver(void) {
+  return (LepidaDriver){(const char *)glGetString(GL_RENDERER),
+                        (const char *)glGetString(GL_VERSION)};
+}

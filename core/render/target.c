@@ -1,0 +1,140 @@
+#include "render/target.h"
+
+#include "base/kernel_math.h"
+
+static GLuint new_framebuffer(void) {
+  GLuint framebuffer;
+  glGenFramebuffers(1, &framebuffer);
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+  return framebuffer;
+}
+
+static GLuint attach_texture(GLenum attachment, int width, int height, int samples) {
+  const bool is_depth = attachment == GL_DEPTH_ATTACHMENT;
+  const GLenum format = is_depth ? GL_DEPTH_COMPONENT32F : GL_RGBA8;
+  GLuint texture;
+  glGenTextures(1, &texture);
+  if (samples > 1) {
+    glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, texture);
+    glTexImage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, samples, format, width, height, GL_TRUE);
+  } else {
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0,
+                 is_depth ? GL_DEPTH_COMPONENT : GL_RGBA, GL_FLOAT, NULL);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  }
+  glFramebufferTexture(GL_FRAMEBUFFER, attachment, texture, 0);
+  return texture;
+}
+
+static void delete_gl_objects(const LepidaTarget *target) {
+  glDeleteFramebuffers(2, (GLuint[]){target->framebuffer, target->resolved_framebuffer});
+  glDeleteTextures(3, (GLuint[]){target->color, target->depth, target->resolved});
+  glDeleteVertexArrays(1, &target->no_vertices);
+}
+
+static int samples_within_reach(int samples) {
+  GLint color;
+  GLint depth;
+  glGetIntegerv(GL_MAX_COLOR_TEXTURE_SAMPLES, &color);
+  glGetIntegerv(GL_MAX_DEPTH_TEXTURE_SAMPLES, &depth);
+  return LEPIDA_MIN(samples, LEPIDA_MIN(color, depth));
+}
+
+bool lepida_target_resize(LepidaTarget *target, int width, int height, int samples,
+                          LepidaError *error) {
+  LepidaTarget next = {.width = width, .height = height, .samples = samples_within_reach(samples)};
+  glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_MATERIAL);
+  glGenVertexArrays(1, &next.no_vertices);
+  if (next.samples > 1) {
+    next.resolved_framebuffer = new_framebuffer();
+    next.resolved = attach_texture(GL_COLOR_ATTACHMENT0, width, height, 1);
+    glClearBufferfv(GL_COLOR, 0, glms_vec4_zero().raw);
+  }
+  next.framebuffer = new_framebuffer();
+  next.color = attach_texture(GL_COLOR_ATTACHMENT0, width, height, next.samples);
+  next.depth = attach_texture(GL_DEPTH_ATTACHMENT, width, height, next.samples);
+  if (glGetError() != GL_NO_ERROR ||
+      glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+    delete_gl_objects(&next);
+    return lepida_fail(error, "the GL driver has no room for a picture of %dx%d with %d samples",
+                       width, height, next.samples);
+  }
+  if (next.samples > 1) {
+    glGetIntegerv(GL_SAMPLES, &next.samples); // it may have rounded up
+  }
+  delete_gl_objects(target);
+  *target = next;
+  lepida_target_begin(target, glms_vec4_zero());
+  return true;
+}
+
+void lepida_target_begin(const LepidaTarget *target, vec4s background) {
+  glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+  glViewport(0, 0, target->width, target->height);
+  glClearColor(background.x, background.y, background.z, background.w);
+  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+bool lepida_target_resolve(const LepidaTarget *target, bool is_linear, LepidaCache *cache,
+                           LepidaError *error) {
+  if (target->samples == 1) {
+    return true;
+  }
+  const LepidaSwitches switches = {
+      .RESOLVE = true, .LINEAR_LIGHT = is_linear, .SAMPLES = (uint8_t)target->samples};
+  const LepidaProgram *program = lepida_program(cache, &(LepidaStack){0}, &switches, error);
+  if (!program) {
+    return false;
+  }
+  glBindFramebuffer(GL_FRAMEBUFFER, target->resolved_framebuffer);
+  glDisable(GL_CULL_FACE);
+  glUseProgram(program->name);
+  glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_MATERIAL);
+  glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, target->color);
+  glBindVertexArray(target->no_vertices);
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+  return true;
+}
+
+static void bind_picture_for_reading(const LepidaTarget *target) {
+  glBindFramebuffer(GL_READ_FRAMEBUFFER,
+                    target->samples > 1 ? target->resolved_framebuffer : target->framebuffer);
+}
+
+LepidaTexture *lepida_target_read(const LepidaTarget *target, LepidaError *error) {
+  LepidaTexture *picture = lepida_texture_new(target->width, target->height, error);
+  if (picture) {
+    bind_picture_for_reading(target);
+    glReadPixels(0, 0, target->width, target->height, GL_RGBA, GL_UNSIGNED_BYTE, picture->pixels);
+    lepida_texture_flip(picture);
+  }
+  return picture;
+}
+
+void lepida_target_present(const LepidaTarget *target, int width, int height) {
+  bind_picture_for_reading(target);
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+  glBlitFramebuffer(0, 0, target->width, target->height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
+                    GL_NEAREST);
+}
+
+void lepida_shadow_map_begin(LepidaShadowMap *map, int sun, int size) {
+  if (map->size != size) {
+    glDeleteFramebuffers(1, &map->framebuffer);
+    glDeleteTextures(1, &map->texture);
+    glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_SHADOWS + sun);
+    map->size = size;
+    map->framebuffer = new_framebuffer();
+    map->texture = attach_texture(GL_DEPTH_ATTACHMENT, size, size, 1);
+    glDrawBuffer(GL_NONE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    // Beyond the map, all is lit.
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_BORDER);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_BORDER);
+    glTexParameterfv(GL_TEXTURE_2D, GL_TEXTURE_BORDER_COLOR, glms_vec4_one().raw);
+  }
+  glBindFramebuffer(GL_FRAMEBUFFER, map->framebuffer);
+  glViewport(0, 0, size, size);
+  glClear(GL_DEPTH_BUFFER_BIT);
+}

@@ -1,0 +1,36 @@
+// What is drawn into: the picture, and the shadow maps. All start zeroed.
+#pragma once
+
+#include "assets/texture.h"
+#include "render/program.h"
+
+typedef struct LepidaTarget {
+  int width, height, samples;
+  GLuint framebuffer, color, depth;      // what the colour pass draws into
+  GLuint resolved_framebuffer, resolved; // with several samples: the finished picture
+  GLuint no_vertices;
+} LepidaTarget;
+
+// Takes the nearest number of samples that the driver has. After a failure it is as it was.
+bool lepida_target_resize(LepidaTarget *target, int width, int height, int samples,
+                          LepidaError *error);
+
+// Binds and clears it, for the colour pass.
+void lepida_target_begin(const LepidaTarget *target, vec4s background);
+
+// Finishes the picture.
+bool lepida_target_resolve(const LepidaTarget *target, bool is_linear, LepidaCache *cache,
+                           LepidaError *error);
+
+LepidaTexture *lepida_target_read(const LepidaTarget *target, LepidaError *error);
+
+// Copies the picture to the window's framebuffer, which has this size.
+void lepida_target_present(const LepidaTarget *target, int width, int height);
+
+typedef struct LepidaShadowMap {
+  int size;
+  GLuint framebuffer, texture;
+} LepidaShadowMap;
+
+// Binds and clears the map, for a shadow pass. The texture stays bound to its sun's unit.
+void lepida_shadow_map_begin(LepidaShadowMap *map, int sun, int size);

@@ -1,0 +1,118 @@
+#include "module.h"
+
+#include "base/embedded.h"
+#include "messages.h"
+
+#include <string.h>
+
+static const char MODULE_KEY;
+
+LepidaModule *lepida_lua_module(lua_State *L) {
+  lua_rawgetp(L, LUA_REGISTRYINDEX, &MODULE_KEY);
+  LepidaModule *module = lua_touserdata(L, -1);
+  lua_pop(L, 1);
+  return module;
+}
+
+void lepida_lua_guard(lua_State *L) {
+  if (lepida_lua_module(L)->in_birth) {
+    lepida_lua_fail(L, "a function that runs at birth may not touch the scene");
+  }
+}
+
+LepidaWorkers *lepida_lua_workers(lua_State *L) {
+  LepidaModule *module = lepida_lua_module(L);
+  lepida_lua_guard(L);
+  if (!module->workers) {
+    lepida_lua_fail(L, "the Lua state is closing");
+  }
+  module->thread = L;
+  return module->workers;
+}
+
+void lepida_lua_export(lua_State *L, const char *name) {
+  const char *dot = strchr(name, '.');
+  if (!dot) {
+    lua_setfield(L, -2, name);
+    return;
+  }
+  const char *group = lua_pushlstring(L, name, (size_t)(dot - name));
+  luaL_getsubtable(L, -3, group);
+  lua_pushvalue(L, -3);
+  lua_setfield(L, -2, dot + 1);
+  lua_pop(L, 3);
+}
+
+void lepida_lua_export_functions(lua_State *L, const luaL_Reg *functions) {
+  for (; functions->name; functions++) {
+    lua_pushcfunction(L, functions->func);
+    lepida_lua_export(L, functions->name);
+  }
+}
+
+static int close_module(lua_State *L) {
+  LepidaModule *module = lua_touserdata(L, 1);
+  lepida_workers_free(module->workers);
+  module->workers = NULL;
+  return 0;
+}
+
+static void create_module(lua_State *L) {
+  LepidaModule *module = lua_newuserdatauv(L, sizeof *module, 0);
+  *module = (LepidaModule){0};
+  lua_createtable(L, 0, 1);
+  lua_pushcfunction(L, close_module);
+  lua_setfield(L, -2, "__gc");
+  lua_setmetatable(L, -2);
+  LepidaError error;
+  module->workers = lepida_workers_new(lepida_core_count(), lepida_simd_best(), &error);
+  lepida_lua_check(L, module->workers, &error);
+  lua_rawsetp(L, LUA_REGISTRYINDEX, &MODULE_KEY);
+}
+
+static int load_embedded(lua_State *L) {
+  const LepidaEmbeddedFile *file = lua_touserdata(L, lua_upvalueindex(1));
+  const char *chunk_name = lua_pushfstring(L, "=%s", file->path + strlen("scripts/"));
+  if (luaL_loadbufferx(L, file->text, strlen(file->text), chunk_name, "t") != LUA_OK) {
+    return lua_error(L);
+  }
+  lua_call(L, 0, 1);
+  return 1;
+}
+
+// The Lua half is inside the module, so wherever `require "lepida"` works, so does "lepida.cli".
+static void preload_lua_half(lua_State *L) {
+  luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
+  for (const LepidaEmbeddedFile *file = lepida_embedded_files; file->path; file++) {
+    if (strncmp(file->path, "scripts/", strlen("scripts/")) == 0) {
+      const char *path = file->path + strlen("scripts/");
+      const char *name =
+          luaL_gsub(L, lua_pushlstring(L, path, strlen(path) - strlen(".lua")), "/", ".");
+      lua_pushlightuserdata(L, (void *)file);
+      lua_pushcclosure(L, load_embedded, 1);
+      lua_setfield(L, -4, name);
+      lua_pop(L, 2);
+    }
+  }
+  lua_pop(L, 1);
+}
+
+__attribute__((visibility("default"))) int luaopen_lepida(lua_State *L) {
+  luaL_checkversion(L);
+  if (!lepida_lua_module(L)) {
+    create_module(L);
+  }
+  preload_lua_half(L);
+  lua_newtable(L);
+  lepida_lua_open_handles(L);
+  lepida_lua_open_collections(L);
+  lepida_lua_open_records(L);
+  lepida_lua_open_vectors(L);
+  lepida_lua_open_curves(L);
+  lepida_lua_open_meshes(L);
+  lepida_lua_open_textures(L);
+  lepida_lua_open_effects(L);
+  lepida_lua_open_renderers(L);
+  lepida_lua_open_system(L);
+  return 1;
+}

@@ -1,0 +1,43 @@
+// What one Lua state knows of Lepida. It lives in the registry, so the module can load twice.
+#pragma once
+
+#include "base/random.h"
+#include "base/workers.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+
+typedef struct LepidaModule {
+  LepidaWorkers *workers;
+  size_t memory_baseline; // held by C after the last collection that we asked for
+
+  lua_State *thread; // the one that is advancing a scene
+  bool in_birth;     // a birth function is running
+  LepidaKey birth_key;
+  uint64_t birth_draws;
+} LepidaModule;
+
+LepidaModule *lepida_lua_module(lua_State *L);
+
+// Raises inside a birth function. Whatever changes a scene, or reads its state, calls this first.
+void lepida_lua_guard(lua_State *L);
+
+// Guards, and returns the workers to advance or draw a scene with.
+LepidaWorkers *lepida_lua_workers(lua_State *L);
+
+// Sets a field of the module's table, which is on top of the stack under the value.
+// A dotted name, such as "light.sun", goes in a table of its own.
+void lepida_lua_export(lua_State *L, const char *name);
+void lepida_lua_export_functions(lua_State *L, const luaL_Reg *functions);
+
+// Each adds one file's part to the module's table.
+void lepida_lua_open_handles(lua_State *L);
+void lepida_lua_open_collections(lua_State *L);
+void lepida_lua_open_records(lua_State *L);
+void lepida_lua_open_vectors(lua_State *L);
+void lepida_lua_open_curves(lua_State *L);
+void lepida_lua_open_meshes(lua_State *L);
+void lepida_lua_open_textures(lua_State *L);
+void lepida_lua_open_effects(lua_State *L);
+void lepida_lua_open_renderers(lua_State *L);
+void lepida_lua_open_system(lua_State *L);

@@ -1,0 +1,85 @@
+#include "record.h"
+
+#include "collection.h"
+#include "handle.h"
+#include "module.h"
+#include "nodes/camera.h"
+#include "nodes/light.h"
+#include "options.h"
+#include "particles/forces.h"
+#include "scene/scene.h"
+
+void lepida_lua_push_field(lua_State *L, LepidaRecord *record, int property) {
+  const LepidaProperty *row = &lepida_record_schema(record)->properties[property];
+  if (row->kind == LEPIDA_KIND_LIST || row->kind == LEPIDA_KIND_MAP) {
+    lepida_lua_push_collection(L, record, property);
+  } else {
+    lepida_lua_push_value(L, row, &record->values[property]);
+  }
+}
+
+void lepida_lua_warn_of_unread(lua_State *L, const LepidaRecord *node, const LepidaList *custom) {
+  // The handler is a script, and may change or close anything, so the messages are made first.
+  const LepidaStack stack = lepida_object_stack(node);
+  const int top = lua_gettop(L);
+  luaL_checkstack(L, LEPIDA_MAX_CUSTOM + LUA_MINSTACK, NULL);
+  for (size_t i = 0; i < lepida_list_count(custom); i++) {
+    LepidaError unread;
+    if (!lepida_stack_reads(&stack, custom->items[i].name->characters, &unread)) {
+      lua_pushstring(L, unread.message);
+    }
+  }
+  for (int i = top + 1; i <= lua_gettop(L); i++) {
+    lepida_lua_warn(L, lua_tostring(L, i));
+  }
+  lua_settop(L, top);
+}
+
+static void check_own_custom(lua_State *L, const LepidaRecord *record) {
+  if (lepida_node_is_drawn(record)) {
+    lepida_lua_warn_of_unread(L, record, lepida_record_resource(record, LEPIDA_OBJECT_CUSTOM));
+  }
+}
+
+void lepida_lua_store(lua_State *L, LepidaRecord *record, int property, LepidaValue value) {
+  LepidaError error;
+  lepida_lua_guard(L);
+  lepida_lua_check_in(L, record->resource.type->name,
+                      lepida_record_set(record, property, value, &error), &error);
+  if (property == LEPIDA_OBJECT_CUSTOM || property == LEPIDA_OBJECT_MATERIAL) {
+    check_own_custom(L, record);
+  }
+}
+
+void lepida_lua_assign_field(lua_State *L, LepidaRecord *record, int property, int value_index) {
+  const LepidaProperty *row = &lepida_record_schema(record)->properties[property];
+  LepidaValue value;
+  LepidaError error;
+  if (!lepida_lua_read(L, value_index, row, &value, &error)) {
+    lepida_lua_fail(L, "%s: %s%s", record->resource.type->name, row->name, error.message);
+  }
+  lepida_lua_store(L, record, property, value);
+}
+
+static int construct(lua_State *L) {
+  check_own_custom(L, lepida_lua_push_record(L, lua_touserdata(L, lua_upvalueindex(1)), 1));
+  return 1;
+}
+
+static void export_constructors(lua_State *L, const LepidaSchema *const *schemas) {
+  for (; *schemas; schemas++) {
+    lua_pushlightuserdata(L, (void *)*schemas);
+    lua_pushcclosure(L, construct, 1);
+    lepida_lua_export(L, (*schemas)->type.name);
+  }
+}
+
+void lepida_lua_open_records(lua_State *L) {
+  static const LepidaSchema *const schemas[] = {&lepida_scene_schema,    &lepida_camera_schema,
+                                                &lepida_sun_schema,      &lepida_point_light_schema,
+                                                &lepida_object_schema,   &lepida_swarm_schema,
+                                                &lepida_material_schema, NULL};
+  export_constructors(L, schemas);
+  export_constructors(L, lepida_shape_schemas);
+  export_constructors(L, lepida_force_schemas);
+}

@@ -1,0 +1,185 @@
+// lepida.renderer. No Lua call is made while a context is current, since any could raise.
+#include "handle.h"
+#include "module.h"
+#include "options.h"
+#include "particles.h"
+#include "platform/display.h"
+#include "scene/figure.h"
+#include "tables.h"
+#include "vector.h"
+
+static int construct(lua_State *L) {
+  LepidaDisplay *display = (LepidaDisplay *)lepida_lua_push_record(L, &lepida_display_schema, 1);
+  LepidaError error;
+  lepida_lua_check_in(L, "renderer", lepida_display_open(display, &error), &error);
+  return 1;
+}
+
+static LepidaDisplay *check_display(lua_State *L) {
+  return lepida_lua_check_resource(L, 1, "renderer");
+}
+
+static LepidaDisplay *check_window(lua_State *L) {
+  LepidaDisplay *display = check_display(L);
+  if (!display->window) {
+    lepida_lua_fail(L, "the renderer has no window; make it with window = true");
+  }
+  return display;
+}
+
+static LepidaDisplay *enter(lua_State *L) {
+  LepidaDisplay *display = check_display(L);
+  LepidaError error;
+  lepida_lua_check(L, lepida_display_enter(display, &error), &error);
+  return display;
+}
+
+static const LepidaScene *check_settled_scene(lua_State *L) {
+  check_display(L);
+  LepidaScene *scene = lepida_lua_check_resource(L, 2, "scene");
+  LepidaError error;
+  lepida_lua_check(L, lepida_scene_settle(scene, lepida_lua_workers(L), &error), &error);
+  return scene;
+}
+
+static int draw(lua_State *L) {
+  const LepidaScene *scene = check_settled_scene(L);
+  const LepidaRecord *camera =
+      lua_isnoneornil(L, 3) ? NULL : lepida_lua_check_resource(L, 3, "camera");
+  LepidaWorkers *workers = lepida_lua_workers(L);
+  LepidaError error;
+  LepidaDisplay *display = enter(L);
+  const bool ok = lepida_renderer_draw(display->renderer, scene, camera, workers, &error);
+  lepida_display_leave(display);
+  lepida_lua_check(L, ok, &error);
+  return 0;
+}
+
+static int read_picture(lua_State *L) {
+  check_display(L);
+  LepidaError error;
+  lepida_lua_push_empty_handle(L);
+  LepidaDisplay *display = enter(L);
+  LepidaTexture *picture = lepida_renderer_read(display->renderer, &error);
+  lepida_display_leave(display);
+  lepida_lua_adopt(L, picture, &error);
+  return 1;
+}
+
+static int finish(lua_State *L) {
+  LepidaDisplay *display = enter(L);
+  lepida_renderer_finish();
+  lepida_display_leave(display);
+  return 0;
+}
+
+static int stats(lua_State *L) {
+  LepidaDisplay *display = enter(L);
+  const LepidaStats last = lepida_renderer_stats(display->renderer);
+  lepida_display_leave(display);
+  lua_newtable(L);
+  lepida_lua_set_integer(L, "triangles", last.triangles);
+  lepida_lua_set_integer(L, "shadow_triangles", last.shadow_triangles);
+  lepida_lua_set_integer(L, "draw_calls", last.draw_calls);
+  lepida_lua_set_integer(L, "drawn", last.drawn);
+  lepida_lua_set_integer(L, "culled", last.culled);
+  lepida_lua_set_number(L, "cull_time", last.cull_time);
+  lepida_lua_set_number(L, "shadow_time", last.shadow_time);
+  lepida_lua_set_number(L, "color_time", last.color_time);
+  return 1;
+}
+
+static int vertices(lua_State *L) {
+  const LepidaScene *scene = check_settled_scene(L);
+  LepidaError error;
+  const LepidaMember *member =
+      lepida_scene_member(scene, lepida_lua_check_resource(L, 3, "node"), &error);
+  lepida_lua_check_in(L, "renderer:vertices", member, &error);
+  if (!lepida_member_has_figure(member)) {
+    lepida_lua_fail(L, "renderer:vertices: the node has no mesh");
+  }
+  const LepidaSwarm *swarm = lepida_as_swarm(member->node);
+  size_t row = 0;
+  if (swarm ? !lepida_lua_check_particle(L, 4, swarm, &row) : !lua_isnoneornil(L, 4)) {
+    lepida_lua_fail(L, "renderer:vertices: the node has no living particle with that id");
+  }
+  const LepidaMesh *mesh = lepida_record_resource(member->node, LEPIDA_OBJECT_MESH);
+  const size_t count = mesh->vertex_count;
+  vec3s(*captured)[2] = lua_newuserdatauv(L, count * sizeof *captured, 0);
+  LepidaWorkers *workers = lepida_lua_workers(L);
+  LepidaDisplay *display = enter(L);
+  const bool ok =
+      lepida_renderer_capture(display->renderer, scene, member, row, workers, captured, &error);
+  lepida_display_leave(display);
+  lepida_lua_check(L, ok, &error);
+  for (int list = 0; list < 2; list++) {
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+      lepida_lua_push_vec3(L, captured[i][list]);
+      lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+  }
+  return 2;
+}
+
+static void push_event(lua_State *L, const LepidaEvent *event) {
+  static const char *const kinds[] = {"close", "key", "button", "move", "wheel"};
+  lua_createtable(L, 0, 5);
+  lepida_lua_set_string(L, "type", kinds[event->kind]);
+  if (event->kind == LEPIDA_EVENT_KEY || event->kind == LEPIDA_EVENT_BUTTON) {
+    lepida_lua_set_string(L, "name", event->name);
+    lepida_lua_set_boolean(L, "down", event->down);
+    lepida_lua_set_boolean(L, "repeated", event->is_repeat);
+  }
+  if (event->kind >= LEPIDA_EVENT_BUTTON) {
+    lepida_lua_set_number(L, "x", event->x);
+    lepida_lua_set_number(L, "y", event->y);
+  }
+}
+
+static int poll(lua_State *L) {
+  static const LepidaProperty seconds = {LEPIDA_IS_OPTIONAL_NUMBER(0, 3600)};
+  LepidaDisplay *display = check_window(L);
+  const double patience =
+      lua_isnoneornil(L, 2)
+          ? 0
+          : lepida_lua_check_value(L, 2, &seconds, "renderer:poll: the wait").lanes[0];
+  size_t count;
+  const LepidaEvent *events = lepida_display_poll(display, patience, &count);
+  lua_createtable(L, (int)count, 0);
+  for (size_t i = 0; i < count; i++) {
+    push_event(L, &events[i]);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
+static int swap(lua_State *L) {
+  check_window(L);
+  LepidaDisplay *display = enter(L);
+  lepida_display_swap(display);
+  lepida_display_leave(display);
+  return 0;
+}
+
+static int driver(lua_State *L) {
+  LepidaDisplay *display = enter(L);
+  const LepidaDriver names = lepida_renderer_driver();
+  lepida_display_leave(display);
+  lua_pushfstring(L, "%s, OpenGL %s", names.name, names.version);
+  return 1;
+}
+
+static const luaL_Reg methods[] = {
+    {"draw", draw},         {"read", read_picture}, {"finish", finish}, {"stats", stats},
+    {"vertices", vertices}, {"poll", poll},         {"swap", swap},     {NULL, NULL},
+};
+
+static const luaL_Reg readings[] = {{"driver", driver}, {NULL, NULL}};
+
+const LepidaClass lepida_renderer_class = {"renderer", methods, readings, NULL};
+
+void lepida_lua_open_renderers(lua_State *L) {
+  lua_pushcfunction(L, construct);
+  lepida_lua_export(L, "renderer");
+}

@@ -1,0 +1,145 @@
+// The methods of a scene.
+#include "handle.h"
+#include "module.h"
+#include "options.h"
+#include "record.h"
+#include "scene/figure.h"
+#include "tables.h"
+#include "vector.h"
+
+#include <inttypes.h>
+
+static LepidaScene *check_scene(lua_State *L) {
+  lepida_lua_guard(L);
+  return lepida_lua_check_resource(L, 1, "scene");
+}
+
+static LepidaScene *check_settled(lua_State *L) {
+  LepidaScene *scene = check_scene(L);
+  LepidaError error;
+  lepida_lua_check(L, lepida_scene_settle(scene, lepida_lua_workers(L), &error), &error);
+  return scene;
+}
+
+static int add(lua_State *L) {
+  LepidaScene *scene = check_scene(L);
+  LepidaError error;
+  lepida_lua_check(L, lepida_scene_add(scene, lepida_lua_check_resource(L, 2, "node"), &error),
+                   &error);
+  lua_settop(L, 2);
+  return 1;
+}
+
+static int remove_node(lua_State *L) {
+  LepidaScene *scene = check_scene(L);
+  LepidaError error;
+  lepida_lua_check(L, lepida_scene_remove(scene, lepida_lua_check_resource(L, 2, "node"), &error),
+                   &error);
+  return 0;
+}
+
+static int find(lua_State *L) {
+  const LepidaScene *scene = check_scene(L);
+  lepida_lua_push_resource(
+      L, lepida_scene_find(scene, lepida_lua_check_text(L, 2, "scene:find: the name")));
+  return 1;
+}
+
+static int move_on_from(lua_State *L, LepidaScene *scene, LepidaTicks origin, const char *name) {
+  static const LepidaProperty seconds = {LEPIDA_IS_OPTIONAL_NUMBER(0, LEPIDA_LAST_SECOND)};
+  const LepidaTicks time =
+      origin + lepida_ticks(lepida_lua_check_value(L, 2, &seconds, name).lanes[0]);
+  LepidaError error;
+  if (time > lepida_ticks(LEPIDA_LAST_SECOND)) {
+    lepida_lua_fail(L, "%s would pass the end of time, %g s", name, LEPIDA_LAST_SECOND);
+  }
+  lepida_lua_check(L, lepida_scene_seek(scene, time, lepida_lua_workers(L), &error), &error);
+  return 0;
+}
+
+static int step(lua_State *L) {
+  LepidaScene *scene = check_scene(L);
+  return move_on_from(L, scene, scene->time, "scene:step: dt");
+}
+
+static int seek(lua_State *L) {
+  return move_on_from(L, check_scene(L), 0, "scene:seek: the time");
+}
+
+static int hash(lua_State *L) {
+  char digits[17];
+  snprintf(digits, sizeof digits, "%016" PRIx64, lepida_scene_hash(check_settled(L)));
+  lua_pushstring(L, digits);
+  return 1;
+}
+
+static int value(lua_State *L) {
+  const LepidaScene *scene = check_scene(L);
+  LepidaRecord *owner = lepida_lua_check_resource(L, 2, NULL);
+  const LepidaSchema *schema = lepida_record_schema(owner);
+  LepidaError error;
+  const int index =
+      lepida_schema_find(schema, lepida_lua_check_text(L, 3, "scene:value: the field"), &error);
+  lepida_lua_check_in(L, schema->type.name, index >= 0, &error);
+  const LepidaProperty *row = &schema->properties[index];
+  LepidaValue now = lepida_value_form(&owner->values[index]);
+  if (now.kind == LEPIDA_VALUE_NOTHING || !owner->values[index].resource) {
+    lepida_lua_push_field(L, owner, index);
+    return 1;
+  }
+  if (row->axis != LEPIDA_AXIS_SCENE) {
+    lepida_lua_fail(L, "scene:value: %s.%s differs from particle to particle; use swarm:get(id)",
+                    schema->type.name, row->name);
+  }
+  lepida_record_sample(owner, index, lepida_scene_time(scene), now.lanes);
+  lepida_property_conform(row, &now);
+  lepida_lua_push_value(L, row, &now);
+  return 1;
+}
+
+static int bounds(lua_State *L) {
+  const LepidaScene *scene = check_settled(L);
+  LepidaBox box;
+  LepidaError error;
+  lepida_lua_check(L, lepida_scene_bounds(scene, lepida_lua_workers(L), &box, &error), &error);
+  if (lepida_box_is_empty(box)) {
+    return 0;
+  }
+  lepida_lua_push_vec3(L, box.min);
+  lepida_lua_push_vec3(L, box.max);
+  return 2;
+}
+
+static int view(lua_State *L) {
+  static const LepidaProperty ratio = {LEPIDA_IS_OPTIONAL_NUMBER(1e-6, 1e6)};
+  const LepidaScene *scene = check_settled(L);
+  const double aspect =
+      lua_isnoneornil(L, 2)
+          ? 1
+          : lepida_lua_check_value(L, 2, &ratio, "scene:view: the aspect").lanes[0];
+  LepidaWorkers *workers = lepida_lua_workers(L);
+  LepidaLens lens;
+  LepidaBox box;
+  LepidaError error;
+  lepida_lua_check(L,
+                   lepida_scene_lens(scene, (float)aspect, workers, &lens, &error) &&
+                       lepida_scene_bounds(scene, workers, &box, &error),
+                   &error);
+  lepida_lua_push_empty_handle(L);
+  lepida_lua_adopt(L, lepida_camera_of_lens(&lens, box, &error), &error);
+  return 1;
+}
+
+static int time(lua_State *L) {
+  lua_pushnumber(L, lepida_scene_time(check_scene(L)));
+  return 1;
+}
+
+static const luaL_Reg methods[] = {
+    {"add", add},   {"remove", remove_node}, {"find", find},     {"step", step}, {"seek", seek},
+    {"hash", hash}, {"value", value},        {"bounds", bounds}, {"view", view}, {NULL, NULL},
+};
+
+static const luaL_Reg readings[] = {{"time", time}, {NULL, NULL}};
+
+const LepidaClass lepida_scene_class = {"scene", methods, readings, NULL};

@@ -1,0 +1,45 @@
+-- Loads scene scripts.
+local scenes = {}
+
+---The bundled examples, simplest first.
+scenes.examples = { "torus", "ripple", "butterfly", "detail", "swarm", "storm" }
+
+---@param name string
+---@param data string
+---@return string path
+local function find(name, data)
+  local file <close>, problem = io.open(name)
+  -- A folder opens too, but cannot be read.
+  if file and select(2, file:read(0)) == nil then
+    return name
+  end
+  for _, example in ipairs(scenes.examples) do
+    if name == example then
+      return ("%s/examples/%s.lua"):format(data, name)
+    end
+  end
+  local examples = table.concat(scenes.examples, ", ")
+  problem = problem or name .. ": Is a directory"
+  error(("%s; nor is it one of the examples: %s"):format(problem, examples), 0)
+end
+
+---Runs a scene script. It can `require` the modules beside it.
+---@param name string a path, or the name of an example
+---@param data string the folder that holds examples/
+---@return lepida.Scene
+function scenes.load(name, data)
+  local path = find(name, data)
+  local script, problem = loadfile(path, "t")
+  if not script then
+    error(problem, 0)
+  end
+  local folder = path:match "^.*/" or "./"
+  package.path = ("%s?.lua;%s?/init.lua;%s"):format(folder, folder, package.path)
+  local scene = script()
+  if type(scene) ~= "userdata" or not tostring(scene):find "^lepida%.scene:" then
+    error(("%s must end with `return scene`, but it returns %s"):format(path, tostring(scene)), 0)
+  end
+  return scene
+end
+
+return scenes

@@ -1,0 +1,104 @@
+// What every stage begins with. The renderer defines the switches, such as CUTOUT, as 0 or 1.
+
+// What an effect's `deform` works on, in the mesh's own space.
+struct Vertex {
+  vec3 position;
+  vec3 normal;
+  vec2 uv;
+  vec4 color;
+};
+
+// What an effect's `shade` works on, in the world, before the cutout and the lighting.
+struct Surface {
+  vec4 color;
+  vec2 uv;
+  vec3 normal;
+  vec3 position;
+};
+
+struct Sun {
+  vec4 towards; // the light; w is the width of a shadow texel in the world
+  vec4 color;
+  vec4 specular;
+  mat4 to_shadow;
+};
+
+struct Lamp {
+  vec4 position; // w is 1 / range, or 0
+  vec4 color;
+  vec4 specular;
+};
+
+// LepidaFrameBlock in core/render/lighting.h has the same layout.
+layout(std140) uniform Frame {
+  vec4 eye;      // the camera's position; w is the picture's height in pixels
+  vec4 backward; // the camera's +Z; w is 1 if it is orthographic
+  vec4 ambient;  // w is the scene's time
+  Sun suns[MAX_SUNS];
+  Lamp lamps[MAX_LAMPS];
+} frame;
+
+// A record for each object or particle; core/render/layout.h says what is where.
+uniform samplerBuffer instances;
+uniform mat4 node_transform;
+
+// Effects read these.
+float time;
+float age;
+vec3 velocity;
+
+vec4 decode_color(vec4 color) {
+#if LINEAR_LIGHT
+  vec3 curved = pow((color.rgb + 0.055) / 1.055, vec3(2.4));
+  color.rgb = mix(curved, color.rgb / 12.92, lessThanEqual(color.rgb, vec3(0.04045)));
+#endif
+  return color;
+}
+
+vec3 encode_color(vec3 color) {
+#if LINEAR_LIGHT
+  vec3 curved = 1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055;
+  color = mix(curved, color * 12.92, lessThanEqual(color, vec3(0.0031308)));
+#endif
+  return color;
+}
+
+struct Instance {
+  vec3 position;
+  float size;
+  vec4 rotation;
+};
+
+Instance fetch_instance(int record) {
+  vec4 place = texelFetch(instances, record);
+  return Instance(place.xyz, place.w, texelFetch(instances, record + 1));
+}
+
+vec3 rotate_by(vec4 quaternion, vec3 v) {
+  return v + 2.0 * cross(quaternion.xyz, cross(quaternion.xyz, v) + quaternion.w * v);
+}
+
+vec3 to_world(Instance instance, vec3 position) {
+  vec3 placed = instance.position + rotate_by(instance.rotation, position * instance.size);
+  return (node_transform * vec4(placed, 1.0)).xyz;
+}
+
+// A vertex of the mesh, with what it takes to step along the surface: see core/assets/tangents.h.
+struct RestVertex {
+  vec3 position;
+  vec3 normal;
+  vec2 uv;
+  vec4 color;
+  vec3 tangent;
+  vec4 uv_slopes;
+  vec4 normal_slopes;
+};
+
+// What the last vertex stage hands to the fragment stage. The driver drops what is not read.
+#define VARYINGS(direction)       \
+  direction vec3 world_position;  \
+  direction vec3 world_normal;    \
+  direction vec3 lit_position;    \
+  direction vec2 surface_uv;      \
+  direction vec4 surface_tint;    \
+  flat direction int surface_record;

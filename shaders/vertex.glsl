@@ -1,0 +1,4 @@
+// The vertex stage, when there is no tessellation.
+void main() {
+  place_vertex(read_vertex(), read_record());
+}

@@ -1,0 +1,37 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_program(BUSTED_PROGRAM busted HINTS /usr/bin REQUIRED)
+find_program(XVFB_RUN_PROGRAM xvfb-run REQUIRED)
+
+file(GLOB core_tests CONFIGURE_DEPENDS core/*_test.c)
+foreach(source ${core_tests})
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE core PkgConfig::CMOCKA)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+endforeach()
+
+# busted loads the module anew for each file, so each file is a test of its own.
+function(add_spec name source)
+  add_test(NAME ${name}
+    COMMAND env -u DISPLAY -u WAYLAND_DISPLAY ${ARGN} ${LUA_PROGRAM} ${BUSTED_PROGRAM}
+            --cpath=${CMAKE_BINARY_DIR}/?.so --lpath=./tests/?.lua ${source}
+    WORKING_DIRECTORY ${CMAKE_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT LEPIDA_BUILD=${CMAKE_BINARY_DIR})
+endfunction()
+
+file(GLOB specs CONFIGURE_DEPENDS spec/*_spec.lua)
+foreach(source ${specs})
+  cmake_path(GET source STEM name)
+  if(name MATCHES window)
+    add_spec(${name} ${source} ${XVFB_RUN_PROGRAM} -a -s "-screen 0 1024x768x24")
+  else()
+    add_spec(${name} ${source})
+  endif()
+endforeach()
+
+# A locale with a decimal comma, which few machines have installed.
+add_test(NAME make_locale COMMAND localedef -i de_DE -f UTF-8 ${CMAKE_CURRENT_BINARY_DIR}/de_DE.UTF-8)
+set_tests_properties(make_locale PROPERTIES FIXTURES_SETUP locale)
+set_tests_properties(obj_test PROPERTIES
+  FIXTURES_REQUIRED locale ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
