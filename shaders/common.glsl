@@ -34,6 +34,7 @@ layout(std140) uniform Frame {
   vec4 eye;      // the camera's position; w is the picture's height in pixels
   vec4 backward; // the camera's +Z; w is 1 if it is orthographic
   vec4 ambient;  // w is the scene's time
+  vec4 samples[MAX_SAMPLES]; // where each lies, from the middle of its pixel
   Sun suns[MAX_SUNS];
   Lamp lamps[MAX_LAMPS];
 } frame;
@@ -98,7 +99,8 @@ struct RestVertex {
 #define VARYINGS(direction)       \
   direction vec3 world_position;  \
   direction vec3 world_normal;    \
-  direction vec3 lit_position;    \
+  direction vec3 rest_position;   \
   direction vec2 surface_uv;      \
   direction vec4 surface_tint;    \
+  direction vec3 surface_glow;    \
   flat direction int surface_record;

@@ -1,19 +1,28 @@
 // The fragment stage of the colour pass and the shadow pass, which share all up to the cutout.
 
 uniform sampler2D material_texture;
-uniform vec4 material_color;
 uniform float cutoff;
 
 VARYINGS(in)
 
 layout(location = 0) out vec4 pixel;
 
+// The samples of the pixel at which alpha passes the cutoff, going by its slope. This smooths the
+// edge of a cutout like that of a triangle, without shading each sample.
+int samples_inside(float alpha) {
+  vec2 slope = vec2(dFdx(alpha), dFdy(alpha));
+  int mask = 0;
+  for (int i = 0; i < SAMPLES; i++) {
+    mask |= alpha + dot(slope, frame.samples[i].xy) < cutoff ? 0 : 1 << i;
+  }
+  return mask;
+}
+
 void main() {
   vec4 texel = bool(TEXTURED) ? texture(material_texture, surface_uv) : vec4(1.0);
-  vec4 tint = bool(ADD_TINT) ? material_color + surface_tint : material_color * surface_tint;
   vec3 normal = world_normal * inversesqrt(max(dot(world_normal, world_normal), 1e-30));
   bool flips = bool(FLIP_BACKS) && !gl_FrontFacing;
-  Surface s = Surface(texel * tint, surface_uv, flips ? -normal : normal, world_position);
+  Surface s = Surface(texel * surface_tint, surface_uv, flips ? -normal : normal, world_position);
 
 #if FRAGMENT_HOOKS
   load_inputs(surface_record);
@@ -21,15 +30,21 @@ void main() {
   s.normal *= inversesqrt(max(dot(s.normal, s.normal), 1e-30));
 #endif
 
-#if CUTOUT
+#if CUTOUT && SAMPLES > 1
+  gl_SampleMask[0] = samples_inside(s.color.a);
+#elif CUTOUT
   if (s.color.a < cutoff) {
     discard;
   }
 #endif
 
 #if !SHADOW_PASS
-  vec3 lit_at = bool(LIT_AT_REST) ? lit_position : s.position;
-  vec3 color = bool(UNLIT) ? s.color.rgb : light_surface(s, lit_at);
+  #if SMALL
+  vec3 color = s.color.rgb + (bool(PHONG) ? surface_glow : vec3(0.0));
+#else
+  Light light = gather_light(s.normal, s.position, rest_position);
+  vec3 color = s.color.rgb * light.diffuse + light.specular;
+#endif
   pixel = vec4(encode_color(clamp(color, 0.0, 1.0)), 1.0);
 #endif
 }

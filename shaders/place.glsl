@@ -3,6 +3,7 @@
 uniform mat4 view_projection;
 uniform mat3 node_normal_transform;
 uniform float neighbour_distance;
+uniform vec4 material_color;
 
 VARYINGS(out)
 
@@ -26,6 +27,14 @@ vec3 deformed_normal(RestVertex rest, vec3 position) {
   return squared > 1e-6 && squared < 1e30 ? normal * inversesqrt(squared) : rest.normal;
 }
 
+// A small particle is lit here, and not for each of the many fragments that only graze it.
+void light_vertex() {
+  bool flips = bool(FLIP_BACKS) && dot(world_normal, towards_eye(world_position)) < 0.0;
+  Light light = gather_light(flips ? -world_normal : world_normal, world_position, rest_position);
+  surface_tint.rgb *= light.diffuse;
+  surface_glow = light.specular;
+}
+
 void place_vertex(RestVertex rest, int record) {
   Instance instance = fetch_instance(record);
   Vertex vertex = Vertex(rest.position, rest.normal, rest.uv, rest.color);
@@ -36,9 +45,13 @@ void place_vertex(RestVertex rest, int record) {
   normal = node_normal_transform * rotate_by(instance.rotation, normal);
   world_normal = normal * inversesqrt(max(dot(normal, normal), 1e-30));
   world_position = to_world(instance, vertex.position);
-  lit_position = to_world(instance, rest.position);
+  rest_position = to_world(instance, rest.position);
   surface_uv = vertex.uv;
-  surface_tint = vertex.color * decode_color(texelFetch(instances, record + 2));
+  vec4 tint = vertex.color * decode_color(texelFetch(instances, record + 2));
+  surface_tint = bool(ADD_TINT) ? material_color + tint : material_color * tint;
   surface_record = record;
   gl_Position = view_projection * vec4(world_position, 1.0);
+#if SMALL
+  light_vertex();
+#endif
 }

@@ -9,35 +9,40 @@
 // or until its facets stray this many pixels from a curved surface.
 static const float LONGEST_EDGE = 2;
 static const float WORST_DEVIATION = 0.25F;
+static const float SMALL_PIXELS = 16; // across a particle's bounds
 
 static LepidaLadder build_ladder(const LepidaDrawing *drawing) {
   const LepidaFigure *figure = &drawing->figure;
   const LepidaLevels *plan = &drawing->mesh->plan;
   if (lepida_record_integer(figure->node, LEPIDA_OBJECT_DETAIL) != LEPIDA_DETAIL_AUTO) {
-    return (LepidaLadder){.first = plan->given};
+    return (LepidaLadder){.first = lepida_rung_of_level(plan->given)};
   }
   // Any edge may bend under an effect. Without one, only the rest shape needs vertices.
   const float edge =
       lepida_stack_has_hook(&figure->stack, LEPIDA_HOOK_VERTEX)
           ? (float)lepida_record_number(figure->node, LEPIDA_OBJECT_EDGE_LENGTH, figure->time)
           : INFINITY;
-  LepidaLadder ladder = {.limit_count = plan->count - 1};
+  LepidaLadder ladder = {.limit_count = plan->count};
   float limit = 0;
-  for (int i = 0; i < ladder.limit_count; i++) {
+  for (int i = 0; i < plan->count - 1; i++) {
     const LepidaLevel *level = &plan->levels[i];
     limit =
         fmaxf(limit, fminf(LONGEST_EDGE * edge / level->edge, WORST_DEVIATION / level->deviation));
-    ladder.limits[i] = limit;
+    ladder.limits[lepida_rung_of_level(i)] = limit;
+  }
+  if (drawing->small_program) {
+    const float small = SMALL_PIXELS / (2 * lepida_box_radius(figure->mesh->bounds));
+    ladder.limits[LEPIDA_SMALL_RUNG] = plan->count > 1 ? fminf(small, ladder.limits[1]) : small;
   }
   return ladder;
 }
 
 static int climb(const LepidaLadder *ladder, float scale) {
-  int level = ladder->first;
+  int rung = ladder->first;
   for (int i = 0; i < ladder->limit_count; i++) {
-    level += scale > ladder->limits[i];
+    rung += scale >= ladder->limits[i];
   }
-  return level;
+  return rung;
 }
 
 // An object takes one level in all views, so that it meets its own shadow exactly.
@@ -51,9 +56,9 @@ static void cull_object(const LepidaFrame *frame, LepidaDrawing *drawing,
                     (!figure->is_bounded || lepida_view_sees(&frame->views[view], figure->box));
     scale = is_seen[view] ? lepida_view_scale(&frame->views[view], figure->box) : scale;
   }
-  const int level = climb(ladder, scale * lepida_transform_stretch(figure->transform));
+  const int rung = climb(ladder, scale * lepida_transform_stretch(figure->transform));
   for (int view = 0; view < frame->view_count; view++) {
-    drawing->batches[view][level].count = is_seen[view];
+    drawing->batches[view][rung].count = is_seen[view];
   }
 }
 
@@ -74,13 +79,13 @@ static void cull_block(void *context, LepidaBlock block) {
     LepidaCulledBlock *culled = lepida_frame_block(culling->frame, drawing, block.index, view);
     if (lepida_drawing_is_in_view(drawing, view)) {
       lepida_cull_kernels(simd)->classify(&poses, block.count, &culling->views[view],
-                                          drawing->figure.radius, culling->ladder, culled->levels);
+                                          drawing->figure.radius, culling->ladder, culled->rungs);
     } else {
-      memset(culled->levels, LEPIDA_CULLED, block.count);
+      memset(culled->rungs, LEPIDA_CULLED, block.count);
     }
     uint32_t counts[LEPIDA_CULLED + 1] = {0};
     for (size_t i = 0; i < block.count; i++) {
-      counts[culled->levels[i]]++;
+      counts[culled->rungs[i]]++;
     }
     memcpy(culled->starts, counts, sizeof culled->starts);
   }
@@ -106,10 +111,10 @@ static bool cull_swarm(LepidaFrame *frame, LepidaDrawing *drawing, const LepidaL
   for (size_t block = 0; block < blocks; block++) {
     for (int view = 0; view < frame->view_count; view++) {
       uint32_t *starts = lepida_frame_block(frame, drawing, block, view)->starts;
-      for (int level = 0; level < drawing->mesh->plan.count; level++) {
-        const uint32_t count = starts[level];
-        starts[level] = (uint32_t)drawing->batches[view][level].count;
-        drawing->batches[view][level].count += count;
+      for (int rung = 0; rung < lepida_drawing_rungs(drawing); rung++) {
+        const uint32_t count = starts[rung];
+        starts[rung] = (uint32_t)drawing->batches[view][rung].count;
+        drawing->batches[view][rung].count += count;
       }
     }
   }
@@ -125,11 +130,12 @@ bool lepida_cull(LepidaFrame *frame, LepidaDrawing *drawing, LepidaError *error)
     return false;
   }
   for (int view = 0; view < frame->view_count; view++) {
-    for (int level = 0; level < drawing->mesh->plan.count; level++) {
-      LepidaBatch *batch = &drawing->batches[view][level];
+    for (int rung = 0; rung < lepida_drawing_rungs(drawing); rung++) {
+      LepidaBatch *batch = &drawing->batches[view][rung];
       batch->first_texel = frame->texel_count;
       frame->texel_count += batch->count * (size_t)drawing->record_texels;
-      if (batch->count > 0 && !lepida_gpu_mesh_need(drawing->mesh, level, error)) {
+      if (batch->count > 0 &&
+          !lepida_gpu_mesh_need(drawing->mesh, lepida_level_of_rung(rung), error)) {
         return false;
       }
     }

@@ -8,7 +8,7 @@ static inline float height_above(vec4s plane, const LepidaPoses *poses, size_t i
 }
 
 static void classify(const LepidaPoses *poses, size_t count, const LepidaView *view, float radius,
-                     const LepidaLadder *ladder, uint8_t *levels) {
+                     const LepidaLadder *ladder, uint8_t *rungs) {
   // The pixels that a unit of the mesh covers, or 0 once the particle is culled.
   float scale[LEPIDA_BLOCK];
   const vec4s depth = view->depth;
@@ -24,18 +24,18 @@ static void classify(const LepidaPoses *poses, size_t count, const LepidaView *v
       scale[i] = height_above(plane, poses, i) >= -radius * poses->size[i] ? scale[i] : 0;
     }
   }
-  int level[LEPIDA_BLOCK];
+  int rung[LEPIDA_BLOCK];
   for (size_t i = 0; i < count; i++) {
-    level[i] = scale[i] > 0 ? ladder->first : LEPIDA_CULLED;
+    rung[i] = scale[i] > 0 ? ladder->first : LEPIDA_CULLED;
   }
   for (int k = 0; k < ladder->limit_count; k++) {
     const float limit = ladder->limits[k];
     for (size_t i = 0; i < count; i++) {
-      level[i] += scale[i] > limit;
+      rung[i] += scale[i] > limit;
     }
   }
   for (size_t i = 0; i < count; i++) {
-    levels[i] = (uint8_t)level[i];
+    rungs[i] = (uint8_t)rung[i];
   }
 }
 

@@ -34,6 +34,7 @@ static LepidaSwitches shape_switches(const LepidaDrawing *drawing, const LepidaL
 static LepidaSwitches with_lights(LepidaSwitches switches, const LepidaFigure *figure,
                                   const LepidaLighting *lighting) {
   const int shading = lepida_record_integer(figure->material, LEPIDA_MATERIAL_SHADING);
+  switches.SAMPLES = switches.CUTOUT ? (uint8_t)lighting->samples : 0;
   switches.UNLIT = shading == LEPIDA_SHADING_UNLIT;
   switches.PHONG = shading == LEPIDA_SHADING_PHONG;
   switches.OWN_AMBIENT =
@@ -53,12 +54,22 @@ static bool prepare_programs(LepidaDrawing *drawing, const LepidaLighting *light
   LepidaSwitches shape = shape_switches(drawing, lighting);
   shape.CAPTURE = capture;
   shape.TESSELLATED &= !capture;
-  const LepidaSwitches color = capture ? shape : with_lights(shape, figure, lighting);
+  LepidaSwitches color = capture ? shape : with_lights(shape, figure, lighting);
   drawing->color_program = lepida_program(cache, &figure->stack, &color, error);
-  drawing->shadow_program = NULL;
-  if (!drawing->color_program || capture || lighting->shadow_count == 0 ||
-      !lepida_record_flag(figure->node, LEPIDA_OBJECT_CAST_SHADOWS)) {
+  drawing->small_program = drawing->shadow_program = NULL;
+  if (!drawing->color_program || capture) {
     return drawing->color_program != NULL;
+  }
+  // A fragment hook may change the normal, so its material cannot be lit at the vertices.
+  color.SMALL = figure->swarm && !color.UNLIT && !color.FRAGMENT_HOOKS &&
+                lepida_record_integer(figure->node, LEPIDA_OBJECT_DETAIL) == LEPIDA_DETAIL_AUTO;
+  if (color.SMALL &&
+      !(drawing->small_program = lepida_program(cache, &figure->stack, &color, error))) {
+    return false;
+  }
+  if (lighting->shadow_count == 0 ||
+      !lepida_record_flag(figure->node, LEPIDA_OBJECT_CAST_SHADOWS)) {
+    return true;
   }
   shape.SHADOW_PASS = true;
   drawing->shadow_program = lepida_program(cache, &figure->stack, &shape, error);

@@ -2,6 +2,7 @@
 // frame to frame, so a steady scene allocates nothing.
 #pragma once
 
+#include "render/cull_kernels.h"
 #include "render/gpu_mesh.h"
 #include "render/lighting.h"
 #include "scene/figure.h"
@@ -9,7 +10,7 @@
 // The camera's comes first, then one for each sun with shadows.
 enum { LEPIDA_MAX_VIEWS = 1 + LEPIDA_MAX_SUNS };
 
-// Instances of one level in one view. Their records lie together.
+// Instances on one rung in one view. Their records lie together.
 typedef struct LepidaBatch {
   size_t first_texel, count;
 } LepidaBatch;
@@ -18,21 +19,24 @@ typedef struct LepidaBatch {
 typedef struct LepidaDrawing {
   LepidaFigure figure;
   LepidaGpuMesh *mesh;
-  const LepidaProgram *color_program, *shadow_program; // the second is NULL if it casts none
-  GLuint textures[LEPIDA_UNIT_COUNT];                  // of the material and of its effects
+  const LepidaProgram *color_program;
+  const LepidaProgram *small_program;  // for the colour pass of LEPIDA_SMALL_RUNG, or NULL
+  const LepidaProgram *shadow_program; // NULL if it casts none
+  GLuint textures[LEPIDA_UNIT_COUNT];  // of the material and of its effects
   int record_texels;
-  LepidaBatch batches[LEPIDA_MAX_VIEWS][LEPIDA_MAX_LEVELS];
+  LepidaBatch batches[LEPIDA_MAX_VIEWS][LEPIDA_MAX_RUNGS];
   size_t first_block; // of a swarm, among the frame's `blocks`
 } LepidaDrawing;
 
 // What culling decided for one block of a swarm.
 typedef struct LepidaCulledBlock {
-  uint8_t levels[LEPIDA_BLOCK];       // of each row, or LEPIDA_CULLED
-  uint32_t starts[LEPIDA_MAX_LEVELS]; // where its rows begin in each batch; at first, their counts
+  uint8_t rungs[LEPIDA_BLOCK];       // of each row, or LEPIDA_CULLED
+  uint32_t starts[LEPIDA_MAX_RUNGS]; // where its rows begin in each batch; at first, their counts
 } LepidaCulledBlock;
 
 typedef struct LepidaFrame {
   LepidaWorkers *workers;
+  bool in_software; // the GL driver runs on the CPU
   LepidaLens lens;
   LepidaLighting lighting;
   int view_count;
@@ -44,6 +48,10 @@ typedef struct LepidaFrame {
   size_t block_count;
   size_t texel_count; // of all records
 } LepidaFrame;
+
+static inline int lepida_drawing_rungs(const LepidaDrawing *drawing) {
+  return lepida_rung_of_level(drawing->mesh->plan.count);
+}
 
 static inline bool lepida_drawing_is_in_view(const LepidaDrawing *drawing, int view) {
   return view == 0 || drawing->shadow_program;

@@ -62,16 +62,22 @@ static void add_usual_sun(LepidaLighting *lighting, const LepidaLens *lens) {
   lighting->block.suns[0].color = lighting->block.suns[0].specular = glms_vec4_broadcast(0.75F);
 }
 
-bool lepida_lighting_gather(const LepidaScene *scene, const LepidaLens *lens, int height,
-                            LepidaLighting *lighting, LepidaError *error) {
+bool lepida_lighting_gather(const LepidaScene *scene, const LepidaLens *lens,
+                            const LepidaTarget *target, LepidaLighting *lighting,
+                            LepidaError *error) {
   const LepidaRecord *options = &scene->record;
   const double time = lepida_scene_time(scene);
   *lighting = (LepidaLighting){
-      .block = {.eye = glms_vec4(lepida_lens_position(lens), (float)height),
+      .block = {.eye = glms_vec4(lepida_lens_position(lens), (float)target->height),
                 .backward = glms_vec4(lepida_lens_backward(lens), lens->ortho_height > 0)},
       .is_linear =
           lepida_record_integer(options, LEPIDA_SCENE_COLOR_SPACE) == LEPIDA_COLOR_SPACE_LINEAR,
+      .samples = target->samples,
   };
+  for (int i = 0; i < target->samples; i++) {
+    const vec2s place = target->sample_places[i];
+    lighting->block.samples[i] = (vec4s){{place.x - 0.5F, place.y - 0.5F}};
+  }
   lighting->block.ambient =
       glms_vec4_scale(lepida_lighting_color(lighting, options, LEPIDA_SCENE_AMBIENT_COLOR, time),
                       (float)lepida_record_number(options, LEPIDA_SCENE_AMBIENT, time));

@@ -1,13 +1,14 @@
 // A scene's lights and camera, as the shaders read them.
 #pragma once
 
-#include "render/program.h"
+#include "render/target.h"
 #include "render/view.h"
 #include "scene/scene.h"
 
 // The uniform block Frame in shaders/common.glsl.
 typedef struct LepidaFrameBlock {
   vec4s eye, backward, ambient;
+  vec4s samples[LEPIDA_MAX_SAMPLES];
   struct {
     vec4s towards, color, specular;
     mat4s to_shadow;
@@ -20,14 +21,16 @@ typedef struct LepidaFrameBlock {
 typedef struct LepidaLighting {
   LepidaFrameBlock block;
   bool is_linear;
+  int samples;
   int sun_count, lamp_count;
   int shadow_count; // the suns with shadows come first
   int shadow_sizes[LEPIDA_MAX_SUNS];
 } LepidaLighting;
 
 // A scene without any light gets a sun over the camera's shoulder.
-bool lepida_lighting_gather(const LepidaScene *scene, const LepidaLens *lens, int height,
-                            LepidaLighting *lighting, LepidaError *error);
+bool lepida_lighting_gather(const LepidaScene *scene, const LepidaLens *lens,
+                            const LepidaTarget *target, LepidaLighting *lighting,
+                            LepidaError *error);
 
 void lepida_lighting_set_shadow(LepidaLighting *lighting, int sun, const LepidaView *view);
 

@@ -1,26 +1,38 @@
 #include "render/pass.h"
 
+#include "base/kernel_math.h"
 #include "render/drawing.h"
+
+// llvmpipe transforms on one thread, and its other threads rasterise only what has been flushed.
+// Handing them this many triangles at a time keeps all at work, and the triangles in the cache.
+enum { SOFTWARE_FLUSH = 12000 };
 
 static void set_capability(GLenum capability, bool enabled) {
   (enabled ? glEnable : glDisable)(capability);
 }
 
 // Whole sets of the level's copies go in one call, and the remainder in another.
-static void draw_batch(const LepidaDrawing *drawing, const LepidaProgram *program,
-                       const LepidaGpuLevel *level, LepidaBatch batch, LepidaStats *stats) {
+static void draw_batch(const LepidaFrame *frame, const LepidaDrawing *drawing,
+                       const LepidaProgram *program, const LepidaGpuLevel *level, LepidaBatch batch,
+                       LepidaStats *stats) {
   const bool is_tessellated =
       lepida_record_integer(drawing->figure.node, LEPIDA_OBJECT_DETAIL) == LEPIDA_DETAIL_TESSELLATE;
   glBindVertexArray(level->vertex_array);
   while (batch.count > 0) {
-    const size_t copies = batch.count < (size_t)level->copies ? batch.count : (size_t)level->copies;
-    const size_t sets = batch.count / copies;
+    const size_t copies = LEPIDA_MIN(batch.count, (size_t)level->copies);
+    const size_t most = frame->in_software
+                            ? 3 * SOFTWARE_FLUSH / (copies * (size_t)level->index_count) + 1
+                            : SIZE_MAX;
+    const size_t sets = LEPIDA_MIN(batch.count / copies, most);
     glUniform1i(program->first_record, (GLint)batch.first_texel);
     glUniform1i(program->copies, (GLint)copies);
     glDrawElementsInstanced(is_tessellated ? GL_PATCHES : GL_TRIANGLES,
                             level->index_count * (GLsizei)copies, GL_UNSIGNED_INT, NULL,
                             (GLsizei)sets);
     stats->draw_calls++;
+    if (sets == most) {
+      glFlush();
+    }
     batch.first_texel += sets * copies * (size_t)drawing->record_texels;
     batch.count -= sets * copies;
   }
@@ -30,24 +42,26 @@ static void draw(const LepidaFrame *frame, const LepidaDrawing *drawing, int vie
                  LepidaStats *stats) {
   const LepidaFigure *figure = &drawing->figure;
   const bool is_color = view == 0;
-  const LepidaProgram *program = is_color ? drawing->color_program : drawing->shadow_program;
-  lepida_drawing_bind(drawing, program, &frame->lighting, &frame->views[view]);
   // A one-sided surface blocks the sun from behind too.
   set_capability(GL_CULL_FACE,
                  is_color && !lepida_record_flag(figure->material, LEPIDA_MATERIAL_TWO_SIDED));
   glFrontFace(lepida_transform_mirrors(figure->transform) ? GL_CW : GL_CCW);
   // The map's depth was fitted to a guess, if an effect does not say how far it reaches.
   set_capability(GL_DEPTH_CLAMP, !is_color && !figure->is_bounded);
-  // Testing each sample against the cutoff smooths a cutout's edge like any other.
-  set_capability(GL_SAMPLE_SHADING,
-                 is_color && lepida_record_has(figure->material, LEPIDA_MATERIAL_CUTOFF));
-  glMinSampleShading(1);
-  // Finer levels are nearer, and hide more of what is drawn after them.
-  for (int level = drawing->mesh->plan.count; level-- > 0;) {
-    if (drawing->batches[view][level].count > 0) {
-      draw_batch(drawing, program, &drawing->mesh->levels[level], drawing->batches[view][level],
-                 stats);
+  // Higher rungs are nearer, and hide more of what is drawn after them.
+  const LepidaProgram *bound = NULL;
+  for (int rung = lepida_drawing_rungs(drawing); rung-- > 0;) {
+    if (drawing->batches[view][rung].count == 0) {
+      continue;
     }
+    const LepidaProgram *program = !is_color                   ? drawing->shadow_program
+                                   : rung == LEPIDA_SMALL_RUNG ? drawing->small_program
+                                                               : drawing->color_program;
+    if (program != bound) {
+      lepida_drawing_bind(drawing, bound = program, &frame->lighting, &frame->views[view]);
+    }
+    draw_batch(frame, drawing, program, &drawing->mesh->levels[lepida_level_of_rung(rung)],
+               drawing->batches[view][rung], stats);
   }
 }
 
@@ -55,8 +69,8 @@ void lepida_pass_draw(const LepidaFrame *frame, int view, LepidaStats *stats) {
   for (size_t i = 0; i < frame->drawing_count; i++) {
     const LepidaDrawing *drawing = &frame->drawings[i];
     size_t count = 0;
-    for (int level = 0; level < drawing->mesh->plan.count; level++) {
-      count += drawing->batches[view][level].count;
+    for (int rung = 0; rung < lepida_drawing_rungs(drawing); rung++) {
+      count += drawing->batches[view][rung].count;
     }
     if (count > 0) {
       draw(frame, drawing, view, stats);

@@ -5,18 +5,18 @@
 #include "render/shadow_fit.h"
 
 bool lepida_frame_begin(LepidaFrame *frame, const LepidaScene *scene, const LepidaRecord *camera,
-                        LepidaPictureSize size, LepidaWorkers *workers, LepidaError *error) {
+                        const LepidaTarget *target, LepidaWorkers *workers, LepidaError *error) {
   frame->workers = workers;
   frame->drawing_count = frame->block_count = frame->texel_count = 0;
   if (camera) {
     frame->lens = lepida_camera_lens(camera, lepida_scene_time(scene));
-  } else if (!lepida_scene_lens(scene, (float)size.width / (float)size.height, workers,
+  } else if (!lepida_scene_lens(scene, (float)target->width / (float)target->height, workers,
                                 &frame->lens, error)) {
     return false;
   }
   frame->view_count = 1;
-  frame->views[0] = lepida_view_of_lens(&frame->lens, size.width, size.height);
-  return lepida_lighting_gather(scene, &frame->lens, size.height, &frame->lighting, error);
+  frame->views[0] = lepida_view_of_lens(&frame->lens, target->width, target->height);
+  return lepida_lighting_gather(scene, &frame->lens, target, &frame->lighting, error);
 }
 
 static bool gather_drawings(LepidaFrame *frame, const LepidaScene *scene, LepidaCache *cache,

@@ -3,11 +3,10 @@
 #pragma once
 
 #include "render/frame.h"
-#include "render/renderer.h"
 
 // Sets the lens, the camera's view and the lights. `camera` may be NULL.
 bool lepida_frame_begin(LepidaFrame *frame, const LepidaScene *scene, const LepidaRecord *camera,
-                        LepidaPictureSize size, LepidaWorkers *workers, LepidaError *error);
+                        const LepidaTarget *target, LepidaWorkers *workers, LepidaError *error);
 
 // Gathers the visible figures, fits the shadow maps around them, and culls them in every view.
 bool lepida_frame_plan(LepidaFrame *frame, const LepidaScene *scene, LepidaCache *cache,

@@ -11,20 +11,21 @@ static const char FRAGMENT_EFFECTS[] = "fragment effects";
 
 typedef struct Stage {
   GLenum type; // 0 ends a pipeline
-  const char *parts[5];
+  const char *parts[7];
 } Stage;
 
 static const Stage plain_pipeline[] = {
-    {GL_VERTEX_SHADER, {VERTEX_EFFECTS, "attributes", "place", "vertex"}},
-    {GL_FRAGMENT_SHADER, {FRAGMENT_EFFECTS, "lighting", "fragment"}},
+    {GL_VERTEX_SHADER, {VERTEX_EFFECTS, "attributes", "shadows", "lighting", "place", "vertex"}},
+    {GL_FRAGMENT_SHADER, {FRAGMENT_EFFECTS, "shadows", "lighting", "fragment"}},
     {0},
 };
 
 static const Stage tessellated_pipeline[] = {
     {GL_VERTEX_SHADER, {"attributes", "tessellation_vertex"}},
     {GL_TESS_CONTROL_SHADER, {"tessellation_control"}},
-    {GL_TESS_EVALUATION_SHADER, {VERTEX_EFFECTS, "place", "tessellation_evaluation"}},
-    {GL_FRAGMENT_SHADER, {FRAGMENT_EFFECTS, "lighting", "fragment"}},
+    {GL_TESS_EVALUATION_SHADER,
+     {VERTEX_EFFECTS, "shadows", "lighting", "place", "tessellation_evaluation"}},
+    {GL_FRAGMENT_SHADER, {FRAGMENT_EFFECTS, "shadows", "lighting", "fragment"}},
     {0},
 };
 
@@ -42,8 +43,9 @@ static void write_file(const char *name, LepidaText *glsl) {
 
 static void write_stage(const Stage *stage, const LepidaStack *stack,
                         const LepidaSwitches *switches, LepidaText *glsl) {
-  lepida_text_print(glsl, "#version 410 core\n#define MAX_SUNS %d\n#define MAX_LAMPS %d\n",
-                    LEPIDA_MAX_SUNS, LEPIDA_MAX_LAMPS);
+  lepida_text_print(glsl, "#version 410 core\n");
+  lepida_text_print(glsl, "#define MAX_SUNS %d\n#define MAX_LAMPS %d\n#define MAX_SAMPLES %d\n",
+                    LEPIDA_MAX_SUNS, LEPIDA_MAX_LAMPS, LEPIDA_MAX_SAMPLES);
 #define DEFINE(name) lepida_text_print(glsl, "#define " #name " %d\n", switches->name);
   LEPIDA_SWITCHES(DEFINE)
 #undef DEFINE

@@ -126,8 +126,8 @@ static void write_block(void *context, LepidaBlock block) {
   for (size_t i = 0; i < block.count; i++) {
     bool is_written = false;
     for (int view = 0; view < view_count; view++) {
-      const int level = culled[view].levels[i];
-      if (level == LEPIDA_CULLED) {
+      const int rung = culled[view].rungs[i];
+      if (rung == LEPIDA_CULLED) {
         continue;
       }
       if (!is_written) {
@@ -135,7 +135,7 @@ static void write_block(void *context, LepidaBlock block) {
         is_written = true;
       }
       const size_t texel =
-          writer->drawing->batches[view][level].first_texel + culled[view].starts[level]++ * texels;
+          writer->drawing->batches[view][rung].first_texel + culled[view].starts[rung]++ * texels;
       memcpy(writer->texels + 4 * texel, record, texels * sizeof(vec4s));
     }
   }
@@ -151,8 +151,8 @@ static void write_drawing(const LepidaFrame *frame, const LepidaDrawing *drawing
     return;
   }
   for (int view = 0; view < frame->view_count; view++) {
-    for (int level = 0; level < drawing->mesh->plan.count; level++) {
-      const LepidaBatch *batch = &drawing->batches[view][level];
+    for (int rung = 0; rung < lepida_drawing_rungs(drawing); rung++) {
+      const LepidaBatch *batch = &drawing->batches[view][rung];
       memcpy(texels + 4 * batch->first_texel, writer.shared,
              batch->count * (size_t)writer.layout.texels * sizeof(vec4s));
     }

@@ -7,6 +7,8 @@
 #include "render/records.h"
 #include "render/target.h"
 
+#include <string.h>
+
 enum { SHADOW_TRIANGLES, COLOR_TRIANGLES, SHADOWS_DONE, COLOR_DONE, QUERY_COUNT };
 
 struct LepidaRenderer {
@@ -41,6 +43,7 @@ LepidaRenderer *lepida_renderer_new(LepidaPictureSize size, LepidaError *error) 
     lepida_free(renderer);
     return NULL;
   }
+  renderer->frame.in_software = strstr(lepida_renderer_driver().name, "llvmpipe") != NULL;
   glGenQueries(QUERY_COUNT, renderer->queries);
   glGenBuffers(1, &renderer->frame_block);
   glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->frame_block);
@@ -99,7 +102,7 @@ bool lepida_renderer_draw(LepidaRenderer *renderer, const LepidaScene *scene,
   LepidaFrame *frame = &renderer->frame;
   const double began = lepida_stopwatch();
   lepida_cache_sweep(&renderer->cache);
-  if (!lepida_frame_begin(frame, scene, camera, lepida_renderer_size(renderer), workers, error) ||
+  if (!lepida_frame_begin(frame, scene, camera, &renderer->target, workers, error) ||
       !lepida_frame_plan(frame, scene, &renderer->cache, error) ||
       !lepida_records_upload(&renderer->records, frame, error)) {
     return false;
@@ -149,7 +152,7 @@ bool lepida_renderer_capture(LepidaRenderer *renderer, const LepidaScene *scene,
                              vec3s (*vertices)[2], LepidaError *error) {
   LepidaFrame frame = {0};
   LepidaDrawing drawing;
-  if (!lepida_frame_begin(&frame, scene, NULL, lepida_renderer_size(renderer), workers, error) ||
+  if (!lepida_frame_begin(&frame, scene, NULL, &renderer->target, workers, error) ||
       !lepida_figure_describe(scene, member, workers, &drawing.figure, error) ||
       !lepida_drawing_prepare(&drawing, &frame.lighting, true, &renderer->cache, error) ||
       !lepida_gpu_mesh_need(drawing.mesh, drawing.mesh->plan.given, error) ||

@@ -62,6 +62,9 @@ bool lepida_target_resize(LepidaTarget *target, int width, int height, int sampl
   }
   if (next.samples > 1) {
     glGetIntegerv(GL_SAMPLES, &next.samples); // it may have rounded up
+    for (int i = 0; i < next.samples; i++) {
+      glGetMultisamplefv(GL_SAMPLE_POSITION, (GLuint)i, next.sample_places[i].raw);
+    }
   }
   delete_gl_objects(target);
   *target = next;

@@ -6,8 +6,9 @@
 
 typedef struct LepidaTarget {
   int width, height, samples;
-  GLuint framebuffer, color, depth;      // what the colour pass draws into
-  GLuint resolved_framebuffer, resolved; // with several samples: the finished picture
+  vec2s sample_places[LEPIDA_MAX_SAMPLES]; // within a pixel, from 0 to 1
+  GLuint framebuffer, color, depth;        // what the colour pass draws into
+  GLuint resolved_framebuffer, resolved;   // with several samples: the finished picture
   GLuint no_vertices;
 } LepidaTarget;
 

@@ -40,7 +40,7 @@ local function add_picture_options(command)
     :convert(number_in("--time", 0, 1e9))
   command:option("--size", "In pixels.", "1280x720"):argname("WxH"):convert(parse_size)
   command:option("--samples", "For each pixel; 1 is no anti-aliasing.", "4"):argname("N")
-    :convert(number_in("--samples", 1, 64, true))
+    :convert(number_in("--samples", 1, 32, true))
 end
 
 ---@return table parser

@@ -1,0 +1,48 @@
+// Looks up the suns' shadows.
+
+#if SHADOWS
+uniform sampler2DShadow shadow_maps[SHADOWS];
+
+// A smooth filter over 4x4 texels from four bilinear taps, each moved so that the hardware's two
+// weights stand in the ratio that the filter wants: Castano, "Shadow Mapping Summary", 2013.
+float filter_shadow(sampler2DShadow map, vec3 coordinate) {
+  vec2 size = vec2(textureSize(map, 0));
+  vec2 texel = coordinate.xy * size + 0.5;
+  vec2 f = fract(texel);
+  vec2 low_weight = 3.0 - 2.0 * f;
+  vec2 high_weight = 1.0 + 2.0 * f;
+  vec2 low = (floor(texel) - 1.5 + (2.0 - f) / low_weight) / size;
+  vec2 high = (floor(texel) + 0.5 + f / high_weight) / size;
+  float depth = coordinate.z;
+  float lit = low_weight.x * low_weight.y * textureLod(map, vec3(low.x, low.y, depth), 0.0) +
+              high_weight.x * low_weight.y * textureLod(map, vec3(high.x, low.y, depth), 0.0) +
+              low_weight.x * high_weight.y * textureLod(map, vec3(low.x, high.y, depth), 0.0) +
+              high_weight.x * high_weight.y * textureLod(map, vec3(high.x, high.y, depth), 0.0);
+  return lit / 16.0;
+}
+
+// Lifting the point off the surface by the filter's reach keeps a slope from shadowing itself.
+float sunlight(int i, vec3 position, vec3 normal) {
+  vec3 towards = frame.suns[i].towards.xyz;
+  float facing = dot(normal, towards);
+  float slant = sqrt(max(1.0 - facing * facing, 0.0));
+  vec3 lift = normal * (facing < 0.0 ? -2.0 : 2.0) * slant + towards;
+  vec4 lifted = vec4(position + lift * frame.suns[i].towards.w, 1.0);
+  vec3 coordinate = (frame.suns[i].to_shadow * lifted).xyz;
+  coordinate.z = min(coordinate.z, 1.0);
+  // Blending between a small particle's vertices is filter enough.
+  return bool(SMALL) ? textureLod(shadow_maps[i], coordinate, 0.0)
+                     : filter_shadow(shadow_maps[i], coordinate);
+}
+#endif
+
+// The share of each sun's light that reaches a point.
+vec4 look_up_shadows(vec3 position, vec3 normal) {
+  vec4 unshadowed = vec4(1.0);
+#if SHADOWS
+  for (int i = 0; i < SHADOWS; i++) {
+    unshadowed[i] = sunlight(i, position, normal);
+  }
+#endif
+  return unshadowed;
+}
