@@ -14,7 +14,7 @@
 // C may take this much more, beyond doubling, before the collector is made to run.
 enum { MEMORY_SLACK = 32 << 20 };
 
-static const LepidaClass *class_of(const LepidaType *type) {
+const LepidaClass *lepida_lua_class_of(const LepidaType *type) {
   static const LepidaClass plain = {0};
   static const LepidaClass *const classes[] = {
       &lepida_curve_class, &lepida_mesh_class,      &lepida_texture_class, &lepida_definition_class,
@@ -51,7 +51,8 @@ void lepida_lua_push_empty_handle(lua_State *L) {
 void *lepida_lua_adopt(lua_State *L, void *resource, const LepidaError *error) {
   lepida_lua_check(L, resource, error);
   const LepidaType *type = ((LepidaResource *)resource)->type;
-  *(LepidaHandle *)lua_touserdata(L, -1) = (LepidaHandle){resource, class_of(type), type->family};
+  *(LepidaHandle *)lua_touserdata(L, -1) =
+      (LepidaHandle){resource, lepida_lua_class_of(type), type->family};
   lua_getfield(L, LUA_REGISTRYINDEX, OPEN_HANDLES);
   lua_pushvalue(L, -2);
   lua_rawsetp(L, -2, resource);

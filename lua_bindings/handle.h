@@ -16,6 +16,8 @@ typedef struct LepidaClass {
 extern const LepidaClass lepida_curve_class, lepida_mesh_class, lepida_texture_class,
     lepida_definition_class, lepida_scene_class, lepida_particles_class, lepida_renderer_class;
 
+const LepidaClass *lepida_lua_class_of(const LepidaType *type);
+
 typedef struct LepidaHandle {
   LepidaResource *resource; // NULL once it is closed
   const LepidaClass *class;

@@ -126,15 +126,18 @@ static const LepidaMesh *check_mesh(lua_State *L) {
   return lepida_lua_check_resource(L, 1, "mesh");
 }
 
+static const LepidaProperty transform_rows[] = {
+    {"position", LEPIDA_IS_VEC3(0, 0, 0), .help = "Added last."},
+    {"rotation", LEPIDA_IS_VEC3(0, 0, 0), .help = "Degrees, applied Z, X, then Y."},
+    {"scale", LEPIDA_IS_VEC3(1, 1, 1), .flags = LEPIDA_SPREADS, .help = "Applied first."},
+};
+static const LepidaSchema transform_schema = {
+    LEPIDA_SCHEMA("mesh:transformed", "options", transform_rows),
+    .help = "Makes a moved, turned or scaled copy."};
+
 static int transformed(lua_State *L) {
-  static const LepidaProperty rows[] = {
-      {"position", LEPIDA_IS_VEC3(0, 0, 0), .help = "Added last."},
-      {"rotation", LEPIDA_IS_VEC3(0, 0, 0), .help = "Degrees, applied Z, X, then Y."},
-      {"scale", LEPIDA_IS_VEC3(1, 1, 1), .flags = LEPIDA_SPREADS, .help = "Applied first."},
-  };
-  static const LepidaSchema schema = {LEPIDA_SCHEMA("mesh:transformed", "options", rows)};
   check_mesh(L);
-  const LepidaRecord *options = lepida_lua_push_record(L, &schema, 2);
+  const LepidaRecord *options = lepida_lua_push_record(L, &transform_schema, 2);
   const mat4s transform =
       lepida_transform(lepida_record_vec3(options, 0, 0), lepida_record_vec3(options, 1, 0),
                        lepida_record_vec3(options, 2, 0));
@@ -197,5 +200,7 @@ void lepida_lua_open_meshes(lua_State *L) {
     lua_pushlightuserdata(L, (void *)*schema);
     lua_pushcclosure(L, from_primitive, 1);
     lepida_lua_export(L, (*schema)->type.name);
+    lepida_lua_list_schema(L, *schema);
   }
+  lepida_lua_list_schema(L, &transform_schema);
 }

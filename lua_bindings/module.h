@@ -1,8 +1,8 @@
 // What one Lua state knows of Lepida. It lives in the registry, so the module can load twice.
 #pragma once
 
-#include "base/random.h"
 #include "base/workers.h"
+#include "properties/record.h"
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -30,6 +30,9 @@ LepidaWorkers *lepida_lua_workers(lua_State *L);
 void lepida_lua_export(lua_State *L, const char *name);
 void lepida_lua_export_functions(lua_State *L, const luaL_Reg *functions);
 
+// Makes a schema that outlives the Lua state, and its groups, known to `lepida.describe`.
+void lepida_lua_list_schema(lua_State *L, const LepidaSchema *schema);
+
 // Each adds one file's part to the module's table.
 void lepida_lua_open_handles(lua_State *L);
 void lepida_lua_open_collections(lua_State *L);
@@ -40,4 +43,5 @@ void lepida_lua_open_meshes(lua_State *L);
 void lepida_lua_open_textures(lua_State *L);
 void lepida_lua_open_effects(lua_State *L);
 void lepida_lua_open_renderers(lua_State *L);
+void lepida_lua_open_descriptions(lua_State *L);
 void lepida_lua_open_system(lua_State *L);

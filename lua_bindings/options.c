@@ -213,7 +213,7 @@ void lepida_lua_push_value(lua_State *L, const LepidaProperty *property, const L
     lepida_lua_push_function_of(L, lepida_value_function(value));
   } else if (value->resource) {
     lepida_lua_push_resource(L, value->resource);
-  } else if (property->kind == LEPIDA_KIND_ENUM) {
+  } else if (value->kind == LEPIDA_VALUE_NUMBER && property->kind == LEPIDA_KIND_ENUM) {
     lua_pushstring(L, property->choices[(int)value->lanes[0]]);
   } else if (value->kind == LEPIDA_VALUE_NUMBER && property->kind == LEPIDA_KIND_VECTOR) {
     LepidaValue vector = {LEPIDA_VALUE_VECTOR, property->width, {1, 1, 1, 1}, NULL};

@@ -71,6 +71,7 @@ static void export_constructors(lua_State *L, const LepidaSchema *const *schemas
     lua_pushlightuserdata(L, (void *)*schemas);
     lua_pushcclosure(L, construct, 1);
     lepida_lua_export(L, (*schemas)->type.name);
+    lepida_lua_list_schema(L, *schemas);
   }
 }
 
@@ -82,4 +83,6 @@ void lepida_lua_open_records(lua_State *L) {
   export_constructors(L, schemas);
   export_constructors(L, lepida_shape_schemas);
   export_constructors(L, lepida_force_schemas);
+  lepida_lua_list_schema(L, &lepida_emit_schema);
+  lepida_lua_list_schema(L, &lepida_set_schema);
 }

@@ -182,4 +182,5 @@ const LepidaClass lepida_renderer_class = {"renderer", methods, readings, NULL};
 void lepida_lua_open_renderers(lua_State *L) {
   lua_pushcfunction(L, construct);
   lepida_lua_export(L, "renderer");
+  lepida_lua_list_schema(L, &lepida_display_schema);
 }

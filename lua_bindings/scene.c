@@ -45,6 +45,16 @@ static int find(lua_State *L) {
   return 1;
 }
 
+static int nodes(lua_State *L) {
+  const LepidaScene *scene = check_scene(L);
+  lua_createtable(L, (int)scene->member_count, 0);
+  for (size_t i = 0; i < scene->member_count; i++) {
+    lepida_lua_push_resource(L, scene->members[i].node);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
 static int move_on_from(lua_State *L, LepidaScene *scene, LepidaTicks origin, const char *name) {
   static const LepidaProperty seconds = {LEPIDA_IS_OPTIONAL_NUMBER(0, LEPIDA_LAST_SECOND)};
   const LepidaTicks time =
@@ -136,8 +146,9 @@ static int time(lua_State *L) {
 }
 
 static const luaL_Reg methods[] = {
-    {"add", add},   {"remove", remove_node}, {"find", find},     {"step", step}, {"seek", seek},
-    {"hash", hash}, {"value", value},        {"bounds", bounds}, {"view", view}, {NULL, NULL},
+    {"add", add},   {"remove", remove_node}, {"find", find},   {"step", step},
+    {"seek", seek}, {"hash", hash},          {"value", value}, {"bounds", bounds},
+    {"view", view}, {"nodes", nodes},        {NULL, NULL},
 };
 
 static const luaL_Reg readings[] = {{"time", time}, {NULL, NULL}};

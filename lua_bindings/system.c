@@ -5,15 +5,18 @@
 #include "options.h"
 #include "tables.h"
 
+enum { THREADS, SIMD };
+static const LepidaProperty rows[] = {
+    {"threads", LEPIDA_IS_OPTIONAL_NUMBER(1, LEPIDA_MAX_THREADS), .flags = LEPIDA_WHOLE,
+     .help = "That step and cull particles. Without it, one for each core."},
+    {"simd", .kind = LEPIDA_KIND_ENUM, .choices = lepida_simd_names,
+     .help = "The instructions that kernels use. Without it, the widest that the CPU has."},
+};
+static const LepidaSchema schema = {
+    LEPIDA_SCHEMA("configure", "options", rows),
+    .help = "Sets how this Lua state uses the CPU. No result depends on it."};
+
 static int configure(lua_State *L) {
-  enum { THREADS, SIMD };
-  static const LepidaProperty rows[] = {
-      {"threads", LEPIDA_IS_OPTIONAL_NUMBER(1, LEPIDA_MAX_THREADS), .flags = LEPIDA_WHOLE,
-       .help = "That step and cull particles. Without it, one for each core."},
-      {"simd", .kind = LEPIDA_KIND_ENUM, .choices = lepida_simd_names,
-       .help = "The instructions that kernels use. Without it, the widest that the CPU has."},
-  };
-  static const LepidaSchema schema = {LEPIDA_SCHEMA("configure", "options", rows)};
   const LepidaRecord *options = lepida_lua_push_record(L, &schema, 1);
   const int threads = lepida_record_has(options, THREADS) ? lepida_record_integer(options, THREADS)
                                                           : lepida_core_count();
@@ -57,5 +60,6 @@ void lepida_lua_open_system(lua_State *L) {
                                        {"on_warning", lepida_lua_on_warning},
                                        {NULL, NULL}};
   lepida_lua_export_functions(L, functions);
+  lepida_lua_list_schema(L, &schema);
   lepida_lua_set_string(L, "version", LEPIDA_VERSION);
 }

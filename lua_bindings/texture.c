@@ -50,12 +50,15 @@ static int from_file(lua_State *L) {
   return 1;
 }
 
+static const LepidaProperty butterfly_rows[] = {
+    {"size", LEPIDA_IS_NUMBER_IN(512, 16, 4096), .flags = LEPIDA_WHOLE, .help = "Pixels a side."},
+};
+static const LepidaSchema butterfly_schema = {
+    LEPIDA_SCHEMA("texture.butterfly", "options", butterfly_rows),
+    .help = "A monarch from above, head at the top, for a cutout on a plane."};
+
 static int butterfly(lua_State *L) {
-  static const LepidaProperty rows[] = {
-      {"size", LEPIDA_IS_NUMBER_IN(512, 16, 4096), .flags = LEPIDA_WHOLE, .help = "Pixels a side."},
-  };
-  static const LepidaSchema schema = {LEPIDA_SCHEMA("texture.butterfly", "options", rows)};
-  const int size = lepida_record_integer(lepida_lua_push_record(L, &schema, 1), 0);
+  const int size = lepida_record_integer(lepida_lua_push_record(L, &butterfly_schema, 1), 0);
   LepidaError error;
   lepida_lua_push_empty_handle(L);
   lepida_lua_adopt(L, lepida_butterfly_paint(size, &error), &error);
@@ -112,4 +115,5 @@ void lepida_lua_open_textures(lua_State *L) {
                                        {"texture.butterfly", butterfly},
                                        {NULL, NULL}};
   lepida_lua_export_functions(L, functions);
+  lepida_lua_list_schema(L, &butterfly_schema);
 }

@@ -1,0 +1,121 @@
+// lepida.describe: the property tables as Lua data, for the REPL and the generated reference.
+#include "effects/definition.h"
+#include "handle.h"
+#include "module.h"
+#include "options.h"
+#include "tables.h"
+
+#define SCHEMAS "lepida.schemas"
+
+void lepida_lua_list_schema(lua_State *L, const LepidaSchema *schema) {
+  luaL_getsubtable(L, LUA_REGISTRYINDEX, SCHEMAS);
+  lua_pushlightuserdata(L, (void *)schema);
+  lua_setfield(L, -2, schema->type.name);
+  lua_pop(L, 1);
+  for (int i = 0; i < schema->count; i++) {
+    const LepidaProperty *row = &schema->properties[i];
+    row = row->item ? row->item : row;
+    if (row->kind == LEPIDA_KIND_GROUP) {
+      lepida_lua_list_schema(L, row->schema);
+    }
+  }
+}
+
+static void append_string(lua_State *L, const char *text) {
+  lua_pushstring(L, text);
+  lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+}
+
+static void push_row(lua_State *L, const LepidaProperty *row) {
+  static const char *const kinds[] = {"boolean", "number",   "vector", "color", "quantity", "enum",
+                                      "string",  "resource", "group",  "list",  "map"};
+  static const char *const axes[] = {NULL, "scene", "cycle", "age"};
+  static const char *const flags[] = {"whole",   "spreads",    "per_particle", "at_birth",
+                                      "endless", "or_boolean", "not_zero",     "fixed"};
+  lua_newtable(L);
+  lepida_lua_set_string(L, "name", row->name);
+  lepida_lua_set_string(L, "kind", kinds[row->kind]);
+  lepida_lua_set_string(L, "help", row->help);
+  lepida_lua_set_string(L, "axis", axes[row->axis]);
+  lepida_lua_set_string(L, "family", row->family);
+  lepida_lua_set_string(L, "schema", row->schema ? row->schema->type.name : NULL);
+  lepida_lua_push_value(L, row, &row->initial);
+  lua_setfield(L, -2, "default");
+  if (row->min < row->max) {
+    lepida_lua_set_number(L, "min", row->min);
+    lepida_lua_set_number(L, "max", row->max);
+  }
+  if (row->kind == LEPIDA_KIND_VECTOR) {
+    lepida_lua_set_integer(L, "width", (uint64_t)row->width);
+  }
+  for (size_t bit = 0; bit < LEPIDA_COUNT(flags); bit++) {
+    lepida_lua_set_boolean(L, flags[bit], row->flags >> bit & 1);
+  }
+  if (row->choices) {
+    lua_newtable(L);
+    for (const char *const *choice = row->choices; *choice; choice++) {
+      append_string(L, *choice);
+    }
+    lua_setfield(L, -2, "choices");
+  }
+  if (row->item) {
+    push_row(L, row->item);
+    lua_setfield(L, -2, "item");
+  }
+}
+
+static void set_names(lua_State *L, const char *field, const luaL_Reg *functions) {
+  lua_newtable(L);
+  for (; functions && functions->name; functions++) {
+    append_string(L, functions->name);
+  }
+  lua_setfield(L, -2, field);
+}
+
+// `schema` is that of the type's own options, or for an effect's definition, of its effects'.
+static int push_description(lua_State *L, const LepidaType *type, const LepidaSchema *schema) {
+  const LepidaClass *class = lepida_lua_class_of(type);
+  lua_newtable(L);
+  lepida_lua_set_string(L, "name", schema ? schema->type.name : type->name);
+  lepida_lua_set_string(L, "family", type->family);
+  lepida_lua_set_string(L, "help", schema ? schema->help : NULL);
+  set_names(L, "methods", class->methods);
+  set_names(L, "readings", class->readings);
+  lua_newtable(L);
+  for (int i = 0; schema && i < schema->count; i++) {
+    push_row(L, &schema->properties[i]);
+    lua_rawseti(L, -2, i + 1);
+  }
+  lua_setfield(L, -2, "fields");
+  return 1;
+}
+
+static int describe(lua_State *L) {
+  LepidaError error;
+  if (lua_gettop(L) == 0) {
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, SCHEMAS);
+    return lepida_lua_push_names(L, -1, &error);
+  }
+  if (lua_type(L, 1) == LUA_TSTRING) {
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, SCHEMAS);
+    lua_getfield(L, -1, lua_tostring(L, 1));
+    const LepidaSchema *schema = lua_touserdata(L, -1);
+    return schema ? push_description(L, &schema->type, schema) : 1;
+  }
+  const LepidaHandle *handle = lepida_lua_to_handle(L, 1);
+  if (!handle || !handle->resource) {
+    lua_pushnil(L);
+    return 1;
+  }
+  const LepidaType *type = handle->resource->type;
+  const LepidaSchema *schema = type->is_record ? (const LepidaSchema *)type : NULL;
+  if (type == &lepida_definition_type) {
+    schema = &((const LepidaDefinition *)handle->resource)->schema;
+  }
+  return push_description(L, type, schema);
+}
+
+void lepida_lua_open_descriptions(lua_State *L) {
+  lua_pushcfunction(L, describe);
+  lepida_lua_export(L, "describe");
+}
