@@ -9,6 +9,8 @@
 #include "particles/forces.h"
 #include "scene/scene.h"
 
+#define EDIT_HANDLER "lepida.edit_handler"
+
 void lepida_lua_push_field(lua_State *L, LepidaRecord *record, int property) {
   const LepidaProperty *row = &lepida_record_schema(record)->properties[property];
   if (row->kind == LEPIDA_KIND_LIST || row->kind == LEPIDA_KIND_MAP) {
@@ -46,9 +48,21 @@ void lepida_lua_store(lua_State *L, LepidaRecord *record, int property, LepidaVa
   lepida_lua_guard(L);
   lepida_lua_check_in(L, record->resource.type->name,
                       lepida_record_set(record, property, value, &error), &error);
+  if (lua_getfield(L, LUA_REGISTRYINDEX, EDIT_HANDLER) == LUA_TFUNCTION) {
+    lepida_lua_push_resource(L, record);
+    lua_pushstring(L, lepida_record_schema(record)->properties[property].name);
+    lua_call(L, 2, 0);
+  }
   if (property == LEPIDA_OBJECT_CUSTOM || property == LEPIDA_OBJECT_MATERIAL) {
     check_own_custom(L, record);
   }
+}
+
+static int on_edit(lua_State *L) {
+  luaL_argexpected(L, lua_isnoneornil(L, 1) || lua_isfunction(L, 1), 1, "function or nil");
+  lua_settop(L, 1);
+  lua_setfield(L, LUA_REGISTRYINDEX, EDIT_HANDLER);
+  return 0;
 }
 
 void lepida_lua_assign_field(lua_State *L, LepidaRecord *record, int property, int value_index) {
@@ -85,4 +99,6 @@ void lepida_lua_open_records(lua_State *L) {
   export_constructors(L, lepida_force_schemas);
   lepida_lua_list_schema(L, &lepida_emit_schema);
   lepida_lua_list_schema(L, &lepida_set_schema);
+  lua_pushcfunction(L, on_edit);
+  lepida_lua_export(L, "on_edit");
 }

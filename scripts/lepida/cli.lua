@@ -34,8 +34,10 @@ local function parse_size(text)
 end
 
 ---@param command table an argparse command
-local function add_picture_options(command)
+---@param scenes_wanted? integer|string how many scenes it takes, as argparse counts
+local function add_picture_options(command, scenes_wanted)
   command:argument("scene", "A Lua file that returns a scene, or the name of an example.")
+    :args(scenes_wanted or 1)
   command:option("--time", "Seconds into the scene.", "0"):argname("T")
     :convert(number_in("--time", 0, 1e9))
   command:option("--size", "In pixels.", "1280x720"):argname("WxH"):convert(parse_size)
@@ -54,8 +56,13 @@ local function make_parser()
   end)
 
   local run = parser:command("run", "Play a scene in a window.")
-    :epilog("Drag to orbit, turn the wheel to zoom, press space to pause and Escape to quit.")
+    :epilog("Drag to orbit, turn the wheel to zoom, and press H for the keys. Saving reloads.")
   add_picture_options(run)
+
+  add_picture_options(parser:command("repl", "Tune a scene at a prompt, while it plays."), "?")
+
+  parser:command("new", "Write a starter scene, a spec and editor settings.")
+    :argument("dir", "The folder to write them in.")
 
   local render = parser:command("render", "Draw a scene to a PNG. It needs no display.")
   add_picture_options(render)
@@ -73,18 +80,24 @@ local function make_parser()
   return parser
 end
 
----@type table<string, fun(options: table, data: string)>
+---@type table<string, fun(options: table, data: string): integer?>
 local commands = {}
 
 function commands.run(options, data)
-  local scene = scenes.load(options.scene, data)
-  scene:seek(options.time)
-  require("lepida.player").play(scene, {
-    title = options.scene,
-    width = options.size[1],
-    height = options.size[2],
-    samples = options.samples,
-  })
+  options.data, options.window = data, true
+  local player <close> = require("lepida.player").open(options)
+  while not player.closed do
+    player:frame()
+  end
+end
+
+function commands.repl(options, data)
+  options.data = data
+  return require("lepida.repl").run(options)
+end
+
+function commands.new(options, data)
+  require("lepida.starter").write(options.dir, data)
 end
 
 function commands.render(options, data)
@@ -126,13 +139,13 @@ end
 ---@return integer status
 function cli.main(arguments, data)
   local options = make_parser():parse(arguments)
-  local ok, problem = pcall(commands[options.command], options, data)
+  local ok, result = pcall(commands[options.command], options, data)
   if not ok then
     -- A line of this command's own source would tell the user nothing.
-    local message = tostring(problem):gsub("^lepida/[%w/]+%.lua:%d+: ", "")
+    local message = tostring(result):gsub("^lepida/[%w/]+%.lua:%d+: ", "")
     io.stderr:write("lepida: ", message, "\n")
   end
-  return ok and 0 or 1
+  return ok and (result or 0) or 1
 end
 
 return cli

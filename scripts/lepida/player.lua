@@ -62,32 +62,58 @@ function handlers.wheel(playback, event)
   orbit.zoom(take_camera(playback), ZOOM_PER_NOTCH ^ event.y)
 end
 
----Returns when the window is closed.
----@param scene lepida.Scene
----@param options { title: string, width: integer, height: integer, samples: integer }
-function player.play(scene, options)
-  local title = options.title .. " - Lepida"
-  local renderer <close> = lepida.renderer {
-    window = true,
+local Player = {}
+Player.__index = Player
+
+function Player:reload()
+  local ok, scene = pcall(require("lepida.scenes").load, self.options.scene, self.options.data)
+  if not ok then
+    return nil, scene
+  end
+  scene:seek(self.scene.time)
+  self.scene = scene
+  return true
+end
+
+function Player:frame()
+  local was_paused = self.paused
+  for _, event in ipairs(self.renderer:poll(was_paused and 0.03 or 0)) do
+    handlers[event.type](self, event)
+  end
+  local now = lepida.now()
+  local dt = math.min(now - self.last_frame, LONGEST_FRAME)
+  self.scene:step((was_paused or self.paused) and 0 or dt)
+  self.last_frame = now
+  self.renderer:draw(self.scene, self.camera)
+  self.renderer:swap()
+end
+
+function Player:snap(path)
+  self.renderer:draw(self.scene, self.camera)
+  self.renderer:read():save(path)
+end
+
+function Player:close()
+  self.renderer:close()
+end
+Player.__close = Player.close
+
+function player.open(options)
+  local scene = options.scene and require("lepida.scenes").load(options.scene, options.data)
+    or lepida.scene {}
+  scene:seek(options.time)
+  local title = (options.scene or "new scene") .. " - Lepida"
+  local renderer = lepida.renderer {
+    window = options.window,
     title = title,
-    width = options.width,
-    height = options.height,
+    width = options.size[1],
+    height = options.size[2],
     samples = options.samples,
   }
-  ---@type lepida.Playback
-  local playback = { scene = scene, renderer = renderer, title = title }
-  local last_frame = lepida.now()
-  while not playback.closed do
-    local was_paused = playback.paused
-    for _, event in ipairs(renderer:poll(was_paused and LONGEST_FRAME or 0)) do
-      handlers[event.type](playback, event)
-    end
-    local now = lepida.now()
-    scene:step((was_paused or playback.paused) and 0 or math.min(now - last_frame, LONGEST_FRAME))
-    last_frame = now
-    renderer:draw(scene, playback.camera)
-    renderer:swap()
-  end
+  return setmetatable(
+    { options = options, scene = scene, renderer = renderer, title = title, last_frame = lepida.now() },
+    Player
+  )
 end
 
 return player
