@@ -49,14 +49,13 @@ static bool call(const LepidaFunction *function, uint64_t id, LepidaKey key, Lep
   lepida_lua_push_function_of(L, function);
   lua_pushinteger(L, (lua_Integer)id);
   lua_pushcfunction(L, random_number);
-  bool ok = lua_pcall(L, 2, 1, 0) == LUA_OK;
+  bool ok = lepida_lua_call_back(L, 2, 1, error);
   module->in_birth = false;
   char words[64];
   if (!ok) {
-    const bool is_text = lua_type(L, -1) == LUA_TSTRING;
-    lepida_error_set(error, "%s",
-                     is_text ? lua_tostring(L, -1) : lepida_lua_describe(L, -1, words));
-  } else if (!lepida_lua_to_constant(L, -1, result)) {
+    return false;
+  }
+  if (!lepida_lua_to_constant(L, -1, result)) {
     ok = lepida_fail(error, "it returned %s, not a number, a vector or a colour",
                      lepida_lua_describe(L, -1, words));
   }

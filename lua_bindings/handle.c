@@ -16,9 +16,10 @@ enum { MEMORY_SLACK = 32 << 20 };
 
 const LepidaClass *lepida_lua_class_of(const LepidaType *type) {
   static const LepidaClass plain = {0};
-  static const LepidaClass *const classes[] = {
-      &lepida_curve_class, &lepida_mesh_class,      &lepida_texture_class, &lepida_definition_class,
-      &lepida_scene_class, &lepida_particles_class, &lepida_renderer_class};
+  static const LepidaClass *const classes[] = {&lepida_curve_class,    &lepida_mesh_class,
+                                               &lepida_texture_class,  &lepida_definition_class,
+                                               &lepida_scene_class,    &lepida_particles_class,
+                                               &lepida_renderer_class, &lepida_cue_class};
   for (size_t i = 0; i < LEPIDA_COUNT(classes); i++) {
     if (lepida_type_is(type, classes[i]->name)) {
       return classes[i];
@@ -43,7 +44,7 @@ static void collect_if_heavy(lua_State *L) {
 void lepida_lua_push_empty_handle(lua_State *L) {
   luaL_checkstack(L, 8, NULL);
   collect_if_heavy(L);
-  LepidaHandle *handle = lua_newuserdatauv(L, sizeof *handle, 0);
+  LepidaHandle *handle = lua_newuserdatauv(L, sizeof *handle, 1);
   *handle = (LepidaHandle){0};
   luaL_setmetatable(L, METATABLE);
 }
@@ -104,7 +105,18 @@ static int collect(lua_State *L) {
 }
 
 static int close_handle(lua_State *L) {
+  const LepidaHandle *handle = luaL_checkudata(L, 1, METATABLE);
   lepida_lua_guard(L);
+  // The call that set the callback off may be in the middle of using any of these.
+  if (lepida_lua_module(L)->calling_back &&
+      (handle->class == &lepida_scene_class || handle->class == &lepida_particles_class ||
+       handle->class == &lepida_renderer_class)) {
+    lepida_lua_fail(L, "a scene, a swarm or a renderer cannot be closed inside a callback");
+  }
+  if (handle->class == &lepida_cue_class && handle->resource) {
+    lepida_lua_find_function(handle->class->methods, "cancel")(L);
+    return 0; // its function is filed under this handle, and a seek back may need it
+  }
   return collect(L);
 }
 

@@ -30,6 +30,19 @@ LepidaWorkers *lepida_lua_workers(lua_State *L) {
   return module->workers;
 }
 
+bool lepida_lua_call_back(lua_State *L, int arguments, int results, LepidaError *error) {
+  const bool ok = lua_pcall(L, arguments, results, 0) == LUA_OK;
+  lepida_lua_module(L)->thread = L; // the script may have used a scene from a coroutine
+  if (!ok) {
+    char words[64];
+    const bool is_text = lua_type(L, -1) == LUA_TSTRING;
+    lepida_error_set(error, "%s",
+                     is_text ? lua_tostring(L, -1) : lepida_lua_describe(L, -1, words));
+    lua_pop(L, 1);
+  }
+  return ok;
+}
+
 void lepida_lua_export(lua_State *L, const char *name) {
   const char *dot = strchr(name, '.');
   if (!dot) {

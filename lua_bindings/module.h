@@ -11,8 +11,9 @@ typedef struct LepidaModule {
   LepidaWorkers *workers;
   size_t memory_baseline; // held by C after the last collection that we asked for
 
-  lua_State *thread; // the one that is advancing a scene
-  bool in_birth;     // a birth function is running
+  lua_State *thread;                // the one that is advancing a scene
+  struct LepidaScene *calling_back; // the scene whose callback is running, or NULL
+  bool in_birth;                    // a birth function is running
   LepidaKey birth_key;
   uint64_t birth_draws;
 } LepidaModule;
@@ -24,6 +25,9 @@ void lepida_lua_guard(lua_State *L);
 
 // Guards, and returns the workers to advance or draw a scene with.
 LepidaWorkers *lepida_lua_workers(lua_State *L);
+
+// A protected call of a script's function from within core, which turns an error into a message.
+bool lepida_lua_call_back(lua_State *L, int arguments, int results, LepidaError *error);
 
 // Sets a field of the module's table, which is on top of the stack under the value.
 // A dotted name, such as "light.sun", goes in a table of its own.

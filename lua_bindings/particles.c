@@ -9,6 +9,7 @@
 #include "particles/pose.h"
 #include "record.h"
 #include "scene/figure.h"
+#include "scene/timeline.h"
 #include "tables.h"
 #include "vector.h"
 
@@ -17,8 +18,12 @@ static LepidaSwarm *check_settled(lua_State *L) {
   LepidaWorkers *workers = lepida_lua_workers(L);
   LepidaSwarm *swarm = lepida_lua_check_resource(L, 1, "particles");
   LepidaError error;
-  lepida_lua_check(L, !swarm->scene || lepida_scene_settle_swarm(swarm, workers, &error), &error);
+  lepida_lua_check(L, !swarm->scene || lepida_scene_settle(swarm->scene, workers, &error), &error);
   return swarm;
+}
+
+static bool in_callback(const LepidaSwarm *swarm) {
+  return swarm->scene && ((const LepidaScene *)swarm->scene)->in_callback;
 }
 
 static uint64_t check_id(lua_State *L, int index) {
@@ -33,18 +38,21 @@ bool lepida_lua_check_particle(lua_State *L, int index, const LepidaSwarm *swarm
 static int emit(lua_State *L) {
   LepidaSwarm *swarm = lepida_lua_check_resource(L, 1, "particles");
   LepidaRecord *options = lepida_lua_push_record(L, &lepida_emit_schema, 2);
-  if (!swarm->scene) {
-    lepida_lua_fail(L, "particles:emit: add the swarm to a scene first");
-  }
   // An edit at time 0 makes a swarm start again and replay its journal. That can wait for a
   // reader, or a script that edits between its emits would take quadratic time.
-  if (!(swarm->started && swarm->now == 0 && swarm->journal_count > 0)) {
+  if (!(swarm->started && swarm->now == 0 && swarm->journal_count > 0 &&
+        !((const LepidaScene *)swarm->scene)->has_called_back)) {
     check_settled(L);
+  }
+  if (!swarm->started) {
+    lepida_lua_fail(L, "particles:emit: add the swarm to a scene first");
   }
   const uint64_t first = swarm->born + 1;
   LepidaError error;
-  lepida_lua_check_in(L, "particles:emit",
-                      lepida_swarm_emit(swarm, options, lepida_lua_workers(L), &error), &error);
+  lepida_lua_check_in(
+      L, "particles:emit",
+      lepida_swarm_emit(swarm, options, in_callback(swarm), lepida_lua_workers(L), &error), &error);
+  lepida_scene_touch(swarm->scene);
   swarm->born >= first ? lua_pushinteger(L, (lua_Integer)first) : lua_pushnil(L);
   lepida_lua_warn_of_unread(L, &swarm->record,
                             lepida_record_resource(options, LEPIDA_TRAIT_CUSTOM));
@@ -57,8 +65,11 @@ static int set(lua_State *L) {
   const uint64_t id = check_id(L, 2);
   LepidaRecord *options = lepida_lua_push_record(L, &lepida_set_schema, 3);
   LepidaError error;
-  lepida_lua_check_in(L, "particles:set",
-                      lepida_swarm_set(swarm, id, options, lepida_lua_workers(L), &error), &error);
+  lepida_lua_check_in(
+      L, "particles:set",
+      lepida_swarm_set(swarm, id, options, in_callback(swarm), lepida_lua_workers(L), &error),
+      &error);
+  lepida_scene_touch(swarm->scene);
   lepida_lua_warn_of_unread(L, &swarm->record,
                             lepida_record_resource(options, LEPIDA_TRAIT_CUSTOM));
   return 0;
@@ -67,7 +78,10 @@ static int set(lua_State *L) {
 static int kill(lua_State *L) {
   LepidaSwarm *swarm = check_settled(L);
   LepidaError error;
-  lepida_lua_check(L, lepida_swarm_kill(swarm, check_id(L, 2), &error), &error);
+  lepida_lua_check(L, lepida_swarm_kill(swarm, check_id(L, 2), in_callback(swarm), &error), &error);
+  if (swarm->scene) {
+    lepida_scene_touch(swarm->scene);
+  }
   return 0;
 }
 
@@ -97,11 +111,8 @@ static int get(lua_State *L) {
   }
   LepidaLens lens = {0};
   if (lepida_record_integer(&swarm->record, LEPIDA_SWARM_ALIGN) == LEPIDA_ALIGN_CAMERA) {
-    LepidaWorkers *workers = lepida_lua_workers(L);
     LepidaError error;
-    lepida_lua_check(L,
-                     lepida_scene_settle(swarm->scene, workers, &error) &&
-                         lepida_scene_lens(swarm->scene, 1, workers, &lens, &error),
+    lepida_lua_check(L, lepida_scene_lens(swarm->scene, 1, lepida_lua_workers(L), &lens, &error),
                      &error);
   }
   const LepidaParticle particle = lepida_swarm_particle(swarm, row, &lens);

@@ -43,12 +43,26 @@ static void check_own_custom(lua_State *L, const LepidaRecord *record) {
   }
 }
 
+// What a callback assigns is journaled, unless it is no part of any scene.
+static bool set(LepidaScene *calling_back, LepidaRecord *record, int property, LepidaValue value,
+                LepidaError *error) {
+  if (!calling_back || lepida_type_is(record->resource.type, "renderer")) {
+    return lepida_record_set(record, property, value, error);
+  }
+  if (record == &calling_back->record &&
+      (property == LEPIDA_SCENE_SEED || property == LEPIDA_SCENE_STEP_RATE)) {
+    return lepida_fail(error, "a callback cannot change the seed or the step rate");
+  }
+  return lepida_journal_set(&calling_back->journal, record, property, value, error);
+}
+
 void lepida_lua_store(lua_State *L, LepidaRecord *record, int property, LepidaValue value) {
   LepidaError error;
+  LepidaScene *calling_back = lepida_lua_module(L)->calling_back;
   lepida_lua_guard(L);
   lepida_lua_check_in(L, record->resource.type->name,
-                      lepida_record_set(record, property, value, &error), &error);
-  if (lua_getfield(L, LUA_REGISTRYINDEX, EDIT_HANDLER) == LUA_TFUNCTION) {
+                      set(calling_back, record, property, value, &error), &error);
+  if (!calling_back && lua_getfield(L, LUA_REGISTRYINDEX, EDIT_HANDLER) == LUA_TFUNCTION) {
     lepida_lua_push_resource(L, record);
     lua_pushstring(L, lepida_record_schema(record)->properties[property].name);
     lua_call(L, 2, 0);

@@ -5,6 +5,7 @@
 #include "particles.h"
 #include "platform/display.h"
 #include "scene/figure.h"
+#include "scene/timeline.h"
 #include "tables.h"
 #include "vector.h"
 
@@ -93,7 +94,7 @@ static int vertices(lua_State *L) {
   const LepidaScene *scene = check_settled_scene(L);
   LepidaError error;
   const LepidaMember *member =
-      lepida_scene_member(scene, lepida_lua_check_resource(L, 3, "node"), &error);
+      lepida_cast_member(&scene->cast, lepida_lua_check_resource(L, 3, "node"), &error);
   lepida_lua_check_in(L, "renderer:vertices", member, &error);
   if (!lepida_member_has_figure(member)) {
     lepida_lua_fail(L, "renderer:vertices: the node has no mesh");

@@ -1,9 +1,11 @@
 // The methods of a scene.
+#include "cue.h"
 #include "handle.h"
 #include "module.h"
 #include "options.h"
 #include "record.h"
 #include "scene/figure.h"
+#include "scene/timeline.h"
 #include "tables.h"
 #include "vector.h"
 
@@ -24,8 +26,11 @@ static LepidaScene *check_settled(lua_State *L) {
 static int add(lua_State *L) {
   LepidaScene *scene = check_scene(L);
   LepidaError error;
-  lepida_lua_check(L, lepida_scene_add(scene, lepida_lua_check_resource(L, 2, "node"), &error),
-                   &error);
+  LepidaRecord *node = lepida_lua_check_resource(L, 2, "node");
+  lepida_lua_check(
+      L, lepida_cast_add(&scene->cast, scene, node, scene->in_callback, scene->time, &error),
+      &error);
+  lepida_scene_touch(scene);
   lua_settop(L, 2);
   return 1;
 }
@@ -33,26 +38,34 @@ static int add(lua_State *L) {
 static int remove_node(lua_State *L) {
   LepidaScene *scene = check_scene(L);
   LepidaError error;
-  lepida_lua_check(L, lepida_scene_remove(scene, lepida_lua_check_resource(L, 2, "node"), &error),
-                   &error);
+  const LepidaRecord *node = lepida_lua_check_resource(L, 2, "node");
+  lepida_lua_check(L, lepida_cast_remove(&scene->cast, node, scene->in_callback, &error), &error);
+  lepida_scene_touch(scene);
   return 0;
 }
 
 static int find(lua_State *L) {
   const LepidaScene *scene = check_scene(L);
   lepida_lua_push_resource(
-      L, lepida_scene_find(scene, lepida_lua_check_text(L, 2, "scene:find: the name")));
+      L, lepida_cast_find(&scene->cast, lepida_lua_check_text(L, 2, "scene:find: the name")));
   return 1;
 }
 
 static int nodes(lua_State *L) {
   const LepidaScene *scene = check_scene(L);
-  lua_createtable(L, (int)scene->member_count, 0);
-  for (size_t i = 0; i < scene->member_count; i++) {
-    lepida_lua_push_resource(L, scene->members[i].node);
+  lua_createtable(L, (int)scene->cast.count, 0);
+  for (size_t i = 0; i < scene->cast.count; i++) {
+    lepida_lua_push_resource(L, scene->cast.members[i].node);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   return 1;
+}
+
+static LepidaScene *check_movable(lua_State *L) {
+  if (lepida_lua_module(L)->calling_back) {
+    lepida_lua_fail(L, "step, seek and replay cannot be called inside a callback");
+  }
+  return check_scene(L);
 }
 
 static int move_on_from(lua_State *L, LepidaScene *scene, LepidaTicks origin, const char *name) {
@@ -68,12 +81,19 @@ static int move_on_from(lua_State *L, LepidaScene *scene, LepidaTicks origin, co
 }
 
 static int step(lua_State *L) {
-  LepidaScene *scene = check_scene(L);
+  LepidaScene *scene = check_movable(L);
   return move_on_from(L, scene, scene->time, "scene:step: dt");
 }
 
 static int seek(lua_State *L) {
-  return move_on_from(L, check_scene(L), 0, "scene:seek: the time");
+  return move_on_from(L, check_movable(L), 0, "scene:seek: the time");
+}
+
+static int replay(lua_State *L) {
+  LepidaScene *scene = check_movable(L);
+  LepidaError error;
+  lepida_lua_check(L, lepida_scene_replay(scene, lepida_lua_workers(L), &error), &error);
+  return 0;
 }
 
 static int hash(lua_State *L) {
@@ -146,9 +166,20 @@ static int time(lua_State *L) {
 }
 
 static const luaL_Reg methods[] = {
-    {"add", add},   {"remove", remove_node}, {"find", find},   {"step", step},
-    {"seek", seek}, {"hash", hash},          {"value", value}, {"bounds", bounds},
-    {"view", view}, {"nodes", nodes},        {NULL, NULL},
+    {"add", add},
+    {"remove", remove_node},
+    {"find", find},
+    {"step", step},
+    {"seek", seek},
+    {"hash", hash},
+    {"value", value},
+    {"bounds", bounds},
+    {"view", view},
+    {"nodes", nodes},
+    {"replay", replay},
+    {"at", lepida_lua_scene_at},
+    {"on_step", lepida_lua_scene_on_step},
+    {NULL, NULL},
 };
 
 static const luaL_Reg readings[] = {{"time", time}, {NULL, NULL}};

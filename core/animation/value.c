@@ -21,6 +21,11 @@ void lepida_value_assign(LepidaValue *owned, LepidaValue value) {
   *owned = value;
 }
 
+void lepida_value_tape(LepidaValue *owned, LepidaTape *tape) {
+  lepida_tape_bytes(tape, owned, offsetof(LepidaValue, resource));
+  lepida_tape_resource(tape, &owned->resource);
+}
+
 bool lepida_value_equal(const LepidaValue *a, const LepidaValue *b) {
   bool equal = a->kind == b->kind && a->width == b->width && a->resource == b->resource;
   for (int lane = 0; lane < a->width; lane++) {

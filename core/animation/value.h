@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "base/resource.h"
+#include "base/tape.h"
 
 typedef enum LepidaValueKind {
   LEPIDA_VALUE_NOTHING,
@@ -43,6 +43,9 @@ void *lepida_value_as(const LepidaValue *value, const LepidaType *type);
 
 // Replaces a value that owns its resource.
 void lepida_value_assign(LepidaValue *owned, LepidaValue value);
+
+// Passes a value that owns its resource.
+void lepida_value_tape(LepidaValue *owned, LepidaTape *tape);
 
 // Resources are equal only to themselves.
 bool lepida_value_equal(const LepidaValue *a, const LepidaValue *b);

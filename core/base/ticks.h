@@ -9,6 +9,7 @@ typedef int64_t LepidaTicks;
 // Every usual frame rate divides this.
 #define LEPIDA_TICKS_PER_SECOND 705600000
 #define LEPIDA_LAST_SECOND 1e9
+#define LEPIDA_NEVER INT64_MAX
 
 static inline LepidaTicks lepida_ticks(double seconds) {
   return llround(seconds * LEPIDA_TICKS_PER_SECOND);

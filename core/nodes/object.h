@@ -27,7 +27,7 @@ extern const char *const lepida_detail_names[];
   LEPIDA_NODE_PROPERTIES,                                                                          \
   {"mesh", LEPIDA_IS_RESOURCE("mesh"), .help = "What is drawn."},                                  \
   {"material", LEPIDA_IS_RESOURCE("material"), .schema = &lepida_material_schema,                  \
-   .help = "How it looks and moves."},                                                             \
+   .flags = LEPIDA_LOOKS_ONLY, .help = "How it looks and moves."},                                 \
   {"custom", LEPIDA_IS_MAP(custom_item, LEPIDA_MAX_CUSTOM),                                        \
    .help = "Per-instance data for the material's effects, by name."},                              \
   {"cast_shadows", LEPIDA_IS_BOOLEAN(true), .help = "Whether it throws a shadow."},                \

@@ -109,14 +109,14 @@ static bool run(LepidaSwarm *swarm, const LepidaCommand *command, LepidaWorkers 
   return true;
 }
 
-static bool obey(LepidaSwarm *swarm, LepidaCommand command, LepidaWorkers *workers,
-                 LepidaError *error) {
+static bool obey(LepidaSwarm *swarm, LepidaCommand command, bool in_callback,
+                 LepidaWorkers *workers, LepidaError *error) {
   if (command.options &&
       !lepida_swarm_check_lifetime(&swarm->record, &command.options->values[LEPIDA_TRAIT_LIFETIME],
                                    error)) {
     return false;
   }
-  if (swarm->now > 0) {
+  if (swarm->now > 0 || in_callback) {
     return run(swarm, &command, workers, error);
   }
   if (!LEPIDA_RESERVE(swarm->journal, swarm->journal_count + 1, error) ||
@@ -128,8 +128,8 @@ static bool obey(LepidaSwarm *swarm, LepidaCommand command, LepidaWorkers *worke
   return true;
 }
 
-bool lepida_swarm_emit(LepidaSwarm *swarm, LepidaRecord *options, LepidaWorkers *workers,
-                       LepidaError *error) {
+bool lepida_swarm_emit(LepidaSwarm *swarm, LepidaRecord *options, bool in_callback,
+                       LepidaWorkers *workers, LepidaError *error) {
   const LepidaRecord *start = lepida_record_resource(&swarm->record, LEPIDA_SWARM_START);
   for (int trait = 0; trait <= LEPIDA_TRAIT_SPEED; trait++) {
     if (!lepida_record_has(options, trait)) {
@@ -143,10 +143,10 @@ bool lepida_swarm_emit(LepidaSwarm *swarm, LepidaRecord *options, LepidaWorkers 
       .shape = lepida_shape_at(lepida_record_resource(&swarm->record, LEPIDA_SWARM_SHAPE), now),
       .transform = lepida_swarm_placement(swarm, now),
   };
-  return obey(swarm, command, workers, error);
+  return obey(swarm, command, in_callback, workers, error);
 }
 
-bool lepida_swarm_set(LepidaSwarm *swarm, uint64_t id, LepidaRecord *options,
+bool lepida_swarm_set(LepidaSwarm *swarm, uint64_t id, LepidaRecord *options, bool in_callback,
                       LepidaWorkers *workers, LepidaError *error) {
   size_t row;
   if (!lepida_columns_find(&swarm->columns, id, &row)) {
@@ -159,16 +159,16 @@ bool lepida_swarm_set(LepidaSwarm *swarm, uint64_t id, LepidaRecord *options,
   }
   const LepidaCommand command = {
       .kind = SET, .id = id, .options = options, .transform = glms_mat4_inv(to_world)};
-  return obey(swarm, command, workers, error);
+  return obey(swarm, command, in_callback, workers, error);
 }
 
-bool lepida_swarm_kill(LepidaSwarm *swarm, uint64_t id, LepidaError *error) {
+bool lepida_swarm_kill(LepidaSwarm *swarm, uint64_t id, bool in_callback, LepidaError *error) {
   size_t row;
   return !lepida_columns_find(&swarm->columns, id, &row) ||
-         obey(swarm, (LepidaCommand){.kind = KILL, .id = id}, NULL, error);
+         obey(swarm, (LepidaCommand){.kind = KILL, .id = id}, in_callback, NULL, error);
 }
 
-bool lepida_journal_replay(LepidaSwarm *swarm, LepidaWorkers *workers, LepidaError *error) {
+bool lepida_commands_replay(LepidaSwarm *swarm, LepidaWorkers *workers, LepidaError *error) {
   for (size_t i = 0; i < swarm->journal_count; i++) {
     if (!run(swarm, &swarm->journal[i], workers, error)) {
       return lepida_fail_within(error, "replaying an emit or set made at time 0: ");
@@ -177,7 +177,7 @@ bool lepida_journal_replay(LepidaSwarm *swarm, LepidaWorkers *workers, LepidaErr
   return true;
 }
 
-void lepida_journal_clear(LepidaSwarm *swarm) {
+void lepida_commands_clear(LepidaSwarm *swarm) {
   while (swarm->journal_count > 0) {
     lepida_release(swarm->journal[--swarm->journal_count].options);
   }

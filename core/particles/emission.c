@@ -4,8 +4,6 @@
 #include "base/kernel_math.h"
 #include "particles/birth.h"
 
-#define NEVER INT64_MAX
-
 static const double USUAL_CYCLE = 5;
 
 static double cycle_seconds(const LepidaSwarm *swarm) {
@@ -18,7 +16,7 @@ static double cycle_seconds(const LepidaSwarm *swarm) {
 static LepidaTicks end_of_rate(const LepidaSwarm *swarm) {
   const bool ends = lepida_record_has(&swarm->record, LEPIDA_SWARM_DURATION) &&
                     !lepida_record_flag(&swarm->record, LEPIDA_SWARM_LOOPING);
-  return ends ? lepida_ticks(cycle_seconds(swarm)) : NEVER;
+  return ends ? lepida_ticks(cycle_seconds(swarm)) : LEPIDA_NEVER;
 }
 
 static LepidaTicks end_of_step(const LepidaSwarm *swarm) {
@@ -37,13 +35,14 @@ LepidaTicks lepida_emission_prewarm(const LepidaSwarm *swarm) {
 
 double lepida_emission_cycle(const LepidaSwarm *swarm, double time) {
   const double cycles = (time - scene_seconds(swarm, 0)) / cycle_seconds(swarm);
-  return end_of_rate(swarm) == NEVER ? fmax(cycles - floor(cycles + 1e-9), 0) : fmin(cycles, 1);
+  return end_of_rate(swarm) == LEPIDA_NEVER ? fmax(cycles - floor(cycles + 1e-9), 0)
+                                            : fmin(cycles, 1);
 }
 
 // The first time after `after` at which there is a burst, and how many are born then.
 static LepidaTicks next_burst(const LepidaSwarm *swarm, LepidaTicks after, size_t *count) {
   const LepidaList *bursts = lepida_record_resource(&swarm->record, LEPIDA_SWARM_BURSTS);
-  LepidaTicks earliest = NEVER;
+  LepidaTicks earliest = LEPIDA_NEVER;
   *count = 0;
   for (size_t i = 0; i < lepida_list_count(bursts); i++) {
     const LepidaRecord *burst = lepida_list_resource(bursts, i);
@@ -64,7 +63,7 @@ bool lepida_emission_is_over(const LepidaSwarm *swarm) {
   const LepidaValue *rate = &swarm->record.values[LEPIDA_SWARM_RATE];
   size_t count;
   return ((!rate->resource && rate->lanes[0] == 0) || end_of_step(swarm) >= end_of_rate(swarm)) &&
-         next_burst(swarm, end_of_step(swarm), &count) == NEVER;
+         next_burst(swarm, end_of_step(swarm), &count) == LEPIDA_NEVER;
 }
 
 // A particle is born each time that the integral of the rate passes a whole number.

@@ -1,5 +1,6 @@
 #include "particles/swarm.h"
 
+#include "base/interrupt.h"
 #include "base/kernel_math.h"
 #include "particles/commands.h"
 #include "particles/custom.h"
@@ -89,6 +90,16 @@ static bool take_step(LepidaSwarm *swarm, int64_t number, mat4s placement, Lepid
   return true;
 }
 
+bool lepida_swarm_is_idle(const LepidaSwarm *swarm) {
+  return lepida_swarm_count(swarm) == 0 && lepida_emission_is_over(swarm);
+}
+
+void lepida_swarm_stop(LepidaSwarm *swarm) {
+  swarm->started = false;
+  swarm->columns.rows = swarm->columns.dead = 0;
+  swarm->born = 0;
+}
+
 static bool run_to_step(LepidaSwarm *swarm, int64_t last, LepidaWorkers *workers,
                         LepidaError *error) {
   if (swarm->step == last) {
@@ -100,8 +111,11 @@ static bool run_to_step(LepidaSwarm *swarm, int64_t last, LepidaWorkers *workers
   const vec4s lag =
       glms_vec4_sub(swarm->placement.col[3], lepida_swarm_placement(swarm, began).col[3]);
   while (swarm->step < last) {
-    const bool is_idle = lepida_swarm_count(swarm) == 0 && lepida_emission_is_over(swarm);
-    const int64_t next = is_idle ? last : swarm->step + 1;
+    // A swarm that is still starting has nothing to lose by an interrupt.
+    if (!swarm->started && !lepida_carry_on(error)) {
+      return false;
+    }
+    const int64_t next = lepida_swarm_is_idle(swarm) ? last : swarm->step + 1;
     const double time = lepida_seconds(next * step_ticks);
     mat4s placement = lepida_swarm_placement(swarm, time);
     const float behind = (float)fmax(0, 1 - (time - began) / glide);
@@ -116,40 +130,41 @@ static bool run_to_step(LepidaSwarm *swarm, int64_t last, LepidaWorkers *workers
 static bool start(LepidaSwarm *swarm, LepidaTempo tempo, LepidaWorkers *workers,
                   LepidaError *error) {
   swarm->tempo = tempo;
-  swarm->started_revision = lepida_record_revision(&swarm->record);
+  swarm->started_revision = lepida_record_revision(&swarm->record, false);
   swarm->space = lepida_record_integer(&swarm->record, LEPIDA_SWARM_SPACE);
-  swarm->columns.rows = swarm->columns.dead = 0;
-  swarm->born = 0;
+  lepida_swarm_stop(swarm);
   swarm->mortal = false;
   swarm->owed = 0;
-  swarm->now = 0;
-  swarm->step = swarm->first_step = -(lepida_emission_prewarm(swarm) / tempo.step_ticks);
+  swarm->now = tempo.origin;
+  const int64_t origin = tempo.origin / tempo.step_ticks;
+  swarm->step = swarm->first_step = origin - lepida_emission_prewarm(swarm) / tempo.step_ticks;
   swarm->placement = lepida_swarm_placement(swarm, lepida_swarm_step_time(swarm));
   lepida_custom_clear(swarm);
   // The first step has no particles to move. It gives birth to the bursts at the very start.
   return lepida_custom_follow_edits(swarm, workers, error) &&
          take_step(swarm, swarm->first_step, swarm->placement, workers, error) &&
-         run_to_step(swarm, 0, workers, error) && lepida_journal_replay(swarm, workers, error);
+         run_to_step(swarm, origin, workers, error) &&
+         lepida_commands_replay(swarm, workers, error);
 }
 
-static bool must_start(const LepidaSwarm *swarm, LepidaTempo tempo, LepidaTicks time) {
-  return !swarm->started || time < swarm->now || memcmp(&tempo, &swarm->tempo, sizeof tempo) != 0 ||
+static bool must_start(const LepidaSwarm *swarm, LepidaTempo tempo) {
+  return !swarm->started || memcmp(&tempo, &swarm->tempo, sizeof tempo) != 0 ||
          swarm->space != lepida_record_integer(&swarm->record, LEPIDA_SWARM_SPACE) ||
-         (swarm->now == 0 && swarm->started_revision != lepida_record_revision(&swarm->record));
+         (swarm->now == 0 &&
+          swarm->started_revision != lepida_record_revision(&swarm->record, false));
 }
 
 bool lepida_swarm_advance(LepidaSwarm *swarm, LepidaTempo tempo, LepidaTicks time,
                           LepidaWorkers *workers, LepidaError *error) {
-  swarm->started =
-      (must_start(swarm, tempo, time) ? start(swarm, tempo, workers, error)
-                                      : lepida_custom_follow_edits(swarm, workers, error)) &&
-      run_to_step(swarm, time / tempo.step_ticks, workers, error);
+  swarm->started = (must_start(swarm, tempo) ? start(swarm, tempo, workers, error)
+                                             : lepida_custom_follow_edits(swarm, workers, error)) &&
+                   run_to_step(swarm, time / tempo.step_ticks, workers, error);
   swarm->now = time;
   return swarm->started;
 }
 
 void lepida_swarm_leave(LepidaSwarm *swarm) {
-  lepida_journal_clear(swarm);
+  lepida_commands_clear(swarm);
   lepida_custom_clear(swarm);
   lepida_columns_free(&swarm->columns);
   lepida_free(swarm->extents);

@@ -12,7 +12,8 @@
 typedef struct LepidaTempo {
   LepidaTicks step_ticks;
   LepidaKey scene_key;
-  uint64_t ordinal; // of the swarm among all that were ever added to the scene
+  uint64_t ordinal;   // of the swarm among all that were ever added to the scene
+  LepidaTicks origin; // when it begins: 0, unless a callback added it
 } LepidaTempo;
 
 // One name of custom data. See custom.h.
@@ -91,11 +92,17 @@ mat4s lepida_swarm_transform(const LepidaSwarm *swarm);
 mat4s lepida_swarm_placement(const LepidaSwarm *swarm, double time);
 
 // Brings the swarm to a time, taking in the edits made since the last call.
-// - It starts again from 0 if the time is earlier than its own, if the tempo or its space have
-//   changed, or if it was edited at time 0.
+// - The time is not earlier than its own, unless it was stopped.
+// - It starts again if the tempo or its space have changed, or if it was edited at time 0.
 // - After a failure it also starts again, so nothing half done is ever seen.
 bool lepida_swarm_advance(LepidaSwarm *swarm, LepidaTempo tempo, LepidaTicks time,
                           LepidaWorkers *workers, LepidaError *error);
+
+// Whether it has no particles, and is to have no more.
+bool lepida_swarm_is_idle(const LepidaSwarm *swarm);
+
+// Forgets its particles, so that it starts again when it is next advanced.
+void lepida_swarm_stop(LepidaSwarm *swarm);
 
 // Forgets its scene, its particles and its journal.
 void lepida_swarm_leave(LepidaSwarm *swarm);

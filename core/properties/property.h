@@ -37,6 +37,7 @@ enum {
   LEPIDA_OR_BOOLEAN = 1 << 5,   // takes true and false, besides numbers
   LEPIDA_NOT_ZERO = 1 << 6,     // a direction, or a length that is divided by
   LEPIDA_FIXED = 1 << 7,        // can be given only to the constructor
+  LEPIDA_LOOKS_ONLY = 1 << 8,   // no simulated state depends on what it refers to
 };
 
 typedef struct LepidaProperty LepidaProperty;

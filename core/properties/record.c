@@ -14,7 +14,7 @@ static void set_holder(LepidaRecord *record, int index, LepidaRecord *holder) {
   }
 }
 
-static void store(LepidaRecord *record, int index, LepidaValue value) {
+void lepida_record_store(LepidaRecord *record, int index, LepidaValue value) {
   set_holder(record, index, NULL);
   lepida_value_assign(&record->values[index], value);
   set_holder(record, index, record);
@@ -23,7 +23,7 @@ static void store(LepidaRecord *record, int index, LepidaValue value) {
 static bool store_initial(LepidaRecord *record, int index, LepidaError *error) {
   const LepidaProperty *property = property_of(record, index);
   LepidaRecord *nested = property->schema ? lepida_record_new(property->schema, error) : NULL;
-  store(record, index, nested ? lepida_value_of(nested) : property->initial);
+  lepida_record_store(record, index, nested ? lepida_value_of(nested) : property->initial);
   lepida_release(nested);
   return nested || !property->schema;
 }
@@ -55,7 +55,7 @@ void lepida_record_destroy(LepidaResource *resource) {
     schema->finalize(record);
   }
   for (int i = 0; i < schema->count; i++) {
-    store(record, i, (LepidaValue){0});
+    lepida_record_store(record, i, (LepidaValue){0});
   }
   lepida_release(schema->keeper);
 }
@@ -64,7 +64,7 @@ LepidaRecord *lepida_record_copy(const LepidaRecord *record, LepidaError *error)
   const LepidaSchema *schema = lepida_record_schema(record);
   LepidaRecord *copy = lepida_record_new(schema, error);
   for (int i = 0; copy && i < schema->count; i++) {
-    store(copy, i, record->values[i]);
+    lepida_record_store(copy, i, record->values[i]);
   }
   return copy;
 }
@@ -88,7 +88,7 @@ bool lepida_record_give(LepidaRecord *record, int index, LepidaValue value, Lepi
   if (!lepida_property_check(property, &value, error)) {
     return lepida_fail_within(error, "%s", property->name);
   }
-  store(record, index, value);
+  lepida_record_store(record, index, value);
   return true;
 }
 
@@ -114,29 +114,30 @@ bool lepida_record_set(LepidaRecord *record, int index, LepidaValue value, Lepid
   if (ok) {
     record->revision = lepida_serial_next();
   } else {
-    store(record, index, previous);
+    lepida_record_store(record, index, previous);
   }
   lepida_release(previous.resource);
   return ok;
 }
 
-static uint64_t revision_of(const LepidaValue *value) {
+static uint64_t revision_of(const LepidaValue *value, bool looks) {
   if (value->resource && value->resource->type->is_record) {
-    return lepida_record_revision((const LepidaRecord *)value->resource);
+    return lepida_record_revision((const LepidaRecord *)value->resource, looks);
   }
   const LepidaList *list = lepida_value_as(value, &lepida_list_type);
   uint64_t latest = 0;
   for (size_t i = 0; i < lepida_list_count(list); i++) {
-    const uint64_t revision = revision_of(&list->items[i].value);
+    const uint64_t revision = revision_of(&list->items[i].value, looks);
     latest = LEPIDA_MAX(latest, revision);
   }
   return latest;
 }
 
-uint64_t lepida_record_revision(const LepidaRecord *record) {
+uint64_t lepida_record_revision(const LepidaRecord *record, bool looks) {
   uint64_t latest = record->revision;
   for (int i = 0; i < lepida_record_schema(record)->count; i++) {
-    const uint64_t revision = revision_of(&record->values[i]);
+    const bool is_skipped = !looks && property_of(record, i)->flags & LEPIDA_LOOKS_ONLY;
+    const uint64_t revision = is_skipped ? 0 : revision_of(&record->values[i], looks);
     latest = LEPIDA_MAX(latest, revision);
   }
   return latest;

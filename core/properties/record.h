@@ -55,8 +55,12 @@ bool lepida_record_set(LepidaRecord *record, int index, LepidaValue value, Lepid
 bool lepida_record_give(LepidaRecord *record, int index, LepidaValue value, LepidaError *error);
 bool lepida_record_check(const LepidaRecord *record, LepidaError *error);
 
-// The latest revision of the record, or of any record that it refers to.
-uint64_t lepida_record_revision(const LepidaRecord *record);
+// Puts back a value that the property has held before. Nothing is checked.
+void lepida_record_store(LepidaRecord *record, int index, LepidaValue value);
+
+// The latest revision of the record, or of any record that it refers to. Without `looks`, it does
+// not follow properties that are LEPIDA_LOOKS_ONLY.
+uint64_t lepida_record_revision(const LepidaRecord *record, bool looks);
 
 void lepida_record_sample(const LepidaRecord *record, int index, double time, double lanes[4]);
 double lepida_record_number(const LepidaRecord *record, int index, double time);

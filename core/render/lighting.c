@@ -84,8 +84,8 @@ bool lepida_lighting_gather(const LepidaScene *scene, const LepidaLens *lens,
   lighting->block.ambient.w = (float)time;
 
   bool has_light = false;
-  for (size_t i = 0; i < scene->member_count; i++) {
-    const LepidaRecord *node = scene->members[i].node;
+  for (size_t i = 0; i < scene->cast.count; i++) {
+    const LepidaRecord *node = scene->cast.members[i].node;
     const bool is_sun = lepida_record_schema(node) == &lepida_sun_schema;
     if (is_sun || lepida_record_schema(node) == &lepida_point_light_schema) {
       has_light = true;

@@ -21,8 +21,8 @@ bool lepida_frame_begin(LepidaFrame *frame, const LepidaScene *scene, const Lepi
 
 static bool gather_drawings(LepidaFrame *frame, const LepidaScene *scene, LepidaCache *cache,
                             LepidaError *error) {
-  for (size_t i = 0; i < scene->member_count; i++) {
-    const LepidaMember *member = &scene->members[i];
+  for (size_t i = 0; i < scene->cast.count; i++) {
+    const LepidaMember *member = &scene->cast.members[i];
     if (!lepida_member_has_figure(member) || !lepida_node_is_visible(member->node)) {
       continue;
     }

@@ -20,7 +20,8 @@ enum {
 // Each is a macro of the same name in the GLSL.
 #define LEPIDA_SWITCHES(X)                                                                         \
   X(SHADOW_PASS)                                                                                   \
-  X(SMALL) X(CAPTURE) X(RESOLVE) X(TESSELLATED) X(LINEAR_LIGHT) X(SAMPLES) X(RECORD_TEXELS)        \
+  X(SMALL)                                                                                         \
+  X(CAPTURE) X(RESOLVE) X(TESSELLATED) X(LINEAR_LIGHT) X(SAMPLES) X(RECORD_TEXELS)                 \
       X(VERTEX_COLORS) X(CURVED) X(DEFORMED_NORMALS) X(LIT_AT_REST) X(TEXTURED) X(ADD_TINT)        \
           X(CUTOUT) X(FLIP_BACKS) X(FRAGMENT_HOOKS) X(UNLIT) X(PHONG) X(OWN_AMBIENT) X(SUNS)       \
               X(SHADOWS) X(LAMPS)
@@ -35,8 +36,9 @@ typedef struct LepidaSwitches {
 #define LEPIDA_UNIFORMS(X)                                                                         \
   X(view_projection)                                                                               \
   X(node_transform)                                                                                \
-  X(node_normal_transform) X(neighbour_distance) X(first_record) X(copies) X(edge_length)          \
-      X(material_color) X(material_ambient) X(material_specular) X(shininess) X(cutoff)
+  X(node_normal_transform)                                                                         \
+  X(neighbour_distance) X(first_record) X(copies) X(edge_length) X(material_color)                 \
+      X(material_ambient) X(material_specular) X(shininess) X(cutoff)
 
 typedef struct LepidaProgram {
   LepidaCached cached;

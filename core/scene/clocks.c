@@ -81,10 +81,18 @@ bool lepida_anchors_follow(LepidaAnchors *anchors, const LepidaRecord *node, dou
   return true;
 }
 
-void lepida_anchors_reset(LepidaAnchors *anchors) {
-  for (size_t i = 0; i < anchors->count; i++) {
-    anchors->items[i].offset = 0;
+bool lepida_anchors_tape(LepidaAnchors *anchors, LepidaTape *tape, LepidaError *error) {
+  if (!LEPIDA_TAPE_ARRAY(tape, anchors->items, anchors->count, error)) {
+    return false;
   }
+  for (size_t i = 0; i < anchors->count; i++) {
+    LepidaAnchor *anchor = &anchors->items[i];
+    LEPIDA_TAPE(tape, anchor->effect);
+    LEPIDA_TAPE(tape, anchor->term);
+    LEPIDA_TAPE(tape, anchor->offset);
+    lepida_value_tape(&anchor->rate, tape);
+  }
+  return true;
 }
 
 void lepida_anchors_free(LepidaAnchors *anchors) {
@@ -92,6 +100,7 @@ void lepida_anchors_free(LepidaAnchors *anchors) {
     lepida_release(anchors->items[i].rate.resource);
   }
   lepida_free(anchors->items);
+  *anchors = (LepidaAnchors){0};
 }
 
 void lepida_anchors_read(const LepidaAnchors *anchors, const LepidaRecord *effect, double time,

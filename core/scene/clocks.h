@@ -23,8 +23,10 @@ typedef struct LepidaAnchors {
 bool lepida_anchors_follow(LepidaAnchors *anchors, const LepidaRecord *node, double time,
                            LepidaError *error);
 
-// Makes the clocks what they would be had the rates always been as they are.
-void lepida_anchors_reset(LepidaAnchors *anchors);
+// Reading needs empty anchors.
+bool lepida_anchors_tape(LepidaAnchors *anchors, LepidaTape *tape, LepidaError *error);
+
+// Afterwards the clocks are what they would be had the rates always been as they are.
 void lepida_anchors_free(LepidaAnchors *anchors);
 
 // The effect's clocks in radians, from -pi to pi, after `follow`. For a swarm they are those of a

@@ -93,8 +93,8 @@ bool lepida_figure_describe(const LepidaScene *scene, const LepidaMember *member
 bool lepida_scene_bounds(const LepidaScene *scene, LepidaWorkers *workers, LepidaBox *box,
                          LepidaError *error) {
   *box = LEPIDA_EMPTY_BOX;
-  for (size_t i = 0; i < scene->member_count; i++) {
-    const LepidaMember *member = &scene->members[i];
+  for (size_t i = 0; i < scene->cast.count; i++) {
+    const LepidaMember *member = &scene->cast.members[i];
     LepidaFigure figure;
     if (lepida_member_has_figure(member) && lepida_node_is_visible(member->node)) {
       if (!lepida_figure_describe(scene, member, workers, &figure, error)) {
@@ -109,8 +109,8 @@ bool lepida_scene_bounds(const LepidaScene *scene, LepidaWorkers *workers, Lepid
 bool lepida_scene_lens(const LepidaScene *scene, float aspect, LepidaWorkers *workers,
                        LepidaLens *lens, LepidaError *error) {
   const LepidaRecord *camera = lepida_record_resource(&scene->record, LEPIDA_SCENE_CAMERA);
-  for (size_t i = 0; !camera && i < scene->member_count; i++) {
-    const LepidaRecord *node = scene->members[i].node;
+  for (size_t i = 0; !camera && i < scene->cast.count; i++) {
+    const LepidaRecord *node = scene->cast.members[i].node;
     camera = lepida_record_schema(node) == &lepida_camera_schema ? node : NULL;
   }
   LepidaBox box;

@@ -75,6 +75,7 @@ local function make_parser()
   bench:option("--frames", "Frames to time.", "15"):argname("N")
     :convert(number_in("--frames", 1, 10000, true))
   bench:flag("--peer", "Also run the scene in Godot 3, and print the ratios.")
+  bench:flag("--seeks", "Also measure seeking in the timeline.")
 
   parser:command("info", "Print versions, the GL driver, the SIMD level and the threads.")
   return parser
@@ -102,6 +103,7 @@ end
 
 function commands.render(options, data)
   local scene = scenes.load(options.scene, data)
+  scene.checkpoint_megabytes = 0
   local renderer <close> = lepida.renderer {
     width = options.size[1],
     height = options.size[2],
@@ -119,6 +121,7 @@ function commands.bench(options, data)
     counts = #options.count > 0 and options.count or { 100000 },
     frames = options.frames,
     peer = options.peer,
+    seeks = options.seeks,
     folder = data .. "/bench",
   }
 end

@@ -104,6 +104,15 @@ function measure.storm(count, frames, folder)
   return time_frames(scene, renderer, frames), measure_fidelity(scene, swarm, renderer)
 end
 
+---@return lepida.Force[]
+local function usual_forces()
+  return {
+    lepida.force.noise { strength = 2, octaves = 2 },
+    lepida.force.vortex { strength = 3, pull = 1 },
+    lepida.force.drag { amount = 0.5 },
+  }
+end
+
 ---A step under noise, a vortex and drag: as it is, and unvectorised on one thread.
 ---@param count integer particles
 ---@param steps integer
@@ -115,11 +124,7 @@ function measure.step(count, steps)
     bursts = { { time = 0, count = count } },
     shape = lepida.shape.sphere { radius = 20 },
     start = { lifetime = 1000, speed = 1 },
-    forces = {
-      lepida.force.noise { strength = 2, octaves = 2 },
-      lepida.force.vortex { strength = 3, pull = 1 },
-      lepida.force.drag { amount = 0.5 },
-    },
+    forces = usual_forces(),
   })
 
   ---@param options { threads?: integer, simd?: string }
@@ -137,6 +142,58 @@ function measure.step(count, steps)
 
   local plain = time_steps { threads = 1, simd = "scalar" }
   return time_steps {}, plain
+end
+
+---@class lepida.bench.Seeks
+---@field replay number from 0 to the end, without checkpoints
+---@field slowest number of the seeks, each taken as the median of three
+---@field agree boolean every seek gave the hash that playing did
+---@field memory integer that the checkpoints take
+
+---Seeks back and forth in a swarm that is being born and dying all the time.
+---@param count integer particles
+---@param seconds integer
+---@return lepida.bench.Seeks
+function measure.seeks(count, seconds)
+  local scene <close> = lepida.scene { checkpoint_megabytes = 0 }
+  scene:add(lepida.particles {
+    material = lepida.material { effects = { lepida.effect.flap {} } },
+    rate = count / 6,
+    prewarm = 8,
+    shape = lepida.shape.sphere { radius = 10 },
+    start = { lifetime = lepida.range(4, 8), speed = 1, size = lepida.range(0.1, 0.2) },
+    custom = { phase = lepida.range(0, 2 * math.pi), speed_offset = lepida.range(0, 4) },
+    forces = usual_forces(),
+  })
+  scene:seek(seconds)
+  local began = lepida.now()
+  scene:replay()
+  local result = { replay = lepida.now() - began, slowest = 0, agree = true }
+
+  local held = lepida.info().memory
+  scene.checkpoint_megabytes = lepida.scene({}).checkpoint_megabytes
+  scene:seek(0)
+  local stops = {}
+  for frame = 1, seconds * 60 do
+    scene:step(DT)
+    if frame % 59 == 0 then -- so that they fall at every distance from a checkpoint
+      table.insert(stops, { time = scene.time, hash = scene:hash() })
+    end
+  end
+  result.memory = lepida.info().memory - held
+
+  for _, stop in ipairs(stops) do
+    local times = {}
+    for i, from in ipairs { seconds, 2, seconds } do
+      scene:seek(from)
+      began = lepida.now()
+      scene:seek(stop.time)
+      times[i] = lepida.now() - began
+      result.agree = result.agree and scene:hash() == stop.hash
+    end
+    result.slowest = math.max(result.slowest, median(times))
+  end
+  return result
 end
 
 ---Runs the storm in Godot.

@@ -5,6 +5,7 @@ local measure = require "lepida.bench.measure"
 local report = {}
 
 local STEP_PARTICLES = 1000000
+local SEEK_PARTICLES, SEEK_SECONDS = 100000, 60
 -- With more, Godot takes most of a minute for each frame of the full grid.
 local MOST_FOR_FULL_GRID = 200000
 
@@ -27,6 +28,7 @@ end
 ---@field counts integer[]
 ---@field frames integer
 ---@field peer? boolean
+---@field seeks? boolean
 ---@field folder string
 
 ---@param count integer
@@ -76,6 +78,15 @@ function report.run(options)
   time_row("scalar, 1 thread", plain)
   time_row(("%s, %d threads"):format(info.simd, info.threads), fast,
     ("%.1fx as fast"):format(plain / fast))
+
+  if options.seeks then
+    print(("\nSeeking in %d s of %d particles"):format(SEEK_SECONDS, SEEK_PARTICLES))
+    local seeks = measure.seeks(SEEK_PARTICLES, SEEK_SECONDS)
+    time_row("replay from 0", seeks.replay)
+    time_row("slowest seek", seeks.slowest, ("%.1f%% of that, and %s"):format(
+      100 * seeks.slowest / seeks.replay, seeks.agree and "the same hashes" or "OTHER HASHES"))
+    row("checkpoints", "%9.0f MB", seeks.memory / 1e6)
+  end
 end
 
 return report

@@ -1,0 +1,106 @@
+#include "scene/journal.h"
+
+#include "nodes/node.h"
+
+#include <string.h>
+
+static size_t place_of(const LepidaJournal *journal, const LepidaRecord *record, int property) {
+  size_t low = 0;
+  for (size_t high = journal->count; low < high;) {
+    const size_t middle = (low + high) / 2;
+    const LepidaJournalEntry *entry = &journal->entries[middle];
+    if (entry->record == record ? entry->property < property
+                                : entry->record->resource.serial < record->resource.serial) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+bool lepida_journal_set(LepidaJournal *journal, LepidaRecord *record, int property,
+                        LepidaValue value, LepidaError *error) {
+  const size_t place = place_of(journal, record, property);
+  if (!LEPIDA_RESERVE(journal->entries, journal->count + 1, error)) {
+    return false;
+  }
+  LepidaJournalEntry *entry = &journal->entries[place];
+  if (place == journal->count || entry->record != record || entry->property != property) {
+    memmove(entry + 1, entry, (journal->count++ - place) * sizeof *entry);
+    *entry = (LepidaJournalEntry){.record = lepida_retain(record), .property = property};
+    lepida_value_assign(&entry->original, record->values[property]);
+  }
+  const uint64_t revision = record->revision;
+  const bool ok = lepida_record_set(record, property, value, error);
+  record->revision = revision;
+  lepida_value_assign(&entry->latest, record->values[property]);
+  return ok;
+}
+
+bool lepida_journal_follow_edits(LepidaJournal *journal) {
+  bool was_edited = false;
+  for (size_t i = 0; i < journal->count; i++) {
+    LepidaJournalEntry *entry = &journal->entries[i];
+    const LepidaValue *held = &entry->record->values[entry->property];
+    if (!lepida_value_equal(held, &entry->latest)) {
+      lepida_value_assign(&entry->original, *held);
+      lepida_value_assign(&entry->latest, *held);
+      was_edited = true;
+    }
+  }
+  return was_edited;
+}
+
+static void forget_entries(LepidaJournal *journal) {
+  for (size_t i = 0; i < journal->count; i++) {
+    lepida_release(journal->entries[i].record);
+    lepida_release(journal->entries[i].original.resource);
+    lepida_release(journal->entries[i].latest.resource);
+  }
+  journal->count = 0;
+}
+
+// An edit made since may have turned a parent that is put back into a descendant.
+static void break_cycles(const LepidaJournal *journal) {
+  for (size_t i = 0; i < journal->count; i++) {
+    LepidaRecord *record = journal->entries[i].record;
+    LepidaError ignored;
+    if (journal->entries[i].property == LEPIDA_NODE_PARENT &&
+        lepida_type_is(record->resource.type, "node") && !lepida_node_check(record, &ignored)) {
+      lepida_record_store(record, LEPIDA_NODE_PARENT, (LepidaValue){0});
+    }
+  }
+}
+
+void lepida_journal_undo(LepidaJournal *journal) {
+  for (size_t i = 0; i < journal->count; i++) {
+    const LepidaJournalEntry *entry = &journal->entries[i];
+    lepida_record_store(entry->record, entry->property, entry->original);
+  }
+  break_cycles(journal);
+  forget_entries(journal);
+}
+
+bool lepida_journal_tape(LepidaJournal *journal, LepidaTape *tape, LepidaError *error) {
+  if (!LEPIDA_TAPE_ARRAY(tape, journal->entries, journal->count, error)) {
+    return false;
+  }
+  for (size_t i = 0; i < journal->count; i++) {
+    LepidaJournalEntry *entry = &journal->entries[i];
+    lepida_tape_resource(tape, &entry->record);
+    LEPIDA_TAPE(tape, entry->property);
+    lepida_value_tape(&entry->original, tape);
+    lepida_value_tape(&entry->latest, tape);
+    if (lepida_tape_reads(tape)) {
+      lepida_record_store(entry->record, entry->property, entry->latest);
+    }
+  }
+  break_cycles(journal);
+  return true;
+}
+
+void lepida_journal_free(LepidaJournal *journal) {
+  forget_entries(journal);
+  lepida_free(journal->entries);
+}

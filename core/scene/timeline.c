@@ -1,0 +1,212 @@
+#include "scene/timeline.h"
+
+#include "base/interrupt.h"
+#include "base/kernel_math.h"
+
+enum {
+  // A long seek stops this often, to take checkpoints and to notice an interrupt.
+  STRIDE = LEPIDA_TICKS_PER_SECOND / 4,
+  // Particles times steps. Less than this is quicker to compute again than to save.
+  WORTH_A_CHECKPOINT = 1 << 20,
+};
+
+static LepidaTicks step_ticks(const LepidaScene *scene) {
+  return lepida_ticks(1 / lepida_record_number(&scene->record, LEPIDA_SCENE_STEP_RATE, 0));
+}
+
+static LepidaKey scene_key(const LepidaScene *scene) {
+  return lepida_key(0,
+                    (uint64_t)(int64_t)lepida_record_number(&scene->record, LEPIDA_SCENE_SEED, 0));
+}
+
+void lepida_scene_touch(LepidaScene *scene) {
+  if (scene->in_callback) {
+    return;
+  }
+  lepida_checkpoints_drop_after(&scene->checkpoints, -1);
+  scene->is_edited = scene->time > 0;
+  // At time 0 an edit is part of the script, and so comes before any callback.
+  scene->is_stale |= scene->time == 0 && scene->has_called_back;
+}
+
+// Changes whenever something is edited that the simulation depends on. Without callbacks that is
+// only the swarms, less their materials. A callback may read anything.
+static LepidaKey fingerprint(const LepidaScene *scene) {
+  const bool has_callbacks = scene->cues.count > 0;
+  uint64_t latest = has_callbacks ? lepida_record_revision(&scene->record, true) : 0;
+  for (size_t i = 0; i < scene->cast.total; i++) {
+    const LepidaRecord *node = scene->cast.members[i].node;
+    if (has_callbacks || lepida_as_swarm(node)) {
+      const uint64_t revision = lepida_record_revision(node, has_callbacks);
+      latest = LEPIDA_MAX(latest, revision);
+    }
+  }
+  return lepida_key(lepida_key(scene_key(scene), (uint64_t)step_ticks(scene)), latest);
+}
+
+static void follow_edits(LepidaScene *scene) {
+  if (lepida_journal_follow_edits(&scene->journal) || fingerprint(scene) != scene->fingerprint) {
+    lepida_scene_touch(scene);
+  }
+  const double megabytes =
+      lepida_record_number(&scene->record, LEPIDA_SCENE_CHECKPOINT_MEGABYTES, 0);
+  lepida_checkpoints_set_budget(&scene->checkpoints, (size_t)(megabytes * 1e6));
+}
+
+static bool tape_scene(void *state, LepidaTape *tape, LepidaError *error) {
+  LepidaScene *scene = state;
+  LEPIDA_TAPE(tape, scene->time);
+  LEPIDA_TAPE(tape, scene->has_called_back);
+  // Without callbacks only edits anchor clocks, and going back is to forget those anchors.
+  return lepida_journal_tape(&scene->journal, tape, error) &&
+         lepida_cues_tape(&scene->cues, tape, error) &&
+         lepida_cast_tape(&scene->cast, scene, scene->has_called_back, tape, error);
+}
+
+static void rewind_scene(LepidaScene *scene) {
+  lepida_journal_undo(&scene->journal);
+  lepida_cues_rewind(&scene->cues);
+  lepida_cast_rewind(&scene->cast);
+  scene->time = 0;
+  scene->work = 0;
+  scene->is_edited = scene->is_stale = scene->has_called_back = false;
+}
+
+static void restore(LepidaScene *scene, LepidaCheckpoint *checkpoint) {
+  LepidaTape tape = lepida_checkpoint_read(checkpoint);
+  LepidaError ignored;
+  rewind_scene(scene);
+  if (!tape_scene(scene, &tape, &ignored)) {
+    lepida_checkpoints_drop_after(&scene->checkpoints, -1);
+    rewind_scene(scene);
+  }
+}
+
+// Going forward, a jump passes over no callback.
+static void jump_towards(LepidaScene *scene, LepidaTicks target) {
+  const bool goes_back = target < scene->time || scene->is_stale;
+  if (!goes_back && (target - scene->time <= STRIDE || lepida_cues_has_on_step(&scene->cues))) {
+    return;
+  }
+  const LepidaTicks next_cue = goes_back ? LEPIDA_NEVER : lepida_cues_next(&scene->cues);
+  LepidaCheckpoint *checkpoint =
+      lepida_checkpoints_find(&scene->checkpoints, LEPIDA_MIN(target, next_cue - 1));
+  if (checkpoint && (goes_back || lepida_checkpoint_time(checkpoint) > scene->time)) {
+    restore(scene, checkpoint);
+  } else if (goes_back) {
+    rewind_scene(scene);
+  }
+}
+
+static bool advance_cast(LepidaScene *scene, LepidaTicks time, LepidaWorkers *workers,
+                         LepidaError *error) {
+  LepidaTempo tempo = {.step_ticks = step_ticks(scene), .scene_key = scene_key(scene)};
+  for (size_t i = 0; i < scene->cast.count; i++) {
+    LepidaMember *member = &scene->cast.members[i];
+    LepidaSwarm *swarm = lepida_as_swarm(member->node);
+    tempo.ordinal = member->entrance.ordinal;
+    tempo.origin = member->entrance.time;
+    char words[96];
+    if (!lepida_anchors_follow(&member->anchors, member->node, lepida_scene_time(scene), error) ||
+        (swarm && !lepida_swarm_advance(swarm, tempo, time, workers, error))) {
+      return lepida_fail_within(error, "%s: ", lepida_node_describe(member->node, words));
+    }
+    const LepidaTicks steps = time / tempo.step_ticks - scene->time / tempo.step_ticks;
+    scene->work += swarm ? swarm->columns.rows * (uint64_t)steps : 0;
+  }
+  scene->time = time;
+  return true;
+}
+
+typedef bool CueFirer(LepidaCues *cues, LepidaTicks time, LepidaTicks step, LepidaError *error);
+
+// A callback may not do just what it did last time, so the checkpoints ahead of it are dropped.
+static bool call_back(LepidaScene *scene, CueFirer *fire, LepidaError *error) {
+  const LepidaTicks step = step_ticks(scene);
+  lepida_checkpoints_drop_after(&scene->checkpoints, scene->time);
+  scene->in_callback = scene->has_called_back = true;
+  const bool ok = fire(&scene->cues, scene->time / step * step, step, error);
+  scene->in_callback = false;
+  return ok;
+}
+
+// An `at` fires as the scene reaches the first whole step at or after its time.
+static bool arrive(LepidaScene *scene, LepidaTicks time, LepidaWorkers *workers,
+                   LepidaError *error) {
+  const LepidaTicks step = step_ticks(scene);
+  if (!advance_cast(scene, time, workers, error)) {
+    return false;
+  }
+  if (lepida_cues_next(&scene->cues) <= time / step * step &&
+      !(call_back(scene, lepida_cues_fire_due, error) &&
+        advance_cast(scene, time, workers, error))) {
+    return false;
+  }
+  if (!scene->is_edited && scene->work >= WORTH_A_CHECKPOINT &&
+      lepida_checkpoints_are_due(&scene->checkpoints, time)) {
+    lepida_checkpoints_take(&scene->checkpoints, time, tape_scene, scene);
+    scene->work = 0;
+  }
+  return true;
+}
+
+static bool has_busy_swarm(const LepidaScene *scene) {
+  for (size_t i = 0; i < scene->cast.count; i++) {
+    const LepidaSwarm *swarm = lepida_as_swarm(scene->cast.members[i].node);
+    if (swarm && !(swarm->started && lepida_swarm_is_idle(swarm))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static LepidaTicks next_stop(const LepidaScene *scene, LepidaTicks target) {
+  const LepidaTicks step = step_ticks(scene);
+  const LepidaTicks next_step = (scene->time / step + 1) * step;
+  const LepidaTicks cue =
+      lepida_cues_has_on_step(&scene->cues) ? next_step : lepida_cues_next(&scene->cues);
+  const LepidaTicks stop =
+      cue < target ? LEPIDA_MAX((cue + step - 1) / step * step, next_step) : target;
+  const LepidaTicks limit =
+      has_busy_swarm(scene) ? LEPIDA_MIN(scene->time + STRIDE, target) : target;
+  return LEPIDA_MIN(stop, limit);
+}
+
+// An `on_step` fires as the scene leaves a whole step.
+static bool move_on(LepidaScene *scene, LepidaTicks target, LepidaWorkers *workers,
+                    LepidaError *error) {
+  if (scene->time % step_ticks(scene) == 0 && lepida_cues_has_on_step(&scene->cues) &&
+      !call_back(scene, lepida_cues_fire_step, error)) {
+    return false;
+  }
+  return arrive(scene, next_stop(scene, target), workers, error);
+}
+
+bool lepida_scene_seek(LepidaScene *scene, LepidaTicks time, LepidaWorkers *workers,
+                       LepidaError *error) {
+  const LepidaTicks from = scene->time;
+  follow_edits(scene);
+  jump_towards(scene, time);
+  bool ok = arrive(scene, scene->time, workers, error);
+  while (ok && scene->time < time && lepida_carry_on(error)) {
+    ok = move_on(scene, time, workers, error);
+  }
+  const bool has_arrived = ok && scene->time == time;
+  if (!ok) {
+    scene->time = from;
+    scene->is_stale = true;
+  }
+  scene->fingerprint = fingerprint(scene);
+  return has_arrived;
+}
+
+bool lepida_scene_settle(LepidaScene *scene, LepidaWorkers *workers, LepidaError *error) {
+  return scene->in_callback ? advance_cast(scene, scene->time, workers, error)
+                            : lepida_scene_seek(scene, scene->time, workers, error);
+}
+
+bool lepida_scene_replay(LepidaScene *scene, LepidaWorkers *workers, LepidaError *error) {
+  lepida_scene_touch(scene);
+  scene->is_stale = true;
+  return lepida_scene_settle(scene, workers, error);
+}

@@ -1,0 +1,127 @@
+// A callback nearly always refers to its own scene. Held from the registry it would keep that scene
+// alive for ever, so it is held by the scene's handle instead, where the collector sees the cycle:
+// that handle's user value is a table from cues' handles to their functions.
+#include "cue.h"
+
+#include "handle.h"
+#include "module.h"
+#include "options.h"
+#include "scene/timeline.h"
+
+typedef struct Cue {
+  LepidaCue cue;
+  LepidaModule *module;
+  LepidaScene *scene; // valid while it holds the cue
+} Cue;
+
+static const LepidaType type = {.name = "cue", .family = "cue"};
+
+static int run_callback(lua_State *L) {
+  const Cue *self = lua_touserdata(L, 1);
+  lepida_lua_push_resource(L, self->scene);
+  if (lua_getiuservalue(L, -1, 1) != LUA_TTABLE) {
+    return 0; // the scene is on its way to being collected
+  }
+  lepida_lua_push_resource(L, self);
+  if (lua_rawget(L, -2) == LUA_TFUNCTION) {
+    lua_pushvalue(L, 2);
+    lua_pushvalue(L, 3);
+    lua_call(L, 2, 0);
+  }
+  return 0;
+}
+
+// It runs in the middle of a seek, so nothing here may raise.
+static bool call(const LepidaCue *cue, double time, double dt, LepidaError *error) {
+  const Cue *self = (const Cue *)cue;
+  LepidaModule *module = self->module;
+  lua_State *L = module->thread;
+  if (!lua_checkstack(L, LUA_MINSTACK)) {
+    return lepida_fail(error, "the Lua stack is full");
+  }
+  LepidaScene *outer = module->calling_back;
+  module->calling_back = self->scene;
+  lua_pushcfunction(L, run_callback);
+  lua_pushlightuserdata(L, (void *)self);
+  lua_pushnumber(L, time);
+  lua_pushnumber(L, dt);
+  const bool ok = lepida_lua_call_back(L, 3, 0, error);
+  module->calling_back = outer;
+  return ok || lepida_fail_within(error, "a callback failed at %g s: ", time);
+}
+
+// Forgets the functions of the cues that nothing but their own handle still refers to.
+static void forget_finished(lua_State *L, int callbacks) {
+  for (lua_pushnil(L); lua_next(L, callbacks); lua_pop(L, 1)) {
+    const LepidaResource *cue = lepida_lua_to_handle(L, -2)->resource;
+    if (!cue || cue->references == 1) {
+      lua_pushvalue(L, -2);
+      lua_pushnil(L);
+      lua_rawset(L, callbacks);
+    }
+  }
+}
+
+static int book(lua_State *L, LepidaTicks due, int function, const char *name) {
+  char given[64];
+  if (!lua_isfunction(L, function)) {
+    lepida_lua_fail(L, "%s: the callback must be a function, not %s", name,
+                    lepida_lua_describe(L, function, given));
+  }
+  if (lua_getiuservalue(L, 1, 1) != LUA_TTABLE) {
+    lua_newtable(L);
+    lua_pushvalue(L, -1);
+    lua_setiuservalue(L, 1, 1);
+  }
+  const int callbacks = lua_gettop(L);
+  LepidaError error;
+  lepida_lua_push_empty_handle(L);
+  Cue *self = lepida_lua_adopt(L, lepida_resource_new(&type, sizeof *self, &error), &error);
+  *self = (Cue){{self->cue.resource, due, call},
+                lepida_lua_module(L),
+                lepida_lua_check_resource(L, 1, "scene")};
+  if (lepida_key(0, self->cue.resource.serial) % 64 == 0) { // now and then is enough
+    forget_finished(L, callbacks);
+  }
+  lua_pushvalue(L, 1);
+  lua_setiuservalue(L, -2, 1);
+  lua_pushvalue(L, -1);
+  lua_pushvalue(L, function);
+  lua_rawset(L, callbacks);
+  lepida_lua_check(
+      L, lepida_cues_book(&self->scene->cues, &self->cue, self->scene->in_callback, &error),
+      &error);
+  lepida_scene_touch(self->scene);
+  return 1;
+}
+
+int lepida_lua_scene_at(lua_State *L) {
+  static const LepidaProperty seconds = {LEPIDA_IS_OPTIONAL_NUMBER(0, LEPIDA_LAST_SECOND)};
+  lepida_lua_guard(L);
+  lepida_lua_check_resource(L, 1, "scene");
+  lua_settop(L, 3);
+  const double time = lepida_lua_check_value(L, 2, &seconds, "scene:at: the time").lanes[0];
+  return book(L, lepida_ticks(time), 3, "scene:at");
+}
+
+int lepida_lua_scene_on_step(lua_State *L) {
+  lepida_lua_guard(L);
+  lepida_lua_check_resource(L, 1, "scene");
+  return book(L, LEPIDA_EVERY_STEP, 2, "scene:on_step");
+}
+
+static int cancel(lua_State *L) {
+  lepida_lua_guard(L);
+  const LepidaCue *cue = lepida_lua_check_resource(L, 1, "cue");
+  lua_getiuservalue(L, 1, 1);
+  LepidaScene *scene = (LepidaScene *)lepida_lua_to_handle(L, -1)->resource;
+  if (scene) {
+    lepida_cues_cancel(&scene->cues, cue, scene->in_callback);
+    lepida_scene_touch(scene);
+  }
+  return 0;
+}
+
+static const luaL_Reg methods[] = {{"cancel", cancel}, {NULL, NULL}};
+
+const LepidaClass lepida_cue_class = {.name = "cue", .methods = methods};

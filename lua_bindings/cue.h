@@ -1,0 +1,7 @@
+// `scene:at` and `scene:on_step`, and the handles that they return.
+#pragma once
+
+#include <lua.h>
+
+int lepida_lua_scene_at(lua_State *L);
+int lepida_lua_scene_on_step(lua_State *L);
