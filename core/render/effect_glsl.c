@@ -8,6 +8,8 @@
 
 #define PREFIX "fx%d_"
 
+enum { HOOK_LINES = 100000 };
+
 static const struct {
   const char *name, *function, *parameter;
 } hooks[] = {{"vertex", "deform", "Vertex"}, {"fragment", "shade", "Surface"}};
@@ -54,16 +56,18 @@ static void declare_inputs(const LepidaDefinition *definition, int slot, LepidaT
   }
 }
 
-// Each hook is a source string of its own, by which the driver's log tells them apart.
+// Each hook has a range of line numbers of its own, by which the driver's log tells them apart.
+// Source string numbers are meant for this, but Mesa drops them from most of its messages.
 static void write_hook(const LepidaDefinition *definition, int slot, LepidaHook hook,
                        LepidaText *glsl) {
   const char *names[LEPIDA_MAX_INPUTS];
   const size_t count = lepida_definition_inputs(definition, names);
   char prefix[64];
-  lepida_text_print(glsl, "#line 1 %d\n", 1 + slot * LEPIDA_HOOK_COUNT + (int)hook);
+  lepida_text_print(glsl, "#line %d\n",
+                    (1 + slot * LEPIDA_HOOK_COUNT + (int)hook) * HOOK_LINES + 1);
   lepida_glsl_prefix(definition->hooks[hook], names, count,
                      lepida_effect_glsl_name(slot, "", prefix), glsl);
-  lepida_text_print(glsl, "\n#line 1 0\n");
+  lepida_text_print(glsl, "\n#line 1\n");
 }
 
 static void write_field(const LepidaStack *stack, const LepidaRecordField *field,
@@ -120,15 +124,14 @@ void lepida_effect_glsl_write(const LepidaStack *stack, LepidaHook hook, LepidaT
   lepida_text_print(glsl, "}\n");
 }
 
-// Mesa begins a line with "3:12(7): ", and NVIDIA with "3(12) : ". Returns what follows.
-static const char *read_location(const char *text, long *source, long *line) {
-  char *end;
-  *source = strtol(text, &end, 10);
-  if (end == text || (*end != ':' && *end != '(')) {
-    *source = 0;
+// Mesa begins a line with "0:12(7): ", and NVIDIA with "0(12) : ". Returns what follows.
+static const char *read_location(const char *text, long *line) {
+  const size_t digits = strspn(text, "0123456789");
+  if (digits == 0 || (text[digits] != ':' && text[digits] != '(')) {
     return text;
   }
-  *line = strtol(end + 1, &end, 10);
+  char *end;
+  *line = strtol(text + digits + 1, &end, 10);
   return end + strspn(end, "()0123456789: ");
 }
 
@@ -150,16 +153,16 @@ void lepida_effect_glsl_explain(const LepidaStack *stack, const char *log, Lepid
                       stack->definitions[slot]->name);
   }
   for (int shown = 0; *log && shown < 4; shown++, log += strspn(log, "\n")) {
-    long source;
     long line = 0;
-    log = read_location(log, &source, &line);
+    log = read_location(log, &line);
+    const long source = line / HOOK_LINES;
     const long slot = (source - 1) / LEPIDA_HOOK_COUNT;
     const bool is_users = source > 0 && slot < stack->count;
     message.length = shown == 0 && is_users ? strlen("bad GLSL") : message.length;
     lepida_text_print(&message, shown ? "\n  " : ": ");
     if (is_users) {
       lepida_text_print(&message, "effect '%s', %s line %ld: ", stack->definitions[slot]->name,
-                        hooks[(source - 1) % LEPIDA_HOOK_COUNT].name, line);
+                        hooks[(source - 1) % LEPIDA_HOOK_COUNT].name, line % HOOK_LINES);
     }
     append_without_prefixes(&message, log, strcspn(log, "\n"));
     log += strcspn(log, "\n");
