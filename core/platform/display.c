@@ -143,8 +143,12 @@ bool lepida_display_open(LepidaDisplay *display, LepidaError *error) {
 const LepidaEvent *lepida_display_poll(LepidaDisplay *display, double patience, size_t *count) {
   const LepidaEvent *events = lepida_window_poll(display->window, patience, count);
   LepidaPictureSize size = wanted_size(display);
+  // A size that the script has assigned stands until the window has been given it.
+  const LepidaPictureSize current = lepida_renderer_size(display->renderer);
+  const bool is_assigned = display->applied_revision != display->record.revision &&
+                           (size.width != current.width || size.height != current.height);
   lepida_window_size(display->window, &size.width, &size.height);
-  if (size.width > 0 && size.height > 0) {
+  if (!is_assigned && size.width > 0 && size.height > 0) {
     show_size(display, size);
   }
   return events;
