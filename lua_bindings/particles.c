@@ -38,7 +38,7 @@ static int emit(lua_State *L) {
   }
   // An edit at time 0 makes a swarm start again and replay its journal. That can wait for a
   // reader, or a script that edits between its emits would take quadratic time.
-  if (!(swarm->started && swarm->now == 0 && swarm->journal_count > 0)) {
+  if (!lepida_swarm_can_emit_at_once(swarm)) {
     check_settled(L);
   }
   const uint64_t first = swarm->born + 1;
@@ -53,7 +53,11 @@ static int emit(lua_State *L) {
 
 static int set(lua_State *L) {
   LepidaSwarm *swarm = check_settled(L);
-  luaL_checktype(L, 3, LUA_TTABLE);
+  char given[64];
+  if (!lua_istable(L, 3)) {
+    lepida_lua_fail(L, "particles:set: expected an id and a table of fields, not %s",
+                    lepida_lua_describe(L, 3, given));
+  }
   const uint64_t id = check_id(L, 2);
   LepidaRecord *options = lepida_lua_push_record(L, &lepida_set_schema, 3);
   LepidaError error;

@@ -35,6 +35,10 @@ void lepida_custom_clear(LepidaSwarm *swarm) {
   }
 }
 
+static bool refuse_name(LepidaError *error) {
+  return lepida_fail(error, "a swarm has at most %d names of custom data", LEPIDA_MAX_CUSTOM);
+}
+
 static int claim_slot(LepidaSwarm *swarm, LepidaString *name, LepidaError *error) {
   int slot = lepida_custom_find(swarm, name->characters);
   for (int i = 0; slot < 0 && i < LEPIDA_MAX_CUSTOM; i++) {
@@ -44,21 +48,25 @@ static int claim_slot(LepidaSwarm *swarm, LepidaString *name, LepidaError *error
     }
   }
   if (slot < 0) {
-    lepida_error_set(error, "a swarm has at most %d names of custom data", LEPIDA_MAX_CUSTOM);
+    refuse_name(error);
   }
   return slot;
+}
+
+static bool check_form(const LepidaCustomSlot *custom, LepidaValue form, LepidaError *error) {
+  char words[2][64];
+  return custom->form.kind == LEPIDA_VALUE_NOTHING || form.width == custom->form.width ||
+         (custom->form.kind == LEPIDA_VALUE_COLOR && form.width == 3) ||
+         lepida_fail(error, "custom.%s holds %s, and cannot also hold %s", custom->name->characters,
+                     lepida_value_describe(&custom->form, words[0]),
+                     lepida_value_describe(&form, words[1]));
 }
 
 // Gives a slot columns for values of this form, unless it has them.
 static bool adopt_form(LepidaSwarm *swarm, int slot, LepidaValue form, LepidaError *error) {
   LepidaCustomSlot *custom = &swarm->custom[slot];
   if (custom->form.kind != LEPIDA_VALUE_NOTHING) {
-    char words[2][64];
-    return form.width == custom->form.width ||
-           (custom->form.kind == LEPIDA_VALUE_COLOR && form.width == 3) ||
-           lepida_fail(error, "custom.%s holds %s, and cannot also hold %s",
-                       custom->name->characters, lepida_value_describe(&custom->form, words[0]),
-                       lepida_value_describe(&form, words[1]));
+    return check_form(custom, form, error);
   }
   for (int i = 0; i < LEPIDA_MAX(form.width, DRIFT + 1); i++) {
     const int column = LEPIDA_CUSTOM + slot * LEPIDA_COLUMNS_PER_CUSTOM + i;
@@ -231,17 +239,37 @@ void lepida_custom_follow_curves(LepidaSwarm *swarm, LepidaWorkers *workers) {
   }
 }
 
+static bool check_overrides(const LepidaSwarm *swarm, const LepidaList *values,
+                            LepidaError *error) {
+  int names = 0;
+  for (int slot = 0; slot < LEPIDA_MAX_CUSTOM; slot++) {
+    names += swarm->custom[slot].name != NULL;
+  }
+  for (size_t i = 0; i < lepida_list_count(values); i++) {
+    const LepidaItem *item = &values->items[i];
+    const int slot = lepida_custom_find(swarm, item->name->characters);
+    if (slot < 0) {
+      names++;
+    } else if (!check_form(&swarm->custom[slot], lepida_value_form(&item->value), error)) {
+      return false;
+    } else if (lepida_value_has_curve(&swarm->custom[slot].source)) {
+      return lepida_fail(error,
+                         "custom.%s follows a curve over life, so it cannot be given a value",
+                         item->name->characters);
+    }
+  }
+  return names <= LEPIDA_MAX_CUSTOM || refuse_name(error);
+}
+
 bool lepida_custom_prepare(LepidaSwarm *swarm, const LepidaList *values, LepidaError *error) {
+  if (!check_overrides(swarm, values, error)) {
+    return false;
+  }
   for (size_t i = 0; i < lepida_list_count(values); i++) {
     const LepidaItem *item = &values->items[i];
     const int slot = claim_slot(swarm, item->name, error);
     if (slot < 0 || !adopt_form(swarm, slot, lepida_value_form(&item->value), error)) {
       return false;
-    }
-    if (lepida_value_has_curve(&swarm->custom[slot].source)) {
-      return lepida_fail(error,
-                         "custom.%s follows a curve over life, so it cannot be given a value",
-                         item->name->characters);
     }
   }
   return true;

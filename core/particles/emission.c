@@ -40,6 +40,25 @@ double lepida_emission_cycle(const LepidaSwarm *swarm, double time) {
   return end_of_rate(swarm) == NEVER ? fmax(cycles - floor(cycles + 1e-9), 0) : fmin(cycles, 1);
 }
 
+LepidaKey lepida_emission_digest(const LepidaSwarm *swarm) {
+  static const int options[] = {LEPIDA_SWARM_RATE,    LEPIDA_SWARM_BURSTS,  LEPIDA_SWARM_DURATION,
+                                LEPIDA_SWARM_LOOPING, LEPIDA_SWARM_PREWARM, LEPIDA_SWARM_SPACE,
+                                LEPIDA_SWARM_CAPACITY};
+  LepidaKey key = 0;
+  for (size_t i = 0; i < LEPIDA_COUNT(options); i++) {
+    const LepidaValue *value = &swarm->record.values[options[i]];
+    uint64_t bits;
+    memcpy(&bits, value->lanes, sizeof bits);
+    key =
+        lepida_key(lepida_key(key, value->kind), value->resource ? value->resource->serial : bits);
+  }
+  const LepidaList *bursts = lepida_record_resource(&swarm->record, LEPIDA_SWARM_BURSTS);
+  for (size_t i = 0; i < lepida_list_count(bursts); i++) {
+    key = lepida_key(key, lepida_record_revision(lepida_list_resource(bursts, i)));
+  }
+  return key;
+}
+
 // The first time after `after` at which there is a burst, and how many are born then.
 static LepidaTicks next_burst(const LepidaSwarm *swarm, LepidaTicks after, size_t *count) {
   const LepidaList *bursts = lepida_record_resource(&swarm->record, LEPIDA_SWARM_BURSTS);

@@ -15,3 +15,6 @@ LepidaTicks lepida_emission_prewarm(const LepidaSwarm *swarm);
 
 // How far through its cycle the emitter is at a scene time, from 0 to 1.
 double lepida_emission_cycle(const LepidaSwarm *swarm, double time);
+
+// Changes with any edit to when, how many, or in which space particles are born.
+LepidaKey lepida_emission_digest(const LepidaSwarm *swarm);

@@ -89,21 +89,26 @@ static bool take_step(LepidaSwarm *swarm, int64_t number, mat4s placement, Lepid
   return true;
 }
 
-static bool run_to_step(LepidaSwarm *swarm, int64_t last, LepidaWorkers *workers,
-                        LepidaError *error) {
+static bool run_until(LepidaSwarm *swarm, LepidaTicks until, LepidaWorkers *workers,
+                      LepidaError *error) {
+  const LepidaTicks step_ticks = swarm->tempo.step_ticks;
+  const int64_t last = until / step_ticks;
   if (swarm->step == last) {
     return true;
   }
-  const LepidaTicks step_ticks = swarm->tempo.step_ticks;
   const double began = lepida_swarm_step_time(swarm);
-  const double glide = fmin(lepida_seconds(last * step_ticks) - began, LONGEST_GLIDE);
-  const vec4s lag =
-      glms_vec4_sub(swarm->placement.col[3], lepida_swarm_placement(swarm, began).col[3]);
+  const vec4s goal = lepida_swarm_placement(swarm, began).col[3];
+  const vec4s lag = glms_vec4_sub(swarm->placement.col[3], goal);
+  // A glide ends at the frame's time. If that is between steps, the next step finishes it.
+  const bool was_moved = !glms_vec3_eqv(glms_vec3(goal), swarm->goal);
+  const double glide =
+      was_moved ? fmin(lepida_seconds(until) - began, LONGEST_GLIDE) : lepida_seconds(step_ticks);
   while (swarm->step < last) {
     const bool is_idle = lepida_swarm_count(swarm) == 0 && lepida_emission_is_over(swarm);
     const int64_t next = is_idle ? last : swarm->step + 1;
     const double time = lepida_seconds(next * step_ticks);
     mat4s placement = lepida_swarm_placement(swarm, time);
+    swarm->goal = glms_vec3(placement.col[3]);
     const float behind = (float)fmax(0, 1 - (time - began) / glide);
     placement.col[3] = glms_vec4_muladds(lag, behind, placement.col[3]);
     if (!take_step(swarm, next, placement, workers, error)) {
@@ -117,6 +122,7 @@ static bool start(LepidaSwarm *swarm, LepidaTempo tempo, LepidaWorkers *workers,
                   LepidaError *error) {
   swarm->tempo = tempo;
   swarm->started_revision = lepida_record_revision(&swarm->record);
+  swarm->started_schedule = lepida_emission_digest(swarm);
   swarm->space = lepida_record_integer(&swarm->record, LEPIDA_SWARM_SPACE);
   swarm->columns.rows = swarm->columns.dead = 0;
   swarm->born = 0;
@@ -125,11 +131,12 @@ static bool start(LepidaSwarm *swarm, LepidaTempo tempo, LepidaWorkers *workers,
   swarm->now = 0;
   swarm->step = swarm->first_step = -(lepida_emission_prewarm(swarm) / tempo.step_ticks);
   swarm->placement = lepida_swarm_placement(swarm, lepida_swarm_step_time(swarm));
+  swarm->goal = glms_vec3(swarm->placement.col[3]);
   lepida_custom_clear(swarm);
   // The first step has no particles to move. It gives birth to the bursts at the very start.
   return lepida_custom_follow_edits(swarm, workers, error) &&
          take_step(swarm, swarm->first_step, swarm->placement, workers, error) &&
-         run_to_step(swarm, 0, workers, error) && lepida_journal_replay(swarm, workers, error);
+         run_until(swarm, 0, workers, error) && lepida_journal_replay(swarm, workers, error);
 }
 
 static bool must_start(const LepidaSwarm *swarm, LepidaTempo tempo, LepidaTicks time) {
@@ -143,9 +150,14 @@ bool lepida_swarm_advance(LepidaSwarm *swarm, LepidaTempo tempo, LepidaTicks tim
   swarm->started =
       (must_start(swarm, tempo, time) ? start(swarm, tempo, workers, error)
                                       : lepida_custom_follow_edits(swarm, workers, error)) &&
-      run_to_step(swarm, time / tempo.step_ticks, workers, error);
+      run_until(swarm, time, workers, error);
   swarm->now = time;
   return swarm->started;
+}
+
+bool lepida_swarm_can_emit_at_once(const LepidaSwarm *swarm) {
+  return swarm->started && swarm->now == 0 && swarm->journal_count > 0 &&
+         swarm->started_schedule == lepida_emission_digest(swarm);
 }
 
 void lepida_swarm_leave(LepidaSwarm *swarm) {

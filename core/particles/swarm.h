@@ -32,7 +32,8 @@ typedef struct LepidaSwarm {
   LepidaTempo tempo;
 
   bool started;
-  uint64_t started_revision; // of the options that it started from
+  uint64_t started_revision;  // of the options that it started from
+  LepidaKey started_schedule; // see lepida_emission_digest
   int space;
   int64_t first_step; // negative when prewarmed
   int64_t step;
@@ -44,6 +45,7 @@ typedef struct LepidaSwarm {
   bool mortal;     // some particle has had a finite lifetime
   double owed;     // the fraction of a birth that `rate` has earned so far
   mat4s placement; // of the emitter in the swarm's space, at the last step
+  vec3s goal;      // where the emitter would then have been, had it not been gliding
 
   LepidaCommand *journal; // what a script did to it at time 0
   size_t journal_count;
@@ -96,6 +98,10 @@ mat4s lepida_swarm_placement(const LepidaSwarm *swarm, double time);
 // - After a failure it also starts again, so nothing half done is ever seen.
 bool lepida_swarm_advance(LepidaSwarm *swarm, LepidaTempo tempo, LepidaTicks time,
                           LepidaWorkers *workers, LepidaError *error);
+
+// Whether it is at time 0 with a journal, and no edit since it started can have changed which id
+// comes next. An emit then need not wait for it to start again.
+bool lepida_swarm_can_emit_at_once(const LepidaSwarm *swarm);
 
 // Forgets its scene, its particles and its journal.
 void lepida_swarm_leave(LepidaSwarm *swarm);
