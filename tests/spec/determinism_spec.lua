@@ -1,0 +1,149 @@
+local lepida = require "lepida"
+
+local force, range = lepida.force, lepida.range
+
+-- Threads take 8192 rows at a time, so this many births and particles keep two at work.
+local BURST = 20011
+
+-- A scene with some of everything that is simulated.
+local function storm(seed)
+  local scene = lepida.scene { seed = seed or 7 }
+  local swell = lepida.curve { { 0, 0.5 }, { 0.3, 2 }, { 1, 0.2 }, wrap = "ping_pong" }
+  scene:add(lepida.particles {
+    name = "storm",
+    material = lepida.material { effects = { lepida.effect.flap { speed = swell } } },
+    position = lepida.curve { { 0, { 0, 0, 0 } }, { 2, { 3, 1, 0 } } },
+    rate = lepida.curve { { 0, 9000 }, { 1, 20000 } },
+    bursts = { { time = 0, count = BURST }, { time = 0.51, count = BURST } },
+    duration = 1,
+    looping = true,
+    shape = lepida.shape.sphere { radius = swell },
+    start = {
+      lifetime = range(0.2, 1.5),
+      speed = range(swell, 3),
+      color = lepida.choice { "#ff8000", "#0080ff" },
+      rotation = range({ 0, 0, 0 }, { 90, 360, 90 }),
+    },
+    over_life = { speed = lepida.curve { { 0, 1 }, { 0.5, 2 }, { 1, 0 } } },
+    custom = { phase = range(0, 6), speed_offset = swell },
+    forces = {
+      force.gravity {}, force.drag { amount = swell }, force.noise { strength = 5, octaves = 3 },
+      force.vortex { pull = 1, lift = 2 }, force.attractor { position = { 1, 2, 3 } },
+    },
+  })
+  scene:add(lepida.particles {
+    material = lepida.material { effects = { lepida.effect.wobble {} } },
+    space = "local",
+    rate = 33,
+    duration = 0.4,
+    prewarm = 0.25,
+    start = { lifetime = 0.5, speed = 1 },
+    custom = { phase = function(id, random) return id + random() end },
+  }):emit { count = 3, lifetime = 1 }
+  return scene
+end
+
+local function hash_at(time, scene)
+  scene:seek(time)
+  return scene:hash()
+end
+
+describe("the state", function()
+  local TIME = 1.5
+  local expected
+
+  setup(function()
+    lepida.configure { threads = 1, simd = lepida.info().simd_levels[1] }
+    local scene = storm()
+    expected = hash_at(TIME, scene)
+    assert.is_true(scene:find "storm".count > 2 * 8192)
+  end)
+  before_each(function() lepida.configure {} end)
+
+  for _, hertz in ipairs { 30, 60, 144 } do
+    it(("is the same at %d frames a second, though read at every frame"):format(hertz), function()
+      local scene = storm()
+      for _ = 1, TIME * hertz do
+        scene:step(1 / hertz)
+        scene:bounds()
+      end
+      assert.equal(expected, scene:hash())
+    end)
+  end
+
+  it("is the same after a seek back", function()
+    local scene = storm()
+    local first = scene:hash()
+    assert.not_equal(expected, hash_at(TIME + 0.26, scene))
+    assert.equal(expected, hash_at(TIME, scene))
+    assert.equal(first, hash_at(0, scene))
+  end)
+
+  for _, simd in ipairs(lepida.info().simd_levels) do
+    for threads = 1, 2 do
+      it(("is the same with %s kernels on %d threads"):format(simd, threads), function()
+        lepida.configure { threads = threads, simd = simd }
+        assert.equal(expected, hash_at(TIME, storm()))
+        assert.same({ threads, simd }, { lepida.info().threads, lepida.info().simd })
+      end)
+    end
+  end
+
+  it("differs for another seed", function()
+    assert.not_equal(expected, hash_at(TIME, storm(8)))
+  end)
+
+  it("differs by any one value of one particle", function()
+    local scene = storm()
+    local hash = scene:hash()
+    for name, value in pairs {
+      position = { 1, 2, 3 }, velocity = { 1, 2, 3 }, size = 2, color = "#123456", age = 0.1,
+      lifetime = 9, rotation = { 1, 2, 3 }, custom = { phase = 7 },
+    } do
+      local before = hash
+      scene:find "storm":set(BURST, { [name] = value })
+      hash = scene:hash()
+      assert.not_equal(before, hash, name)
+    end
+  end)
+
+  it("takes an edit without a jump, and after a seek back is as if it had always been", function()
+    local edited, fresh = storm(), storm()
+    local before = hash_at(0.5, edited)
+    for _, scene in ipairs { edited, fresh } do
+      scene:find "storm".forces[3].strength = 1
+    end
+    assert.equal(before, edited:hash())
+    assert.not_equal(hash_at(0.75, fresh), hash_at(0.75, edited))
+    assert.equal(hash_at(0.6, fresh), hash_at(0.6, edited))
+  end)
+end)
+
+describe("a step", function()
+  local function run(scene, frames)
+    for _ = 1, frames do
+      scene:step(1 / 60)
+    end
+  end
+
+  it("allocates nothing in Lua", function()
+    local scene = storm()
+    collectgarbage "stop"
+    finally(function() collectgarbage "restart" end)
+    run(scene, 1) -- Lua's own stack may grow
+    local before = collectgarbage "count"
+    run(scene, 60)
+    local after = collectgarbage "count"
+    assert.equal(before, after)
+  end)
+
+  it("allocates nothing in C once the scene is steady", function()
+    local scene = storm()
+    local at_first = lepida.info().allocations
+    run(scene, 240)
+    local steady, born = lepida.info().allocations, scene:find "storm".born
+    run(scene, 120)
+    assert.is_true(steady > at_first and scene:find "storm".born > born)
+    assert.equal(steady, lepida.info().allocations)
+  end)
+end)
