@@ -90,6 +90,11 @@ static void draw_passes(LepidaRenderer *renderer, vec4s background) {
   }
   glEndQuery(GL_PRIMITIVES_GENERATED);
   glQueryCounter(renderer->queries[SHADOWS_DONE], GL_TIMESTAMP);
+  // Small particles read the maps at their vertices. llvmpipe runs that stage on this thread, and
+  // does not always wait for the threads that are still drawing the maps.
+  if (frame->in_software && frame->lighting.shadow_count > 0) {
+    glFinish();
+  }
 
   lepida_target_begin(&renderer->target, background);
   glBeginQuery(GL_PRIMITIVES_GENERATED, renderer->queries[COLOR_TRIANGLES]);
