@@ -32,10 +32,10 @@ typedef struct LepidaSwarm {
   LepidaTempo tempo;
 
   bool started;
+  int space;
   uint64_t started_revision;  // of the options that it started from
   LepidaKey started_schedule; // see lepida_emission_digest
-  int space;
-  int64_t first_step; // negative when prewarmed
+  int64_t first_step;         // negative when prewarmed
   int64_t step;
   LepidaTicks now; // from that step up to the next
 
@@ -43,9 +43,9 @@ typedef struct LepidaSwarm {
   LepidaCustomSlot custom[LEPIDA_MAX_CUSTOM];
   uint64_t born;
   bool mortal;     // some particle has had a finite lifetime
+  vec3s goal;      // where the emitter would have been at the last step, but for a glide
   double owed;     // the fraction of a birth that `rate` has earned so far
   mat4s placement; // of the emitter in the swarm's space, at the last step
-  vec3s goal;      // where the emitter would then have been, had it not been gliding
 
   LepidaCommand *journal; // what a script did to it at time 0
   size_t journal_count;
