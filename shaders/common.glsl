@@ -94,13 +94,3 @@ struct RestVertex {
   vec4 uv_slopes;
   vec4 normal_slopes;
 };
-
-// What the last vertex stage hands to the fragment stage. The driver drops what is not read.
-#define VARYINGS(direction)       \
-  direction vec3 world_position;  \
-  direction vec3 world_normal;    \
-  direction vec3 rest_position;   \
-  direction vec2 surface_uv;      \
-  direction vec4 surface_tint;    \
-  direction vec3 surface_glow;    \
-  flat direction int surface_record;

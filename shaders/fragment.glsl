@@ -3,8 +3,6 @@
 uniform sampler2D material_texture;
 uniform float cutoff;
 
-VARYINGS(in)
-
 layout(location = 0) out vec4 pixel;
 
 // The samples of the pixel at which alpha passes the cutoff, going by its slope. This smooths the

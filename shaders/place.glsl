@@ -5,8 +5,6 @@ uniform mat3 node_normal_transform;
 uniform float neighbour_distance;
 uniform vec4 material_color;
 
-VARYINGS(out)
-
 // Where the effects take the point of the surface that lies a small step from the vertex.
 vec3 deformed_neighbour(RestVertex rest, mat2x3 directions, vec2 offset) {
   vec3 normal = rest.normal + directions * (mat2(rest.normal_slopes) * offset);

@@ -7,9 +7,8 @@ in Corner {
   int record;
 } corners[];
 
-#define BLEND(field)                                                                 \
-  (gl_TessCoord.x * corners[0].rest.field + gl_TessCoord.y * corners[1].rest.field + \
-   gl_TessCoord.z * corners[2].rest.field)
+#define PART(i, field) (gl_TessCoord[i] * corners[i].rest.field)
+#define BLEND(field) (PART(0, field) + PART(1, field) + PART(2, field))
 
 vec3 direction_or(vec3 v, vec3 fallback) {
   return dot(v, v) > 1e-12 ? normalize(v) : fallback;

@@ -11,12 +11,13 @@ static const char FRAGMENT_EFFECTS[] = "fragment effects";
 
 typedef struct Stage {
   GLenum type; // 0 ends a pipeline
-  const char *parts[7];
+  const char *parts[8];
 } Stage;
 
 static const Stage plain_pipeline[] = {
-    {GL_VERTEX_SHADER, {VERTEX_EFFECTS, "attributes", "shadows", "lighting", "place", "vertex"}},
-    {GL_FRAGMENT_SHADER, {FRAGMENT_EFFECTS, "shadows", "lighting", "fragment"}},
+    {GL_VERTEX_SHADER,
+     {VERTEX_EFFECTS, "attributes", "shadows", "lighting", "varyings", "place", "vertex"}},
+    {GL_FRAGMENT_SHADER, {FRAGMENT_EFFECTS, "shadows", "lighting", "varyings", "fragment"}},
     {0},
 };
 
@@ -24,8 +25,8 @@ static const Stage tessellated_pipeline[] = {
     {GL_VERTEX_SHADER, {"attributes", "tessellation_vertex"}},
     {GL_TESS_CONTROL_SHADER, {"tessellation_control"}},
     {GL_TESS_EVALUATION_SHADER,
-     {VERTEX_EFFECTS, "shadows", "lighting", "place", "tessellation_evaluation"}},
-    {GL_FRAGMENT_SHADER, {FRAGMENT_EFFECTS, "shadows", "lighting", "fragment"}},
+     {VERTEX_EFFECTS, "shadows", "lighting", "varyings", "place", "tessellation_evaluation"}},
+    {GL_FRAGMENT_SHADER, {FRAGMENT_EFFECTS, "shadows", "lighting", "varyings", "fragment"}},
     {0},
 };
 
@@ -49,6 +50,7 @@ static void write_stage(const Stage *stage, const LepidaStack *stack,
 #define DEFINE(name) lepida_text_print(glsl, "#define " #name " %d\n", switches->name);
   LEPIDA_SWITCHES(DEFINE)
 #undef DEFINE
+  lepida_text_print(glsl, "#define VARYING %s\n", stage->type == GL_FRAGMENT_SHADER ? "in" : "out");
   write_file("common", glsl);
   for (const char *const *part = stage->parts; *part; part++) {
     if (*part == VERTEX_EFFECTS || *part == FRAGMENT_EFFECTS) {
