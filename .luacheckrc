@@ -1,5 +1,5 @@
 std = "lua54"
 max_line_length = 100
-include_files = { "**/*.lua", ".luacheckrc", "scripts/lepida.in" }
+include_files = { "**/*.lua", ".ci/*.lua", ".luacheckrc", "scripts/lepida.in" }
 exclude_files = { "build*/" }
 files["tests/spec"] = { std = "+busted" }
