@@ -37,6 +37,7 @@ bool lepida_swarm_tape(LepidaSwarm *swarm, LepidaTape *tape, LepidaError *error)
   LEPIDA_TAPE(tape, swarm->tempo);
   LEPIDA_TAPE(tape, swarm->started);
   LEPIDA_TAPE(tape, swarm->started_revision);
+  LEPIDA_TAPE(tape, swarm->started_schedule);
   LEPIDA_TAPE(tape, swarm->space);
   LEPIDA_TAPE(tape, swarm->first_step);
   LEPIDA_TAPE(tape, swarm->step);
@@ -45,6 +46,7 @@ bool lepida_swarm_tape(LepidaSwarm *swarm, LepidaTape *tape, LepidaError *error)
   LEPIDA_TAPE(tape, swarm->mortal);
   LEPIDA_TAPE(tape, swarm->owed);
   LEPIDA_TAPE(tape, swarm->placement);
+  LEPIDA_TAPE(tape, swarm->goal);
   for (LepidaCustomSlot *slot = swarm->custom; slot < swarm->custom + LEPIDA_MAX_CUSTOM; slot++) {
     lepida_tape_resource(tape, &slot->name);
     lepida_value_tape(&slot->source, tape);

@@ -33,9 +33,10 @@ typedef struct LepidaSwarm {
   LepidaTempo tempo;
 
   bool started;
-  uint64_t started_revision; // of the options that it started from
   int space;
-  int64_t first_step; // negative when prewarmed
+  uint64_t started_revision;  // of the options that it started from
+  LepidaKey started_schedule; // see lepida_emission_digest
+  int64_t first_step;         // negative when prewarmed
   int64_t step;
   LepidaTicks now; // from that step up to the next
 
@@ -43,6 +44,7 @@ typedef struct LepidaSwarm {
   LepidaCustomSlot custom[LEPIDA_MAX_CUSTOM];
   uint64_t born;
   bool mortal;     // some particle has had a finite lifetime
+  vec3s goal;      // where the emitter would have been at the last step, but for a glide
   double owed;     // the fraction of a birth that `rate` has earned so far
   mat4s placement; // of the emitter in the swarm's space, at the last step
 
@@ -97,6 +99,10 @@ mat4s lepida_swarm_placement(const LepidaSwarm *swarm, double time);
 // - After a failure it also starts again, so nothing half done is ever seen.
 bool lepida_swarm_advance(LepidaSwarm *swarm, LepidaTempo tempo, LepidaTicks time,
                           LepidaWorkers *workers, LepidaError *error);
+
+// Whether it is at time 0 with a journal, and no edit since it started can have changed which id
+// comes next. An emit then need not wait for it to start again.
+bool lepida_swarm_can_emit_at_once(const LepidaSwarm *swarm);
 
 // Whether it has no particles, and is to have no more.
 bool lepida_swarm_is_idle(const LepidaSwarm *swarm);

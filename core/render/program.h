@@ -21,10 +21,10 @@ enum {
 #define LEPIDA_SWITCHES(X)                                                                         \
   X(SHADOW_PASS)                                                                                   \
   X(SMALL)                                                                                         \
-  X(CAPTURE) X(RESOLVE) X(TESSELLATED) X(LINEAR_LIGHT) X(SAMPLES) X(RECORD_TEXELS)                 \
-      X(VERTEX_COLORS) X(CURVED) X(DEFORMED_NORMALS) X(LIT_AT_REST) X(TEXTURED) X(ADD_TINT)        \
-          X(CUTOUT) X(FLIP_BACKS) X(FRAGMENT_HOOKS) X(UNLIT) X(PHONG) X(OWN_AMBIENT) X(SUNS)       \
-              X(SHADOWS) X(LAMPS)
+  X(CAPTURE)                                                                                       \
+  X(RESOLVE) X(TESSELLATED) X(LINEAR_LIGHT) X(SAMPLES) X(RECORD_TEXELS) X(VERTEX_COLORS) X(CURVED) \
+      X(DEFORMED_NORMALS) X(LIT_AT_REST) X(TEXTURED) X(ADD_TINT) X(CUTOUT) X(FLIP_BACKS)           \
+          X(FRAGMENT_HOOKS) X(UNLIT) X(PHONG) X(OWN_AMBIENT) X(SUNS) X(SHADOWS) X(LAMPS)
 
 typedef struct LepidaSwitches {
 #define LEPIDA_SWITCH(name) uint8_t name;
@@ -37,8 +37,9 @@ typedef struct LepidaSwitches {
   X(view_projection)                                                                               \
   X(node_transform)                                                                                \
   X(node_normal_transform)                                                                         \
-  X(neighbour_distance) X(first_record) X(copies) X(edge_length) X(material_color)                 \
-      X(material_ambient) X(material_specular) X(shininess) X(cutoff)
+  X(neighbour_distance)                                                                            \
+  X(first_record) X(copies) X(edge_length) X(material_color) X(material_ambient)                   \
+      X(material_specular) X(shininess) X(cutoff)
 
 typedef struct LepidaProgram {
   LepidaCached cached;

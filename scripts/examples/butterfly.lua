@@ -2,7 +2,7 @@
 local lepida = require "lepida"
 
 local scene = lepida.scene { background = "#efe6d2", ambient = 0.45, ambient_color = "#dfe8ff" }
-scene.camera = lepida.camera { position = { 0, 2.1, -1.25 }, target = { -0.1, 0.28, 0 }, fov = 28 }
+scene.camera = lepida.camera { position = { 0, 2.2, -1.3 }, target = { -0.08, 0.3, -0.03 }, fov = 32 }
 scene:add(lepida.light.sun { direction = { -0.8, -1, -0.1 }, intensity = 0.8, shadows = true })
 
 scene:add(lepida.object {

@@ -14,7 +14,7 @@ scene:add(lepida.object {
     color = "#1b86b8",
     shininess = 90,
     effects = {
-      lepida.effect.ripple { center = { -1.6, 0, 0 }, amplitude = 0.09, speed = -3, softness = 0.3 },
+      lepida.effect.ripple { center = { -1.6, 0, 0 }, amplitude = 0.1, speed = -3, softness = 0.3 },
       lepida.effect.ripple {
         mode = "add",
         center = { 2.4, 0, 1 },
