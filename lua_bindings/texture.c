@@ -1,5 +1,6 @@
 // lepida.texture
 #include "assets/butterfly/butterfly.h"
+#include "assets/difference.h"
 #include "assets/files.h"
 #include "handle.h"
 #include "module.h"
@@ -93,6 +94,27 @@ static int save(lua_State *L) {
   return 0;
 }
 
+static int compare(lua_State *L) {
+  const LepidaTexture *texture = check_texture(L);
+  const LepidaTexture *other = lepida_lua_check_resource(L, 2, "texture");
+  const int threshold =
+      lua_isnoneornil(L, 3) ? 0 : check_whole(L, 3, 0, 255, "texture:compare: the threshold");
+  LepidaDifference difference;
+  LepidaError error;
+  lepida_lua_push_empty_handle(L);
+  LepidaTexture *map = lepida_texture_compare(texture, other, threshold, &difference, &error);
+  lepida_lua_check_in(L, "texture:compare", map, &error);
+  lepida_lua_adopt(L, map, &error);
+  lua_pushinteger(L, (lua_Integer)difference.count);
+  lua_insert(L, -2);
+  if (difference.count == 0) {
+    return 2;
+  }
+  lua_pushinteger(L, difference.worst_x);
+  lua_pushinteger(L, difference.worst_y);
+  return 4;
+}
+
 static int width(lua_State *L) {
   lua_pushinteger(L, check_texture(L)->width);
   return 1;
@@ -105,7 +127,9 @@ static int height(lua_State *L) {
 
 const LepidaClass lepida_texture_class = {
     .name = "texture",
-    .methods = (const luaL_Reg[]){{"pixel", pixel}, {"bytes", bytes}, {"save", save}, {0}},
+    .methods =
+        (const luaL_Reg[]){
+            {"pixel", pixel}, {"bytes", bytes}, {"save", save}, {"compare", compare}, {0}},
     .readings = (const luaL_Reg[]){{"width", width}, {"height", height}, {0}},
 };
 
