@@ -6,6 +6,8 @@
 #include "tables.h"
 #include "vector.h"
 
+enum { CALLERS_SEARCHED = 4 };
+
 // Reads the value on top of the stack, which has this name in one of the definition's tables.
 typedef bool EntryReader(lua_State *L, LepidaDefinition *definition, const char *name,
                          LepidaError *error);
@@ -124,13 +126,47 @@ static bool read_entries(lua_State *L, LepidaDefinition *definition, const char 
   return true;
 }
 
-static bool read_hook(lua_State *L, LepidaDefinition *definition, const char *field,
-                      LepidaHook hook, LepidaError *error) {
-  if (lepida_lua_push_raw(L, 1, field) == LUA_TNIL) {
-    return true;
+// Lua does not say where a string was written, so the scripts that led here are searched for it.
+static LepidaSource locate(lua_State *L, const char *glsl) {
+  lua_Debug caller;
+  for (int level = 1; level <= CALLERS_SEARCHED && lua_getstack(L, level, &caller); level++) {
+    lua_getinfo(L, "Sl", &caller);
+    const char *path = caller.source + 1;
+    const int line = *caller.source == '@' ? lepida_source_find(path, glsl, caller.currentline) : 0;
+    if (line > 0) {
+      return (LepidaSource){glsl, path, line};
+    }
   }
-  const char *name = lua_pushfstring(L, "effect.define: %s", field);
-  return lepida_definition_set_hook(definition, hook, lepida_lua_check_text(L, -2, name), error);
+  return (LepidaSource){.glsl = glsl};
+}
+
+static bool load_hook(LepidaDefinition *definition, LepidaHook hook, const char *path,
+                      LepidaError *error) {
+  char *glsl = lepida_source_read(path, error);
+  const bool ok =
+      glsl && (lepida_definition_set_hook(definition, hook, (LepidaSource){glsl, path, 1}, error) ||
+               lepida_fail_within(error, "%s: ", path));
+  lepida_free(glsl);
+  return ok;
+}
+
+// Pushes a field, and returns it unless it is nil.
+static const char *push_optional_text(lua_State *L, const char *field) {
+  const char *what = lua_pushfstring(L, "effect.define: %s", field);
+  return lepida_lua_push_raw(L, 1, field) == LUA_TNIL ? NULL : lepida_lua_check_text(L, -1, what);
+}
+
+static bool read_hook(lua_State *L, LepidaDefinition *definition, const char *field,
+                      const char *file_field, LepidaHook hook, LepidaError *error) {
+  const char *glsl = push_optional_text(L, field);
+  const char *file = push_optional_text(L, file_field);
+  if (glsl && file) {
+    return lepida_fail(error, "give %s or %s, not both", field, file_field);
+  }
+  if (file) {
+    return load_hook(definition, hook, lepida_lua_push_asset_path(L, file), error);
+  }
+  return !glsl || lepida_definition_set_hook(definition, hook, locate(L, glsl), error);
 }
 
 static bool read_definition(lua_State *L, LepidaDefinition *definition, LepidaError *error) {
@@ -146,17 +182,18 @@ static bool read_definition(lua_State *L, LepidaDefinition *definition, LepidaEr
          (lepida_lua_push_raw(L, 1, "reach") == LUA_TNIL ||
           read_terms(L, definition, &definition->reach, error) ||
           lepida_fail_within(error, "reach: ")) &&
-         read_hook(L, definition, "vertex", LEPIDA_HOOK_VERTEX, error) &&
-         read_hook(L, definition, "fragment", LEPIDA_HOOK_FRAGMENT, error) &&
+         read_hook(L, definition, "vertex", "vertex_file", LEPIDA_HOOK_VERTEX, error) &&
+         read_hook(L, definition, "fragment", "fragment_file", LEPIDA_HOOK_FRAGMENT, error) &&
          lepida_definition_finish(definition, error);
 }
 
 static int define(lua_State *L) {
-  static const char *const names[] = {"name",   "uniforms", "custom",   "clocks", "reach",
-                                      "crease", "vertex",   "fragment", NULL};
+  static const char *const names[] = {"name",     "uniforms",      "custom", "clocks",
+                                      "reach",    "crease",        "vertex", "vertex_file",
+                                      "fragment", "fragment_file", NULL};
   lepida_lua_check_keys(L, 1, "effect.define", names, false);
   lua_settop(L, 1);
-  luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
+  luaL_checkstack(L, 3 * LUA_MINSTACK, NULL);
   lepida_lua_push_raw(L, 1, "name");
   const char *name = lepida_lua_check_text(L, 2, "effect.define: name");
   LepidaError error;

@@ -4,7 +4,30 @@
 
 #include <stdio.h>
 
-const LepidaBuiltin *const lepida_builtins[] = {&lepida_wobble, &lepida_ripple, &lepida_flap, NULL};
+const LepidaBuiltin *const lepida_builtins[] = {
+    &lepida_wobble, &lepida_ripple, &lepida_flap,  &lepida_twist,
+    &lepida_bend,   &lepida_sway,   &lepida_noise, NULL,
+};
+
+static void append_file(const char *name, LepidaText *glsl) {
+  char path[64];
+  snprintf(path, sizeof path, "shaders/effects/%s.glsl", name);
+  lepida_text_print(glsl, "%s", lepida_embedded_text(path));
+}
+
+static bool set_hook(LepidaDefinition *definition, const LepidaBuiltin *builtin,
+                     LepidaError *error) {
+  LepidaText glsl = {0};
+  if (builtin->library) {
+    append_file(builtin->library, &glsl);
+  }
+  append_file(builtin->name, &glsl);
+  const bool ok = lepida_text_check(&glsl, error) &&
+                  lepida_definition_set_hook(definition, LEPIDA_HOOK_VERTEX,
+                                             (LepidaSource){.glsl = glsl.characters}, error);
+  lepida_text_free(&glsl);
+  return ok;
+}
 
 static bool describe(LepidaDefinition *definition, const LepidaBuiltin *builtin,
                      LepidaError *error) {
@@ -26,12 +49,7 @@ static bool describe(LepidaDefinition *definition, const LepidaBuiltin *builtin,
   definition->has_crease = builtin->has_crease;
   definition->crease = builtin->crease;
   definition->twin = &builtin->twin;
-  char path[64];
-  snprintf(path, sizeof path, "shaders/effects/%s.glsl", builtin->name);
-  return ok &&
-         lepida_definition_set_hook(definition, LEPIDA_HOOK_VERTEX, lepida_embedded_text(path),
-                                    error) &&
-         lepida_definition_finish(definition, error);
+  return ok && set_hook(definition, builtin, error) && lepida_definition_finish(definition, error);
 }
 
 LepidaDefinition *lepida_builtin_define(const LepidaBuiltin *builtin, LepidaError *error) {

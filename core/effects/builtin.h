@@ -8,6 +8,7 @@
 typedef struct LepidaBuiltin {
   const char *name;
   const char *help;
+  const char *library; // names a file of the same folder that goes before its own, or is NULL
   LepidaProperty uniforms[8];
   LepidaCustomInput custom[4];
   struct {
@@ -20,6 +21,7 @@ typedef struct LepidaBuiltin {
 } LepidaBuiltin;
 
 extern const LepidaBuiltin lepida_wobble, lepida_ripple, lepida_flap;
+extern const LepidaBuiltin lepida_twist, lepida_bend, lepida_sway, lepida_noise;
 
 // Ends with NULL.
 extern const LepidaBuiltin *const lepida_builtins[];

@@ -198,25 +198,38 @@ bool lepida_definition_add_clock(LepidaDefinition *definition, const char *name,
   return true;
 }
 
-bool lepida_definition_set_hook(LepidaDefinition *definition, LepidaHook hook, const char *glsl,
+bool lepida_definition_set_hook(LepidaDefinition *definition, LepidaHook hook, LepidaSource source,
                                 LepidaError *error) {
+  if (!keep(definition, &source.glsl, error) ||
+      (source.path && !keep(definition, &source.path, error))) {
+    return false;
+  }
+  char *glsl = (char *)source.glsl; // our own copy by now
+  lepida_source_clean(glsl);
   const bool is_vertex = hook == LEPIDA_HOOK_VERTEX;
-  if (!lepida_glsl_declares(glsl, is_vertex ? "deform" : "shade")) {
+  const char *entry = is_vertex ? "deform" : "shade";
+  // A stray bracket hides what follows it. The driver will name its line.
+  if (!lepida_glsl_declares(glsl, entry) && lepida_glsl_is_balanced(glsl)) {
     return lepida_fail(error, is_vertex
                                   ? "the vertex GLSL must define void deform(inout Vertex v)"
                                   : "the fragment GLSL must define void shade(inout Surface s)");
+  }
+  // One text may hold both hooks, but `discard` or `dFdx` would not compile in a vertex shader.
+  if (lepida_glsl_declares(glsl, is_vertex ? "shade" : "deform")) {
+    lepida_glsl_blank_unused(glsl, entry);
   }
   for (int i = 0; i < definition->custom_count; i++) {
     definition->custom[i].in_glsl |= lepida_glsl_mentions(glsl, definition->custom[i].name);
   }
   definition->reads_age |= lepida_glsl_mentions(glsl, "age");
   definition->reads_velocity |= lepida_glsl_mentions(glsl, "velocity");
-  definition->hooks[hook] = glsl;
-  return keep(definition, &definition->hooks[hook], error);
+  definition->hooks[hook] = source;
+  return true;
 }
 
 bool lepida_definition_finish(LepidaDefinition *definition, LepidaError *error) {
-  return definition->hooks[LEPIDA_HOOK_VERTEX] || definition->hooks[LEPIDA_HOOK_FRAGMENT] ||
+  return definition->hooks[LEPIDA_HOOK_VERTEX].glsl ||
+         definition->hooks[LEPIDA_HOOK_FRAGMENT].glsl ||
          lepida_fail(error, "an effect needs vertex or fragment GLSL");
 }
 
@@ -256,7 +269,7 @@ static double magnitude(const LepidaDefinition *definition, const LepidaTerm *te
 double lepida_effect_reach(const LepidaRecord *effect, const LepidaEffectInputs *inputs,
                            const LepidaMesh *mesh) {
   const LepidaDefinition *definition = lepida_effect_definition(effect);
-  if (!definition->hooks[LEPIDA_HOOK_VERTEX]) {
+  if (!definition->hooks[LEPIDA_HOOK_VERTEX].glsl) {
     return 0;
   }
   if (definition->twin) {

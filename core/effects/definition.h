@@ -3,6 +3,7 @@
 #pragma once
 
 #include "assets/mesh.h"
+#include "effects/source.h"
 #include "properties/record.h"
 
 enum {
@@ -47,6 +48,8 @@ typedef struct LepidaEffectInputs {
 } LepidaEffectInputs;
 
 // What C knows of a built-in effect, for the parts of a scene that have no GL.
+// The reach of a stack is the sum of its effects' reaches. So if earlier effects have left a vertex
+// some distance from its rest, this one must leave it no more than `reach` farther.
 typedef struct LepidaEffectTwin {
   double (*reach)(const LepidaEffectInputs *inputs, const LepidaMesh *mesh);
   void (*deform)(const LepidaEffectInputs *inputs, LepidaVertex *vertex);
@@ -68,7 +71,7 @@ typedef struct LepidaDefinition {
   LepidaTerms reach; // none: the motion has no bound
   bool has_crease;
   float crease;
-  const char *hooks[LEPIDA_HOOK_COUNT]; // GLSL, or NULL
+  LepidaSource hooks[LEPIDA_HOOK_COUNT]; // without GLSL if the effect has no such hook
   bool reads_age, reads_velocity;
   const LepidaEffectTwin *twin; // NULL for a user's effect
 
@@ -86,7 +89,7 @@ bool lepida_definition_add_custom(LepidaDefinition *definition, const char *name
                                   LepidaValue neutral, LepidaError *error);
 bool lepida_definition_add_clock(LepidaDefinition *definition, const char *name,
                                  const LepidaTerms *rate, LepidaError *error);
-bool lepida_definition_set_hook(LepidaDefinition *definition, LepidaHook hook, const char *glsl,
+bool lepida_definition_set_hook(LepidaDefinition *definition, LepidaHook hook, LepidaSource source,
                                 LepidaError *error);
 bool lepida_definition_finish(LepidaDefinition *definition, LepidaError *error);
 

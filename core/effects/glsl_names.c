@@ -81,6 +81,10 @@ static bool advance(Scanner *scanner) {
   return token.length > 0;
 }
 
+static bool in_directive(const Scanner *scanner) {
+  return scanner->token.start < scanner->directive_end;
+}
+
 // A declared name stands after a type, or after a comma in a list of declarations.
 static bool stands_as_declared(const Scanner *scanner) {
   const Token previous = scanner->previous;
@@ -95,7 +99,7 @@ static bool at_global_declaration(const Scanner *scanner) {
   if (!is_letter(scanner->token.start[0])) {
     return false;
   }
-  if (scanner->token.start < scanner->directive_end) {
+  if (in_directive(scanner)) {
     return is(scanner->previous, "define");
   }
   return scanner->depth == 0 && stands_as_declared(scanner);
@@ -125,8 +129,79 @@ bool lepida_glsl_declares(const char *source, const char *name) {
   return false;
 }
 
+bool lepida_glsl_is_balanced(const char *source) {
+  Scanner scanner = start_scanner(source);
+  while (advance(&scanner)) {
+    // The scanner counts the depth.
+  }
+  return scanner.depth == 0;
+}
+
 bool lepida_glsl_is_name(const char *name) {
   return is_letter(name[0]) && name[0] != '_' && is(read_token(name), name);
+}
+
+static bool at_function_name(const Scanner *scanner) {
+  return !in_directive(scanner) && at_global_declaration(scanner) && is(scanner->next, "(");
+}
+
+static bool at_declaration_end(const Scanner *scanner) {
+  return !in_directive(scanner) && scanner->depth == 0 && is_mark(scanner->token, ";}");
+}
+
+// One overload's call of another does not count.
+static bool is_used(const char *source, Token function) {
+  bool is_within = false;
+  for (Scanner scanner = start_scanner(source); advance(&scanner);) {
+    if (same(scanner.token, function) && !at_field(&scanner)) {
+      is_within |= at_function_name(&scanner);
+      if (!is_within) {
+        return true;
+      }
+    }
+    is_within &= !at_declaration_end(&scanner);
+  }
+  return false;
+}
+
+// Moves on to the last token of a declaration. Returns its name if it is a function's.
+static Token skip_declaration(Scanner *scanner) {
+  Token name = {0};
+  do {
+    name = at_function_name(scanner) ? scanner->token : name;
+    if (at_declaration_end(scanner)) {
+      return name;
+    }
+  } while (advance(scanner));
+  return (Token){0}; // the brackets do not match, which the driver will put into words
+}
+
+// Directives stay, since an #if may end outside the function.
+static void blank(char *source, Scanner from, Token last) {
+  do {
+    if (!in_directive(&from)) {
+      memset(source + (from.token.start - source), ' ', from.token.length);
+    }
+  } while (from.token.start < last.start && advance(&from));
+}
+
+static bool blank_uncalled(char *source, const char *entry) {
+  bool found = false;
+  for (Scanner scanner = start_scanner(source); advance(&scanner);) {
+    const Scanner first = scanner;
+    const Token name = skip_declaration(&scanner);
+    if (name.length > 0 && !is(name, entry) && !is_used(source, name)) {
+      blank(source, first, scanner.token);
+      found = true;
+    }
+  }
+  return found;
+}
+
+void lepida_glsl_blank_unused(char *source, const char *entry) {
+  while (blank_uncalled(source, entry)) {
+    // What only those called is uncalled now.
+  }
 }
 
 typedef struct Names {

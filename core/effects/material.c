@@ -54,7 +54,7 @@ LepidaStack lepida_material_stack(const LepidaRecord *material) {
 bool lepida_stack_has_hook(const LepidaStack *stack, LepidaHook hook) {
   bool has_hook = false;
   for (int i = 0; i < stack->count; i++) {
-    has_hook |= stack->definitions[i]->hooks[hook] != NULL;
+    has_hook |= stack->definitions[i]->hooks[hook].glsl != NULL;
   }
   return has_hook;
 }

@@ -1,5 +1,6 @@
 #include "render/effect_glsl.h"
 
+#include "base/kernel_math.h"
 #include "effects/glsl_names.h"
 
 #include <stdio.h>
@@ -7,6 +8,10 @@
 #include <string.h>
 
 #define PREFIX "fx%d_"
+
+// Each hook has a range of line numbers to itself, by which a driver's log tells them apart. GLSL
+// has source string numbers for this, but Mesa leaves them out of many messages.
+enum { LINES_PER_HOOK = 1000000 };
 
 static const struct {
   const char *name, *function, *parameter;
@@ -54,16 +59,19 @@ static void declare_inputs(const LepidaDefinition *definition, int slot, LepidaT
   }
 }
 
-// Each hook is a source string of its own, by which the driver's log tells them apart.
+// The function that calls a hook counts as its last line, so that a brace left open or a wrong
+// signature is blamed on the hook too.
 static void write_hook(const LepidaDefinition *definition, int slot, LepidaHook hook,
                        LepidaText *glsl) {
   const char *names[LEPIDA_MAX_INPUTS];
   const size_t count = lepida_definition_inputs(definition, names);
   char prefix[64];
-  lepida_text_print(glsl, "#line 1 %d\n", 1 + slot * LEPIDA_HOOK_COUNT + (int)hook);
-  lepida_glsl_prefix(definition->hooks[hook], names, count,
+  const int range = 1 + slot * LEPIDA_HOOK_COUNT + (int)hook;
+  lepida_text_print(glsl, "#line %d\n", range * LINES_PER_HOOK + 1);
+  lepida_glsl_prefix(definition->hooks[hook].glsl, names, count,
                      lepida_effect_glsl_name(slot, "", prefix), glsl);
-  lepida_text_print(glsl, "\n#line 1 0\n");
+  lepida_text_print(glsl, "\nvoid run_effect_%d(inout %s subject) { %s%s(subject); }\n#line 1\n",
+                    slot, hooks[hook].parameter, prefix, hooks[hook].function);
 }
 
 static void write_field(const LepidaStack *stack, const LepidaRecordField *field,
@@ -106,29 +114,28 @@ void lepida_effect_glsl_write(const LepidaStack *stack, LepidaHook hook, LepidaT
   }
   write_loader(stack, glsl);
   for (int slot = 0; slot < stack->count; slot++) {
-    if (stack->definitions[slot]->hooks[hook]) {
+    if (stack->definitions[slot]->hooks[hook].glsl) {
       write_hook(stack->definitions[slot], slot, hook, glsl);
     }
   }
   lepida_text_print(glsl, "void %s_all(inout %s subject) {\n", hooks[hook].function,
                     hooks[hook].parameter);
   for (int slot = 0; slot < stack->count; slot++) {
-    if (stack->definitions[slot]->hooks[hook]) {
-      lepida_text_print(glsl, "  " PREFIX "%s(subject);\n", slot, hooks[hook].function);
+    if (stack->definitions[slot]->hooks[hook].glsl) {
+      lepida_text_print(glsl, "  run_effect_%d(subject);\n", slot);
     }
   }
   lepida_text_print(glsl, "}\n");
 }
 
-// Mesa begins a line with "3:12(7): ", and NVIDIA with "3(12) : ". Returns what follows.
-static const char *read_location(const char *text, long *source, long *line) {
-  char *end;
-  *source = strtol(text, &end, 10);
-  if (end == text || (*end != ':' && *end != '(')) {
-    *source = 0;
+// Mesa begins a message on line 12 with "0:12(7): ", and NVIDIA with "0(12) : ". Returns the rest.
+static const char *read_location(const char *text, long *line) {
+  const char *mark = text + strspn(text, "0123456789");
+  if (mark == text || (*mark != ':' && *mark != '(')) {
     return text;
   }
-  *line = strtol(end + 1, &end, 10);
+  char *end;
+  *line = strtol(mark + 1, &end, 10);
   return end + strspn(end, "()0123456789: ");
 }
 
@@ -142,27 +149,57 @@ static void append_without_prefixes(LepidaText *message, const char *text, size_
   }
 }
 
+// The effect whose hook has this line, or NULL if the line is Lepida's own.
+static const LepidaDefinition *find_hook(const LepidaStack *stack, long line, LepidaHook *hook) {
+  const long range = line / LINES_PER_HOOK;
+  const long slot = (range - 1) / LEPIDA_HOOK_COUNT;
+  if (range < 1 || slot >= stack->count) {
+    return NULL;
+  }
+  *hook = (LepidaHook)((range - 1) % LEPIDA_HOOK_COUNT);
+  return stack->definitions[slot]->hooks[*hook].glsl ? stack->definitions[slot] : NULL;
+}
+
+static void append_location(LepidaText *message, const LepidaDefinition *definition,
+                            LepidaHook hook, long line) {
+  const LepidaSource *source = &definition->hooks[hook];
+  const long last = lepida_source_line_count(source->glsl);
+  line = LEPIDA_CLAMP(line, 1, last);
+  lepida_text_print(message, "effect '%s', ", definition->name);
+  if (source->path) {
+    lepida_text_print(message, "%s:%ld: ", source->path, source->first_line + line - 1);
+  } else {
+    lepida_text_print(message, "%s line %ld: ", hooks[hook].name, line);
+  }
+}
+
+static void append_effects(LepidaText *message, const LepidaStack *stack) {
+  for (int slot = 0; slot < stack->count; slot++) {
+    lepida_text_print(message, "%s'%s'", slot ? ", " : " in a material with the effects ",
+                      stack->definitions[slot]->name);
+  }
+}
+
 void lepida_effect_glsl_explain(const LepidaStack *stack, const char *log, LepidaError *error) {
   LepidaText message = {0};
   lepida_text_print(&message, "bad GLSL");
-  for (int slot = 0; slot < stack->count; slot++) {
-    lepida_text_print(&message, "%s'%s'", slot ? ", " : " in a material with the effects ",
-                      stack->definitions[slot]->name);
-  }
-  for (int shown = 0; *log && shown < 4; shown++, log += strspn(log, "\n")) {
-    long source;
+  for (int shown = 0; *log && shown < 4; log += strcspn(log, "\n"), log += strspn(log, "\n")) {
     long line = 0;
-    log = read_location(log, &source, &line);
-    const long slot = (source - 1) / LEPIDA_HOOK_COUNT;
-    const bool is_users = source > 0 && slot < stack->count;
-    message.length = shown == 0 && is_users ? strlen("bad GLSL") : message.length;
-    lepida_text_print(&message, shown ? "\n  " : ": ");
-    if (is_users) {
-      lepida_text_print(&message, "effect '%s', %s line %ld: ", stack->definitions[slot]->name,
-                        hooks[(source - 1) % LEPIDA_HOOK_COUNT].name, line);
+    log = read_location(log, &line);
+    // Warnings would crowd out the error.
+    if (strncmp(log, "warning", strlen("warning")) == 0) {
+      continue;
+    }
+    LepidaHook hook;
+    const LepidaDefinition *definition = find_hook(stack, line, &hook);
+    if (shown == 0 && !definition) {
+      append_effects(&message, stack);
+    }
+    lepida_text_print(&message, shown++ ? "\n  " : ": ");
+    if (definition) {
+      append_location(&message, definition, hook, line % LINES_PER_HOOK);
     }
     append_without_prefixes(&message, log, strcspn(log, "\n"));
-    log += strcspn(log, "\n");
   }
   if (lepida_text_check(&message, error)) {
     lepida_error_set(error, "%s", message.characters);
