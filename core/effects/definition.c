@@ -137,9 +137,9 @@ static bool find_term(const LepidaDefinition *definition, const char *name, Lepi
                       LepidaError *error) {
   const int uniforms = definition->schema.count;
   const char *names[LEPIDA_MAX_INPUTS];
-  const int count = (int)lepida_definition_inputs(definition, names) - definition->clock_count;
+  const int count = (int)lepida_definition_inputs(definition, names);
   LepidaSpelling spelling = {.unknown = name};
-  for (int i = 0; i < count; i++) {
+  for (int i = 0; i < count && i < uniforms + definition->custom_count; i++) {
     if (strcmp(names[i], name) == 0) {
       *term = i < uniforms ? (LepidaTerm){LEPIDA_TERM_UNIFORM, i, 0}
                            : (LepidaTerm){LEPIDA_TERM_CUSTOM, i - uniforms, 0};

@@ -14,6 +14,7 @@ typedef struct Scanner {
   Token previous, token, next;
   int depth;                 // of brackets of any kind
   const char *directive_end; // of the last preprocessor line
+  const char *struct_end;    // the brace that closed the last struct
   bool in_struct;
 } Scanner;
 
@@ -67,15 +68,25 @@ static Scanner start_scanner(const char *source) {
   return (Scanner){.token = {source, 0}, .next = read_token(source), .directive_end = source};
 }
 
+// A backslash carries a preprocessor line on to the next.
+static const char *end_of_directive(const char *at) {
+  for (; *at && *at != '\n'; at++) {
+    const size_t returns = strspn(at + 1, "\r");
+    at += *at == '\\' && at[1 + returns] == '\n' ? 1 + returns : 0;
+  }
+  return at;
+}
+
 static bool advance(Scanner *scanner) {
   scanner->previous = scanner->token;
   const Token token = scanner->token = scanner->next;
   scanner->next = read_token(token.start + token.length);
   if (is(token, "#") && token.start >= scanner->directive_end) {
-    scanner->directive_end = token.start + strcspn(token.start, "\n");
+    scanner->directive_end = end_of_directive(token.start);
   }
   if (token.start >= scanner->directive_end) {
     scanner->depth += is_mark(token, "([{") - is_mark(token, ")]}");
+    scanner->struct_end = scanner->in_struct && is(token, "}") ? token.start : scanner->struct_end;
     scanner->in_struct = is(token, "struct") || (scanner->in_struct && !is(token, "}"));
   }
   return token.length > 0;
@@ -85,14 +96,16 @@ static bool in_directive(const Scanner *scanner) {
   return scanner->token.start < scanner->directive_end;
 }
 
-// A declared name stands after a type, or after a comma in a list of declarations.
+// A declared name stands after a type, a struct's body, or a comma in a list of declarations.
 static bool stands_as_declared(const Scanner *scanner) {
   const Token previous = scanner->previous;
   const bool after_qualifier = is(previous, "const") || is(previous, "highp") ||
                                is(previous, "mediump") || is(previous, "lowp");
   const bool after_type = previous.length > 0 && is_letter(previous.start[0]) && !after_qualifier &&
                           previous.start >= scanner->directive_end;
-  return (after_type || is_mark(previous, "],")) && is_mark(scanner->next, "(=;,[{");
+  const bool after_struct = previous.start == scanner->struct_end;
+  return (after_type || after_struct || is_mark(previous, "],")) &&
+         is_mark(scanner->next, "(=;,[{");
 }
 
 static bool at_global_declaration(const Scanner *scanner) {
