@@ -2,7 +2,9 @@
 local scenes = {}
 
 ---The bundled examples, simplest first.
-scenes.examples = { "torus", "ripple", "butterfly", "detail", "swarm", "storm" }
+scenes.examples = {
+  "torus", "ripple", "butterfly", "detail", "swarm", "flag", "fish", "dissolve", "storm",
+}
 
 ---@param name string
 ---@param data string

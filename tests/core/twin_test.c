@@ -49,6 +49,8 @@ static LepidaRecord *new_effect(const LepidaDefinition *definition, int trial) {
       value = lepida_value_number(trial % 2);
     } else if (uniform->kind == LEPIDA_KIND_BOOLEAN) {
       value = (LepidaValue)LEPIDA_BOOLEAN(trial % 2);
+    } else if (uniform->flags & LEPIDA_WHOLE) {
+      value = lepida_value_number(fmin(uniform->min + trial, uniform->max));
     } else if (uniform->kind == LEPIDA_KIND_VECTOR) {
       value = (LepidaValue)LEPIDA_VEC3(sin(trial), cos(trial), 0.1 * trial);
     } else {
