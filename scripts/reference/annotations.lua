@@ -114,7 +114,8 @@ end
 local function add_fields(lines, rows, all_optional)
   for _, row in ipairs(rows) do
     local is_optional = all_optional or (row.default == nil and not row.schema and not row.item)
-    table.insert(lines, ("---@field %s%s %s # %s"):format(row.name, is_optional and "?" or "", type_of(row), row.help))
+    local name = row.name .. (is_optional and "?" or "")
+    table.insert(lines, ("---@field %s %s # %s"):format(name, type_of(row), row.help))
   end
 end
 
@@ -122,7 +123,8 @@ end
 ---@param described lepida.reference.Type
 local function add_class(lines, described)
   local variable = described.class:match "[^.]*$"
-  table.insert(lines, ("\n---%s\n---@class %s: %s"):format(described.help, described.class, described.parent))
+  table.insert(lines, "\n---" .. described.help)
+  table.insert(lines, ("---@class %s: %s"):format(described.class, described.parent))
   add_fields(lines, described.fields, false)
   for _, member in ipairs(described.members) do
     if not member[2]:find "^%(" then

@@ -40,7 +40,7 @@ end
 ---@return string # such as "lepida.NoiseForce"
 function model.class_of(name)
   local group, own = name:match "^(.*)%.(.*)$"
-  return "lepida." .. (group and capitalize(own) .. capitalize(group) or capitalize(name:match "[^:]*$"))
+  return "lepida." .. capitalize(group and own .. "_" .. group or name:match "[^:]*$")
 end
 
 ---@param what string
@@ -61,7 +61,8 @@ end
 ---@param description table
 ---@return lepida.reference.Entry[]
 local function members_of(description)
-  local names = table.move(description.methods, 1, #description.methods, #description.readings + 1, description.readings)
+  local methods, readings = description.methods, description.readings
+  local names = table.move(methods, 1, #methods, #readings + 1, readings)
   local members = api.members[description.name] or {}
   check_same_names(description.name .. ".", names, members)
   return members
@@ -121,7 +122,8 @@ function model.types()
   for _, family in ipairs(FAMILIES) do
     for _, description in ipairs(descriptions) do
       if description.family == family[1] then
-        table.insert(types, describe_record(description, family[2], exports[description.name] ~= nil))
+        local is_exported = exports[description.name] ~= nil
+        table.insert(types, describe_record(description, family[2], is_exported))
         exports[description.name] = nil
       end
     end

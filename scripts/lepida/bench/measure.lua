@@ -100,7 +100,11 @@ end
 ---@return lepida.bench.Fidelity
 function measure.storm(count, frames, folder)
   local scene <close>, swarm = storm.build(count, lepida.texture.load(folder .. "/wing.png"))
-  local renderer <close> = lepida.renderer { width = storm.width, height = storm.height, samples = 1 }
+  local renderer <close> = lepida.renderer {
+    width = storm.width,
+    height = storm.height,
+    samples = 1,
+  }
   return time_frames(scene, renderer, frames), measure_fidelity(scene, swarm, renderer)
 end
 

@@ -51,7 +51,8 @@ local function report_storm(count, options)
   for _, grid in ipairs(options.peer and { "10x10", "2x1" } or {}) do
     if grid == "2x1" or count <= MOST_FOR_FULL_GRID then
       local seconds = measure.peer(count, grid, options.folder)
-      time_row("Godot " .. grid, seconds, ("Lepida is %.2fx as fast"):format(seconds / frames.frame))
+      local ratio = seconds / frames.frame
+      time_row("Godot " .. grid, seconds, ("Lepida is %.2fx as fast"):format(ratio))
     end
   end
 end
@@ -70,7 +71,7 @@ function report.run(options)
     report_storm(count, options)
   end
   if options.peer then
-    print "\nGodot's times include showing each frame under Xvfb, which weighs most on small storms."
+    print "\nGodot's times include showing each frame under Xvfb, which tells most at 10,000."
   end
 
   print(("\nA step of %d particles under noise, vortex and drag"):format(STEP_PARTICLES))

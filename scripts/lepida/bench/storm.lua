@@ -9,7 +9,7 @@ local storm = { width = 1280, height = 720 }
 ---@return lepida.Particles
 function storm.build(count, wing)
   local scene = lepida.scene { seed = 1, background = { 0.5, 0.7, 0.9 }, ambient = 0.35 }
-  scene.camera = lepida.camera { position = { 0, 6, 26 }, target = { 0, 5, 0 }, fov = 60, far = 200 }
+  scene.camera = lepida.camera { position = { 0, 6, 26 }, target = { 0, 5, 0 }, far = 200 }
   scene:add(lepida.light.sun {
     name = "sun",
     direction = { -0.4, -1, -0.3 },
