@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#define ASSET_HANDLER "lepida.asset_handler"
 #define WARNED "lepida.warned"
 #define WARNING_HANDLER "lepida.warning_handler"
 
@@ -90,5 +91,19 @@ const char *lepida_lua_push_asset_path(lua_State *L, const char *path) {
   lua_pushlstring(L, slash ? script.source + 1 : "", slash ? (size_t)(slash - script.source) : 0);
   lua_pushstring(L, path);
   lua_concat(L, 2);
-  return lua_tostring(L, -1);
+  const int top = lua_gettop(L);
+  if (lua_getfield(L, LUA_REGISTRYINDEX, ASSET_HANDLER) == LUA_TFUNCTION) {
+    lua_pushvalue(L, top);
+    lua_call(L, 1, 0);
+  }
+  lua_settop(L, top);
+  return lua_tostring(L, top);
+}
+
+int lepida_lua_on_asset(lua_State *L) {
+  lua_settop(L, 1);
+  lua_getfield(L, LUA_REGISTRYINDEX, ASSET_HANDLER);
+  lua_pushvalue(L, 1);
+  lua_setfield(L, LUA_REGISTRYINDEX, ASSET_HANDLER);
+  return 1;
 }

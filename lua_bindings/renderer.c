@@ -123,8 +123,32 @@ static int vertices(lua_State *L) {
   return 2;
 }
 
+static int ray(lua_State *L) {
+  static const LepidaProperty pixels = {LEPIDA_IS_OPTIONAL_NUMBER(-LEPIDA_HUGE, LEPIDA_HUGE)};
+  const LepidaScene *scene = check_settled_scene(L);
+  lua_settop(L, 5);
+  const double x = lepida_lua_check_value(L, 3, &pixels, "renderer:ray: x").lanes[0];
+  const double y = lepida_lua_check_value(L, 4, &pixels, "renderer:ray: y").lanes[0];
+  const LepidaRecord *options = &check_display(L)->record;
+  const double width = lepida_record_integer(options, LEPIDA_DISPLAY_WIDTH);
+  const double height = lepida_record_integer(options, LEPIDA_DISPLAY_HEIGHT);
+  LepidaLens lens;
+  LepidaError error;
+  if (lua_isnil(L, 5)) {
+    lepida_lua_check(
+        L, lepida_scene_lens(scene, width / height, lepida_lua_workers(L), &lens, &error), &error);
+  } else {
+    lens = lepida_camera_lens(lepida_lua_check_resource(L, 5, "camera"), lepida_scene_time(scene));
+  }
+  const LepidaRay through =
+      lepida_lens_ray(&lens, width / height, 2 * x / width - 1, 1 - 2 * y / height);
+  lepida_lua_push_vec3(L, through.origin);
+  lepida_lua_push_vec3(L, through.direction);
+  return 2;
+}
+
 static void push_event(lua_State *L, const LepidaEvent *event) {
-  static const char *const kinds[] = {"close", "key", "button", "move", "wheel"};
+  static const char *const kinds[] = {"close", "leave", "key", "button", "move", "wheel"};
   lua_createtable(L, 0, 5);
   lepida_lua_set_string(L, "type", kinds[event->kind]);
   if (event->kind == LEPIDA_EVENT_KEY || event->kind == LEPIDA_EVENT_BUTTON) {
@@ -155,10 +179,41 @@ static int poll(lua_State *L) {
   return 1;
 }
 
+enum { TEXTURE, LEFT, TOP, SCALE };
+static const LepidaProperty overlay_rows[] = {
+    {"texture", LEPIDA_IS_RESOURCE("texture"), .help = "Its alpha is ignored."},
+    {"x", LEPIDA_IS_NUMBER_IN(0, -1e6, 1e6), .flags = LEPIDA_WHOLE,
+     .help = "Pixels from the window's left edge to its own."},
+    {"y", LEPIDA_IS_NUMBER_IN(0, -1e6, 1e6), .flags = LEPIDA_WHOLE,
+     .help = "Pixels from the window's top edge to its own."},
+    {"scale", LEPIDA_IS_NUMBER_IN(1, 1, 64), .flags = LEPIDA_WHOLE,
+     .help = "Pixels of the window along each of its own."},
+};
+static const LepidaSchema overlay_schema = {
+    LEPIDA_SCHEMA("overlay", "options", overlay_rows),
+    .help = "An image that `renderer:swap` puts over the picture, in the window only."};
+
+// Pushes a record, which keeps the texture alive.
+static LepidaOverlay check_overlay(lua_State *L, int index) {
+  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  const LepidaRecord *options = lepida_lua_push_record(L, &overlay_schema, index);
+  if (!lepida_record_has(options, TEXTURE)) {
+    lepida_lua_fail(L, "renderer:swap: an overlay needs a texture");
+  }
+  return (LepidaOverlay){lepida_record_resource(options, TEXTURE),
+                         lepida_record_integer(options, LEFT), lepida_record_integer(options, TOP),
+                         lepida_record_integer(options, SCALE)};
+}
+
 static int swap(lua_State *L) {
   check_window(L);
+  const int count = lua_gettop(L) - 1;
+  LepidaOverlay *overlays = lua_newuserdatauv(L, (size_t)count * sizeof *overlays, 0);
+  for (int i = 0; i < count; i++) {
+    overlays[i] = check_overlay(L, 2 + i);
+  }
   LepidaDisplay *display = enter(L);
-  lepida_display_swap(display);
+  lepida_display_swap(display, overlays, (size_t)count);
   lepida_display_leave(display);
   return 0;
 }
@@ -172,8 +227,9 @@ static int driver(lua_State *L) {
 }
 
 static const luaL_Reg methods[] = {
-    {"draw", draw},         {"read", read_picture}, {"finish", finish}, {"stats", stats},
-    {"vertices", vertices}, {"poll", poll},         {"swap", swap},     {NULL, NULL},
+    {"draw", draw},   {"read", read_picture}, {"finish", finish},
+    {"stats", stats}, {"vertices", vertices}, {"poll", poll},
+    {"swap", swap},   {"ray", ray},           {NULL, NULL},
 };
 
 static const luaL_Reg readings[] = {{"driver", driver}, {NULL, NULL}};
@@ -184,4 +240,5 @@ void lepida_lua_open_renderers(lua_State *L) {
   lua_pushcfunction(L, construct);
   lepida_lua_export(L, "renderer");
   lepida_lua_list_schema(L, &lepida_display_schema);
+  lepida_lua_list_schema(L, &overlay_schema);
 }

@@ -1,4 +1,5 @@
 // What the module tells of itself and the machine, and how it is told to use the machine.
+#include "base/file.h"
 #include "base/stopwatch.h"
 #include "messages.h"
 #include "module.h"
@@ -53,6 +54,20 @@ static int now(lua_State *L) {
   return 1;
 }
 
+static int stamp(lua_State *L) {
+  lua_pushinteger(L, (lua_Integer)lepida_file_stamp(luaL_checkstring(L, 1)));
+  return 1;
+}
+
+// What the player needs to watch files. It is a module of its own, to keep it out of the API.
+static int open_files(lua_State *L) {
+  static const luaL_Reg functions[] = {
+      {"stamp", stamp}, {"on_asset", lepida_lua_on_asset}, {NULL, NULL}};
+  lua_newtable(L);
+  luaL_setfuncs(L, functions, 0);
+  return 1;
+}
+
 void lepida_lua_open_system(lua_State *L) {
   static const luaL_Reg functions[] = {{"configure", configure},
                                        {"info", info},
@@ -62,4 +77,8 @@ void lepida_lua_open_system(lua_State *L) {
   lepida_lua_export_functions(L, functions);
   lepida_lua_list_schema(L, &schema);
   lepida_lua_set_string(L, "version", LEPIDA_VERSION);
+  luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
+  lua_pushcfunction(L, open_files);
+  lua_setfield(L, -2, "lepida.player.files");
+  lua_pop(L, 1);
 }

@@ -2,6 +2,7 @@
 
 uniform sampler2D material_texture;
 uniform float cutoff;
+uniform vec3 level_color;
 
 layout(location = 0) out vec4 pixel;
 
@@ -36,7 +37,10 @@ void main() {
   }
 #endif
 
-#if !SHADOW_PASS
+#if LEVEL_COLORS
+  // Lit from the eye and not by the scene, whose lights would change the hue.
+  pixel = vec4(level_color * mix(0.6, 1.0, abs(dot(s.normal, towards_eye(s.position)))), 1.0);
+#elif !SHADOW_PASS
   #if SMALL
   vec3 color = s.color.rgb + (bool(PHONG) ? surface_glow : vec3(0.0));
 #else

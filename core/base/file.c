@@ -1,6 +1,7 @@
 #include "base/file.h"
 
 #include "base/memory.h"
+#include "base/random.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -71,6 +72,17 @@ bool lepida_file_write(const char *path, const void *bytes, size_t size, LepidaE
   lepida_text_free(&draft);
   free(resolved);
   return ok;
+}
+
+// The time of the last change of status moves with every write, and no program can set it back.
+uint64_t lepida_file_stamp(const char *path) {
+  struct stat status;
+  if (stat(path, &status) != 0) {
+    return 0;
+  }
+  LepidaKey stamp = lepida_key(lepida_key(0, status.st_ino), (uint64_t)status.st_size);
+  stamp = lepida_key(stamp, (uint64_t)status.st_ctim.tv_sec);
+  return lepida_key(stamp, (uint64_t)status.st_ctim.tv_nsec) | 1;
 }
 
 bool lepida_path_has_extension(const char *path, const char *extension) {

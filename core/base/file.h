@@ -4,12 +4,16 @@
 #include "base/error.h"
 
 #include <stddef.h>
+#include <stdint.h>
 
 // Returns a regular file's bytes followed by a zero byte, for `lepida_free`.
 char *lepida_file_read(const char *path, size_t *size, LepidaError *error);
 
 // Replaces the file whole or not at all.
 bool lepida_file_write(const char *path, const void *bytes, size_t size, LepidaError *error);
+
+// A number that changes when the file is written, or another takes its name; 0 if there is none.
+uint64_t lepida_file_stamp(const char *path);
 
 // Compares the end of a path with an extension such as ".png", in either case.
 bool lepida_path_has_extension(const char *path, const char *extension);

@@ -104,3 +104,15 @@ mat4s lepida_lens_view_projection(const LepidaLens *lens, float aspect) {
               : glms_perspective(glm_rad(lens->fov), aspect, lens->near, lens->far);
   return glms_mat4_mul(projection, glms_mat4_inv(lens->pose));
 }
+
+LepidaRay lepida_lens_ray(const LepidaLens *lens, float aspect, float x, float y) {
+  const vec3s aside = glms_mat4_mulv3(lens->pose, (vec3s){{x * aspect, y, 0}}, 0);
+  LepidaRay ray = {lepida_lens_position(lens), glms_vec3_negate(lepida_lens_backward(lens))};
+  if (lens->ortho_height > 0) {
+    ray.origin = glms_vec3_muladds(aside, lens->ortho_height / 2, ray.origin);
+  } else {
+    const float slope = tanf(glm_rad(lens->fov) / 2);
+    ray.direction = glms_vec3_normalize(glms_vec3_muladds(aside, slope, ray.direction));
+  }
+  return ray;
+}

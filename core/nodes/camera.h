@@ -32,6 +32,14 @@ LepidaRecord *lepida_camera_of_lens(const LepidaLens *lens, LepidaBox contents, 
 
 mat4s lepida_lens_view_projection(const LepidaLens *lens, float aspect);
 
+typedef struct LepidaRay {
+  vec3s origin, direction; // the direction has length 1
+} LepidaRay;
+
+// The ray through a point of the picture, which runs from -1 to 1 rightwards and upwards.
+// It starts at the camera, or for an orthographic one, in the camera's plane.
+LepidaRay lepida_lens_ray(const LepidaLens *lens, float aspect, float x, float y);
+
 static inline vec3s lepida_lens_position(const LepidaLens *lens) {
   return glms_vec3(lens->pose.col[3]);
 }

@@ -16,6 +16,10 @@ static const LepidaProperty properties[] = {
     {"window", LEPIDA_IS_BOOLEAN(false), .flags = LEPIDA_FIXED,
      .help = "Opens a window. Without one, no display is needed."},
     {"title", .kind = LEPIDA_KIND_STRING, .help = "Of the window."},
+    {"wireframe", LEPIDA_IS_BOOLEAN(false),
+     .help = "Draws only the edges of triangles, without textures and cutouts."},
+    {"level_colors", LEPIDA_IS_BOOLEAN(false),
+     .help = "Colours each object and particle by the level of detail that it is drawn at."},
 };
 
 static void remember_context(LepidaDisplay *display) {
@@ -64,6 +68,11 @@ static LepidaPictureSize wanted_size(const LepidaDisplay *display) {
                              lepida_record_integer(&display->record, LEPIDA_DISPLAY_SAMPLES)};
 }
 
+static LepidaInspection wanted_inspection(const LepidaDisplay *display) {
+  return (LepidaInspection){lepida_record_flag(&display->record, LEPIDA_DISPLAY_WIREFRAME),
+                            lepida_record_flag(&display->record, LEPIDA_DISPLAY_LEVEL_COLORS)};
+}
+
 static void show_size(LepidaDisplay *display, LepidaPictureSize size) {
   display->record.values[LEPIDA_DISPLAY_WIDTH] = lepida_value_number(size.width);
   display->record.values[LEPIDA_DISPLAY_HEIGHT] = lepida_value_number(size.height);
@@ -90,6 +99,7 @@ static bool apply_options(LepidaDisplay *display, LepidaError *error) {
     }
     show_size(display, lepida_renderer_size(display->renderer));
   }
+  lepida_renderer_inspect(display->renderer, wanted_inspection(display));
   const LepidaPictureSize size = wanted_size(display);
   const LepidaPictureSize current = lepida_renderer_size(display->renderer);
   const bool is_resized = size.width != current.width || size.height != current.height;
@@ -154,10 +164,13 @@ const LepidaEvent *lepida_display_poll(LepidaDisplay *display, double patience, 
   return events;
 }
 
-void lepida_display_swap(LepidaDisplay *display) {
+void lepida_display_swap(LepidaDisplay *display, const LepidaOverlay *overlays, size_t count) {
   int width;
   int height;
   lepida_window_size(display->window, &width, &height);
   lepida_renderer_present(display->renderer, width, height);
+  for (size_t i = 0; i < count; i++) {
+    lepida_overlay_draw(&overlays[i], height);
+  }
   lepida_window_swap(display->window);
 }

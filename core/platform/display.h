@@ -4,6 +4,7 @@
 #pragma once
 
 #include "platform/window.h"
+#include "render/overlay.h"
 #include "render/renderer.h"
 
 enum {
@@ -12,6 +13,8 @@ enum {
   LEPIDA_DISPLAY_SAMPLES,
   LEPIDA_DISPLAY_WINDOW,
   LEPIDA_DISPLAY_TITLE,
+  LEPIDA_DISPLAY_WIREFRAME,
+  LEPIDA_DISPLAY_LEVEL_COLORS,
 };
 
 extern const LepidaSchema lepida_display_schema;
@@ -40,5 +43,5 @@ void lepida_display_leave(LepidaDisplay *display);
 // Takes the window's events, and its size as the picture's. See `lepida_window_poll`.
 const LepidaEvent *lepida_display_poll(LepidaDisplay *display, double patience, size_t *count);
 
-// Shows the last picture in the window. The display must have been entered.
-void lepida_display_swap(LepidaDisplay *display);
+// Shows the last picture in the window, under the overlays. The display must have been entered.
+void lepida_display_swap(LepidaDisplay *display, const LepidaOverlay *overlays, size_t count);

@@ -104,6 +104,12 @@ static void on_move(GLFWwindow *handle, double x, double y) {
   enqueue(handle, pointer_event(handle, LEPIDA_EVENT_MOVE, x, y));
 }
 
+static void on_cross(GLFWwindow *handle, int entered) {
+  if (!entered) {
+    enqueue(handle, (LepidaEvent){.kind = LEPIDA_EVENT_LEAVE});
+  }
+}
+
 static void on_wheel(GLFWwindow *handle, double x, double y) {
   enqueue(handle, (LepidaEvent){.kind = LEPIDA_EVENT_WHEEL, .x = x, .y = y});
 }
@@ -148,6 +154,7 @@ LepidaWindow *lepida_window_open(int width, int height, const char *title, Lepid
   glfwSetKeyCallback(window->handle, on_key);
   glfwSetMouseButtonCallback(window->handle, on_button);
   glfwSetCursorPosCallback(window->handle, on_move);
+  glfwSetCursorEnterCallback(window->handle, on_cross);
   glfwSetScrollCallback(window->handle, on_wheel);
   glfwSetWindowCloseCallback(window->handle, on_close);
   return window;

@@ -9,6 +9,7 @@ typedef struct LepidaWindow LepidaWindow;
 
 typedef enum LepidaEventKind {
   LEPIDA_EVENT_CLOSE,
+  LEPIDA_EVENT_LEAVE, // the pointer has left the window
   LEPIDA_EVENT_KEY,
   LEPIDA_EVENT_BUTTON,
   LEPIDA_EVENT_MOVE,

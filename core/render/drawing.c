@@ -34,6 +34,10 @@ static LepidaSwitches shape_switches(const LepidaDrawing *drawing, const LepidaL
 static LepidaSwitches with_lights(LepidaSwitches switches, const LepidaFigure *figure,
                                   const LepidaLighting *lighting) {
   const int shading = lepida_record_integer(figure->material, LEPIDA_MATERIAL_SHADING);
+  if (lighting->inspection.wireframe) {
+    switches.TEXTURED = switches.CUTOUT = false; // they would hide edges
+  }
+  switches.LEVEL_COLORS = lighting->inspection.level_colors;
   switches.SAMPLES = switches.CUTOUT ? (uint8_t)lighting->samples : 0;
   switches.UNLIT = shading == LEPIDA_SHADING_UNLIT;
   switches.PHONG = shading == LEPIDA_SHADING_PHONG;

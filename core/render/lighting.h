@@ -1,6 +1,7 @@
 // A scene's lights and camera, as the shaders read them.
 #pragma once
 
+#include "render/inspection.h"
 #include "render/target.h"
 #include "render/view.h"
 #include "scene/scene.h"
@@ -22,6 +23,7 @@ typedef struct LepidaLighting {
   LepidaFrameBlock block;
   bool is_linear;
   int samples;
+  LepidaInspection inspection;
   int sun_count, lamp_count;
   int shadow_count; // the suns with shadows come first
   int shadow_sizes[LEPIDA_MAX_SUNS];

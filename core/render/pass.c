@@ -60,6 +60,9 @@ static void draw(const LepidaFrame *frame, const LepidaDrawing *drawing, int vie
     if (program != bound) {
       lepida_drawing_bind(drawing, bound = program, &frame->lighting, &frame->views[view]);
     }
+    if (frame->lighting.inspection.level_colors) {
+      glUniform3fv(program->level_color, 1, lepida_rung_color(rung).raw);
+    }
     draw_batch(frame, drawing, program, &drawing->mesh->levels[lepida_level_of_rung(rung)],
                drawing->batches[view][rung], stats);
   }

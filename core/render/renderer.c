@@ -18,6 +18,7 @@ struct LepidaRenderer {
   LepidaRecords records;
   GLuint frame_block;
   LepidaFrame frame;
+  LepidaInspection inspection;
 
   LepidaStats stats; // but for what the queries hold
   GLuint queries[QUERY_COUNT];
@@ -68,6 +69,10 @@ LepidaPictureSize lepida_renderer_size(const LepidaRenderer *renderer) {
   return (LepidaPictureSize){target->width, target->height, target->samples};
 }
 
+void lepida_renderer_inspect(LepidaRenderer *renderer, LepidaInspection inspection) {
+  renderer->inspection = inspection;
+}
+
 static bool check_gl(LepidaError *error) {
   const GLenum code = glGetError();
   if (code == GL_OUT_OF_MEMORY) {
@@ -98,7 +103,9 @@ static void draw_passes(LepidaRenderer *renderer, vec4s background) {
 
   lepida_target_begin(&renderer->target, background);
   glBeginQuery(GL_PRIMITIVES_GENERATED, renderer->queries[COLOR_TRIANGLES]);
+  glPolygonMode(GL_FRONT_AND_BACK, renderer->inspection.wireframe ? GL_LINE : GL_FILL);
   lepida_pass_draw(frame, 0, &renderer->stats);
+  glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
   glEndQuery(GL_PRIMITIVES_GENERATED);
 }
 
@@ -107,8 +114,11 @@ bool lepida_renderer_draw(LepidaRenderer *renderer, const LepidaScene *scene,
   LepidaFrame *frame = &renderer->frame;
   const double began = lepida_stopwatch();
   lepida_cache_sweep(&renderer->cache);
-  if (!lepida_frame_begin(frame, scene, camera, &renderer->target, workers, error) ||
-      !lepida_frame_plan(frame, scene, &renderer->cache, error) ||
+  if (!lepida_frame_begin(frame, scene, camera, &renderer->target, workers, error)) {
+    return false;
+  }
+  frame->lighting.inspection = renderer->inspection;
+  if (!lepida_frame_plan(frame, scene, &renderer->cache, error) ||
       !lepida_records_upload(&renderer->records, frame, error)) {
     return false;
   }

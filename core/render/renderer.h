@@ -4,6 +4,7 @@
 
 #include "assets/texture.h"
 #include "nodes/camera.h"
+#include "render/inspection.h"
 #include "scene/scene.h"
 
 typedef struct LepidaRenderer LepidaRenderer;
@@ -33,6 +34,9 @@ bool lepida_renderer_resize(LepidaRenderer *renderer, LepidaPictureSize size, Le
 
 // The samples are those that the driver gave.
 LepidaPictureSize lepida_renderer_size(const LepidaRenderer *renderer);
+
+// It holds for the draws that follow.
+void lepida_renderer_inspect(LepidaRenderer *renderer, LepidaInspection inspection);
 
 // The scene must be settled. `camera` may be NULL, for the scene's own view.
 bool lepida_renderer_draw(LepidaRenderer *renderer, const LepidaScene *scene,

@@ -6,10 +6,10 @@ scenes.examples = {
   "torus", "ripple", "butterfly", "detail", "swarm", "flag", "fish", "dissolve", "storm",
 }
 
----@param name string
----@param data string
+---@param name string a path, or the name of an example
+---@param data string the folder that holds examples/
 ---@return string path
-local function find(name, data)
+function scenes.find(name, data)
   local file <close>, problem = io.open(name)
   -- A folder opens too, but cannot be read.
   if file and select(2, file:read(0)) == nil then
@@ -25,18 +25,25 @@ local function find(name, data)
   error(("%s; nor is it one of the examples: %s"):format(problem, examples), 0)
 end
 
+---Puts a folder first on the module path, and leaves it there only once.
+---@param folder string
+local function search_first(folder)
+  local templates = ("%s?.lua;%s?/init.lua;"):format(folder, folder)
+  local others = (";" .. package.path):gsub(";" .. templates:gsub("%p", "%%%0"), ";")
+  package.path = templates .. others:sub(2)
+end
+
 ---Runs a scene script. It can `require` the modules beside it.
 ---@param name string a path, or the name of an example
 ---@param data string the folder that holds examples/
 ---@return lepida.Scene
 function scenes.load(name, data)
-  local path = find(name, data)
+  local path = scenes.find(name, data)
   local script, problem = loadfile(path, "t")
   if not script then
     error(problem, 0)
   end
-  local folder = path:match "^.*/" or "./"
-  package.path = ("%s?.lua;%s?/init.lua;%s"):format(folder, folder, package.path)
+  search_first(path:match "^.*/" or "./")
   local scene = script()
   if type(scene) ~= "userdata" or not tostring(scene):find "^lepida%.scene:" then
     error(("%s must end with `return scene`, but it returns %s"):format(path, tostring(scene)), 0)

@@ -1,0 +1,72 @@
+-- Paints text on a plain ground.
+local font = require "lepida.player.font"
+local lepida = require "lepida"
+
+local panel = {}
+
+local PADDING, LEADING = 4, 2
+
+---@class lepida.PanelStyle
+---@field ink string four bytes of RGBA
+---@field ground string
+
+---@param text string
+---@return string text with one byte for each character, all in the font
+local function printable(text)
+  local bytes = text:gsub("\t", "  "):gsub("[\xC2-\xF4][\x80-\xBF]*", font.unknown)
+  return (bytes:gsub("[^\n -~]", font.unknown))
+end
+
+---Breaks lines at a space where it can. What does not fit ends in dots.
+---@param text string
+---@param columns integer
+---@param rows integer
+---@return string[]
+local function wrap(text, columns, rows)
+  local lines = {}
+  for line in printable(text):gmatch "[^\n]+" do
+    while #line > columns and #lines < rows do
+      local head = line:sub(1, columns + 1):match "^(.*%S) " or line:sub(1, columns)
+      lines[#lines + 1], line = head, line:match("^ *(.*)", #head + 1)
+    end
+    lines[#lines + 1] = line ~= "" and line or nil
+    if #lines > rows then
+      lines[rows] = lines[rows]:sub(1, math.max(columns - 3, 0)) .. "..."
+      return { table.unpack(lines, 1, rows) }
+    end
+  end
+  return lines
+end
+
+---@param text string
+---@param style lepida.PanelStyle
+---@param max_width integer pixels; there is always room for one character
+---@param max_height integer
+---@return lepida.Texture
+function panel.paint(text, style, max_width, max_height)
+  local lines = wrap(
+    text,
+    math.max(1, (max_width - 2 * PADDING) // font.advance),
+    math.max(1, (max_height - PADDING) // (font.height + LEADING))
+  )
+  local width = 0
+  for _, line in ipairs(lines) do
+    width = math.max(width, #line * font.advance)
+  end
+  width = width + 2 * PADDING
+  local parts = { ("."):rep(width * PADDING) }
+  for _, line in ipairs(lines) do
+    local left, right = ("."):rep(PADDING), ("."):rep(width - PADDING - #line * font.advance)
+    for _, row in ipairs(font.rows) do
+      parts[#parts + 1] = left .. line:gsub(".", row) .. right
+    end
+    parts[#parts + 1] = ("."):rep(width * LEADING)
+  end
+  local marks = table.concat(parts)
+  local pixels = marks:gsub("(%.*)(#*)", function(ground, ink)
+    return style.ground:rep(#ground) .. style.ink:rep(#ink)
+  end)
+  return lepida.texture.new { width = width, height = #marks // width, pixels = pixels }
+end
+
+return panel
