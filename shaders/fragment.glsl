@@ -39,7 +39,8 @@ void main() {
 
 #if LEVEL_COLORS
   // Lit from the eye and not by the scene, whose lights would change the hue.
-  pixel = vec4(level_color * mix(0.6, 1.0, abs(dot(s.normal, towards_eye(s.position)))), 1.0);
+  float facing = abs(dot(s.normal, normalize(towards_eye(s.position))));
+  pixel = vec4(level_color * mix(0.6, 1.0, facing), 1.0);
 #elif !SHADOW_PASS
   #if SMALL
   vec3 color = s.color.rgb + (bool(PHONG) ? surface_glow : vec3(0.0));

@@ -43,6 +43,7 @@ local NOTE_DURATION = 3
 ---@field is_stale? boolean the picture must be drawn again
 ---@field load_problem? string why the last reload failed
 ---@field play_problem? string why the scene stopped
+---@field draw_failed? boolean
 ---@field note? string
 ---@field status? string
 ---@field time number the scene's, when it was last drawn
@@ -196,8 +197,14 @@ end
 
 ---@param began number when the frame's work did
 function Player:draw(began)
+  local had_failed = self.draw_failed
+  self.draw_failed = true
   self.time = self.scene.time
   self.renderer:draw(self.scene, self.camera)
+  self.draw_failed = false
+  if had_failed then
+    self.play_problem = nil
+  end
   -- Counting triangles waits for the driver, so the cost is the whole of it.
   local triangles = self.shows_status and self.renderer:stats().triangles
   local cost = lepida.now() - began

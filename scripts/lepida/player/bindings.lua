@@ -51,7 +51,8 @@ end
 ---@param player lepida.Player
 local function save_picture(player)
   local stem = (player.options.scene or "scene"):match("[^/]*$"):gsub("%.lua$", "")
-  local number, path = 0, nil
+  local number = 0
+  local path
   repeat
     number = number + 1
     path = ("%s-%03d.png"):format(stem, number)

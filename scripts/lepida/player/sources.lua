@@ -87,9 +87,6 @@ end
 ---@return any result the scene, or the error
 function Sources:load(prove)
   local old_stamps, old_path, old_modules = self.stamps, package.path, self:unload_modules()
-  for path in pairs(old_stamps) do
-    old_stamps[path] = files.stamp(path)
-  end
   self.stamps, self.changes, package.path = {}, {}, self.module_path
   local ok, result = pcall(function()
     local _ <close> = self:record()
@@ -104,8 +101,8 @@ function Sources:load(prove)
     for name, value in pairs(old_modules) do
       self.modules[name], package.loaded[name] = true, value
     end
-    for path, stamp in pairs(old_stamps) do
-      self.stamps[path] = self.stamps[path] or stamp
+    for path in pairs(old_stamps) do
+      self:add_file(path)
     end
   end
   return ok, result

@@ -1,0 +1,122 @@
+-- A player in a real window, and a user at it.
+local assert = require "luassert"
+local lepida = require "lepida"
+local support = require "support"
+
+local window = { WIDTH = 400, HEIGHT = 200 }
+
+local PATIENCE = 30
+
+function window.xdotool(words)
+  local status, output, errors = support.shell("timeout 30 xdotool " .. words)
+  assert.equal(0, status, errors)
+  return (output:gsub("\n$", ""))
+end
+
+function window.poll(what, condition)
+  local deadline = lepida.now() + PATIENCE
+  while not condition() do
+    assert.is_true(lepida.now() < deadline, "it never happened: " .. what)
+  end
+end
+
+-- Finds the only player's window, and puts the pointer in its middle.
+function window.enter()
+  local id = window.xdotool "search --sync --onlyvisible --name ' - Lepida'"
+  window.xdotool(("mousemove --window %s %d %d"):format(id, window.WIDTH // 2, window.HEIGHT // 2))
+  return id
+end
+
+local User = {}
+User.__index = User
+
+function User:play_until(what, condition)
+  window.poll(what, function()
+    self.player:frame()
+    return condition()
+  end)
+end
+
+-- Sends events, and plays until they have been handled. They come in order, so a last key tells.
+function User:send(words)
+  local held = self.player.controls.held
+  window.xdotool((words:gsub("mousemove ", "%0--window " .. self.id .. " ")))
+  window.xdotool "keydown F9"
+  self:play_until("F9 down", function()
+    return held.f9
+  end)
+  window.xdotool "keyup F9"
+  self:play_until("F9 up", function()
+    return not held.f9
+  end)
+end
+
+function User:save(name, text)
+  return support.write(self.folder.path .. "/" .. name, text)
+end
+
+-- Does something, and returns the player's next report.
+function User:provoke(action)
+  local count = #self.messages
+  action()
+  self:play_until("a report", function()
+    return #self.messages > count
+  end)
+  return self.messages[count + 1]
+end
+
+function User:save_and_wait(name, text)
+  return self:provoke(function()
+    self:save(name, text)
+  end)
+end
+
+-- What the X server shows.
+function User:screen()
+  local path = self.folder.path .. "/screen.png"
+  assert.equal(0, (support.shell(("timeout 30 import -window %s png24:%s"):format(self.id, path))))
+  return lepida.texture.load(path)
+end
+
+function User:await_pixel(x, y, color)
+  self:play_until(("%s at %d, %d"):format(color, x, y), function()
+    return ("#%02x%02x%02x"):format(self:screen():pixel(x, y)) == color
+  end)
+end
+
+function User:snap()
+  self.player:snap(self.folder.path .. "/snap.png")
+  return lepida.texture.load(self.folder.path .. "/snap.png")
+end
+
+function User:__close()
+  self.player:close()
+  for name in pairs(self.player.sources.modules) do
+    package.loaded[name] = nil
+  end
+  local _ <close> = self.folder
+end
+
+-- Opens scene.lua, one of `files`, paused at 2 s.
+function window.open(files)
+  local user = setmetatable({ folder = support.folder(), messages = {} }, User)
+  for name, text in pairs(files) do
+    user:save(name, text)
+  end
+  user.player = require("lepida.player").open {
+    scene = user.folder.path .. "/scene.lua",
+    data = "scripts",
+    time = 2,
+    size = { window.WIDTH, window.HEIGHT },
+    samples = 1,
+    window = true,
+  }
+  user.player.paused = true
+  function user.player.on_message(text)
+    table.insert(user.messages, text)
+  end
+  user.id = window.enter()
+  return user
+end
+
+return window
