@@ -11,8 +11,9 @@ local function script(more)
     local scene = lepida.scene { background = "#0000ff" }
     scene.camera = lepida.camera { position = { 0, 0, 5 }, target = { 0, 0, 0 }, ortho_height = 2 }
     local material = lepida.material { shading = "unlit", two_sided = true }
+    local mesh = lepida.mesh.plane { segments = 1 }
     local square = scene:add(lepida.object {
-      name = "square", mesh = lepida.mesh.plane {}, material = material, rotation = { 90, 0, 0 },
+      name = "square", mesh = mesh, material = material, rotation = { 90, 0, 0 },
     })
     %s
     return scene
@@ -133,7 +134,6 @@ describe("the player's view", function()
 
   it("has a status of time, speed, cost, particles and triangles", function()
     local user <close> = open [[
-      square.mesh = lepida.mesh.plane { segments = 1 }
       scene:add(lepida.particles {
         mesh = square.mesh, detail = "full", bursts = { { time = 0, count = 1005 } },
         start = { lifetime = 9, speed = 0, size = 0.01 },
@@ -188,7 +188,7 @@ describe("saving", function()
   end)
 
   for kind, case in pairs {
-    ["a syntax error"] = { "end", "scene.lua:8:" },
+    ["a syntax error"] = { "end", "scene.lua:9:" },
     ["an error that is no string"] = { "error {}", "table" },
     ["an error in a callback"] = { "scene:at(1, function() error 'late' end)", "late" },
     ["bad GLSL"] = {
@@ -217,7 +217,7 @@ end)
 describe("an error while playing", function()
   it("pauses, is shown and is reported once", function()
     local user <close> = open "scene:at(2.1, function() error 'too late' end)"
-    assert.matches("scene.lua:8: too late", user:provoke(function()
+    assert.matches("scene.lua:9: too late", user:provoke(function()
       user.player.paused = false
     end))
     user:await_pixel(4, 4, ERROR)
