@@ -134,6 +134,7 @@ end
 ---Plays on, with the keys and the pointer in the script's sight.
 ---@param dt number
 function Player:play(dt)
+  self.scene:step(0) -- an edit may have the past computed again, which the keys had no part in
   local _ <close> = self.controls:expose(self.renderer, self.scene, self.camera)
   self.play_problem = nil
   transport.play(self.scene, dt, self.controls)

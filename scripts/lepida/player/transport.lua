@@ -30,7 +30,8 @@ end
 ---@param dt number
 ---@param controls lepida.Controls
 function transport.play(scene, dt, controls)
-  local first = transport.until_next_step(scene)
+  -- `on_step` fires as the scene leaves a whole step.
+  local first = (-ticks(scene.time) % ticks(1 / scene.step_rate) + 1) / TICKS_A_SECOND
   if next(controls.pressed) and dt >= first then
     scene:step(first)
     controls.pressed, dt = {}, dt - first
