@@ -109,6 +109,14 @@ describe("lepida.input", function()
     assert.is_nil((input.ray()))
   end)
 
+  it("leaves the manual's example as it was written, in a render", function()
+    local example = support.read("docs/player.md"):match "```lua\n(local lepida.-)```"
+    local scene = assert(load(example))()
+    scene:seek(1)
+    support.near({ 0, 0, 0 }, scene:nodes()[1].position)
+    support.near({ 1, 1, 1 }, scene:nodes()[1].scale)
+  end)
+
   it("refuses a name that no key has, at the script's line", function()
     for _, name in ipairs { "spaec", "W", " ", 5 } do
       support.raises(function()

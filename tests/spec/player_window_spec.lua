@@ -132,6 +132,17 @@ describe("the player's view", function()
     user:await_pixel(390, 100, "#ff00ff")
   end)
 
+  it("is not drawn again while it is paused with no prompt", function()
+    local user <close> = open()
+    user.player.options.command = "run"
+    user:send "key x"
+    local drawn = user.player.last.draw
+    user:send "mousemove 10 10 key x"
+    assert.equal(drawn, user.player.last.draw)
+    user:send "click 4"
+    assert.is_true(user.player.last.draw > drawn)
+  end)
+
   it("has a status of time, speed, cost, particles and triangles", function()
     local user <close> = open [[
       scene:add(lepida.particles {
@@ -176,6 +187,18 @@ describe("saving", function()
     assert.equal(1, user.player.scene:find("square").mesh.triangle_count)
     user:save_and_wait("a.obj", obj .. "f 2 4 3\n")
     assert.equal(2, user.player.scene:find("square").mesh.triangle_count)
+  end)
+
+  it("reloads for a GLSL file, and keeps the last good one", function()
+    local shade = "void shade(inout Surface s) { s.color.rgb = %s; }"
+    local user <close> = open(
+      "material.effects = { lepida.effect.define { name = 'a', fragment_file = 'a.glsl' } {} }",
+      { ["a.glsl"] = shade:format "vec3(1, 0, 0)" }
+    )
+    assert.matches("a.glsl:1.*nowhere", user:save_and_wait("a.glsl", shade:format "nowhere"))
+    user:await_pixel(200, 140, "#ff0000")
+    user:save_and_wait("a.glsl", shade:format "vec3(0, 1, 0)")
+    user:await_pixel(200, 140, "#00ff00")
   end)
 
   it("reloads when a module that was missing or broken is put right", function()
