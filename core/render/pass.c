@@ -57,7 +57,7 @@ static void draw(const LepidaFrame *frame, const LepidaDrawing *drawing, int vie
     const LepidaProgram *program = !is_color                   ? drawing->shadow_program
                                    : rung == LEPIDA_SMALL_RUNG ? drawing->small_program
                                                                : drawing->color_program;
-    if (program != bound) {
+    if (!bound || program != bound) {
       lepida_drawing_bind(drawing, bound = program, &frame->lighting, &frame->views[view]);
     }
     if (frame->lighting.inspection.level_colors) {

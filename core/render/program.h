@@ -22,10 +22,20 @@ enum {
   X(SHADOW_PASS)                                                                                   \
   X(SMALL)                                                                                         \
   X(CAPTURE)                                                                                       \
-  X(RESOLVE) X(TESSELLATED) X(LINEAR_LIGHT) X(SAMPLES) X(RECORD_TEXELS) X(VERTEX_COLORS) X(CURVED) \
-      X(DEFORMED_NORMALS) X(LIT_AT_REST) X(TEXTURED) X(ADD_TINT) X(CUTOUT) X(FLIP_BACKS)           \
-          X(FRAGMENT_HOOKS) X(UNLIT) X(PHONG) X(OWN_AMBIENT) X(SUNS) X(SHADOWS) X(LAMPS)           \
-              X(LEVEL_COLORS)
+  X(RESOLVE)                                                                                       \
+  X(TESSELLATED)                                                                                   \
+  X(LINEAR_LIGHT)                                                                                  \
+  X(SAMPLES)                                                                                       \
+  X(RECORD_TEXELS)                                                                                 \
+  X(VERTEX_COLORS)                                                                                 \
+  X(CURVED)                                                                                        \
+  X(DEFORMED_NORMALS)                                                                              \
+  X(LIT_AT_REST)                                                                                   \
+  X(TEXTURED)                                                                                      \
+  X(ADD_TINT)                                                                                      \
+  X(CUTOUT)                                                                                        \
+  X(FLIP_BACKS)                                                                                    \
+  X(FRAGMENT_HOOKS) X(UNLIT) X(PHONG) X(OWN_AMBIENT) X(SUNS) X(SHADOWS) X(LAMPS) X(LEVEL_COLORS)
 
 typedef struct LepidaSwitches {
 #define LEPIDA_SWITCH(name) uint8_t name;
@@ -39,8 +49,10 @@ typedef struct LepidaSwitches {
   X(node_transform)                                                                                \
   X(node_normal_transform)                                                                         \
   X(neighbour_distance)                                                                            \
-  X(first_record) X(copies) X(edge_length) X(material_color) X(material_ambient)                   \
-      X(material_specular) X(shininess) X(cutoff) X(level_color)
+  X(first_record)                                                                                  \
+  X(copies)                                                                                        \
+  X(edge_length)                                                                                   \
+  X(material_color) X(material_ambient) X(material_specular) X(shininess) X(cutoff) X(level_color)
 
 typedef struct LepidaProgram {
   LepidaCached cached;

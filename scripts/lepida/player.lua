@@ -147,7 +147,8 @@ function Player:reload()
   if not self.sources then
     return nil, "there is no script to reload"
   end
-  local old, new = self.scene, nil
+  local old = self.scene
+  local new ---@type lepida.Scene
   pcall(function() -- a prompt may have closed the scene
     self.time = old.time
   end)
