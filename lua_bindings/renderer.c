@@ -207,10 +207,15 @@ static LepidaOverlay check_overlay(lua_State *L, int index) {
 
 static int swap(lua_State *L) {
   check_window(L);
-  const int count = lua_gettop(L) - 1;
+  lua_settop(L, 2);
+  if (!lua_isnil(L, 2) && !lepida_lua_is_list(L, 2)) {
+    lepida_lua_fail(L, "renderer:swap: the overlays must be a list of tables");
+  }
+  const int count = (int)lua_rawlen(L, 2);
   LepidaOverlay *overlays = lua_newuserdatauv(L, (size_t)count * sizeof *overlays, 0);
   for (int i = 0; i < count; i++) {
-    overlays[i] = check_overlay(L, 2 + i);
+    lua_rawgeti(L, 2, i + 1);
+    overlays[i] = check_overlay(L, lua_gettop(L));
   }
   LepidaDisplay *display = enter(L);
   lepida_display_swap(display, overlays, (size_t)count);

@@ -321,6 +321,26 @@ describe("a script", function()
   end)
 end)
 
+describe("renderer:swap", function()
+  it("puts an overlay upright at its place and scale, and refuses a bad one", function()
+    local user <close> = open()
+    local renderer = user.player.renderer
+    local texture = lepida.texture.new { width = 1, height = 2, pixels = "\xff\0\0\0\0\xff\0\0" }
+    window.poll("the overlay", function()
+      renderer:swap { { texture = texture, x = 10, y = 20, scale = 3 } }
+      return pixel(user:screen(), 10, 20) == "#ff0000"
+    end)
+    assert.equal("#00ff00", pixel(user:screen(), 12, 25))
+    assert.equal("#000000", pixel(user:screen(), 13, 25))
+    support.raises(function()
+      renderer:swap { texture = texture }
+    end, "must be a list")
+    support.raises(function()
+      renderer:swap { {} }
+    end, "needs a texture")
+  end)
+end)
+
 describe("lepida run", function()
   local function run(folder)
     support.write(folder.path .. "/scene.lua", script())

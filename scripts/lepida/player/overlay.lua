@@ -69,7 +69,7 @@ function Overlay:present(renderer, texts)
       images[#images + 1] = { texture = texture, x = MARGIN * scale, y = y * scale, scale = scale }
     end
   end
-  renderer:swap(table.unpack(images))
+  renderer:swap(images)
 end
 
 ---@param count integer
