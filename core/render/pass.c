@@ -57,8 +57,11 @@ static void draw(const LepidaFrame *frame, const LepidaDrawing *drawing, int vie
     const LepidaProgram *program = !is_color                   ? drawing->shadow_program
                                    : rung == LEPIDA_SMALL_RUNG ? drawing->small_program
                                                                : drawing->color_program;
-    if (program != bound) {
+    if (!bound || program != bound) {
       lepida_drawing_bind(drawing, bound = program, &frame->lighting, &frame->views[view]);
+    }
+    if (frame->lighting.inspection.level_colors) {
+      glUniform3fv(program->level_color, 1, lepida_rung_color(rung).raw);
     }
     draw_batch(frame, drawing, program, &drawing->mesh->levels[lepida_level_of_rung(rung)],
                drawing->batches[view][rung], stats);
