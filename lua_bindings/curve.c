@@ -151,7 +151,57 @@ static int evaluate(lua_State *L) {
   return 1;
 }
 
-const LepidaClass lepida_curve_class = {.name = "curve", .call = evaluate};
+// As the constructor takes them: a slope that was left to be chosen is left out.
+static int keys(lua_State *L) {
+  const LepidaCurve *curve = lepida_lua_check_resource(L, 1, "curve");
+  lua_createtable(L, (int)curve->count, 0);
+  for (size_t i = 0; i < curve->count; i++) {
+    const LepidaCurveKey *key = &curve->keys[i];
+    lua_createtable(L, 2, 0);
+    lua_pushnumber(L, key->time);
+    lua_rawseti(L, -2, 1);
+    lepida_lua_push_constant(L, &key->value);
+    lua_rawseti(L, -2, 2);
+    lepida_lua_push_constant(L, &key->in_slope);
+    lua_setfield(L, -2, "in_slope");
+    lepida_lua_push_constant(L, &key->out_slope);
+    lua_setfield(L, -2, "out_slope");
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
+static int interpolation_name(lua_State *L) {
+  const LepidaCurve *curve = lepida_lua_check_resource(L, 1, "curve");
+  lua_pushstring(L, lepida_interpolation_names[curve->interpolation]);
+  return 1;
+}
+
+static int wrap_name(lua_State *L) {
+  const LepidaCurve *curve = lepida_lua_check_resource(L, 1, "curve");
+  lua_pushstring(L, lepida_wrap_names[curve->wrap]);
+  return 1;
+}
+
+static const luaL_Reg curve_readings[] = {
+    {"keys", keys}, {"interpolation", interpolation_name}, {"wrap", wrap_name}, {NULL, NULL}};
+
+const LepidaClass lepida_curve_class = {"curve", NULL, curve_readings, evaluate};
+
+static int values(lua_State *L) {
+  const LepidaList *list = (const LepidaList *)lepida_lua_to_handle(L, 1)->resource;
+  lua_createtable(L, (int)list->count, 0);
+  for (size_t i = 0; i < list->count; i++) {
+    lepida_lua_push_value(L, &any_quantity, &list->items[i].value);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
+static const luaL_Reg list_readings[] = {{"values", values}, {NULL, NULL}};
+
+const LepidaClass lepida_range_class = {.name = "range", .readings = list_readings};
+const LepidaClass lepida_choice_class = {.name = "choice", .readings = list_readings};
 
 // The values are those of the list at index 1.
 static int push_alternatives(lua_State *L, const LepidaType *type) {

@@ -19,7 +19,8 @@ const LepidaClass *lepida_lua_class_of(const LepidaType *type) {
   static const LepidaClass *const classes[] = {&lepida_curve_class,    &lepida_mesh_class,
                                                &lepida_texture_class,  &lepida_definition_class,
                                                &lepida_scene_class,    &lepida_particles_class,
-                                               &lepida_renderer_class, &lepida_cue_class};
+                                               &lepida_renderer_class, &lepida_cue_class,
+                                               &lepida_range_class,    &lepida_choice_class};
   for (size_t i = 0; i < LEPIDA_COUNT(classes); i++) {
     if (lepida_type_is(type, classes[i]->name)) {
       return classes[i];

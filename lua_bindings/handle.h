@@ -15,7 +15,7 @@ typedef struct LepidaClass {
 
 extern const LepidaClass lepida_curve_class, lepida_mesh_class, lepida_texture_class,
     lepida_definition_class, lepida_scene_class, lepida_cue_class, lepida_particles_class,
-    lepida_renderer_class;
+    lepida_renderer_class, lepida_range_class, lepida_choice_class;
 
 const LepidaClass *lepida_lua_class_of(const LepidaType *type);
 

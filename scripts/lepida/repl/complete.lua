@@ -1,0 +1,260 @@
+-- Tab completion. It only reads fields and finds nodes, so it cannot change anything.
+local lepida = require "lepida"
+local literal = require "lepida.repl.literal"
+local values = require "lepida.repl.values"
+
+local complete = {}
+
+---@class lepida.repl.Line
+---@field tokens string[] all before the word that is being typed; strings keep their quotes
+---@field scope table<string, any>
+
+---@param text string
+---@param start integer of an opening quote
+---@return integer? stop of the closing one
+local function find_closing_quote(text, start)
+  local at = start + 1
+  while at <= #text and text:byte(at) ~= text:byte(start) do
+    at = at + (text:sub(at, at) == "\\" and 2 or 1)
+  end
+  return at <= #text and at or nil
+end
+
+---@param text string
+---@return string[] tokens
+---@return string word the name or open string that the text ends in, or ""
+local function split(text)
+  local tokens, at = {}, text:find "%S"
+  while at do
+    local _, stop = text:find("^[%w_]+", at)
+    if text:find("^[\"']", at) then
+      stop = find_closing_quote(text, at)
+      if not stop then
+        return tokens, text:sub(at)
+      end
+    elseif stop == #text then
+      return tokens, text:sub(at)
+    end
+    stop = stop or select(2, text:find("^[=~]=", at)) or select(2, text:find("^%.%.", at)) or at
+    tokens[#tokens + 1] = text:sub(at, stop)
+    at = text:find("%S", stop + 1)
+  end
+  return tokens, ""
+end
+
+---@param token string?
+---@return string|integer|nil
+local function constant(token)
+  if token and token:find "^[\"']" then
+    local chunk = load("return " .. token)
+    return chunk and chunk()
+  end
+  return token and math.tointeger(tonumber(token))
+end
+
+---The tables that indexing looks in, nearest first, without running any metamethod.
+---@param value any
+---@return table[]
+local function lookup_chain(value)
+  local chain = { type(value) == "table" and value or nil }
+  for _ = 1, 8 do
+    local metatable = debug.getmetatable(value)
+    value = metatable and rawget(metatable, "__index")
+    if type(value) ~= "table" then
+      break
+    end
+    chain[#chain + 1] = value
+  end
+  return chain
+end
+
+---@param value any
+---@param key any
+---@return any
+local function index(value, key)
+  if values.kind(value) == "collection" or values.row({ fields = values.fields(value) }, key) then
+    return value[key]
+  end
+  for _, holder in ipairs(lookup_chain(value)) do
+    if rawget(holder, key) ~= nil then
+      return rawget(holder, key)
+    end
+  end
+  return nil
+end
+
+---The value of the expression whose last token is at `last`.
+---@param line lepida.repl.Line
+---@param last integer
+---@return any
+local function resolve(line, last)
+  local tokens = line.tokens
+  if values.is_name(tokens[last]) then
+    local is_field = tokens[last - 1] == "."
+    return index(is_field and resolve(line, last - 2) or not is_field and line.scope, tokens[last])
+  elseif tokens[last] == "]" and tokens[last - 2] == "[" then
+    return index(resolve(line, last - 3), constant(tokens[last - 1]) or resolve(line, last - 1))
+  end
+  -- The calls are `:nodes()`, `:find("name")` and `:find "name"`.
+  local colon = tokens[last] ~= ")" and last - 2 or tokens[last - 1] == "(" and last - 3 or last - 4
+  local scene = tokens[colon] == ":" and resolve(line, colon - 1)
+  if values.kind(scene) ~= "scene" then
+    return nil
+  end
+  local name = constant(tokens[tokens[last] == ")" and last - 1 or last])
+  return tokens[colon + 1] == "nodes" and scene:nodes()
+    or tokens[colon + 1] == "find" and type(name) == "string" and scene:find(name)
+    or nil
+end
+
+---The innermost bracket that is still open after the token at `last`.
+---@param tokens string[]
+---@param last integer
+---@return integer?
+local function find_open_bracket(tokens, last)
+  local depth = 0
+  for at = last, 1, -1 do
+    depth = depth + (tokens[at]:find "^[])}]" and 1 or tokens[at]:find "^[[({]" and -1 or 0)
+    if depth < 0 then
+      return at
+    end
+  end
+  return nil
+end
+
+local options_around
+
+---The row of the field or option whose name is the token at `name`.
+---@param line lepida.repl.Line
+---@param name integer
+---@return table?
+local function find_row(line, name)
+  local owner = line.tokens[name - 1] == "." and values.describe(resolve(line, name - 2))
+  return values.row(owner or options_around(line, name), line.tokens[name])
+end
+
+---Describes the table of options that is open after the token at `last`.
+---@param line lepida.repl.Line
+---@param last integer
+---@return table? description
+function options_around(line, last)
+  local tokens = line.tokens
+  local brace = find_open_bracket(tokens, last)
+  if not brace or tokens[brace] ~= "{" then
+    return nil
+  elseif tokens[brace - 1] == "=" then
+    local row = find_row(line, brace - 2)
+    return row and row.kind == "group" and lepida.describe(row.schema) or nil
+  end
+  local callee = tokens[brace - 1] == "(" and brace - 2 or brace - 1
+  if tokens[callee - 1] == ":" then
+    local owner = values.describe(resolve(line, callee - 2))
+    return owner and lepida.describe(owner.name .. ":" .. tokens[callee])
+  end
+  return values.describe(resolve(line, callee))
+end
+
+---@param value any
+---@param is_call boolean it follows a colon
+---@return string[]
+local function members(value, is_call)
+  local kind, names = values.kind(value), {}
+  local description = type(value) == "userdata" and lepida.describe(value)
+  if description and is_call then
+    return { "close", table.unpack(description.methods) }
+  elseif description then
+    for i, row in ipairs(values.fields(value)) do
+      names[i] = row.name
+    end
+    return table.move(description.readings, 1, #description.readings, #names + 1, names)
+  elseif kind == "vector" then
+    return is_call and { "cross", "dot", "length", "normalized" }
+      or { table.unpack({ "x", "y", "z", "w" }, 1, #value) }
+  elseif kind == "color" or kind == "collection" then
+    names = kind == "color" and { "r", "g", "b", "a" } or values.keys(value)
+    return is_call and {} or names
+  end
+  for _, holder in ipairs(lookup_chain(value)) do
+    for key, member in next, holder do
+      names[#names + 1] = (not is_call or type(member) == "function") and key or nil
+    end
+  end
+  return names
+end
+
+---The strings that can stand next: an enum's values, or the names of nodes.
+---@param line lepida.repl.Line
+---@return string[]?
+local function strings(line)
+  local tokens, last = line.tokens, #line.tokens
+  if tokens[last] == "=" or tokens[last] == "==" or tokens[last] == "~=" then
+    local row = find_row(line, last - 1)
+    return row and row.choices
+  end
+  local method = tokens[last] == "(" and last - 1 or last
+  local scene = tokens[method] == "find" and tokens[method - 1] == ":" and resolve(line, method - 2)
+  if values.kind(scene) ~= "scene" then
+    return nil
+  end
+  local names = {}
+  for _, node in ipairs(scene:nodes()) do
+    names[#names + 1] = node.name
+  end
+  return names
+end
+
+---@param line lepida.repl.Line
+---@param word string
+---@return string[]
+local function offers(line, word)
+  local last, found = line.tokens[#line.tokens], {}
+  local quote = word:match "^[\"']"
+  local choices = (quote or word == "") and strings(line)
+  if quote or choices then
+    for i, choice in ipairs(choices or {}) do
+      found[i] = literal.string(choice)
+      found[i] = quote == "'" and ("'%s'"):format(found[i]:sub(2, -2):gsub("'", "\\'")) or found[i]
+    end
+    return found
+  end
+  local options = (last == "{" or last == ",") and options_around(line, #line.tokens)
+  if options and options.fields[1] then
+    for i, row in ipairs(options.fields) do
+      found[i] = row.name .. " = "
+    end
+    return found
+  end
+  local is_member = last == "." or last == ":"
+  local owner = is_member and resolve(line, #line.tokens - 1) or not is_member and line.scope
+  for _, name in ipairs(members(owner, last == ":")) do
+    found[#found + 1] = values.is_name(name) and name or nil
+  end
+  for keyword in pairs(not is_member and word ~= "" and values.keywords or {}) do
+    found[#found + 1] = keyword
+  end
+  return found
+end
+
+---@param text string the entry, up to the cursor
+---@param scope table<string, any> the variables
+---@return string addition what all the candidates go on with
+---@return string[] candidates in order
+function complete.at_end_of(text, scope)
+  local tokens, word = split(text)
+  local matches = {}
+  for _, offer in ipairs(offers({ tokens = tokens, scope = scope }, word)) do
+    matches[offer] = offer:sub(1, #word) == word or nil
+  end
+  local candidates = values.keys(matches)
+  local first, last, length = candidates[1] or word, candidates[#candidates] or word, #word
+  while length < #first and first:byte(length + 1) == last:byte(length + 1) do
+    length = length + 1
+  end
+  -- Two names can share the first bytes of different characters.
+  while length > #word and first:find("^[\x80-\xBF]", length + 1) do
+    length = length - 1
+  end
+  return first:sub(#word + 1, length), candidates
+end
+
+return complete

@@ -1,0 +1,88 @@
+-- Keeps what has been changed at the prompt since a scene was loaded.
+local places = require "lepida.repl.places"
+local values = require "lepida.repl.values"
+
+local edits = {}
+
+---@class lepida.repl.Assignment
+---@field owner any
+---@field field string
+---@field value any as it was assigned, which the timeline may have changed since
+---@field turn integer
+
+---@class lepida.repl.Edits
+---@field scene lepida.Scene
+---@field places table<any, lepida.repl.Place> as the script left them
+---@field loaded_nodes lepida.Node[]
+---@field nodes lepida.Node[] when they were last looked at
+---@field additions lepida.Node[] every `scene:add` in order, even of nodes that have gone again
+---@field assignments table<any, table<string, lepida.repl.Assignment>> the last to each field
+---@field turns integer
+---@field commands string[] entries that may have changed the scene in other ways
+local Edits = {}
+Edits.__index = Edits
+
+---@param scene lepida.Scene
+---@return lepida.repl.Edits
+function edits.new(scene)
+  return setmetatable({
+    scene = scene,
+    places = places.survey(scene),
+    loaded_nodes = scene:nodes(),
+    nodes = scene:nodes(),
+    additions = {},
+    assignments = {},
+    turns = 0,
+    commands = {},
+  }, Edits)
+end
+
+---@param owner any
+---@param field string
+function Edits:note_assignment(owner, field)
+  self.turns = self.turns + 1
+  self.assignments[owner] = self.assignments[owner] or {}
+  self.assignments[owner][field] =
+    { owner = owner, field = field, value = values.capture(owner, field), turn = self.turns }
+end
+
+---Nodes are added at the end, so whatever follows the ones that kept their order is new.
+function Edits:note_nodes()
+  if values.kind(self.scene) == "closed" then
+    return
+  end
+  local nodes, kept = self.scene:nodes(), 0
+  for _, node in ipairs(self.nodes) do
+    kept = nodes[kept + 1] == node and kept + 1 or kept
+  end
+  table.move(nodes, kept + 1, #nodes, #self.additions + 1, self.additions)
+  self.nodes = nodes
+end
+
+---Methods report nothing, so these are known only by their names.
+---@param entry string Lua that has run
+function Edits:note_entry(entry)
+  for _, method in ipairs { "emit", "set", "kill", "at", "on_step", "cancel" } do
+    if entry:find(":%s*" .. method .. "%s*[({]") then
+      self.commands[#self.commands + 1] = entry
+      break
+    end
+  end
+  self:note_nodes()
+end
+
+---@return lepida.repl.Assignment[]
+function Edits:in_order()
+  local list = {}
+  for _, fields in pairs(self.assignments) do
+    for _, assignment in pairs(fields) do
+      list[#list + 1] = assignment
+    end
+  end
+  table.sort(list, function(a, b)
+    return a.turn < b.turn
+  end)
+  return list
+end
+
+return edits
