@@ -68,11 +68,12 @@ local function run_piped(current)
     unfinished = is_unfinished and problem
     if not is_unfinished then
       problem = chunk and current:run(chunk, text) or problem
-      first_line, lines = first_line + #lines, {}
       if problem then
-        complain(problem)
+        local place = problem:find "stdin:%d" and "" or ("stdin:%d: "):format(first_line)
+        complain(place .. problem)
         status = 1
       end
+      first_line, lines = first_line + #lines, {}
       io.stdout:flush()
       if terminal.withdraw_interrupt() then
         return STATUS_INTERRUPTED

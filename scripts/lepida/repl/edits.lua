@@ -71,6 +71,14 @@ function Edits:note_entry(entry)
   self:note_nodes()
 end
 
+---@return boolean
+function Edits:is_empty()
+  self:note_nodes()
+  local has_same_nodes = #self.additions == 0 and #self.nodes == #self.loaded_nodes
+  return values.kind(self.scene) == "closed"
+    or has_same_nodes and self.turns == 0 and #self.commands == 0
+end
+
 ---@return lepida.repl.Assignment[]
 function Edits:in_order()
   local list = {}

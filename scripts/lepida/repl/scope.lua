@@ -94,8 +94,10 @@ function Scope:compile(text, name, first_line)
     if plain then
       return self:enclose(code, chunk_name)
     end
-    is_unfinished = is_unfinished or complaint:sub(-5) == "<eof>" --[[@as boolean]]
-    problem = complaint
+    problem = complaint or ""
+    -- A quoted string goes on in the next line only after a backslash.
+    local is_hopeless = problem:find "unfinished string" and not text:find "\\z?$"
+    is_unfinished = is_unfinished or problem:find "<eof>$" ~= nil and not is_hopeless
   end
   return nil, problem, is_unfinished
 end

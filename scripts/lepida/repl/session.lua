@@ -60,13 +60,16 @@ function Session:follow_scene()
     return
   end
   self.edits = edits.new(self.player.scene)
-  self:show_edits(old, "-- The scene before this one had these edits:")
+  -- They may have just been pasted into the script.
+  if not (old:is_empty() or show.fingerprint(old.scene) == show.fingerprint(self.player.scene)) then
+    self:show_edits(old, "-- The scene before this one had these edits:")
+  end
 end
 
 ---@param kept lepida.repl.Edits
 ---@param title string
 function Session:show_edits(kept, title)
-  local lua = values.kind(kept.scene) == "scene" and patch.write(kept)
+  local lua = not kept:is_empty() and patch.write(kept)
   if lua then
     self.voice.warn(title .. "\n" .. lua)
   end

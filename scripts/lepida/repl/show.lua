@@ -101,4 +101,15 @@ function show.full(value, columns)
   return layout.render(piece, columns)
 end
 
+---Everything that can be read from a scene and its nodes, to compare with another's.
+---@param scene lepida.Scene
+---@return string
+function show.fingerprint(scene)
+  local style = { exact = true }
+  function style.inner(value)
+    return literal.write(value, style) or show.summary(value)
+  end
+  return layout.render(style.inner { scene, scene:nodes() }, math.maxinteger)
+end
+
 return show

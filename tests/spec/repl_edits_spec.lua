@@ -1,0 +1,128 @@
+local lepida = require "lepida"
+local repl = require "repl_support"
+local support = require "support"
+
+local LOOK = 'scene:seek(0); scene:seek(1.5); print(scene:hash()); snap "%s"\n'
+
+local function edits_after(folder, input, ending)
+  local status, output, errors = repl.pipe(folder, input .. '\nprint "<"; edits()\n' .. (ending or ""))
+  assert.equal(0, status, errors)
+  return output:match "<\n(.*)"
+end
+
+local function writes(input, expected)
+  local folder <close> = repl.folder()
+  assert.equal(expected, edits_after(folder, input))
+end
+
+local function picture(folder, name)
+  return lepida.texture.load(folder.path .. "/" .. name):bytes()
+end
+
+-- The script with the edits pasted in must give the tuned scene's hash and picture.
+local function round_trip(input)
+  local folder <close> = repl.folder()
+  local output = edits_after(folder, LOOK:format "before.png" .. input, LOOK:format "tuned.png")
+  local lua, hash = output:match "^(.*\n)(%x+\n)$"
+  support.write(folder.path .. "/pasted.lua", repl.script:match "^(.*)return scene" .. lua .. "return scene")
+  local status, pasted_hash, errors = repl.pipe(folder, LOOK:format "pasted.png", "pasted.lua")
+  assert.same({ 0, hash }, { status, pasted_hash }, errors .. lua)
+  assert.is_true(picture(folder, "tuned.png") == picture(folder, "pasted.png"), lua)
+  assert.is_false(picture(folder, "tuned.png") == picture(folder, "before.png"))
+  assert.not_matches("cannot be written", lua)
+end
+
+describe("edits()", function()
+  it("writes the last value of each field, by the path to its owner", function()
+    writes([[
+local flap = scene:find("swarm").material.effects[1]
+flap.speed = 1
+scene:nodes()[2].position = { 0, 0.1, 0 }
+flap.speed = 2
+pcall(function() flap.speed = "fast" end)
+lepida.material({}).cutoff = 0.5
+]], [[
+scene:nodes()[2].position = { 0, 0.1, 0 }
+scene:find("swarm").material.effects[1].speed = 2
+]])
+  end)
+
+  it("gives the same scene for curves, gradients, ranges and choices", function()
+    round_trip [[
+local s = scene:find "swarm"
+s.rate = lepida.curve(function(t) return 30 + 20 * math.sin(t) end, { to = 2, samples = 9 })
+s.position = lepida.curve { { 0, { 0, 0, 0 }, out_slope = { 1, 2, 3 } }, { 1, { 1 / 3, 0, 0 } },
+  wrap = "ping_pong" }
+s.start = { size = lepida.choice { 0.2, lepida.range(0.3, math.pi / 5) }, lifetime = 2 }
+s.start.speed = lepida.range(0.5, 2)
+s.over_life.color = lepida.gradient { { 0, "#ff0000" }, { 1, { 0.1, 0.9, 0.3 } },
+  interpolation = "smooth" }
+s.custom.speed_offset = lepida.range(0, 9)
+s.custom.amplitude_scale = lepida.range(0.1, 0.5)
+]]
+  end)
+
+  it("gives the same scene for materials, effects, forces, shapes and bursts", function()
+    round_trip [[
+local s = scene:find "swarm"
+local flap, drag = s.material.effects[1], s.forces[2]
+s.material = lepida.material { color = "#40ff80", effects = { lepida.effect.wobble {}, flap } }
+s.material.effects[1].amplitude = 0.2
+s.material.two_sided = true
+flap.speed = 11
+s.forces[1], s.forces[3] = s.forces[3], s.forces[1]
+s.forces[2] = nil
+s.forces[3] = lepida.force.vortex { strength = 2 }
+s.forces[4] = drag
+drag.amount = 3
+s.shape = lepida.shape.box { size = { 3, 1, 1 } }
+s.bursts = { { time = 0.5, count = 7 } }
+s.bursts[1].count = 9
+s.custom.phase = nil
+]]
+  end)
+
+  it("gives the same scene after nodes are added, removed, renamed and shared", function()
+    round_trip [[
+local box, torus, s = table.unpack(scene:nodes(), 2)
+local red = lepida.material { color = "#ff0000" }
+s.name = 'a "b"\nos.exit(3) --'
+torus.name = "swarm"
+s.rate = 9
+local pivot = scene:add(lepida.object { mesh = torus.mesh, material = red, position = { 0, 1, -2 } })
+torus.parent = pivot
+torus.material = red
+red.shading = "unlit"
+scene:add(lepida.object { mesh = box.mesh, parent = pivot, rotation = { 0, 30, 0 } })
+scene:remove(box)
+scene:remove(scene:nodes()[1])
+scene.camera = scene:add(lepida.camera { position = { 1, 4, 7 }, target = { 0, 0, 0 } })
+]]
+  end)
+
+  it("gives the same random numbers to swarms that follow discarded ones", function()
+    round_trip [[
+local s, trial = scene:find "swarm", scene:add(lepida.particles { rate = 5 })
+scene:remove(trial)
+scene:remove(s)
+scene:add(s)
+scene:add(lepida.particles { rate = 9, shape = lepida.shape.sphere {}, align = "camera" })
+]]
+  end)
+
+  it("says in a comment what it cannot write", function()
+    writes([[
+local s = scene:find "swarm"
+s.custom.phase = function() return 1 end
+s.mesh = lepida.mesh.box {}
+s:emit {
+count = 2 }
+]], [[
+-- scene:find("swarm").custom.phase = <function> was made at the prompt, and cannot be written
+-- scene:find("swarm").mesh = <mesh of 12 triangles> was made at the prompt, and cannot be written
+-- This call is not an edit, and cannot be written:
+--   s:emit {
+--   count = 2 }
+]])
+  end)
+end)
