@@ -129,5 +129,6 @@ __attribute__((visibility("default"))) int luaopen_lepida(lua_State *L) {
   lepida_lua_open_descriptions(L);
   lepida_lua_open_system(L);
   lepida_lua_open_terminal(L);
+  lepida_lua_open_origins(L);
   return 1;
 }

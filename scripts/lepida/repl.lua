@@ -177,7 +177,7 @@ local function run_prompt(current, editor)
       prompt.earlier = ""
     end
   end
-  current:show_edits(current.edits, "-- To keep your edits, paste this before `return scene`:")
+  current:show_edits "-- To keep your edits, paste this before `return scene`:"
   return 0
 end
 

@@ -110,6 +110,33 @@ scene:add(lepida.particles { rate = 9, shape = lepida.shape.sphere {}, align = "
 ]]
   end)
 
+  it("leaves out what callbacks do, and uses the paths that hold before them", function()
+    local folder <close> = repl.folder()
+    support.write(folder.path .. "/scene.lua", repl.script:match "^(.*)return scene" .. [[
+scene:at(1, function()
+  scene:remove(scene:nodes()[1])
+  scene:add(lepida.object { name = "late" })
+  scene:find("swarm").material = lepida.material {}
+  scene:find("swarm").rate = 1
+end)
+return scene]])
+    assert.equal([[
+scene:find("swarm").rate = 50
+scene:nodes()[3].visible = false
+scene:find("swarm").material.color = "#ff0000"
+-- scene:find("late").visible = false cannot be written: a callback has put its owner there
+]], edits_after(folder, [[
+local s = scene:find "swarm"
+local first = s.material
+s.rate = 50
+scene:seek(2)
+scene:nodes()[2].visible = false
+first.color = "#ff0000"
+scene:find("late").visible = false]]))
+    local _, output = repl.pipe(folder, "scene:nodes()[2].visible = false; edits()", "scene.lua --time 2")
+    assert.equal("scene:nodes()[3].visible = false\n", output)
+  end)
+
   it("says in a comment what it cannot write", function()
     writes([[
 local s = scene:find "swarm"

@@ -108,8 +108,20 @@ scene.seed = 6
 save "return require('lepida').scene { seed = 6 }"; reload()
 ]]
     assert.equal("8\n5\t2.0\n-- Nothing has been changed.\n", output)
-    assert.matches("scene.lua:1: broken.*had these edits:\nscene.seed = 8\n", errors)
+    assert.matches("scene.lua:1: broken.*the edits were:\nscene.seed = 8\n", errors)
     assert.not_matches("seed = 6", errors)
+  end)
+
+  it("points variables at the new scene after a reload, and names those that it cannot", function()
+    local _, output, errors = run [[
+local flap = scene:find("swarm").material.effects[1]
+sun, extra = scene:nodes()[1], scene:add(lepida.object {})
+reload()
+flap.speed = 7; sun.intensity = 2
+scene:find("swarm").material.effects[1].speed, scene:nodes()[1].intensity
+]]
+    assert.equal("7.0\t2.0\n", output)
+    assert.matches("No longer in the scene: extra\n", errors)
   end)
 
   it("ends with status 130 on an interrupt", function()

@@ -13,9 +13,8 @@ local edits = {}
 ---@class lepida.repl.Edits
 ---@field scene lepida.Scene
 ---@field places table<any, lepida.repl.Place> as the script left them
----@field loaded_nodes lepida.Node[]
----@field nodes lepida.Node[] when they were last looked at
----@field additions lepida.Node[] every `scene:add` in order, even of nodes that have gone again
+---@field cast lepida.repl.Member[] likewise
+---@field swarms integer that the script had added
 ---@field assignments table<any, table<string, lepida.repl.Assignment>> the last to each field
 ---@field turns integer
 ---@field commands string[] entries that may have changed the scene in other ways
@@ -25,12 +24,12 @@ Edits.__index = Edits
 ---@param scene lepida.Scene
 ---@return lepida.repl.Edits
 function edits.new(scene)
+  local cast, swarms = places.cast(scene)
   return setmetatable({
     scene = scene,
-    places = places.survey(scene),
-    loaded_nodes = scene:nodes(),
-    nodes = scene:nodes(),
-    additions = {},
+    places = places.at_start(scene),
+    cast = cast,
+    swarms = swarms,
     assignments = {},
     turns = 0,
     commands = {},
@@ -46,19 +45,6 @@ function Edits:note_assignment(owner, field)
     { owner = owner, field = field, value = values.capture(owner, field), turn = self.turns }
 end
 
----Nodes are added at the end, so whatever follows the ones that kept their order is new.
-function Edits:note_nodes()
-  if values.kind(self.scene) == "closed" then
-    return
-  end
-  local nodes, kept = self.scene:nodes(), 0
-  for _, node in ipairs(self.nodes) do
-    kept = nodes[kept + 1] == node and kept + 1 or kept
-  end
-  table.move(nodes, kept + 1, #nodes, #self.additions + 1, self.additions)
-  self.nodes = nodes
-end
-
 ---Methods report nothing, so these are known only by their names.
 ---@param entry string Lua that has run
 function Edits:note_entry(entry)
@@ -68,15 +54,6 @@ function Edits:note_entry(entry)
       break
     end
   end
-  self:note_nodes()
-end
-
----@return boolean
-function Edits:is_empty()
-  self:note_nodes()
-  local has_same_nodes = #self.additions == 0 and #self.nodes == #self.loaded_nodes
-  return values.kind(self.scene) == "closed"
-    or has_same_nodes and self.turns == 0 and #self.commands == 0
 end
 
 ---@return lepida.repl.Assignment[]

@@ -134,59 +134,44 @@ end
 
 ---@param node lepida.Node
 function Patch:add(node)
-  local place = self.edits.places[node]
-  if place and self:was_loaded(node) then
-    self.stale[place.path] = true
-    self:write(("scene:remove(%s)"):format(self:reach(node)))
-    self.stale["scene:nodes()"] = true
-  end
   local piece = layout.prefix("scene:add(", self:value(node))
   if type(piece) == "string" then
     return self:write(piece .. ")")
   end
-  piece.close = piece.close and piece.close .. ")"
+  piece.close = piece.close .. ")"
   self:write(piece)
 end
 
----@param node lepida.Node
----@return boolean
-function Patch:was_loaded(node)
-  for _, loaded in ipairs(self.edits.loaded_nodes) do
-    if loaded == node then
-      return true
-    end
-  end
-  return false
+---@param node lepida.Node one of the script's
+function Patch:remove(node)
+  self:write(("scene:remove(%s)"):format(self:reach(node)))
 end
 
 function Patch:nodes()
-  local edits, members, last_added, gone_swarms = self.edits, {}, {}, 0
-  for _, node in ipairs(edits.nodes) do
-    members[node] = true
+  local loaded, stays, swarms = {}, {}, self.edits.swarms
+  for _, member in ipairs(self.edits.cast) do
+    loaded[member.node] = member.order
   end
-  for i, node in ipairs(edits.additions) do
-    last_added[node] = i
-  end
-  for i, node in ipairs(edits.additions) do
-    local is_swarm = values.kind(node) == "node" and lepida.describe(node).name == "particles"
-    local stays = members[node] and last_added[node] == i
-    if stays and is_swarm then
-      -- A swarm draws its random numbers by its place among all that were ever added.
-      for _ = 1, gone_swarms do
-        self:write "scene:remove(scene:add(lepida.particles {})) -- keeps the next one's seed"
-      end
-      gone_swarms = 0
-    elseif is_swarm then
-      gone_swarms = gone_swarms + 1
+  for _, member in ipairs((places.cast(self.edits.scene))) do
+    local node = member.node
+    stays[node] = true
+    -- A swarm draws its random numbers by its place among all that were ever added.
+    for _ = swarms + 2, member.ordinal do
+      self:write "scene:remove(scene:add(lepida.particles {})) -- keeps the next swarm's randomness"
     end
-    if stays then
+    swarms = math.max(swarms, member.ordinal)
+    if loaded[node] and loaded[node] ~= member.order then
+      self.stale[self.edits.places[node].path], self.stale["scene:nodes()"] = true, true
+      self:remove(node)
+    end
+    if loaded[node] ~= member.order then
       self:add(node)
     end
   end
   -- From the last, so that no removal moves a node that is still to be removed.
-  for i = #edits.loaded_nodes, 1, -1 do
-    if not members[edits.loaded_nodes[i]] then
-      self:write(("scene:remove(%s)"):format(self:reach(edits.loaded_nodes[i])))
+  for i = #self.edits.cast, 1, -1 do
+    if not stays[self.edits.cast[i].node] then
+      self:remove(self.edits.cast[i].node)
     end
   end
 end
@@ -198,7 +183,8 @@ function Patch:admit_omissions(assignments)
     if self.present[owner] and not self.edits.places[owner] and not self.uses[owner] then
       local path = self.present[owner].path .. literal.index(assignment.field)
       local value = show.brief(assignment.value, COLUMNS)
-      self:write { comment = ("%s = %s cannot be written without its owner"):format(path, value) }
+      local text = "%s = %s cannot be written: a callback has put its owner there"
+      self:write { comment = text:format(path, value) }
     end
   end
   for _, entry in ipairs(self.edits.commands) do
@@ -215,7 +201,7 @@ end
 local function compose(edits, shared)
   local self = setmetatable({ edits = edits, shared = shared, head = {}, body = {} }, Patch)
   self.names, self.counts, self.stale, self.uses = {}, {}, {}, {}
-  self.present = places.survey(edits.scene)
+  self.present = setmetatable(places.now(edits.scene), { __index = places.at_start(edits.scene) })
   self.style = {
     exact = true,
     inner = function(value)
@@ -237,7 +223,9 @@ end
 ---@param edits lepida.repl.Edits
 ---@return string? lua nil if nothing has changed
 function patch.write(edits)
-  edits:note_nodes()
+  if values.kind(edits.scene) == "closed" then
+    return nil
+  end
   -- Only a first pass can tell which new objects are used twice, and so need a local.
   local written = compose(edits, compose(edits, {}).uses)
   local lines = table.move(written.body, 1, #written.body, #written.head + 1, written.head)

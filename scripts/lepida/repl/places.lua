@@ -1,5 +1,6 @@
 -- Finds a path, such as `scene:find("swarm").material`, to each thing that a scene holds.
 local literal = require "lepida.repl.literal"
+local origins = require "lepida.repl.origins"
 local values = require "lepida.repl.values"
 
 local places = {}
@@ -8,18 +9,35 @@ local places = {}
 ---@field path string
 ---@field collections table<string, table> copies of its lists and maps, by field
 
+---@class lepida.repl.Member
+---@field node lepida.Node
+---@field order integer grows with every `scene:add`
+---@field ordinal integer a swarm's place among all that were ever added, or 0
+
 ---@param name string
 ---@return string
 function places.by_name(name)
   return ("scene:find(%s)"):format(literal.string(name))
 end
 
+---The nodes that the scene has before any callback, in order.
 ---@param scene lepida.Scene
+---@return lepida.repl.Member[]
+---@return integer swarms that were ever added
+function places.cast(scene)
+  local members, swarms = origins.cast(scene)
+  table.sort(members, function(a, b)
+    return a.order < b.order
+  end)
+  return members, swarms
+end
+
+---@param scene lepida.Scene
+---@param nodes lepida.Node[]
+---@param read fun(owner: any, field: string): any
 ---@return table<any, lepida.repl.Place>
-function places.survey(scene)
+local function survey(scene, nodes, read)
   local found, queue = {}, {}
-  ---@param value any
-  ---@param path string
   local function note(value, path)
     local kind = values.kind(value)
     local is_plain = kind == "vector" or kind == "color"
@@ -31,15 +49,15 @@ function places.survey(scene)
 
   note(scene, "scene")
   local names = {}
-  for i, node in ipairs(scene:nodes()) do
-    local is_first = node.name and not names[node.name]
-    names[node.name or false] = true
-    note(node, is_first and places.by_name(node.name) or ("scene:nodes()[%d]"):format(i))
+  for i, node in ipairs(nodes) do
+    local name = read(node, "name")
+    note(node, name and not names[name] and places.by_name(name) or ("scene:nodes()[%d]"):format(i))
+    names[name or false] = true
   end
   -- Breadth first, so that what is shared gets its shortest path.
   for _, owner in ipairs(queue) do
     for _, row in ipairs(values.fields(owner)) do
-      local value = values.capture(owner, row.name)
+      local value = read(owner, row.name)
       local path = found[owner].path .. literal.index(row.name)
       if type(value) == "table" then
         found[owner].collections[row.name] = value
@@ -52,6 +70,26 @@ function places.survey(scene)
     end
   end
   return found
+end
+
+---Paths that hold at the prompt.
+---@param scene lepida.Scene
+---@return table<any, lepida.repl.Place>
+function places.now(scene)
+  return survey(scene, scene:nodes(), values.capture)
+end
+
+---Paths that hold at the end of the script, where no callback has run yet.
+---@param scene lepida.Scene
+---@return table<any, lepida.repl.Place>
+function places.at_start(scene)
+  local nodes = {}
+  for i, member in ipairs((places.cast(scene))) do
+    nodes[i] = member.node
+  end
+  return survey(scene, nodes, function(owner, field)
+    return origins.field(scene, owner, field)
+  end)
 end
 
 return places

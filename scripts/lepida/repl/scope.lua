@@ -102,6 +102,16 @@ function Scope:compile(text, name, first_line)
   return nil, problem, is_unfinished
 end
 
+---@param name string
+---@param value any
+function Scope:set(name, value)
+  if self.locals[name] then
+    debug.setupvalue(self.locals[name], 1, value)
+  else
+    self.globals[name] = value
+  end
+end
+
 ---Every variable's value by name, with Lua's own globals behind them.
 ---@return table<string, any>
 function Scope:variables()

@@ -3,6 +3,7 @@ local edits = require "lepida.repl.edits"
 local help = require "lepida.repl.help"
 local lepida = require "lepida"
 local patch = require "lepida.repl.patch"
+local places = require "lepida.repl.places"
 local scope = require "lepida.repl.scope"
 local show = require "lepida.repl.show"
 local terminal = require "lepida.terminal"
@@ -53,23 +54,50 @@ local function explain(problem)
   return text
 end
 
----Starts the edits afresh if the player has another scene, and shows those that are left behind.
-function Session:follow_scene()
-  local old = self.edits
-  if old.scene == self.player.scene then
-    return
+---Points the variables that held parts of the old scene at the same parts of the new one.
+---@param old_places table<any, lepida.repl.Place>
+function Session:rebind(old_places)
+  local successors, orphans = {}, {}
+  for value, place in pairs(places.now(self.player.scene)) do
+    successors[place.path] = value
   end
-  self.edits = edits.new(self.player.scene)
-  -- They may have just been pasted into the script.
-  if not (old:is_empty() or show.fingerprint(old.scene) == show.fingerprint(self.player.scene)) then
-    self:show_edits(old, "-- The scene before this one had these edits:")
+  for name, value in pairs(self.scope:variables()) do
+    local place = values.is_record(value) and name ~= "scene" and old_places[value]
+    if place and successors[place.path] then
+      self.scope:set(name, successors[place.path])
+    elseif place then
+      orphans[name] = true
+    end
+  end
+  if next(orphans) then
+    self.voice.warn("No longer in the scene: " .. table.concat(values.keys(orphans), ", "))
   end
 end
 
----@param kept lepida.repl.Edits
+---Reloads, and shows the edits that this has undone. The player closes the old scene, so all that
+---is wanted of it is taken first.
+---@param reload fun(player: lepida.Player): true?, string?
+---@return true?
+---@return string? problem
+function Session:reload(reload)
+  local old, lua = self.player.scene, patch.write(self.edits)
+  local fingerprint = lua and show.fingerprint(old)
+  local old_places = values.kind(old) == "scene" and places.now(old) or {}
+  local ok, problem = reload(self.player)
+  if ok then
+    self.edits = edits.new(self.player.scene)
+    -- They may have just been pasted into the script.
+    if lua and fingerprint ~= show.fingerprint(self.player.scene) then
+      self.voice.warn("-- Before the reload, the edits were:\n" .. lua)
+    end
+    self:rebind(old_places)
+  end
+  return ok, problem
+end
+
 ---@param title string
-function Session:show_edits(kept, title)
-  local lua = not kept:is_empty() and patch.write(kept)
+function Session:show_edits(title)
+  local lua = patch.write(self.edits)
   if lua then
     self.voice.warn(title .. "\n" .. lua)
   end
@@ -80,8 +108,10 @@ function Session:set_scene(scene)
   if values.kind(scene) ~= "scene" then
     error(("`scene` must be a lepida.scene, not %s"):format(show.brief(scene, 40)), 0)
   end
-  self.player.scene = scene
-  self:follow_scene()
+  if scene ~= self.player.scene then
+    self:show_edits "-- The scene before this one had these edits:"
+    self.player.scene, self.edits = scene, edits.new(scene)
+  end
 end
 
 ---@param self lepida.repl.Session
@@ -111,7 +141,6 @@ local function make_commands(self)
     if not ok then
       error(problem, 0)
     end
-    self:follow_scene()
   end
   function commands.snap(path)
     if type(path) ~= "string" then
@@ -129,6 +158,11 @@ end
 function session.new(player, options, voice)
   local self = setmetatable({ player = player, options = options, voice = voice }, Session)
   self.edits = edits.new(player.scene)
+  -- A save reloads through here too, inside `frame`.
+  local reload = player.reload
+  player.reload = function()
+    return self:reload(reload)
+  end
   local function set_scene(scene)
     self:set_scene(scene)
   end
@@ -164,7 +198,6 @@ end
 ---@param text string its source
 ---@return string? problem
 function Session:run(chunk, text)
-  self.edits:note_nodes()
   lepida.on_edit(function(owner, field)
     self.edits:note_assignment(owner, field)
   end)
@@ -189,7 +222,6 @@ function Session:frame()
     self.voice.warn(problem .. "\nThe scene is paused; play() goes on.")
   end
   self.frame_problem = not ok and problem or nil
-  self:follow_scene()
   return ok
 end
 

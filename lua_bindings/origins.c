@@ -1,0 +1,78 @@
+// The internal module "lepida.repl.origins": a scene as it is before any callback, which is what
+// Lua at the end of its script would find. Seeking to 0 would show the same, but would disturb it.
+#include "handle.h"
+#include "module.h"
+#include "options.h"
+#include "scene/scene.h"
+#include "tables.h"
+
+// cast(scene) gives { node, order, ordinal } for each node that no callback has added, in no
+// particular order, and the number of such swarms that there have ever been.
+static int cast(lua_State *L) {
+  const LepidaScene *scene = lepida_lua_check_resource(L, 1, "scene");
+  lua_newtable(L);
+  for (size_t i = 0; i < scene->cast.total; i++) {
+    const LepidaMember member = scene->cast.members[i];
+    if (!member.entrance.is_transient) {
+      lua_createtable(L, 0, 3);
+      lepida_lua_push_resource(L, member.node);
+      lua_setfield(L, -2, "node");
+      lepida_lua_set_integer(L, "order", member.entrance.order);
+      lepida_lua_set_integer(L, "ordinal", member.entrance.ordinal);
+      lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    }
+  }
+  lua_pushinteger(L, (lua_Integer)scene->cast.added.swarms);
+  return 2;
+}
+
+static const LepidaValue *find_original(const LepidaJournal *journal, const LepidaRecord *record,
+                                        int property) {
+  const LepidaValue *value = &record->values[property];
+  for (size_t i = 0; i < journal->count; i++) {
+    const LepidaJournalEntry *entry = &journal->entries[i];
+    if (entry->record == record && entry->property == property) {
+      return lepida_value_equal(&entry->latest, value) ? &entry->original : value;
+    }
+  }
+  return value;
+}
+
+// field(scene, owner, name) gives what the field holds without the callbacks' assignments.
+// A list or a map comes as a table.
+static int field(lua_State *L) {
+  const LepidaScene *scene = lepida_lua_check_resource(L, 1, "scene");
+  const LepidaRecord *owner = lepida_lua_check_resource(L, 2, NULL);
+  const LepidaSchema *schema = lepida_record_schema(owner);
+  LepidaError error;
+  const int property = lepida_schema_find(schema, luaL_checkstring(L, 3), &error);
+  lepida_lua_check(L, property >= 0, &error);
+  const LepidaProperty *row = &schema->properties[property];
+  const LepidaValue *value = find_original(&scene->journal, owner, property);
+  if (!row->item) {
+    lepida_lua_push_value(L, row, value);
+    return 1;
+  }
+  const LepidaList *list = lepida_value_as(value, &lepida_list_type);
+  lua_newtable(L);
+  for (size_t i = 0; i < lepida_list_count(list); i++) {
+    const LepidaItem *item = &list->items[i];
+    lepida_lua_push_value(L, row->item, &item->value);
+    item->name ? lua_setfield(L, -2, item->name->characters)
+               : lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
+static int load_origins(lua_State *L) {
+  static const luaL_Reg functions[] = {{"cast", cast}, {"field", field}, {NULL, NULL}};
+  luaL_newlib(L, functions);
+  return 1;
+}
+
+void lepida_lua_open_origins(lua_State *L) {
+  luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
+  lua_pushcfunction(L, load_origins);
+  lua_setfield(L, -2, "lepida.repl.origins");
+  lua_pop(L, 1);
+}
