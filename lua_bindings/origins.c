@@ -39,7 +39,7 @@ static const LepidaValue *find_original(const LepidaJournal *journal, const Lepi
 }
 
 // field(scene, owner, name) gives what the field holds without the callbacks' assignments.
-// A list or a map comes as a table.
+// A list or a map comes as a table, and then its keys in their stored order.
 static int field(lua_State *L) {
   const LepidaScene *scene = lepida_lua_check_resource(L, 1, "scene");
   const LepidaRecord *owner = lepida_lua_check_resource(L, 2, NULL);
@@ -55,13 +55,17 @@ static int field(lua_State *L) {
   }
   const LepidaList *list = lepida_value_as(value, &lepida_list_type);
   lua_newtable(L);
+  lua_newtable(L);
   for (size_t i = 0; i < lepida_list_count(list); i++) {
     const LepidaItem *item = &list->items[i];
+    item->name ? (void)lua_pushstring(L, item->name->characters)
+               : lua_pushinteger(L, (lua_Integer)i + 1);
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, -3, (lua_Integer)i + 1);
     lepida_lua_push_value(L, row->item, &item->value);
-    item->name ? lua_setfield(L, -2, item->name->characters)
-               : lua_rawseti(L, -2, (lua_Integer)i + 1);
+    lua_rawset(L, -4);
   }
-  return 1;
+  return 2;
 }
 
 static int load_origins(lua_State *L) {

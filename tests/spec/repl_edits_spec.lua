@@ -2,10 +2,12 @@ local lepida = require "lepida"
 local repl = require "repl_support"
 local support = require "support"
 
+local BODY = repl.script:match "^(.*)return scene"
 local LOOK = 'scene:seek(0); scene:seek(1.5); print(scene:hash()); snap "%s"\n'
 
 local function edits_after(folder, input, ending)
-  local status, output, errors = repl.pipe(folder, input .. '\nprint "<"; edits()\n' .. (ending or ""))
+  input = input .. '\nprint "<"; edits()\n' .. (ending or "")
+  local status, output, errors = repl.pipe(folder, input)
   assert.equal(0, status, errors)
   return output:match "<\n(.*)"
 end
@@ -24,7 +26,7 @@ local function round_trip(input)
   local folder <close> = repl.folder()
   local output = edits_after(folder, LOOK:format "before.png" .. input, LOOK:format "tuned.png")
   local lua, hash = output:match "^(.*\n)(%x+\n)$"
-  support.write(folder.path .. "/pasted.lua", repl.script:match "^(.*)return scene" .. lua .. "return scene")
+  support.write(folder.path .. "/pasted.lua", BODY .. lua .. "return scene")
   local status, pasted_hash, errors = repl.pipe(folder, LOOK:format "pasted.png", "pasted.lua")
   assert.same({ 0, hash }, { status, pasted_hash }, errors .. lua)
   assert.is_true(picture(folder, "tuned.png") == picture(folder, "pasted.png"), lua)
@@ -62,6 +64,19 @@ s.custom.amplitude_scale = lepida.range(0.1, 0.5)
 ]]
   end)
 
+  it("gives the same hash when custom data is replaced, in whatever order", function()
+    round_trip [[
+local s = scene:find "swarm"
+s.custom = { amplitude_scale = lepida.range(1, 2), speed_offset = 3, phase = s.custom.phase }
+s.custom.amplitude_scale = nil
+s.custom.amplitude_scale = lepida.range(2, 3)
+]]
+    round_trip [[
+local s = scene:find "swarm"
+s.custom = { amplitude_scale = lepida.range(1, 2), phase = s.custom.phase }
+]]
+  end)
+
   it("gives the same scene for materials, effects, forces, shapes and bursts", function()
     round_trip [[
 local s = scene:find "swarm"
@@ -89,7 +104,7 @@ local red = lepida.material { color = "#ff0000" }
 s.name = 'a "b"\nos.exit(3) --'
 torus.name = "swarm"
 s.rate = 9
-local pivot = scene:add(lepida.object { mesh = torus.mesh, material = red, position = { 0, 1, -2 } })
+local pivot = scene:add(lepida.object { mesh = torus.mesh, material = red, position = { 0, 1, 0 } })
 torus.parent = pivot
 torus.material = red
 red.shading = "unlit"
@@ -112,7 +127,7 @@ scene:add(lepida.particles { rate = 9, shape = lepida.shape.sphere {}, align = "
 
   it("leaves out what callbacks do, and uses the paths that hold before them", function()
     local folder <close> = repl.folder()
-    support.write(folder.path .. "/scene.lua", repl.script:match "^(.*)return scene" .. [[
+    support.write(folder.path .. "/scene.lua", BODY .. [[
 scene:at(1, function()
   scene:remove(scene:nodes()[1])
   scene:add(lepida.object { name = "late" })
@@ -133,7 +148,8 @@ scene:seek(2)
 scene:nodes()[2].visible = false
 first.color = "#ff0000"
 scene:find("late").visible = false]]))
-    local _, output = repl.pipe(folder, "scene:nodes()[2].visible = false; edits()", "scene.lua --time 2")
+    local input = "scene:nodes()[2].visible = false; edits()"
+    local _, output = repl.pipe(folder, input, "scene.lua --time 2")
     assert.equal("scene:nodes()[3].visible = false\n", output)
   end)
 

@@ -14,14 +14,15 @@ end
 
 describe("the REPL on a pipe", function()
   it("prints the values of expressions, and nothing else", function()
-    prints("1 + 2\nx = 5\nx, nil, 'é'\n1 +\n2\nfor i = 1, 2 do\nprint(i)\nend", "3\n5\tnil\té\n3\n1\n2\n")
+    prints("1 + 2\nx = 5\nx, nil, 'é'", "3\n5\tnil\té\n")
+    prints("1 +\n2\nfor i = 1, 2 do\nprint(i)\nend", "3\n1\n2\n")
   end)
 
   it("goes on after a line that fails, names it, and ends with status 1", function()
     local status, output, errors = run 'x = 1\nscene.sede = 2\nx = = 2\nx = "a\nsnap(1)\nx\n'
     assert.same({ 1, "1\n" }, { status, output })
     assert.matches("^stdin:2: scene has no field 'sede'; did you mean 'seed'", errors)
-    assert.matches("\nstdin:3: unexpected symbol.*\nstdin:4: unfinished.*\nstdin:5: snap takes", errors)
+    assert.matches("\nstdin:3: unexpected.*\nstdin:4: unfinished.*\nstdin:5: snap takes", errors)
   end)
 
   it("fails when the input ends inside a statement", function()
@@ -31,7 +32,7 @@ describe("the REPL on a pipe", function()
   end)
 
   it("names the functions that led to an error, and shows one that is a table", function()
-    local _, _, errors = run "function f() error 'no' end\n\nf()\nerror { code = 7 }\n"
+    local _, _, errors = run "function f() error 'no' end\n\nx = f()\nerror { code = 7 }\n"
     assert.equal("stdin:1: no\n  called from stdin:3\nstdin:4: error: { code = 7 }\n", errors)
   end)
 

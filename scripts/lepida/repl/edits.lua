@@ -1,13 +1,11 @@
 -- Keeps what has been changed at the prompt since a scene was loaded.
 local places = require "lepida.repl.places"
-local values = require "lepida.repl.values"
 
 local edits = {}
 
 ---@class lepida.repl.Assignment
 ---@field owner any
 ---@field field string
----@field value any as it was assigned, which the timeline may have changed since
 ---@field turn integer
 
 ---@class lepida.repl.Edits
@@ -41,8 +39,7 @@ end
 function Edits:note_assignment(owner, field)
   self.turns = self.turns + 1
   self.assignments[owner] = self.assignments[owner] or {}
-  self.assignments[owner][field] =
-    { owner = owner, field = field, value = values.capture(owner, field), turn = self.turns }
+  self.assignments[owner][field] = { owner = owner, field = field, turn = self.turns }
 end
 
 ---Methods report nothing, so these are known only by their names.

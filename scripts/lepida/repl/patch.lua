@@ -2,6 +2,7 @@
 local layout = require "lepida.repl.layout"
 local lepida = require "lepida"
 local literal = require "lepida.repl.literal"
+local origins = require "lepida.repl.origins"
 local places = require "lepida.repl.places"
 local show = require "lepida.repl.show"
 local values = require "lepida.repl.values"
@@ -94,35 +95,60 @@ function Patch:assign(owner, suffix, value)
   self.stale[self.edits.places[owner].path .. suffix] = true
 end
 
----Item by item, where that can be done, which leaves the script's own items where they are.
+---Whether setting and clearing items one by one gives the keys in this order, on which a swarm's
+---hash depends. A new key goes last.
+---@param keys any[]
+---@param items table
+---@param loaded { items: table, keys: any[] }
+---@return boolean
+local function can_change_in_place(keys, items, loaded)
+  local kept = 0
+  for _, key in ipairs(loaded.keys) do
+    if items[key] ~= nil and key == keys[kept + 1] then
+      kept = kept + 1
+    elseif items[key] ~= nil or type(key) == "number" then
+      return false
+    end
+  end
+  return true
+end
+
 ---@param owner any
 ---@param field string
 ---@param items table
-function Patch:assign_collection(owner, field, items)
-  local loaded = self.edits.places[owner].collections[field]
-  if #items < #loaded then
-    return self:assign(owner, literal.index(field), items)
+---@param keys any[]
+function Patch:assign_collection(owner, field, items, keys)
+  local loaded, suffix = self.edits.places[owner].collections[field], literal.index(field)
+  local written = loaded.items
+  if not can_change_in_place(keys, items, loaded) then
+    -- A table is stored in the order of its keys, so any that are out of order must follow it.
+    written = {}
+    for i, key in ipairs(keys) do
+      if i > 1 and key < keys[i - 1] then
+        break
+      end
+      written[key] = items[key]
+    end
+    self:assign(owner, suffix, written)
   end
-  for _, key in ipairs(values.keys(loaded)) do
+  for _, key in ipairs(values.keys(written)) do
     if items[key] == nil then
-      self:assign(owner, literal.index(field) .. literal.index(key), nil)
+      self:assign(owner, suffix .. literal.index(key), nil)
     end
   end
-  for _, key in ipairs(values.keys(items)) do
-    if items[key] ~= loaded[key] then
-      self:assign(owner, literal.index(field) .. literal.index(key), items[key])
+  for _, key in ipairs(keys) do
+    if items[key] ~= written[key] then
+      self:assign(owner, suffix .. literal.index(key), items[key])
     end
   end
 end
 
----@param assignment lepida.repl.Assignment
-function Patch:assignment(assignment)
-  local owner, field, value = assignment.owner, assignment.field, assignment.value
-  if values.kind(value) == "closed" then
-    value = owner[field]
-  end
-  if type(value) == "table" then
-    return self:assign_collection(owner, field, value)
+---@param owner any
+---@param field string
+function Patch:assignment(owner, field)
+  local value, keys = origins.field(self.edits.scene, owner, field)
+  if keys then
+    return self:assign_collection(owner, field, value, keys)
   end
   self:assign(owner, literal.index(field), value)
   local path = self.edits.places[owner].path
@@ -182,7 +208,7 @@ function Patch:admit_omissions(assignments)
     local owner = assignment.owner
     if self.present[owner] and not self.edits.places[owner] and not self.uses[owner] then
       local path = self.present[owner].path .. literal.index(assignment.field)
-      local value = show.brief(assignment.value, COLUMNS)
+      local value = show.brief(owner[assignment.field], COLUMNS)
       local text = "%s = %s cannot be written: a callback has put its owner there"
       self:write { comment = text:format(path, value) }
     end
@@ -212,7 +238,7 @@ local function compose(edits, shared)
   local assignments = edits:in_order()
   for _, assignment in ipairs(assignments) do
     if edits.places[assignment.owner] and self.present[assignment.owner] then
-      self:assignment(assignment)
+      self:assignment(assignment.owner, assignment.field)
     end
   end
   self:nodes()

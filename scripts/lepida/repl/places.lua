@@ -7,7 +7,7 @@ local places = {}
 
 ---@class lepida.repl.Place
 ---@field path string
----@field collections table<string, table> copies of its lists and maps, by field
+---@field collections table<string, { items: table, keys: any[] }> its lists and maps, by field
 
 ---@class lepida.repl.Member
 ---@field node lepida.Node
@@ -34,7 +34,7 @@ end
 
 ---@param scene lepida.Scene
 ---@param nodes lepida.Node[]
----@param read fun(owner: any, field: string): any
+---@param read fun(owner: any, field: string): any, any[]?
 ---@return table<any, lepida.repl.Place>
 local function survey(scene, nodes, read)
   local found, queue = {}, {}
@@ -57,10 +57,10 @@ local function survey(scene, nodes, read)
   -- Breadth first, so that what is shared gets its shortest path.
   for _, owner in ipairs(queue) do
     for _, row in ipairs(values.fields(owner)) do
-      local value = read(owner, row.name)
+      local value, keys = read(owner, row.name)
       local path = found[owner].path .. literal.index(row.name)
       if type(value) == "table" then
-        found[owner].collections[row.name] = value
+        found[owner].collections[row.name] = { items = value, keys = keys }
         for _, key in ipairs(values.keys(value)) do
           note(value[key], path .. literal.index(key))
         end
