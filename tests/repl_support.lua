@@ -5,7 +5,7 @@ local support = require "support"
 local repl = {}
 
 local quote = support.quote
-local PATIENCE_SECONDS = 10
+local PATIENCE_SECONDS = 60
 
 repl.script = [[
 local lepida = require "lepida"

@@ -168,8 +168,8 @@ end
 ---@return integer status
 local function run_prompt(current, editor)
   local prompt = setmetatable({ session = current, editor = editor, earlier = "" }, Prompt)
-  local looking = current.options.window and "" or ' With no window, snap "x.png" shows the scene.'
-  editor:say(("Lepida %s. Type help() for help.%s"):format(lepida.version, looking))
+  local hint = current.options.window and "" or '\nWith no window, snap "x.png" draws the scene.'
+  editor:say(("Lepida %s. Type help() for help.%s"):format(lepida.version, hint))
   for line in prompt.read, prompt do
     if line then
       prompt:enter(line)

@@ -127,8 +127,8 @@ local function list_members(container, columns)
   local lines = {}
   for _, key in ipairs(values.keys(container)) do
     local member = container[key]
-    local description = values.describe(member)
-    local about = description and description.help
+    local description = not values.is_record(member) and values.describe(member)
+    local about = description and description.help or show.brief(member, 3 * columns)
     if type(member) == "table" then
       local names = {}
       for i, name in ipairs(values.keys(member)) do
@@ -136,7 +136,7 @@ local function list_members(container, columns)
       end
       about = table.concat(names, ", ")
     end
-    local text = paragraph(about or show.brief(member, columns), columns, (" "):rep(16))
+    local text = paragraph(about, columns, (" "):rep(16))
     lines[#lines + 1] = ("  %-13s %s"):format(tostring(key), text:sub(17))
   end
   return lines[1] and table.concat(lines, "\n") or "It is empty."

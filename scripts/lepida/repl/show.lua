@@ -18,9 +18,9 @@ function show.summary(value)
     return ("<mesh of %d triangles>"):format(value.triangle_count)
   elseif kind == "texture" then
     return ("<texture of %dx%d>"):format(value.width, value.height)
-  elseif kind == "node" and value.name then
+  elseif description and kind == "node" and value.name then
     return ("<%s %s>"):format(description.name, literal.string(value.name))
-  elseif kind == "effect definition" then
+  elseif description and kind == "effect definition" then
     return ("<definition of %s>"):format(description.name)
   elseif description or kind == "function" then
     return ("<%s>"):format(description and description.name or kind)
