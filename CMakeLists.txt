@@ -23,11 +23,14 @@ find_program(GLAD_PROGRAM glad HINTS /usr/bin REQUIRED)
 
 set(generated ${CMAKE_BINARY_DIR}/generated)
 
-# The GL loader knows only 4.1, so a newer call fails to compile instead of failing on a user's
-# driver. Without --reproducible, glad downloads the specification.
+# The GL loader knows only 4.1 and what splats check for, so a newer call fails to compile
+# instead of failing on a user's driver.
+# Without --reproducible, glad downloads the specification.
+string(JOIN , extensions GL_ARB_compute_shader GL_ARB_shader_storage_buffer_object
+       GL_ARB_shader_image_load_store GL_ARB_clear_buffer_object)
 add_custom_command(
   OUTPUT ${generated}/src/gl.c ${generated}/include/glad/gl.h
-  COMMAND ${GLAD_PROGRAM} --quiet --reproducible --api gl:core=4.1 --extensions=
+  COMMAND ${GLAD_PROGRAM} --quiet --reproducible --api gl:core=4.1 --extensions=${extensions}
           --out-path ${generated} c
   VERBATIM)
 add_library(glad STATIC ${generated}/src/gl.c)

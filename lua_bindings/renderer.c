@@ -87,6 +87,16 @@ static int stats(lua_State *L) {
   lepida_lua_set_number(L, "cull_time", last.cull_time);
   lepida_lua_set_number(L, "shadow_time", last.shadow_time);
   lepida_lua_set_number(L, "color_time", last.color_time);
+  lua_createtable(L, last.level_count, 0);
+  for (int i = 0; i < last.level_count; i++) {
+    lua_createtable(L, 0, 4);
+    lepida_lua_set_integer(L, "triangles", last.levels[i].triangles);
+    lepida_lua_set_boolean(L, "compute", last.levels[i].is_computed);
+    lepida_lua_set_integer(L, "drawn", last.levels[i].drawn);
+    lepida_lua_set_integer(L, "shadows", last.levels[i].shadows);
+    lua_rawseti(L, -2, i + 1);
+  }
+  lua_setfield(L, -2, "levels");
   return 1;
 }
 

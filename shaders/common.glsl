@@ -34,6 +34,7 @@ layout(std140) uniform Frame {
   vec4 eye;      // the camera's position; w is the picture's height in pixels
   vec4 backward; // the camera's +Z; w is 1 if it is orthographic
   vec4 ambient;  // w is the scene's time
+  vec4 depths;   // near, far; and for splats, log2 of the least distance, and 1 / the octaves
   vec4 samples[MAX_SAMPLES]; // where each lies, from the middle of its pixel
   Sun suns[MAX_SUNS];
   Lamp lamps[MAX_LAMPS];
@@ -41,7 +42,15 @@ layout(std140) uniform Frame {
 
 // A record for each object or particle; core/render/layout.h says what is where.
 uniform samplerBuffer instances;
+
+uniform mat4 view_projection;
 uniform mat4 node_transform;
+uniform mat3 node_normal_transform;
+
+uniform sampler2D material_texture;
+uniform vec4 material_color;
+uniform float cutoff;
+uniform vec3 level_color;
 
 // Effects read these.
 float time;
@@ -82,6 +91,12 @@ vec3 rotate_by(vec4 quaternion, vec3 v) {
 vec3 to_world(Instance instance, vec3 position) {
   vec3 placed = instance.position + rotate_by(instance.rotation, position * instance.size);
   return (node_transform * vec4(placed, 1.0)).xyz;
+}
+
+// What the texture is multiplied by.
+vec4 tint_of(vec4 vertex_color, int record) {
+  vec4 tint = vertex_color * decode_color(texelFetch(instances, record + 2));
+  return bool(ADD_TINT) ? material_color + tint : material_color * tint;
 }
 
 // A vertex of the mesh, with what it takes to step along the surface: see core/assets/tangents.h.

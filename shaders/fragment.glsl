@@ -1,9 +1,5 @@
 // The fragment stage of the colour pass and the shadow pass, which share all up to the cutout.
 
-uniform sampler2D material_texture;
-uniform float cutoff;
-uniform vec3 level_color;
-
 layout(location = 0) out vec4 pixel;
 
 // The samples of the pixel at which alpha passes the cutoff, going by its slope. This smooths the
@@ -42,7 +38,7 @@ void main() {
   float facing = abs(dot(s.normal, normalize(towards_eye(s.position))));
   pixel = vec4(level_color * mix(0.6, 1.0, facing), 1.0);
 #elif !SHADOW_PASS
-  #if SMALL
+#if SMALL
   vec3 color = s.color.rgb + (bool(PHONG) ? surface_glow : vec3(0.0));
 #else
   Light light = gather_light(s.normal, s.position, rest_position);

@@ -1,9 +1,6 @@
 // Takes a vertex through the effects and into the world. Every pass and detail mode ends here.
 
-uniform mat4 view_projection;
-uniform mat3 node_normal_transform;
 uniform float neighbour_distance;
-uniform vec4 material_color;
 
 // Where the effects take the point of the surface that lies a small step from the vertex.
 vec3 deformed_neighbour(RestVertex rest, mat2x3 directions, vec2 offset) {
@@ -45,8 +42,7 @@ void place_vertex(RestVertex rest, int record) {
   world_position = to_world(instance, vertex.position);
   rest_position = to_world(instance, rest.position);
   surface_uv = vertex.uv;
-  vec4 tint = vertex.color * decode_color(texelFetch(instances, record + 2));
-  surface_tint = bool(ADD_TINT) ? material_color + tint : material_color * tint;
+  surface_tint = tint_of(vertex.color, record);
   surface_record = record;
   gl_Position = view_projection * vec4(world_position, 1.0);
 #if SMALL

@@ -20,6 +20,10 @@ static const LepidaProperty properties[] = {
      .help = "Draws only the edges of triangles, without textures and cutouts."},
     {"level_colors", LEPIDA_IS_BOOLEAN(false),
      .help = "Colours each object and particle by the level of detail that it is drawn at."},
+    {"triangle_budget", LEPIDA_IS_OPTIONAL_NUMBER(0, 1e15),
+     .help = "Lowers \"auto\" detail until a frame has no more triangles than this, if it can."},
+    {"compute", LEPIDA_IS_BOOLEAN(true),
+     .help = "Draws small particles with a compute shader, where the driver has one."},
 };
 
 static void remember_context(LepidaDisplay *display) {
@@ -68,9 +72,15 @@ static LepidaPictureSize wanted_size(const LepidaDisplay *display) {
                              lepida_record_integer(&display->record, LEPIDA_DISPLAY_SAMPLES)};
 }
 
-static LepidaInspection wanted_inspection(const LepidaDisplay *display) {
-  return (LepidaInspection){lepida_record_flag(&display->record, LEPIDA_DISPLAY_WIREFRAME),
-                            lepida_record_flag(&display->record, LEPIDA_DISPLAY_LEVEL_COLORS)};
+static LepidaRenderOptions wanted_options(const LepidaRecord *options) {
+  return (LepidaRenderOptions){
+      .triangle_budget = lepida_record_has(options, LEPIDA_DISPLAY_TRIANGLE_BUDGET)
+                             ? lepida_record_number(options, LEPIDA_DISPLAY_TRIANGLE_BUDGET, 0)
+                             : INFINITY,
+      .compute = lepida_record_flag(options, LEPIDA_DISPLAY_COMPUTE),
+      .wireframe = lepida_record_flag(options, LEPIDA_DISPLAY_WIREFRAME),
+      .level_colors = lepida_record_flag(options, LEPIDA_DISPLAY_LEVEL_COLORS),
+  };
 }
 
 static void show_size(LepidaDisplay *display, LepidaPictureSize size) {
@@ -99,7 +109,7 @@ static bool apply_options(LepidaDisplay *display, LepidaError *error) {
     }
     show_size(display, lepida_renderer_size(display->renderer));
   }
-  lepida_renderer_inspect(display->renderer, wanted_inspection(display));
+  lepida_renderer_configure(display->renderer, wanted_options(&display->record));
   const LepidaPictureSize size = wanted_size(display);
   const LepidaPictureSize current = lepida_renderer_size(display->renderer);
   const bool is_resized = size.width != current.width || size.height != current.height;

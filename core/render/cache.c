@@ -56,6 +56,9 @@ void *lepida_cache_add(LepidaCache *cache, const LepidaCached *description, size
 }
 
 static void free_entry(LepidaCached *entry) {
+  if (entry->free_memory) {
+    entry->free_memory(entry);
+  }
   for (int i = 0; i < entry->source_count; i++) {
     entry->sources[i]->cache_references--;
     lepida_release(entry->sources[i]);

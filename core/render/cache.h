@@ -11,6 +11,7 @@ typedef struct LepidaCached {
   int source_count;
   LepidaResource *sources[LEPIDA_MAX_EFFECTS];
   void (*delete_gl_objects)(struct LepidaCached *entry);
+  void (*free_memory)(struct LepidaCached *entry); // may be NULL
 } LepidaCached;
 
 // Starts zeroed.

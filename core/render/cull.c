@@ -5,49 +5,29 @@
 
 #include <string.h>
 
-// A level serves until its longest edge, which is a cell's diagonal, is this many `edge_length`s,
-// or until its facets stray this many pixels from a curved surface.
-static const float LONGEST_EDGE = 2;
-static const float WORST_DEVIATION = 0.25F;
-static const float SMALL_PIXELS = 16; // across a particle's bounds
+// Coarseness is searched for between 1 and 2^8, to within a few per cent.
+enum { MOST_COARSE_OCTAVES = 8, BUDGET_BISECTIONS = 7 };
 
-static LepidaLadder build_ladder(const LepidaDrawing *drawing) {
+static LepidaLadder build_ladder(const LepidaDrawing *drawing, float coarseness) {
   const LepidaFigure *figure = &drawing->figure;
-  const LepidaLevels *plan = &drawing->mesh->plan;
   if (lepida_record_integer(figure->node, LEPIDA_OBJECT_DETAIL) != LEPIDA_DETAIL_AUTO) {
-    return (LepidaLadder){.first = lepida_rung_of_level(plan->given)};
+    return lepida_ladder_fixed(&drawing->mesh->plan);
   }
   // Any edge may bend under an effect. Without one, only the rest shape needs vertices.
-  const float edge =
-      lepida_stack_has_hook(&figure->stack, LEPIDA_HOOK_VERTEX)
-          ? (float)lepida_record_number(figure->node, LEPIDA_OBJECT_EDGE_LENGTH, figure->time)
-          : INFINITY;
-  LepidaLadder ladder = {.limit_count = plan->count};
-  float limit = 0;
-  for (int i = 0; i < plan->count - 1; i++) {
-    const LepidaLevel *level = &plan->levels[i];
-    limit =
-        fmaxf(limit, fminf(LONGEST_EDGE * edge / level->edge, WORST_DEVIATION / level->deviation));
-    ladder.limits[lepida_rung_of_level(i)] = limit;
-  }
-  if (drawing->small_program) {
-    const float small = SMALL_PIXELS / (2 * lepida_box_radius(figure->mesh->bounds));
-    ladder.limits[LEPIDA_SMALL_RUNG] = plan->count > 1 ? fminf(small, ladder.limits[1]) : small;
-  }
-  return ladder;
-}
-
-static int climb(const LepidaLadder *ladder, float scale) {
-  int rung = ladder->first;
-  for (int i = 0; i < ladder->limit_count; i++) {
-    rung += scale >= ladder->limits[i];
-  }
-  return rung;
+  const bool bends = lepida_stack_has_hook(&figure->stack, LEPIDA_HOOK_VERTEX);
+  const double edge = lepida_record_number(figure->node, LEPIDA_OBJECT_EDGE_LENGTH, figure->time);
+  const LepidaLadderOptions options = {
+      .edge_length = bends ? (float)edge : INFINITY,
+      .diameter = 2 * lepida_box_radius(figure->mesh->bounds),
+      .coarseness = coarseness,
+      .can_light_vertices = drawing->programs[LEPIDA_COLOR_PASS][LEPIDA_AS_LIT_VERTICES] != NULL,
+      .can_splat = drawing->programs[LEPIDA_COLOR_PASS][LEPIDA_AS_SPLATS] != NULL,
+  };
+  return lepida_ladder_build(&drawing->mesh->plan, options);
 }
 
 // An object takes one level in all views, so that it meets its own shadow exactly.
-static void cull_object(const LepidaFrame *frame, LepidaDrawing *drawing,
-                        const LepidaLadder *ladder) {
+static void cull_object(const LepidaFrame *frame, LepidaDrawing *drawing) {
   const LepidaFigure *figure = &drawing->figure;
   bool is_seen[LEPIDA_MAX_VIEWS] = {0};
   float scale = 0;
@@ -56,7 +36,8 @@ static void cull_object(const LepidaFrame *frame, LepidaDrawing *drawing,
                     (!figure->is_bounded || lepida_view_sees(&frame->views[view], figure->box));
     scale = is_seen[view] ? lepida_view_scale(&frame->views[view], figure->box) : scale;
   }
-  const int rung = climb(ladder, scale * lepida_transform_stretch(figure->transform));
+  const int rung =
+      lepida_ladder_climb(&drawing->ladder, scale * lepida_transform_stretch(figure->transform));
   for (int view = 0; view < frame->view_count; view++) {
     drawing->batches[view][rung].count = is_seen[view];
   }
@@ -65,7 +46,6 @@ static void cull_object(const LepidaFrame *frame, LepidaDrawing *drawing,
 typedef struct Culling {
   const LepidaFrame *frame;
   const LepidaDrawing *drawing;
-  const LepidaLadder *ladder;
   LepidaView views[LEPIDA_MAX_VIEWS]; // in the swarm's space
 } Culling;
 
@@ -79,7 +59,7 @@ static void cull_block(void *context, LepidaBlock block) {
     LepidaCulledBlock *culled = lepida_frame_block(culling->frame, drawing, block.index, view);
     if (lepida_drawing_is_in_view(drawing, view)) {
       lepida_cull_kernels(simd)->classify(&poses, block.count, &culling->views[view],
-                                          drawing->figure.radius, culling->ladder, culled->rungs);
+                                          drawing->figure.radius, &drawing->ladder, culled->rungs);
     } else {
       memset(culled->rungs, LEPIDA_CULLED, block.count);
     }
@@ -91,8 +71,7 @@ static void cull_block(void *context, LepidaBlock block) {
   }
 }
 
-static bool cull_swarm(LepidaFrame *frame, LepidaDrawing *drawing, const LepidaLadder *ladder,
-                       LepidaError *error) {
+static bool cull_swarm(LepidaFrame *frame, LepidaDrawing *drawing, LepidaError *error) {
   const size_t rows = drawing->figure.swarm->columns.rows;
   const size_t blocks = lepida_block_count(rows);
   drawing->first_block = frame->block_count;
@@ -100,7 +79,7 @@ static bool cull_swarm(LepidaFrame *frame, LepidaDrawing *drawing, const LepidaL
   if (!LEPIDA_RESERVE(frame->blocks, frame->block_count, error)) {
     return false;
   }
-  Culling culling = {.frame = frame, .drawing = drawing, .ladder = ladder};
+  Culling culling = {.frame = frame, .drawing = drawing};
   for (int view = 0; view < frame->view_count; view++) {
     culling.views[view] = lepida_view_within(&frame->views[view], drawing->figure.transform);
     culling.views[view].plane_count *= drawing->figure.is_bounded;
@@ -111,7 +90,7 @@ static bool cull_swarm(LepidaFrame *frame, LepidaDrawing *drawing, const LepidaL
   for (size_t block = 0; block < blocks; block++) {
     for (int view = 0; view < frame->view_count; view++) {
       uint32_t *starts = lepida_frame_block(frame, drawing, block, view)->starts;
-      for (int rung = 0; rung < lepida_drawing_rungs(drawing); rung++) {
+      for (int rung = 0; rung < drawing->ladder.count; rung++) {
         const uint32_t count = starts[rung];
         starts[rung] = (uint32_t)drawing->batches[view][rung].count;
         drawing->batches[view][rung].count += count;
@@ -121,24 +100,67 @@ static bool cull_swarm(LepidaFrame *frame, LepidaDrawing *drawing, const LepidaL
   return true;
 }
 
-bool lepida_cull(LepidaFrame *frame, LepidaDrawing *drawing, LepidaError *error) {
-  const LepidaLadder ladder = build_ladder(drawing);
-  memset(drawing->batches, 0, sizeof drawing->batches);
-  if (!drawing->figure.swarm) {
-    cull_object(frame, drawing, &ladder);
-  } else if (!cull_swarm(frame, drawing, &ladder, error)) {
-    return false;
+// Culls everything, and counts the triangles that would be drawn.
+static bool cull_all(LepidaFrame *frame, float coarseness, double *triangles, LepidaError *error) {
+  frame->block_count = 0;
+  *triangles = 0;
+  for (size_t i = 0; i < frame->drawing_count; i++) {
+    LepidaDrawing *drawing = &frame->drawings[i];
+    drawing->ladder = build_ladder(drawing, coarseness);
+    memset(drawing->batches, 0, sizeof drawing->batches);
+    if (!drawing->figure.swarm) {
+      cull_object(frame, drawing);
+    } else if (!cull_swarm(frame, drawing, error)) {
+      return false;
+    }
+    for (int rung = 0; rung < drawing->ladder.count; rung++) {
+      const LepidaRung *own = &drawing->ladder.rungs[rung];
+      const size_t each = drawing->mesh->plan.levels[own->level].triangle_count;
+      for (int view = 0; own->way != LEPIDA_AS_SPLATS && view < frame->view_count; view++) {
+        *triangles += (double)drawing->batches[view][rung].count * (double)each;
+      }
+    }
   }
+  return true;
+}
+
+// The search starts afresh each frame, so a picture depends on no frame before it.
+static bool cull_within_budget(LepidaFrame *frame, LepidaError *error) {
+  const double budget = frame->options.triangle_budget;
+  double triangles;
+  bool ok = cull_all(frame, 1, &triangles, error);
+  if (!ok || triangles <= budget) {
+    return ok;
+  }
+  float over = 0;
+  float within = MOST_COARSE_OCTAVES;
+  for (int i = 0; ok && i < BUDGET_BISECTIONS; i++) {
+    const float octaves = (over + within) / 2;
+    ok = cull_all(frame, exp2f(octaves), &triangles, error);
+    *(triangles <= budget ? &within : &over) = octaves;
+  }
+  return ok && (triangles <= budget || cull_all(frame, exp2f(within), &triangles, error));
+}
+
+static bool lay_out(LepidaFrame *frame, LepidaDrawing *drawing, LepidaError *error) {
   for (int view = 0; view < frame->view_count; view++) {
-    for (int rung = 0; rung < lepida_drawing_rungs(drawing); rung++) {
+    for (int rung = 0; rung < drawing->ladder.count; rung++) {
       LepidaBatch *batch = &drawing->batches[view][rung];
       batch->first_texel = frame->texel_count;
       frame->texel_count += batch->count * (size_t)drawing->record_texels;
       if (batch->count > 0 &&
-          !lepida_gpu_mesh_need(drawing->mesh, lepida_level_of_rung(rung), error)) {
+          !lepida_gpu_mesh_need(drawing->mesh, drawing->ladder.rungs[rung].level, error)) {
         return false;
       }
     }
   }
   return true;
+}
+
+bool lepida_cull(LepidaFrame *frame, LepidaError *error) {
+  bool ok = cull_within_budget(frame, error);
+  for (size_t i = 0; ok && i < frame->drawing_count; i++) {
+    ok = lay_out(frame, &frame->drawings[i], error);
+  }
+  return ok;
 }

@@ -3,5 +3,6 @@
 
 #include "render/frame.h"
 
-// Fills in the drawing's batches, and takes room for their records among the frame's texels.
-bool lepida_cull(LepidaFrame *frame, LepidaDrawing *drawing, LepidaError *error);
+// Fills in every drawing's ladder and batches, builds the levels that they need, and lays out
+// their records. Detail is lowered as far as it takes to keep to the frame's budget of triangles.
+bool lepida_cull(LepidaFrame *frame, LepidaError *error);

@@ -26,10 +26,10 @@ static void classify(const LepidaPoses *poses, size_t count, const LepidaView *v
   }
   int rung[LEPIDA_BLOCK];
   for (size_t i = 0; i < count; i++) {
-    rung[i] = scale[i] > 0 ? ladder->first : LEPIDA_CULLED;
+    rung[i] = scale[i] > 0 ? 0 : LEPIDA_CULLED;
   }
-  for (int k = 0; k < ladder->limit_count; k++) {
-    const float limit = ladder->limits[k];
+  for (int k = 0; k < ladder->count - 1; k++) {
+    const float limit = ladder->rungs[k].limit;
     for (size_t i = 0; i < count; i++) {
       rung[i] += scale[i] > limit;
     }

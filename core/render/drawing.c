@@ -32,12 +32,13 @@ static LepidaSwitches shape_switches(const LepidaDrawing *drawing, const LepidaL
 }
 
 static LepidaSwitches with_lights(LepidaSwitches switches, const LepidaFigure *figure,
-                                  const LepidaLighting *lighting) {
+                                  const LepidaFrame *frame) {
+  const LepidaLighting *lighting = &frame->lighting;
   const int shading = lepida_record_integer(figure->material, LEPIDA_MATERIAL_SHADING);
-  if (lighting->inspection.wireframe) {
+  if (frame->options.wireframe) {
     switches.TEXTURED = switches.CUTOUT = false; // they would hide edges
   }
-  switches.LEVEL_COLORS = lighting->inspection.level_colors;
+  switches.LEVEL_COLORS = frame->options.level_colors;
   switches.SAMPLES = switches.CUTOUT ? (uint8_t)lighting->samples : 0;
   switches.UNLIT = shading == LEPIDA_SHADING_UNLIT;
   switches.PHONG = shading == LEPIDA_SHADING_PHONG;
@@ -52,32 +53,48 @@ static LepidaSwitches with_lights(LepidaSwitches switches, const LepidaFigure *f
   return switches;
 }
 
-static bool prepare_programs(LepidaDrawing *drawing, const LepidaLighting *lighting, bool capture,
+// Makes the programs of one pass. A fragment hook may change the normal and needs a rasteriser, so
+// small particles of its material are drawn like large ones.
+static bool prepare_pass(LepidaDrawing *drawing, const LepidaFrame *frame, LepidaSwitches switches,
+                         LepidaCache *cache, LepidaError *error) {
+  const LepidaFigure *figure = &drawing->figure;
+  const LepidaProgram **programs = drawing->programs[switches.SHADOW_PASS];
+  const bool may_be_small =
+      figure->swarm && !switches.FRAGMENT_HOOKS && !switches.CAPTURE &&
+      lepida_record_integer(figure->node, LEPIDA_OBJECT_DETAIL) == LEPIDA_DETAIL_AUTO;
+  const bool wanted[LEPIDA_WAY_COUNT] = {
+      [LEPIDA_AS_TRIANGLES] = true,
+      [LEPIDA_AS_LIT_VERTICES] = may_be_small && !switches.SHADOW_PASS && !switches.UNLIT,
+      [LEPIDA_AS_SPLATS] = may_be_small && frame->can_splat,
+  };
+  for (int way = 0; way < LEPIDA_WAY_COUNT; way++) {
+    switches.SMALL = way != LEPIDA_AS_TRIANGLES;
+    if (way == LEPIDA_AS_SPLATS) {
+      switches.SPLAT = true;
+      switches.SAMPLES = switches.SHADOW_PASS ? 0 : (uint8_t)frame->lighting.samples;
+      switches.BOTH_SIDES =
+          switches.SHADOW_PASS || lepida_record_flag(figure->material, LEPIDA_MATERIAL_TWO_SIDED);
+    }
+    if (wanted[way] && !(programs[way] = lepida_program(cache, &figure->stack, &switches, error))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+static bool prepare_programs(LepidaDrawing *drawing, const LepidaFrame *frame, bool capture,
                              LepidaCache *cache, LepidaError *error) {
   const LepidaFigure *figure = &drawing->figure;
-  LepidaSwitches shape = shape_switches(drawing, lighting);
+  LepidaSwitches shape = shape_switches(drawing, &frame->lighting);
   shape.CAPTURE = capture;
   shape.TESSELLATED &= !capture;
-  LepidaSwitches color = capture ? shape : with_lights(shape, figure, lighting);
-  drawing->color_program = lepida_program(cache, &figure->stack, &color, error);
-  drawing->small_program = drawing->shadow_program = NULL;
-  if (!drawing->color_program || capture) {
-    return drawing->color_program != NULL;
-  }
-  // A fragment hook may change the normal, so its material cannot be lit at the vertices.
-  color.SMALL = figure->swarm && !color.UNLIT && !color.FRAGMENT_HOOKS &&
-                lepida_record_integer(figure->node, LEPIDA_OBJECT_DETAIL) == LEPIDA_DETAIL_AUTO;
-  if (color.SMALL &&
-      !(drawing->small_program = lepida_program(cache, &figure->stack, &color, error))) {
-    return false;
-  }
-  if (lighting->shadow_count == 0 ||
-      !lepida_record_flag(figure->node, LEPIDA_OBJECT_CAST_SHADOWS)) {
-    return true;
-  }
+  const LepidaSwitches color = capture ? shape : with_lights(shape, figure, frame);
+  const bool casts = !capture && frame->lighting.shadow_count > 0 &&
+                     lepida_record_flag(figure->node, LEPIDA_OBJECT_CAST_SHADOWS);
   shape.SHADOW_PASS = true;
-  drawing->shadow_program = lepida_program(cache, &figure->stack, &shape, error);
-  return drawing->shadow_program != NULL;
+  memset(drawing->programs, 0, sizeof drawing->programs);
+  return prepare_pass(drawing, frame, color, cache, error) &&
+         (!casts || prepare_pass(drawing, frame, shape, cache, error));
 }
 
 static LepidaTextureUse use_of_material_texture(const LepidaFigure *figure, bool is_linear) {
@@ -123,15 +140,15 @@ static bool prepare_textures(LepidaDrawing *drawing, bool is_linear, LepidaCache
   return true;
 }
 
-bool lepida_drawing_prepare(LepidaDrawing *drawing, const LepidaLighting *lighting, bool capture,
+bool lepida_drawing_prepare(LepidaDrawing *drawing, const LepidaFrame *frame, bool capture,
                             LepidaCache *cache, LepidaError *error) {
   const LepidaCreases creases = lepida_stack_creases(&drawing->figure.stack);
   LepidaLayout layout;
   lepida_layout_plan(&drawing->figure.stack, &layout);
   drawing->record_texels = layout.texels;
   drawing->mesh = lepida_gpu_mesh(cache, drawing->figure.mesh, &creases, error);
-  return drawing->mesh && prepare_textures(drawing, lighting->is_linear, cache, error) &&
-         prepare_programs(drawing, lighting, capture, cache, error);
+  return drawing->mesh && prepare_textures(drawing, frame->lighting.is_linear, cache, error) &&
+         prepare_programs(drawing, frame, capture, cache, error);
 }
 
 static void bind_uniform(const LepidaRecord *effect, int index, GLint location, double time,

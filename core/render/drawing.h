@@ -5,7 +5,7 @@
 
 // Finds or makes all that a figure needs on the GPU, except its levels. With `capture`, the colour
 // program is the one that hands vertices back.
-bool lepida_drawing_prepare(LepidaDrawing *drawing, const LepidaLighting *lighting, bool capture,
+bool lepida_drawing_prepare(LepidaDrawing *drawing, const LepidaFrame *frame, bool capture,
                             LepidaCache *cache, LepidaError *error);
 
 // Makes one of the drawing's programs current, with all its uniforms and textures.

@@ -5,10 +5,13 @@
 #include "render/cull_kernels.h"
 #include "render/gpu_mesh.h"
 #include "render/lighting.h"
+#include "render/options.h"
 #include "scene/figure.h"
 
 // The camera's comes first, then one for each sun with shadows.
 enum { LEPIDA_MAX_VIEWS = 1 + LEPIDA_MAX_SUNS };
+
+enum { LEPIDA_COLOR_PASS, LEPIDA_SHADOW_PASS };
 
 // Instances on one rung in one view. Their records lie together.
 typedef struct LepidaBatch {
@@ -19,11 +22,10 @@ typedef struct LepidaBatch {
 typedef struct LepidaDrawing {
   LepidaFigure figure;
   LepidaGpuMesh *mesh;
-  const LepidaProgram *color_program;
-  const LepidaProgram *small_program;  // for the colour pass of LEPIDA_SMALL_RUNG, or NULL
-  const LepidaProgram *shadow_program; // NULL if it casts none
-  GLuint textures[LEPIDA_UNIT_COUNT];  // of the material and of its effects
+  const LepidaProgram *programs[2][LEPIDA_WAY_COUNT]; // by pass; NULL for what it does not do
+  GLuint textures[LEPIDA_UNIT_COUNT];                 // of the material and of its effects
   int record_texels;
+  LepidaLadder ladder;
   LepidaBatch batches[LEPIDA_MAX_VIEWS][LEPIDA_MAX_RUNGS];
   size_t first_block; // of a swarm, among the frame's `blocks`
 } LepidaDrawing;
@@ -36,7 +38,11 @@ typedef struct LepidaCulledBlock {
 
 typedef struct LepidaFrame {
   LepidaWorkers *workers;
-  bool in_software; // the GL driver runs on the CPU
+  bool in_software;   // the GL driver runs on the CPU
+  size_t splat_limit; // see `lepida_splats_limit`
+  LepidaRenderOptions options;
+  bool can_splat;
+  const LepidaProgram *merge_program; // for the camera's splats, if there are any
   LepidaLens lens;
   LepidaLighting lighting;
   int view_count;
@@ -49,12 +55,12 @@ typedef struct LepidaFrame {
   size_t texel_count; // of all records
 } LepidaFrame;
 
-static inline int lepida_drawing_rungs(const LepidaDrawing *drawing) {
-  return lepida_rung_of_level(drawing->mesh->plan.count);
+static inline bool lepida_drawing_casts(const LepidaDrawing *drawing) {
+  return drawing->programs[LEPIDA_SHADOW_PASS][LEPIDA_AS_TRIANGLES] != NULL;
 }
 
 static inline bool lepida_drawing_is_in_view(const LepidaDrawing *drawing, int view) {
-  return view == 0 || drawing->shadow_program;
+  return view == 0 || lepida_drawing_casts(drawing);
 }
 
 static inline LepidaCulledBlock *

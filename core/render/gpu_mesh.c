@@ -2,6 +2,7 @@
 
 #include "assets/tangents.h"
 #include "base/kernel_math.h"
+#include "render/ladder.h"
 
 enum { INDICES_PER_INSTANCE = 3072 };
 
@@ -10,6 +11,13 @@ typedef struct GpuVertex {
   LepidaTangents tangents;
   int32_t copy;
 } GpuVertex;
+
+static void free_patches(LepidaCached *entry) {
+  LepidaGpuMesh *mesh = (LepidaGpuMesh *)entry;
+  for (int i = 0; i < mesh->plan.count; i++) {
+    lepida_free(mesh->levels[i].patches);
+  }
+}
 
 static void delete_gl_objects(LepidaCached *entry) {
   LepidaGpuMesh *mesh = (LepidaGpuMesh *)entry;
@@ -24,6 +32,7 @@ LepidaGpuMesh *lepida_gpu_mesh(LepidaCache *cache, const LepidaMesh *mesh,
   LepidaCached description = lepida_cached_describe("mesh", creases, sizeof *creases);
   lepida_cached_add_source(&description, mesh);
   description.delete_gl_objects = delete_gl_objects;
+  description.free_memory = free_patches;
   LepidaGpuMesh *entry = lepida_cache_find(cache, &description);
   if (!entry && (entry = lepida_cache_add(cache, &description, sizeof *entry, error))) {
     entry->creases = *creases;
@@ -110,7 +119,17 @@ bool lepida_gpu_mesh_need(LepidaGpuMesh *mesh, int level, LepidaError *error) {
                                          &mesh->plan.levels[level], creases, error);
   LepidaTangents *tangents =
       built ? lepida_mesh_tangents(built, creases->u, creases->count, error) : NULL;
-  const bool ok = tangents && upload(built, tangents, &mesh->levels[level], error);
+  const bool is_coarse = mesh->plan.levels[level].triangle_count <= LEPIDA_MOST_SPLAT_TRIANGLES;
+  LepidaPatch *patches =
+      tangents ? lepida_allocate(is_coarse ? built->triangle_count : 0, sizeof *patches, error)
+               : NULL;
+  const bool ok = patches && upload(built, tangents, &mesh->levels[level], error);
+  if (ok) {
+    mesh->levels[level].patches = patches;
+    mesh->levels[level].patch_count = is_coarse ? lepida_mesh_patches(built, patches) : 0;
+  } else {
+    lepida_free(patches);
+  }
   lepida_free(tangents);
   lepida_release(built);
   return ok;

@@ -1,6 +1,7 @@
 // A mesh's levels of detail on the GPU.
 #pragma once
 
+#include "assets/patches.h"
 #include "render/cache.h"
 
 #include <glad/gl.h>
@@ -8,8 +9,10 @@
 typedef struct LepidaGpuLevel {
   GLuint vertex_array; // 0 until the level is needed
   GLuint buffers[2];
-  GLsizei index_count; // of one copy
-  int copies;          // see shaders/attributes.glsl
+  GLsizei index_count;  // of one copy
+  int copies;           // see shaders/attributes.glsl
+  LepidaPatch *patches; // if it is coarse enough to be splatted
+  size_t patch_count;
 } LepidaGpuLevel;
 
 typedef struct LepidaGpuMesh {

@@ -1,14 +1,13 @@
 // A scene's lights and camera, as the shaders read them.
 #pragma once
 
-#include "render/inspection.h"
 #include "render/target.h"
 #include "render/view.h"
 #include "scene/scene.h"
 
 // The uniform block Frame in shaders/common.glsl.
 typedef struct LepidaFrameBlock {
-  vec4s eye, backward, ambient;
+  vec4s eye, backward, ambient, depths;
   vec4s samples[LEPIDA_MAX_SAMPLES];
   struct {
     vec4s towards, color, specular;
@@ -23,7 +22,6 @@ typedef struct LepidaLighting {
   LepidaFrameBlock block;
   bool is_linear;
   int samples;
-  LepidaInspection inspection;
   int sun_count, lamp_count;
   int shadow_count; // the suns with shadows come first
   int shadow_sizes[LEPIDA_MAX_SUNS];

@@ -50,52 +50,41 @@ static void draw(const LepidaFrame *frame, const LepidaDrawing *drawing, int vie
   set_capability(GL_DEPTH_CLAMP, !is_color && !figure->is_bounded);
   // Higher rungs are nearer, and hide more of what is drawn after them.
   const LepidaProgram *bound = NULL;
-  for (int rung = lepida_drawing_rungs(drawing); rung-- > 0;) {
-    if (drawing->batches[view][rung].count == 0) {
+  for (int rung = drawing->ladder.count; rung-- > 0;) {
+    const LepidaRung *own = &drawing->ladder.rungs[rung];
+    if (drawing->batches[view][rung].count == 0 || own->way == LEPIDA_AS_SPLATS) {
       continue;
     }
-    const LepidaProgram *program = !is_color                   ? drawing->shadow_program
-                                   : rung == LEPIDA_SMALL_RUNG ? drawing->small_program
-                                                               : drawing->color_program;
+    const LepidaProgram *program = is_color
+                                       ? drawing->programs[LEPIDA_COLOR_PASS][own->way]
+                                       : drawing->programs[LEPIDA_SHADOW_PASS][LEPIDA_AS_TRIANGLES];
     if (!bound || program != bound) {
       lepida_drawing_bind(drawing, bound = program, &frame->lighting, &frame->views[view]);
     }
-    if (frame->lighting.inspection.level_colors) {
-      glUniform3fv(program->level_color, 1, lepida_rung_color(rung).raw);
-    }
-    draw_batch(frame, drawing, program, &drawing->mesh->levels[lepida_level_of_rung(rung)],
+    glUniform3fv(program->level_color, 1, lepida_rung_color(own).raw);
+    draw_batch(frame, drawing, program, &drawing->mesh->levels[own->level],
                drawing->batches[view][rung], stats);
   }
 }
 
 void lepida_pass_draw(const LepidaFrame *frame, int view, LepidaStats *stats) {
   for (size_t i = 0; i < frame->drawing_count; i++) {
-    const LepidaDrawing *drawing = &frame->drawings[i];
-    size_t count = 0;
-    for (int rung = 0; rung < lepida_drawing_rungs(drawing); rung++) {
-      count += drawing->batches[view][rung].count;
-    }
-    if (count > 0) {
-      draw(frame, drawing, view, stats);
-    }
-    if (view == 0) {
-      stats->drawn += count;
-      stats->culled +=
-          (drawing->figure.swarm ? lepida_swarm_count(drawing->figure.swarm) : 1) - count;
-    }
+    draw(frame, &frame->drawings[i], view, stats);
   }
+  glDisable(GL_DEPTH_CLAMP);
 }
 
 void lepida_pass_capture(const LepidaFrame *frame, const LepidaDrawing *drawing,
                          vec3s (*vertices)[2]) {
   const size_t count = drawing->figure.mesh->vertex_count;
   const GLsizeiptr size = (GLsizeiptr)(count * sizeof *vertices);
+  const LepidaProgram *program = drawing->programs[LEPIDA_COLOR_PASS][LEPIDA_AS_TRIANGLES];
   GLuint buffer;
   glGenBuffers(1, &buffer);
   glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
   glBufferData(GL_TRANSFORM_FEEDBACK_BUFFER, size, NULL, GL_STREAM_READ);
-  lepida_drawing_bind(drawing, drawing->color_program, &frame->lighting, &frame->views[0]);
-  glUniform1i(drawing->color_program->first_record, 0);
+  lepida_drawing_bind(drawing, program, &frame->lighting, &frame->views[0]);
+  glUniform1i(program->first_record, 0);
   glBindVertexArray(drawing->mesh->levels[drawing->mesh->plan.given].vertex_array);
   glEnable(GL_RASTERIZER_DISCARD);
   glBeginTransformFeedback(GL_POINTS);

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "render/frame.h"
-#include "render/renderer.h"
+#include "render/stats.h"
 
-// Draws all that one view sees, and adds to the counts.
+// Draws all the triangles that one view sees, and counts the calls.
 void lepida_pass_draw(const LepidaFrame *frame, int view, LepidaStats *stats);
 
 // Runs the given level's vertices through a capture program, with the first record.

@@ -3,6 +3,7 @@
 #include "render/cull.h"
 #include "render/drawing.h"
 #include "render/shadow_fit.h"
+#include "render/splats.h"
 
 bool lepida_frame_begin(LepidaFrame *frame, const LepidaScene *scene, const LepidaRecord *camera,
                         const LepidaTarget *target, LepidaWorkers *workers, LepidaError *error) {
@@ -16,7 +17,16 @@ bool lepida_frame_begin(LepidaFrame *frame, const LepidaScene *scene, const Lepi
   }
   frame->view_count = 1;
   frame->views[0] = lepida_view_of_lens(&frame->lens, target->width, target->height);
-  return lepida_lighting_gather(scene, &frame->lens, target, &frame->lighting, error);
+  if (!lepida_lighting_gather(scene, &frame->lens, target, &frame->lighting, error)) {
+    return false;
+  }
+  frame->can_splat = frame->options.compute && !frame->options.wireframe &&
+                     lepida_target_sample_count(target) <= frame->splat_limit;
+  for (int sun = 0; sun < frame->lighting.shadow_count; sun++) {
+    const size_t size = (size_t)frame->lighting.shadow_sizes[sun];
+    frame->can_splat &= size * size <= frame->splat_limit;
+  }
+  return true;
 }
 
 static bool gather_drawings(LepidaFrame *frame, const LepidaScene *scene, LepidaCache *cache,
@@ -31,7 +41,7 @@ static bool gather_drawings(LepidaFrame *frame, const LepidaScene *scene, Lepida
     }
     LepidaDrawing *drawing = &frame->drawings[frame->drawing_count++];
     if (!lepida_figure_describe(scene, member, frame->workers, &drawing->figure, error) ||
-        !lepida_drawing_prepare(drawing, &frame->lighting, false, cache, error)) {
+        !lepida_drawing_prepare(drawing, frame, false, cache, error)) {
       return false;
     }
   }
@@ -48,7 +58,7 @@ static const LepidaDrawing *find_floor(const LepidaFrame *frame) {
   const LepidaDrawing *floor = NULL;
   for (size_t i = 0; i < frame->drawing_count; i++) {
     const LepidaDrawing *drawing = &frame->drawings[i];
-    if (drawing->shadow_program && is_flat(&drawing->figure) &&
+    if (lepida_drawing_casts(drawing) && is_flat(&drawing->figure) &&
         (!floor || lepida_box_radius(drawing->figure.box) > lepida_box_radius(floor->figure.box))) {
       floor = drawing;
     }
@@ -68,7 +78,7 @@ static void fit_shadows(LepidaFrame *frame) {
       boxes.floor_receives = receives;
     } else {
       boxes.casters =
-          drawing->shadow_program ? lepida_box_union(boxes.casters, box) : boxes.casters;
+          lepida_drawing_casts(drawing) ? lepida_box_union(boxes.casters, box) : boxes.casters;
       boxes.receivers = receives ? lepida_box_union(boxes.receivers, box) : boxes.receivers;
     }
   }
@@ -81,16 +91,40 @@ static void fit_shadows(LepidaFrame *frame) {
   }
 }
 
+// Splats have few bits for depth, so those are spent on the distances that swarms lie at.
+static void fit_splat_depths(LepidaFrame *frame) {
+  const LepidaLens *lens = &frame->lens;
+  const mat4s to_camera = glms_mat4_inv(lens->pose);
+  LepidaBox swarms = LEPIDA_EMPTY_BOX;
+  for (size_t i = 0; i < frame->drawing_count; i++) {
+    const LepidaFigure *figure = &frame->drawings[i].figure;
+    if (figure->swarm) {
+      const LepidaBox box = lepida_box_grown(figure->box, figure->is_bounded ? 0 : lens->far);
+      swarms = lepida_box_union(swarms, lepida_box_transformed(box, to_camera));
+    }
+  }
+  const float nearest = log2f(fmaxf(-swarms.max.z, lens->near));
+  const float octaves = fmaxf(log2f(fminf(-swarms.min.z, lens->far)) - nearest, 1e-2F);
+  frame->lighting.block.depths = (vec4s){{lens->near, lens->far, nearest, 1 / octaves}};
+}
+
 bool lepida_frame_plan(LepidaFrame *frame, const LepidaScene *scene, LepidaCache *cache,
                        LepidaError *error) {
   if (!gather_drawings(frame, scene, cache, error)) {
     return false;
   }
   fit_shadows(frame);
-  for (size_t i = 0; i < frame->drawing_count; i++) {
-    if (!lepida_cull(frame, &frame->drawings[i], error)) {
-      return false;
-    }
+  if (!lepida_cull(frame, error)) {
+    return false;
   }
-  return true;
+  frame->merge_program = NULL;
+  if (!lepida_splats_wanted(frame, 0)) {
+    return true;
+  }
+  fit_splat_depths(frame);
+  const LepidaSwitches switches = {.SPLAT_MERGE = true,
+                                   .LINEAR_LIGHT = frame->lighting.is_linear,
+                                   .SAMPLES = (uint8_t)frame->lighting.samples};
+  frame->merge_program = lepida_program(cache, &(LepidaStack){0}, &switches, error);
+  return frame->merge_program != NULL;
 }

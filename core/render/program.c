@@ -30,6 +30,17 @@ static const Stage tessellated_pipeline[] = {
     {0},
 };
 
+static const Stage splat_pipeline[] = {
+    {GL_COMPUTE_SHADER, {VERTEX_EFFECTS, "shadows", "lighting", "splat_buffer", "splat"}},
+    {0},
+};
+
+static const Stage splat_merge_pipeline[] = {
+    {GL_VERTEX_SHADER, {"screen_vertex"}},
+    {GL_FRAGMENT_SHADER, {"splat_buffer", "splat_merge"}},
+    {0},
+};
+
 static const Stage resolve_pipeline[] = {
     {GL_VERTEX_SHADER, {"screen_vertex"}},
     {GL_FRAGMENT_SHADER, {"resolve"}},
@@ -44,7 +55,8 @@ static void write_file(const char *name, LepidaText *glsl) {
 
 static void write_stage(const Stage *stage, const LepidaStack *stack,
                         const LepidaSwitches *switches, LepidaText *glsl) {
-  lepida_text_print(glsl, "#version 410 core\n");
+  lepida_text_print(glsl, "#version %d core\n#define SPLAT_GROUP %d\n",
+                    switches->SPLAT || switches->SPLAT_MERGE ? 430 : 410, LEPIDA_SPLAT_GROUP);
   lepida_text_print(glsl, "#define MAX_SUNS %d\n#define MAX_LAMPS %d\n#define MAX_SAMPLES %d\n",
                     LEPIDA_MAX_SUNS, LEPIDA_MAX_LAMPS, LEPIDA_MAX_SAMPLES);
 #define DEFINE(name) lepida_text_print(glsl, "#define " #name " %d\n", switches->name);
@@ -87,6 +99,8 @@ static bool attach_stage(GLuint program, const Stage *stage, const LepidaStack *
 static bool build(GLuint program, const LepidaStack *stack, const LepidaSwitches *switches,
                   LepidaError *error) {
   const Stage *stage = switches->RESOLVE       ? resolve_pipeline
+                       : switches->SPLAT       ? splat_pipeline
+                       : switches->SPLAT_MERGE ? splat_merge_pipeline
                        : switches->TESSELLATED ? tessellated_pipeline
                                                : plain_pipeline;
   for (; stage->type; stage++) {

@@ -151,7 +151,7 @@ static void write_drawing(const LepidaFrame *frame, const LepidaDrawing *drawing
     return;
   }
   for (int view = 0; view < frame->view_count; view++) {
-    for (int rung = 0; rung < lepida_drawing_rungs(drawing); rung++) {
+    for (int rung = 0; rung < drawing->ladder.count; rung++) {
       const LepidaBatch *batch = &drawing->batches[view][rung];
       memcpy(texels + 4 * batch->first_texel, writer.shared,
              batch->count * (size_t)writer.layout.texels * sizeof(vec4s));

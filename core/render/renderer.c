@@ -5,6 +5,7 @@
 #include "render/pass.h"
 #include "render/planning.h"
 #include "render/records.h"
+#include "render/splats.h"
 #include "render/target.h"
 
 #include <string.h>
@@ -18,7 +19,7 @@ struct LepidaRenderer {
   LepidaRecords records;
   GLuint frame_block;
   LepidaFrame frame;
-  LepidaInspection inspection;
+  LepidaSplats splats;
 
   LepidaStats stats; // but for what the queries hold
   GLuint queries[QUERY_COUNT];
@@ -45,6 +46,7 @@ LepidaRenderer *lepida_renderer_new(LepidaPictureSize size, LepidaError *error) 
     return NULL;
   }
   renderer->frame.in_software = strstr(lepida_renderer_driver().name, "llvmpipe") != NULL;
+  renderer->frame.splat_limit = lepida_splats_limit();
   glGenQueries(QUERY_COUNT, renderer->queries);
   glGenBuffers(1, &renderer->frame_block);
   glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->frame_block);
@@ -69,8 +71,8 @@ LepidaPictureSize lepida_renderer_size(const LepidaRenderer *renderer) {
   return (LepidaPictureSize){target->width, target->height, target->samples};
 }
 
-void lepida_renderer_inspect(LepidaRenderer *renderer, LepidaInspection inspection) {
-  renderer->inspection = inspection;
+void lepida_renderer_configure(LepidaRenderer *renderer, LepidaRenderOptions options) {
+  renderer->frame.options = options;
 }
 
 static bool check_gl(LepidaError *error) {
@@ -91,6 +93,9 @@ static void draw_passes(LepidaRenderer *renderer, vec4s background) {
   glBeginQuery(GL_PRIMITIVES_GENERATED, renderer->queries[SHADOW_TRIANGLES]);
   for (int sun = 0; sun < frame->lighting.shadow_count; sun++) {
     lepida_shadow_map_begin(&renderer->shadow_maps[sun], sun, frame->lighting.shadow_sizes[sun]);
+    if (lepida_splats_wanted(frame, 1 + sun)) {
+      lepida_splats_draw_shadows(&renderer->splats, frame, sun, &renderer->stats);
+    }
     lepida_pass_draw(frame, 1 + sun, &renderer->stats);
   }
   glEndQuery(GL_PRIMITIVES_GENERATED);
@@ -102,8 +107,11 @@ static void draw_passes(LepidaRenderer *renderer, vec4s background) {
   }
 
   lepida_target_begin(&renderer->target, background);
+  if (frame->merge_program) {
+    lepida_splats_draw_colors(&renderer->splats, frame, &renderer->target, &renderer->stats);
+  }
   glBeginQuery(GL_PRIMITIVES_GENERATED, renderer->queries[COLOR_TRIANGLES]);
-  glPolygonMode(GL_FRONT_AND_BACK, renderer->inspection.wireframe ? GL_LINE : GL_FILL);
+  glPolygonMode(GL_FRONT_AND_BACK, frame->options.wireframe ? GL_LINE : GL_FILL);
   lepida_pass_draw(frame, 0, &renderer->stats);
   glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
   glEndQuery(GL_PRIMITIVES_GENERATED);
@@ -114,16 +122,14 @@ bool lepida_renderer_draw(LepidaRenderer *renderer, const LepidaScene *scene,
   LepidaFrame *frame = &renderer->frame;
   const double began = lepida_stopwatch();
   lepida_cache_sweep(&renderer->cache);
-  if (!lepida_frame_begin(frame, scene, camera, &renderer->target, workers, error)) {
-    return false;
-  }
-  frame->lighting.inspection = renderer->inspection;
-  if (!lepida_frame_plan(frame, scene, &renderer->cache, error) ||
+  if (!lepida_frame_begin(frame, scene, camera, &renderer->target, workers, error) ||
+      !lepida_frame_plan(frame, scene, &renderer->cache, error) ||
       !lepida_records_upload(&renderer->records, frame, error)) {
     return false;
   }
   upload_lighting(frame);
   renderer->stats = (LepidaStats){.cull_time = lepida_stopwatch() - began};
+  lepida_stats_count(&renderer->stats, frame);
   draw_passes(renderer, lepida_record_vec4(&scene->record, LEPIDA_SCENE_BACKGROUND,
                                            lepida_scene_time(scene)));
   const bool ok =
@@ -169,7 +175,7 @@ bool lepida_renderer_capture(LepidaRenderer *renderer, const LepidaScene *scene,
   LepidaDrawing drawing;
   if (!lepida_frame_begin(&frame, scene, NULL, &renderer->target, workers, error) ||
       !lepida_figure_describe(scene, member, workers, &drawing.figure, error) ||
-      !lepida_drawing_prepare(&drawing, &frame.lighting, true, &renderer->cache, error) ||
+      !lepida_drawing_prepare(&drawing, &frame, true, &renderer->cache, error) ||
       !lepida_gpu_mesh_need(drawing.mesh, drawing.mesh->plan.given, error) ||
       !lepida_records_upload_one(&renderer->records, &frame, &drawing.figure, row, error)) {
     return false;

@@ -4,7 +4,8 @@
 
 #include "assets/texture.h"
 #include "nodes/camera.h"
-#include "render/inspection.h"
+#include "render/options.h"
+#include "render/stats.h"
 #include "scene/scene.h"
 
 typedef struct LepidaRenderer LepidaRenderer;
@@ -12,14 +13,6 @@ typedef struct LepidaRenderer LepidaRenderer;
 typedef struct LepidaPictureSize {
   int width, height, samples;
 } LepidaPictureSize;
-
-// Of the last frame. Times are in seconds.
-typedef struct LepidaStats {
-  uint64_t triangles, shadow_triangles; // the first counts all passes
-  uint64_t draw_calls;
-  uint64_t drawn, culled; // objects and particles, in the colour pass
-  double cull_time, shadow_time, color_time;
-} LepidaStats;
 
 typedef struct LepidaDriver {
   const char *name, *version;
@@ -35,8 +28,8 @@ bool lepida_renderer_resize(LepidaRenderer *renderer, LepidaPictureSize size, Le
 // The samples are those that the driver gave.
 LepidaPictureSize lepida_renderer_size(const LepidaRenderer *renderer);
 
-// It holds for the draws that follow.
-void lepida_renderer_inspect(LepidaRenderer *renderer, LepidaInspection inspection);
+// They hold for the draws that follow.
+void lepida_renderer_configure(LepidaRenderer *renderer, LepidaRenderOptions options);
 
 // The scene must be settled. `camera` may be NULL, for the scene's own view.
 bool lepida_renderer_draw(LepidaRenderer *renderer, const LepidaScene *scene,

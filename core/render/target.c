@@ -79,6 +79,12 @@ void lepida_target_begin(const LepidaTarget *target, vec4s background) {
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
+void lepida_target_cover(const LepidaTarget *target) {
+  glDisable(GL_CULL_FACE);
+  glBindVertexArray(target->no_vertices);
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
 bool lepida_target_resolve(const LepidaTarget *target, bool is_linear, LepidaCache *cache,
                            LepidaError *error) {
   if (target->samples == 1) {
@@ -91,12 +97,10 @@ bool lepida_target_resolve(const LepidaTarget *target, bool is_linear, LepidaCac
     return false;
   }
   glBindFramebuffer(GL_FRAMEBUFFER, target->resolved_framebuffer);
-  glDisable(GL_CULL_FACE);
   glUseProgram(program->name);
   glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_MATERIAL);
   glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, target->color);
-  glBindVertexArray(target->no_vertices);
-  glDrawArrays(GL_TRIANGLES, 0, 3);
+  lepida_target_cover(target);
   return true;
 }
 

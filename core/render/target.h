@@ -19,6 +19,13 @@ bool lepida_target_resize(LepidaTarget *target, int width, int height, int sampl
 // Binds and clears it, for the colour pass.
 void lepida_target_begin(const LepidaTarget *target, vec4s background);
 
+static inline size_t lepida_target_sample_count(const LepidaTarget *target) {
+  return (size_t)target->width * (size_t)target->height * (size_t)target->samples;
+}
+
+// Runs the current program over every pixel of the bound framebuffer.
+void lepida_target_cover(const LepidaTarget *target);
+
 // Finishes the picture.
 bool lepida_target_resolve(const LepidaTarget *target, bool is_linear, LepidaCache *cache,
                            LepidaError *error);

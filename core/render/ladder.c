@@ -1,0 +1,71 @@
+#include "render/ladder.h"
+
+// A level serves until its longest edge, which is a cell's diagonal, is this many `edge_length`s,
+// or until its facets stray this many pixels from a curved surface.
+static const float LONGEST_EDGE = 2;
+static const float WORST_DEVIATION = 0.25F;
+
+// A particle is small up to so many pixels across its bounds, if no edge is too long to be lit as
+// one. Coarseness stretches both, up to a point.
+static const float SPLAT_PIXELS = 40;
+static const float LIT_VERTEX_PIXELS = 20;
+static const float SMALL_EDGE_PIXELS = 20.1F;
+static const float MOST_STRETCH = 4;
+
+static LepidaWay choose_way(const LepidaLevel *level, float scale, LepidaLadderOptions options) {
+  const float pixels = scale * options.diameter * 0.999F;
+  if (!(scale * level->edge <= SMALL_EDGE_PIXELS)) {
+    return LEPIDA_AS_TRIANGLES;
+  }
+  if (options.can_splat && pixels <= SPLAT_PIXELS &&
+      level->triangle_count <= LEPIDA_MOST_SPLAT_TRIANGLES) {
+    return LEPIDA_AS_SPLATS;
+  }
+  return options.can_light_vertices && pixels <= LIT_VERTEX_PIXELS ? LEPIDA_AS_LIT_VERTICES
+                                                                   : LEPIDA_AS_TRIANGLES;
+}
+
+static float limit_of(const LepidaLevels *plan, int index, LepidaLadderOptions options) {
+  const LepidaLevel *level = &plan->levels[index];
+  return index + 1 == plan->count
+             ? INFINITY
+             : options.coarseness * fminf(LONGEST_EDGE * options.edge_length / level->edge,
+                                          WORST_DEVIATION / level->deviation);
+}
+
+// A rung also ends at each halving of the largest splat. That keeps like sizes together, which
+// matters because threads that run side by side all take as long as the largest.
+LepidaLadder lepida_ladder_build(const LepidaLevels *plan, LepidaLadderOptions options) {
+  const float stretch = fminf(options.coarseness, MOST_STRETCH);
+  const float largest = SPLAT_PIXELS * stretch / options.diameter;
+  int halvings = options.can_splat || options.can_light_vertices ? LEPIDA_SMALL_SIZES - 1 : -1;
+  LepidaLadder ladder = {0};
+  for (int level = 0; ladder.count == 0 || ladder.rungs[ladder.count - 1].limit < INFINITY;) {
+    const float small_limit = halvings >= 0 ? largest / (float)(1 << halvings) : INFINITY;
+    const float level_limit = limit_of(plan, level, options);
+    const LepidaRung rung = {
+        level, choose_way(&plan->levels[level], fminf(small_limit, level_limit) / stretch, options),
+        fminf(small_limit, level_limit)};
+    LepidaRung *last = ladder.count > 0 ? &ladder.rungs[ladder.count - 1] : NULL;
+    if (last && last->level == level && last->way == rung.way && rung.way != LEPIDA_AS_SPLATS) {
+      last->limit = rung.limit;
+    } else if (!last || rung.limit > last->limit) {
+      ladder.rungs[ladder.count++] = rung;
+    }
+    halvings -= small_limit <= level_limit;
+    level += level_limit <= small_limit;
+  }
+  return ladder;
+}
+
+LepidaLadder lepida_ladder_fixed(const LepidaLevels *plan) {
+  return (LepidaLadder){1, {{plan->given, LEPIDA_AS_TRIANGLES, INFINITY}}};
+}
+
+int lepida_ladder_climb(const LepidaLadder *ladder, float pixels_a_unit) {
+  int rung = 0;
+  while (pixels_a_unit > ladder->rungs[rung].limit) {
+    rung++;
+  }
+  return rung;
+}

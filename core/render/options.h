@@ -1,0 +1,14 @@
+// How a renderer draws, whatever the scene.
+#pragma once
+
+#include "render/ladder.h"
+
+typedef struct LepidaRenderOptions {
+  double triangle_budget; // may be infinity
+  bool compute;
+  // These show how a picture is made. Each has programs of its own, so is free while it is off.
+  bool wireframe, level_colors;
+} LepidaRenderOptions;
+
+// For `level_colors`, in sRGB. Neighbouring levels always differ.
+vec3s lepida_rung_color(const LepidaRung *rung);

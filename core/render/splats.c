@@ -1,0 +1,138 @@
+#include "render/splats.h"
+
+#include "base/kernel_math.h"
+#include "render/drawing.h"
+
+enum { MOST_PER_DISPATCH = 65535 * LEPIDA_SPLAT_GROUP };
+
+size_t lepida_splats_limit(void) {
+  GLint major;
+  GLint minor;
+  GLint64 bytes = 0;
+  glGetIntegerv(GL_MAJOR_VERSION, &major);
+  glGetIntegerv(GL_MINOR_VERSION, &minor);
+  if (10 * major + minor >= 43 && glDispatchCompute && glMemoryBarrier && glClearBufferSubData) {
+    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &bytes);
+  }
+  return (size_t)LEPIDA_MIN(bytes, INT32_MAX) / sizeof(uint32_t);
+}
+
+static bool is_splatted(const LepidaDrawing *drawing, int view, int rung) {
+  return drawing->ladder.rungs[rung].way == LEPIDA_AS_SPLATS &&
+         drawing->batches[view][rung].count > 0;
+}
+
+bool lepida_splats_wanted(const LepidaFrame *frame, int view) {
+  for (size_t i = 0; i < frame->drawing_count; i++) {
+    for (int rung = 0; rung < frame->drawings[i].ladder.count; rung++) {
+      if (is_splatted(&frame->drawings[i], view, rung)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+static void clear(LepidaSplats *splats, const LepidaFrame *frame, size_t samples, uint32_t word) {
+  const size_t size = samples * sizeof word;
+  if (frame->in_software) {
+    glFinish(); // llvmpipe clears and computes at once, whatever its rasteriser is still reading
+  }
+  if (!splats->buffer) {
+    glGenBuffers(1, &splats->buffer);
+  }
+  glBindBuffer(GL_SHADER_STORAGE_BUFFER, splats->buffer);
+  if (size > splats->size) {
+    glBufferData(GL_SHADER_STORAGE_BUFFER, (GLsizeiptr)size, NULL, GL_DYNAMIC_COPY);
+    splats->size = size;
+  }
+  glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, splats->buffer, 0, (GLsizeiptr)size);
+  glClearBufferSubData(GL_SHADER_STORAGE_BUFFER, GL_R32UI, 0, (GLsizeiptr)size, GL_RED_INTEGER,
+                       GL_UNSIGNED_INT, &word);
+}
+
+static void bind_patch(const LepidaProgram *program, const LepidaPatch *patch) {
+  vec3s positions[4];
+  vec3s normals[4];
+  vec2s uvs[4];
+  float colors[4][4];
+  for (int i = 0; i < 4; i++) {
+    positions[i] = patch->probes[i].position;
+    normals[i] = patch->probes[i].normal;
+    uvs[i] = patch->probes[i].uv;
+    memcpy(colors[i], patch->probes[i].color, sizeof colors[i]);
+  }
+  glUniform3fv(program->probe_positions, 4, positions->raw);
+  glUniform3fv(program->probe_normals, 4, normals->raw);
+  glUniform2fv(program->probe_uvs, 4, uvs->raw);
+  glUniform4fv(program->probe_colors, 4, colors[0]);
+  glUniformMatrix3x4fv(program->patch_fit, 1, GL_FALSE, patch->fit[0]);
+  glUniform1f(program->patch_diagonal, patch->is_triangle ? 0 : 2);
+}
+
+// A dispatch for each patch makes the patch uniform, so that no thread has to fetch it.
+static void splat_batch(const LepidaDrawing *drawing, const LepidaProgram *program,
+                        const LepidaGpuLevel *level, LepidaBatch batch, LepidaStats *stats) {
+  for (size_t done = 0; done < batch.count; done += MOST_PER_DISPATCH) {
+    const size_t count = LEPIDA_MIN(batch.count - done, MOST_PER_DISPATCH);
+    glUniform1i(program->first_record,
+                (GLint)(batch.first_texel + done * (size_t)drawing->record_texels));
+    glUniform1i(program->record_count, (GLint)count);
+    for (size_t i = 0; i < level->patch_count; i++) {
+      bind_patch(program, &level->patches[i]);
+      glDispatchCompute((GLuint)((count + LEPIDA_SPLAT_GROUP - 1) / LEPIDA_SPLAT_GROUP), 1, 1);
+      stats->draw_calls++;
+    }
+  }
+}
+
+static void splat_view(const LepidaFrame *frame, int view, int width, int height,
+                       LepidaStats *stats) {
+  for (size_t i = 0; i < frame->drawing_count; i++) {
+    const LepidaDrawing *drawing = &frame->drawings[i];
+    const LepidaProgram *program = drawing->programs[view > 0][LEPIDA_AS_SPLATS];
+    for (int rung = 0; rung < drawing->ladder.count; rung++) {
+      if (!is_splatted(drawing, view, rung)) {
+        continue;
+      }
+      const LepidaRung *own = &drawing->ladder.rungs[rung];
+      lepida_drawing_bind(drawing, program, &frame->lighting, &frame->views[view]);
+      glUniform2i(program->splat_size, width, height);
+      glUniform1f(program->front_sign,
+                  lepida_transform_mirrors(drawing->figure.transform) ? -1 : 1);
+      glUniform3fv(program->level_color, 1, lepida_rung_color(own).raw);
+      splat_batch(drawing, program, &drawing->mesh->levels[own->level],
+                  drawing->batches[view][rung], stats);
+    }
+  }
+  glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_PIXEL_BUFFER_BARRIER_BIT |
+                  GL_BUFFER_UPDATE_BARRIER_BIT);
+}
+
+// Positive floats order as their bits do, so the buffer is a depth image as it stands.
+void lepida_splats_draw_shadows(LepidaSplats *splats, const LepidaFrame *frame, int sun,
+                                LepidaStats *stats) {
+  const uint32_t one = 0x3f800000;
+  const int size = frame->lighting.shadow_sizes[sun];
+  clear(splats, frame, (size_t)size * (size_t)size, one);
+  splat_view(frame, 1 + sun, size, size, stats);
+  glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_SHADOWS + sun);
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, splats->buffer);
+  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size, size, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+}
+
+void lepida_splats_draw_colors(LepidaSplats *splats, const LepidaFrame *frame,
+                               const LepidaTarget *target, LepidaStats *stats) {
+  clear(splats, frame, lepida_target_sample_count(target), UINT32_MAX);
+  splat_view(frame, 0, target->width, target->height, stats);
+  glUseProgram(frame->merge_program->name);
+  glUniform2i(frame->merge_program->splat_size, target->width, target->height);
+  glEnable(GL_SAMPLE_MASK);
+  for (int sample = 0; sample < target->samples; sample++) {
+    glSampleMaski(0, 1U << sample);
+    glUniform1i(frame->merge_program->splat_sample, sample);
+    lepida_target_cover(target);
+  }
+  glDisable(GL_SAMPLE_MASK);
+}

@@ -1,0 +1,47 @@
+#include "render/stats.h"
+
+#include "render/frame.h"
+
+#include <string.h>
+
+static uint64_t rank_of(uint64_t triangles, bool is_computed) {
+  return 2 * triangles + !is_computed;
+}
+
+static LepidaLevelStats *find_level(LepidaStats *stats, uint64_t triangles, bool is_computed) {
+  const uint64_t rank = rank_of(triangles, is_computed);
+  LepidaLevelStats *level = stats->levels;
+  LepidaLevelStats *end = level + stats->level_count;
+  while (level < end && rank_of(level->triangles, level->is_computed) < rank) {
+    level++;
+  }
+  if (stats->level_count == LEPIDA_MAX_LEVEL_STATS) {
+    return level < end ? level : end - 1;
+  }
+  if (level == end || rank_of(level->triangles, level->is_computed) != rank) {
+    memmove(level + 1, level, (size_t)(end - level) * sizeof *level);
+    *level = (LepidaLevelStats){.triangles = triangles, .is_computed = is_computed};
+    stats->level_count++;
+  }
+  return level;
+}
+
+void lepida_stats_count(LepidaStats *stats, const LepidaFrame *frame) {
+  for (size_t i = 0; i < frame->drawing_count; i++) {
+    const LepidaDrawing *drawing = &frame->drawings[i];
+    stats->culled += drawing->figure.swarm ? lepida_swarm_count(drawing->figure.swarm) : 1;
+    for (int view = 0; view < frame->view_count; view++) {
+      for (int rung = 0; rung < drawing->ladder.count; rung++) {
+        const LepidaRung *own = &drawing->ladder.rungs[rung];
+        const size_t count = drawing->batches[view][rung].count;
+        if (count > 0) {
+          const uint64_t triangles = (uint64_t)drawing->mesh->levels[own->level].index_count / 3;
+          LepidaLevelStats *level = find_level(stats, triangles, own->way == LEPIDA_AS_SPLATS);
+          *(view == 0 ? &level->drawn : &level->shadows) += count;
+          stats->drawn += view == 0 ? count : 0;
+        }
+      }
+    }
+  }
+  stats->culled -= stats->drawn;
+}

@@ -1,0 +1,162 @@
+// Draws one patch of each small particle, without the triangle pipeline, whose cost does not
+// shrink with the triangle. See core/assets/patches.h.
+
+layout(local_size_x = SPLAT_GROUP) in;
+
+uniform int first_record;
+uniform int record_count;
+
+uniform vec3 probe_positions[4];
+uniform vec3 probe_normals[4];
+uniform vec2 probe_uvs[4];
+uniform vec4 probe_colors[4];
+uniform mat3x4 patch_fit;
+uniform float patch_diagonal; // the most that a point's two coordinates add up to
+uniform float front_sign;     // of the area on screen of a patch that faces the camera
+
+// The columns of each matrix are the value in the middle, and its change along the two sides.
+struct Patch {
+  mat3 position; // in the mesh's space
+  mat3x2 uv;
+  vec4 color;
+};
+
+Patch deform_patch() {
+  mat4x3 positions;
+  mat4x2 uvs;
+  vec4 color = vec4(0.0);
+  for (int i = 0; i < 4; i++) {
+    vec4 rest_color = bool(VERTEX_COLORS) ? decode_color(probe_colors[i]) : vec4(1.0);
+    Vertex probe = Vertex(probe_positions[i], probe_normals[i], probe_uvs[i], rest_color);
+    deform_all(probe);
+    positions[i] = probe.position;
+    uvs[i] = probe.uv;
+    color += probe.color / 4.0;
+  }
+  return Patch(positions * patch_fit, uvs * patch_fit, color);
+}
+
+// A patch is so small that perspective does not bend it: it is a parallelogram on screen too.
+struct Footprint {
+  vec2 middle; // in pixels
+  mat2 sides;
+  vec3 depth; // in the middle, and along the sides
+  bool is_in_range;
+};
+
+Footprint project(mat3 world) {
+  mat3x4 clip = view_projection * mat3x4(vec4(world[0], 1), vec4(world[1], 0), vec4(world[2], 0));
+  vec2 ndc = clip[0].xy / clip[0].w;
+  vec2 to_pixels = vec2(splat_size) / 2.0;
+  mat2 sides = mat2((clip[1].xy - ndc * clip[1].w) * to_pixels,
+                    (clip[2].xy - ndc * clip[2].w) * to_pixels) / clip[0].w;
+#if SHADOW_PASS
+  vec3 depth = vec3(clip[0].z + 1.0, clip[1].z, clip[2].z) / 2.0;
+  bool is_in_range = true;
+#else
+  vec3 range = vec3(dot(frame.eye.xyz, frame.backward.xyz), 0, 0) - frame.backward.xyz * world;
+  vec3 depth = vec3(splat_depth(range.x), range.yz / range.x * (frame.depths.w * DEPTH_STEPS * 1.4427));
+  bool is_in_range = range.x > frame.depths.x && range.x < frame.depths.y;
+#endif
+  return Footprint((ndc + 1.0) * to_pixels, sides, depth, is_in_range);
+}
+
+// The whole patch is lit as its middle is.
+Light light_patch(Patch part, Instance instance, vec3 position, bool is_back) {
+  vec3 rest_normal = probe_normals[0] + probe_normals[1] + probe_normals[2] + probe_normals[3];
+  vec3 normal = bool(DEFORMED_NORMALS) ? cross(part.position[1], part.position[2]) : rest_normal;
+  normal = node_normal_transform * rotate_by(instance.rotation, normal);
+  normal *= inversesqrt(max(dot(normal, normal), 1e-30));
+  vec3 rest = mat4x3(probe_positions[0], probe_positions[1], probe_positions[2], probe_positions[3]) * patch_fit[0];
+  return gather_light(bool(FLIP_BACKS) && is_back ? -normal : normal, position, to_world(instance, rest));
+}
+
+// The mipmap that the rasteriser would have picked.
+float texture_level(mat2 uv_per_pixel) {
+  vec2 size = vec2(textureSize(material_texture, 0));
+  vec2 across = uv_per_pixel[0] * size;
+  vec2 up = uv_per_pixel[1] * size;
+  return 0.5 * log2(max(dot(across, across), dot(up, up)));
+}
+
+struct Paint {
+  mat3x2 uv;
+  float level;
+  vec4 tint; // with the light that falls on it
+  vec3 glow;
+};
+
+void plot(vec2 pixel, int sample_number, vec3 place, vec3 depths, Paint paint) {
+  vec4 color = paint.tint;
+#if TEXTURED && (CUTOUT || !SHADOW_PASS)
+  color *= textureLod(material_texture, paint.uv * place, paint.level);
+#endif
+  float depth = dot(depths, place);
+#if SHADOW_PASS
+  uint word = floatBitsToUint(clamp(depth, 1e-30, 1.0));
+#elif LEVEL_COLORS
+  uint word = pack_splat(depth, decode_color(vec4(level_color, 1.0)).rgb, pixel);
+#else
+  uint word = pack_splat(depth, color.rgb + paint.glow, pixel);
+#endif
+  if (place.y + place.z <= patch_diagonal && (!bool(CUTOUT) || color.a >= cutoff)) {
+    atomicMin(splats[splat_index(ivec2(pixel), sample_number)], word);
+  }
+}
+
+// Walks just the samples inside the parallelogram, row by row. It is one loop and not two, so that
+// the threads of a group, whose patches differ in shape, wait for each other least.
+void fill(Footprint footprint, mat2 to_patch, int sample_number, Paint paint) {
+  vec2 offset = SAMPLES > 1 ? frame.samples[sample_number].xy : vec2(0.0);
+  vec2 middle = footprint.middle - 0.5 - offset;
+  float half_height = (abs(footprint.sides[0].y) + abs(footprint.sides[1].y)) / 2.0;
+  float last_row = min(floor(middle.y + half_height), float(splat_size.y - 1));
+  // Each pair of opposite sides bounds a slanting strip.
+  vec2 per_column = mix(to_patch[0], vec2(1e-5), lessThan(abs(to_patch[0]), vec2(1e-5)));
+  vec2 slant = -to_patch[1] / per_column;
+  vec2 half_width = 0.5 / abs(per_column);
+
+  vec2 pixel = vec2(0.0, max(ceil(middle.y - half_height), 0.0));
+  while (pixel.y <= last_row) {
+    vec2 strips = middle.x + slant * (pixel.y - middle.y);
+    vec2 lefts = strips - half_width;
+    vec2 rights = strips + half_width;
+    float right = min(min(rights.x, rights.y), float(splat_size.x - 1));
+    pixel.x = max(pixel.x, ceil(max(lefts.x, lefts.y)));
+    if (pixel.x <= right) {
+      plot(pixel, sample_number, vec3(1.0, to_patch * (pixel - middle)), footprint.depth, paint);
+    }
+    pixel = pixel.x + 1.0 <= right ? pixel + vec2(1.0, 0.0) : vec2(0.0, pixel.y + 1.0);
+  }
+}
+
+void main() {
+  int number = int(gl_GlobalInvocationID.x);
+  int record = first_record + min(number, record_count - 1) * RECORD_TEXELS;
+  Instance instance = fetch_instance(record);
+  load_inputs(record);
+  Patch part = deform_patch();
+  mat3 turn = mat3(node_transform) * instance.size;
+  mat3 world = mat3(to_world(instance, part.position[0]),
+                    turn * rotate_by(instance.rotation, part.position[1]),
+                    turn * rotate_by(instance.rotation, part.position[2]));
+  Footprint footprint = project(world);
+  float area = determinant(footprint.sides) * front_sign;
+  // Written so that NaN fails too.
+  bool shows = (bool(BOTH_SIDES) ? abs(area) : area) > 1e-6 && abs(area) < 1e12;
+  if (!shows || !footprint.is_in_range || number >= record_count) {
+    return;
+  }
+
+  mat2 to_patch = inverse(footprint.sides);
+  Paint paint = Paint(part.uv, texture_level(mat2(part.uv[1], part.uv[2]) * to_patch),
+                      tint_of(part.color, record), vec3(0.0));
+#if !SHADOW_PASS
+  Light light = light_patch(part, instance, world[0], area < 0.0);
+  paint.tint.rgb *= light.diffuse;
+  paint.glow = light.specular;
+#endif
+  for (int i = 0; i < max(SAMPLES, 1); i++) {
+    fill(footprint, to_patch, i, paint);
+  }
+}

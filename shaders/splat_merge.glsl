@@ -1,0 +1,14 @@
+// Brings one sample of each pixel from the splats into the picture, through the usual depth test.
+
+uniform int splat_sample;
+
+layout(location = 0) out vec4 pixel;
+
+void main() {
+  uint splat = splats[splat_index(ivec2(gl_FragCoord.xy), splat_sample)];
+  if (splat == NO_SPLAT) {
+    discard;
+  }
+  gl_FragDepth = unpack_depth(splat);
+  pixel = vec4(encode_color(unpack_color(splat)), 1.0);
+}
