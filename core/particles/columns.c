@@ -76,10 +76,19 @@ static LepidaKey hash_column(const LepidaColumns *columns, const void *column, s
 LepidaKey lepida_columns_hash(const LepidaColumns *columns, LepidaKey key) {
   key = hash_column(columns, columns->id, sizeof *columns->id, key);
   key = hash_column(columns, columns->birth, sizeof *columns->birth, key);
-  for (int i = 0; i < LEPIDA_COLUMN_COUNT; i++) {
+  for (int i = 0; i < LEPIDA_CUSTOM; i++) {
     key = hash_column(columns, columns->floats[i], sizeof(float), key);
   }
-  return key;
+  // A sum does not depend on which slot each name of custom data happens to have.
+  LepidaKey sum = key;
+  for (int slot = LEPIDA_CUSTOM; slot < LEPIDA_COLUMN_COUNT; slot += LEPIDA_COLUMNS_PER_CUSTOM) {
+    LepidaKey own = key;
+    for (int i = slot; i < slot + LEPIDA_COLUMNS_PER_CUSTOM; i++) {
+      own = hash_column(columns, columns->floats[i], sizeof(float), own);
+    }
+    sum += own - key;
+  }
+  return sum;
 }
 
 void lepida_columns_free(LepidaColumns *columns) {

@@ -86,7 +86,11 @@ api.members = {
       "The world positions and normals that the GPU computes for the mesh as given." },
     { "poll", "(wait?: number): lepida.Event[]",
       "A window's events. If there are none, it waits up to `wait` seconds for one." },
-    { "swap", "()", "Shows the last picture in the window." },
+    { "swap", "(overlays?: lepida.OverlayOptions[])",
+      "Shows the last picture in the window, under any [overlays](#overlay)." },
+    { "ray", "(scene: lepida.Scene, x: number, y: number, camera?: lepida.Camera): "
+      .. "lepida.Vector, lepida.Vector",
+      "The origin and unit direction of the ray through a pixel, from the top left." },
   },
   mesh = {
     { "vertex_count", "integer", "Of the mesh as given." },
@@ -107,8 +111,14 @@ api.members = {
       "How many pixels differ, a picture of where, and the worst one. See [testing](testing.md)." },
     { "save", "(path: string)", "As a PNG, whole or not at all." },
   },
-  curve = {},
-  range = {},
+  curve = {
+    { "keys", "table[]", "A copy, as the constructor takes them." },
+    { "interpolation", "string", "How it gets from key to key." },
+    { "wrap", "string", "What it does beyond its ends." },
+  },
+  range = {
+    { "values", "lepida.PerParticle[]", "The two ends of a range, or all of a choice." },
+  },
 }
 
 ---Plain tables that functions take or return.
@@ -156,7 +166,7 @@ api.tables = {
     { "color_time", "number", "Seconds, on the driver's clock." },
   },
   Event = {
-    { "type", '"close"|"key"|"button"|"move"|"wheel"', "What happened." },
+    { "type", '"close"|"key"|"button"|"move"|"leave"|"wheel"', "What happened." },
     { "name", "string", 'Of a key, such as "a" or "space"; or "left", "right" or "middle".' },
     { "down", "boolean", "The key or button was pressed, and not released." },
     { "repeated", "boolean", "The key is being held." },

@@ -65,7 +65,7 @@ local lepida = { effect = {}, force = {}, light = {}, mesh = {}, shape = {}, tex
 ---@field fragment_file? string # A file, in place of `fragment`.
 
 ---@class lepida.Event
----@field type "close"|"key"|"button"|"move"|"wheel" # What happened.
+---@field type "close"|"key"|"button"|"move"|"leave"|"wheel" # What happened.
 ---@field name string # Of a key, such as "a" or "space"; or "left", "right" or "middle".
 ---@field down boolean # The key or button was pressed, and not released.
 ---@field repeated boolean # The key is being held.
@@ -796,6 +796,8 @@ function lepida.effect.wobble(options) end
 ---@field samples integer # For each pixel; 1 is no anti-aliasing. It becomes the nearest that the driver has.
 ---@field window boolean # Opens a window. Without one, no display is needed.
 ---@field title? string # Of the window.
+---@field wireframe boolean # Draws only the edges of triangles, without textures and cutouts.
+---@field level_colors boolean # Colours each object and particle by the level of detail that it is drawn at.
 ---@field driver string # The GL driver's name and version.
 local Renderer = {}
 
@@ -828,8 +830,18 @@ function Renderer:vertices(scene, node, id) end
 ---@return lepida.Event[]
 function Renderer:poll(wait) end
 
----Shows the last picture in the window.
-function Renderer:swap() end
+---Shows the last picture in the window, under any [overlays](#overlay).
+---@param overlays? lepida.OverlayOptions[]
+function Renderer:swap(overlays) end
+
+---The origin and unit direction of the ray through a pixel, from the top left.
+---@param scene lepida.Scene
+---@param x number
+---@param y number
+---@param camera? lepida.Camera
+---@return lepida.Vector
+---@return lepida.Vector
+function Renderer:ray(scene, x, y, camera) end
 
 ---@class lepida.RendererOptions
 ---@field width? integer # In pixels. It follows a window's size.
@@ -837,6 +849,8 @@ function Renderer:swap() end
 ---@field samples? integer # For each pixel; 1 is no anti-aliasing. It becomes the nearest that the driver has.
 ---@field window? boolean # Opens a window. Without one, no display is needed.
 ---@field title? string # Of the window.
+---@field wireframe? boolean # Draws only the edges of triangles, without textures and cutouts.
+---@field level_colors? boolean # Colours each object and particle by the level of detail that it is drawn at.
 
 ---Draws scenes into a picture, which can be read back or shown in a window.
 ---@param options? lepida.RendererOptions
@@ -892,6 +906,12 @@ function lepida.mesh.torus(options) end
 ---@field position? lepida.Vec # Added last.
 ---@field rotation? lepida.Vec # Degrees, applied Z, X, then Y.
 ---@field scale? lepida.Vec|number # Applied first.
+
+---@class lepida.OverlayOptions
+---@field texture? lepida.Texture # Its alpha is ignored.
+---@field x? integer # Pixels from the window's left edge to its own.
+---@field y? integer # Pixels from the window's top edge to its own.
+---@field scale? integer # Pixels of the window along each of its own.
 
 ---@class lepida.EmitOptions
 ---@field lifetime? number|lepida.Random # Seconds from birth to death.
@@ -977,11 +997,15 @@ function Texture:save(path) end
 
 ---A curve or a gradient. `curve(t)` evaluates it.
 ---@class lepida.Curve: lepida.Resource
+---@field keys table[] # A copy, as the constructor takes them.
+---@field interpolation string # How it gets from key to key.
+---@field wrap string # What it does beyond its ends.
 ---@overload fun(t: number): any
 local Curve = {}
 
 ---A range or a choice.
 ---@class lepida.Random: lepida.Resource
+---@field values lepida.PerParticle[] # The two ends of a range, or all of a choice.
 local Random = {}
 
 ---A callback of the timeline.

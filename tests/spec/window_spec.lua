@@ -74,10 +74,10 @@ describe("lepida run", function()
       support.quote(support.build .. "/lepida"), support.quote(script)))
     pid = process:read "n"
     window = find(script)
+    xdotool("mousemove --window %s 80 60 windowfocus %s key o", window, window) -- no overlay
     shows(window, "it draws the cube", function(picture)
       return picture.width == 160 and picture.height == 120 and is_face_at(picture, 3.5)
     end)
-    xdotool("mousemove --window %s 80 60 windowfocus %s", window, window)
   end)
 
   after_each(function()
