@@ -14,6 +14,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(Threads REQUIRED)
+find_package(meshoptimizer CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET egl glfw3 spng)
 pkg_check_modules(CGLM REQUIRED cglm) # its headers only
@@ -51,7 +52,8 @@ target_compile_options(settings INTERFACE
 target_compile_definitions(settings INTERFACE _GNU_SOURCE CGLM_ALL_UNALIGNED)
 target_include_directories(settings INTERFACE core)
 target_include_directories(settings SYSTEM INTERFACE ${CGLM_INCLUDE_DIRS})
-target_link_libraries(settings INTERFACE glad PkgConfig::LIBRARIES Threads::Threads m)
+target_link_libraries(settings INTERFACE
+  glad PkgConfig::LIBRARIES meshoptimizer::meshoptimizer Threads::Threads m)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.c)
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS core/*_kernels.c)

@@ -1,12 +1,20 @@
 #include "assets/levels.h"
 
 #include "assets/crease.h"
+#include "assets/deviation.h"
 #include "assets/primitives.h"
+#include "assets/silhouette.h"
 #include "assets/subdivide.h"
 #include "base/kernel_math.h"
 
 // Refinement stops here. Finer than this, triangles are smaller than the pixels of any screen.
-enum { MOST_TRIANGLES = 1 << 18 };
+enum { MOST_TRIANGLES = 1 << 18, FEWEST_TRIANGLES = 12 };
+
+// A level that gives up seams is charged at least this part of the mesh's diameter. At a quarter
+// pixel of deviation, it serves up to 8 pixels across with smoothed edges, or 4 with smeared uv.
+static const float LEAST_DEVIATION[LEPIDA_KEEP_COUNT] = {0, 1 / 32.0F, 1 / 16.0F, 1 / 16.0F};
+static const float AREA_NOISE = 0.01F;  // of `lepida_mesh_silhouette`
+static const float MOST_AREA_RATIO = 3; // beyond which a level is no likeness
 
 static LepidaPrimitive with_segments(const LepidaMesh *mesh, const int segments[2]) {
   LepidaPrimitive primitive = mesh->primitive;
@@ -66,25 +74,22 @@ static void plan_grids(const LepidaMesh *mesh, const LepidaCreases *creases, Lep
   }
 }
 
-static void plan_subdivisions(const LepidaMesh *mesh, LepidaLevels *plan) {
-  LepidaLevel level = {.triangle_count = mesh->triangle_count,
-                       .edge = lepida_mesh_longest_edge(mesh)};
-  do {
-    plan->levels[plan->count++] = level;
-    level.triangle_count *= 4;
-    level.edge /= 2;
-    level.subdivisions++;
-  } while (level.triangle_count <= MOST_TRIANGLES);
-}
-
-LepidaLevels lepida_levels_plan(const LepidaMesh *mesh, const LepidaCreases *creases) {
-  LepidaLevels plan = {0};
-  if (mesh->primitive.kind == LEPIDA_PRIMITIVE_NONE) {
-    plan_subdivisions(mesh, &plan);
-  } else {
-    plan_grids(mesh, creases, &plan);
+// A crease between grid lines makes three triangles of each that it crosses. It crosses two in each
+// row, and at most twice as many for each earlier crease in the same column.
+static size_t triangles_from_cuts(const LepidaMesh *mesh, const int segments[2],
+                                  const LepidaCreases *creases) {
+  const size_t rows = (size_t)segments[1] * (mesh->primitive.kind == LEPIDA_PRIMITIVE_BOX ? 6 : 1);
+  const float columns = (float)segments[0];
+  size_t count = 0;
+  for (int i = 0; i < creases->count; i++) {
+    const float column = glm_clamp_zo(creases->u[i]) * columns;
+    size_t crossed = fabsf(column - roundf(column)) > LEPIDA_CREASE_WIDTH / 2 * columns ? 2 : 0;
+    for (int earlier = 0; earlier < i; earlier++) {
+      crossed *= floorf(creases->u[earlier] * columns) == floorf(column) ? 2 : 1;
+    }
+    count += 2 * crossed * rows;
   }
-  return plan;
+  return count;
 }
 
 static LepidaMesh *replace(LepidaMesh *old, LepidaMesh *next) {
@@ -92,13 +97,158 @@ static LepidaMesh *replace(LepidaMesh *old, LepidaMesh *next) {
   return next;
 }
 
+// These three take over the reference to `mesh`, and pass NULL on.
+static LepidaMesh *cut(LepidaMesh *mesh, const LepidaCreases *creases, LepidaError *error) {
+  for (int i = 0; mesh && i < creases->count; i++) {
+    mesh = replace(mesh, lepida_mesh_cut(mesh, creases->u[i], error));
+  }
+  return mesh;
+}
+
+static LepidaMesh *simplify(LepidaMesh *mesh, const LepidaLevel *level,
+                            const LepidaCreases *creases, LepidaError *error) {
+  const LepidaKeep keep = level->simplified.keep;
+  if (mesh) {
+    mesh = replace(mesh, lepida_mesh_simplify(mesh, creases->u, creases->count, keep,
+                                              level->simplified.target, error));
+  }
+  return keep == LEPIDA_KEEP_BULK ? cut(mesh, creases, error) : mesh;
+}
+
+static LepidaMesh *grow(LepidaMesh *mesh, LepidaBox bounds, float growth, LepidaError *error) {
+  const mat4s transform = lepida_transform(glms_vec3_scale(lepida_box_center(bounds), 1 - growth),
+                                           glms_vec3_zero(), glms_vec3_broadcast(growth));
+  return mesh ? replace(mesh, lepida_mesh_transformed(mesh, transform, error)) : NULL;
+}
+
+// What each simplified level is made from and measured against.
+typedef struct Original {
+  const LepidaMesh *mesh; // cut
+  const LepidaCreases *creases;
+  LepidaBox bounds;
+  float area;
+} Original;
+
+// Builds the level to measure it. One that is of no use keeps its infinite deviation.
+static bool measure(const Original *original, size_t most_triangles, LepidaLevel *level,
+                    LepidaError *error) {
+  LepidaMesh *mesh = simplify(lepida_retain(original->mesh), level, original->creases, error);
+  if (!mesh) {
+    return false;
+  }
+  // Simplifying cuts corners off, so a distant swarm would thin out unless its members grew.
+  const float ratio = mesh->triangle_count <= most_triangles
+                          ? original->area / lepida_mesh_silhouette(mesh, original->bounds)
+                          : INFINITY;
+  bool ok = true;
+  if (ratio < MOST_AREA_RATIO && ratio > 1 / MOST_AREA_RATIO) {
+    level->simplified.growth = fabsf(ratio - 1) > AREA_NOISE ? sqrtf(ratio) : 1;
+    mesh = grow(mesh, original->bounds, level->simplified.growth, error);
+    const bool keeps_uv = level->simplified.keep <= LEPIDA_KEEP_UV_SEAMS;
+    ok = mesh && lepida_mesh_deviation(original->mesh, mesh, keeps_uv, &level->deviation, error);
+    level->triangle_count = ok ? mesh->triangle_count : 0;
+    level->edge = ok ? lepida_mesh_longest_edge(mesh) : 0;
+  }
+  lepida_release(mesh);
+  return ok;
+}
+
+// The truest level of about half of `triangle_count`; its deviation is infinite if there is none.
+static bool halve(const Original *original, size_t triangle_count, LepidaLevel *best,
+                  LepidaError *error) {
+  *best = (LepidaLevel){.deviation = INFINITY};
+  for (LepidaKeep keep = 0; keep < LEPIDA_KEEP_COUNT; keep++) {
+    const float least = LEAST_DEVIATION[keep] * 2 * lepida_box_radius(original->bounds);
+    if (best->deviation <= least) {
+      break;
+    }
+    LepidaLevel level = {
+        .deviation = INFINITY,
+        .simplified = {.target = LEPIDA_MAX(triangle_count / 2, FEWEST_TRIANGLES), .keep = keep}};
+    if (!measure(original, triangle_count * 3 / 4, &level, error)) {
+      return false;
+    }
+    level.deviation = fmaxf(level.deviation, least);
+    *best = level.deviation < best->deviation ? level : *best;
+  }
+  return true;
+}
+
+// Puts coarser levels below those of the plan.
+static bool plan_simplifications(const Original *original, LepidaLevels *plan, LepidaError *error) {
+  while (plan->count < LEPIDA_MAX_LEVELS &&
+         plan->levels[0].triangle_count * 3 / 4 >= FEWEST_TRIANGLES) {
+    LepidaLevel level;
+    if (!halve(original, plan->levels[0].triangle_count, &level, error)) {
+      return false;
+    }
+    if (isinf(level.deviation)) {
+      break;
+    }
+    memmove(&plan->levels[1], plan->levels, (size_t)plan->count++ * sizeof level);
+    plan->levels[0] = level;
+    plan->given++;
+  }
+  return true;
+}
+
+static void plan_subdivisions(LepidaLevels *plan) {
+  LepidaLevel level = plan->levels[0];
+  while (plan->count < LEPIDA_MAX_LEVELS && 4 * level.triangle_count <= MOST_TRIANGLES) {
+    level.triangle_count *= 4;
+    level.edge /= 2;
+    level.subdivisions++;
+    plan->levels[plan->count++] = level;
+  }
+}
+
+static bool plan_mesh(const LepidaMesh *mesh, const LepidaCreases *creases, bool with_levels,
+                      LepidaLevels *plan, LepidaError *error) {
+  LepidaMesh *whole = cut(lepida_retain(mesh), creases, error);
+  if (whole) {
+    plan->levels[plan->count++] = (LepidaLevel){.triangle_count = whole->triangle_count,
+                                                .edge = lepida_mesh_longest_edge(whole)};
+  }
+  if (whole && with_levels) {
+    whole = replace(whole, lepida_mesh_compact(whole, error));
+  }
+  bool ok = whole;
+  if (ok && with_levels) {
+    const Original original = {whole, creases, mesh->bounds,
+                               lepida_mesh_silhouette(whole, mesh->bounds)};
+    plan_subdivisions(plan);
+    ok = plan_simplifications(&original, plan, error);
+  }
+  lepida_release(whole);
+  return ok;
+}
+
+bool lepida_levels_plan(const LepidaMesh *mesh, const LepidaCreases *creases, bool with_levels,
+                        LepidaLevels *plan, LepidaError *error) {
+  *plan = (LepidaLevels){0};
+  if (mesh->primitive.kind == LEPIDA_PRIMITIVE_NONE) {
+    return plan_mesh(mesh, creases, with_levels, plan, error);
+  }
+  if (with_levels) {
+    plan_grids(mesh, creases, plan);
+  } else {
+    plan->levels[plan->count++] = describe_grid(mesh, mesh->primitive.segments);
+  }
+  for (int i = 0; i < plan->count; i++) {
+    plan->levels[i].triangle_count += triangles_from_cuts(mesh, plan->levels[i].segments, creases);
+  }
+  return true;
+}
+
 LepidaMesh *lepida_level_build(const LepidaMesh *mesh, const LepidaLevel *level,
                                const LepidaCreases *creases, LepidaError *error) {
   const LepidaPrimitive grid = with_segments(mesh, level->segments);
   const bool is_new_grid = memcmp(level->segments, mesh->primitive.segments, sizeof grid.segments);
   LepidaMesh *built = is_new_grid ? lepida_primitive_generate(&grid, error) : lepida_retain(mesh);
-  for (int i = 0; built && i < creases->count; i++) {
-    built = replace(built, lepida_mesh_cut(built, creases->u[i], error));
+  built = cut(built, creases, error);
+  if (level->simplified.target > 0) {
+    built = simplify(built, level, creases, error);
+    built = grow(built, mesh->bounds, level->simplified.growth, error);
   }
   for (int i = 0; built && i < level->subdivisions; i++) {
     built = replace(built, lepida_mesh_subdivide(built, error));

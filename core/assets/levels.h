@@ -1,7 +1,7 @@
 // A mesh's ladder of detail. The rungs are described at once, and built only when asked for.
 #pragma once
 
-#include "assets/mesh.h"
+#include "assets/simplify.h"
 
 enum { LEPIDA_MAX_LEVELS = 24, LEPIDA_MAX_CREASES = 8 };
 
@@ -11,11 +11,16 @@ typedef struct LepidaCreases {
 } LepidaCreases;
 
 typedef struct LepidaLevel {
-  size_t triangle_count; // before any crease is cut
+  size_t triangle_count; // after the creases are cut; for a primitive it may be a little high
   float edge;            // the longest, in the mesh's units
   float deviation;       // from the true surface
   int segments[2];       // for a primitive
-  int subdivisions;      // for any other mesh
+  int subdivisions;      // for any other mesh, when finer than given
+  struct {
+    size_t target; // 0 unless the level is coarser than given
+    LepidaKeep keep;
+    float growth; // about the middle, to cover as much as the mesh does
+  } simplified;
 } LepidaLevel;
 
 typedef struct LepidaLevels {
@@ -24,7 +29,9 @@ typedef struct LepidaLevels {
   LepidaLevel levels[LEPIDA_MAX_LEVELS]; // coarsest first
 } LepidaLevels;
 
-LepidaLevels lepida_levels_plan(const LepidaMesh *mesh, const LepidaCreases *creases);
+// Without `with_levels`, the mesh as given is the only rung.
+bool lepida_levels_plan(const LepidaMesh *mesh, const LepidaCreases *creases, bool with_levels,
+                        LepidaLevels *plan, LepidaError *error);
 
 // Returns a reference to the level's mesh, cut at the creases.
 LepidaMesh *lepida_level_build(const LepidaMesh *mesh, const LepidaLevel *level,

@@ -125,7 +125,9 @@ bool lepida_drawing_prepare(LepidaDrawing *drawing, const LepidaLighting *lighti
   LepidaLayout layout;
   lepida_layout_plan(&drawing->figure.stack, &layout);
   drawing->record_texels = layout.texels;
-  drawing->mesh = lepida_gpu_mesh(cache, drawing->figure.mesh, &creases, error);
+  const bool with_levels =
+      lepida_record_integer(drawing->figure.node, LEPIDA_OBJECT_DETAIL) == LEPIDA_DETAIL_AUTO;
+  drawing->mesh = lepida_gpu_mesh(cache, drawing->figure.mesh, &creases, with_levels, error);
   return drawing->mesh && prepare_textures(drawing, lighting->is_linear, cache, error) &&
          prepare_programs(drawing, lighting, capture, cache, error);
 }

@@ -20,14 +20,17 @@ static void delete_gl_objects(LepidaCached *entry) {
 }
 
 LepidaGpuMesh *lepida_gpu_mesh(LepidaCache *cache, const LepidaMesh *mesh,
-                               const LepidaCreases *creases, LepidaError *error) {
-  LepidaCached description = lepida_cached_describe("mesh", creases, sizeof *creases);
+                               const LepidaCreases *creases, bool with_levels, LepidaError *error) {
+  LepidaCached description =
+      lepida_cached_describe(with_levels ? "mesh levels" : "mesh", creases, sizeof *creases);
   lepida_cached_add_source(&description, mesh);
   description.delete_gl_objects = delete_gl_objects;
   LepidaGpuMesh *entry = lepida_cache_find(cache, &description);
-  if (!entry && (entry = lepida_cache_add(cache, &description, sizeof *entry, error))) {
+  LepidaLevels plan;
+  if (!entry && lepida_levels_plan(mesh, creases, with_levels, &plan, error) &&
+      (entry = lepida_cache_add(cache, &description, sizeof *entry, error))) {
     entry->creases = *creases;
-    entry->plan = lepida_levels_plan(mesh, creases);
+    entry->plan = plan;
     for (size_t i = 1; i < mesh->vertex_count && !entry->is_curved; i++) {
       entry->is_curved = !glms_vec3_eqv(mesh->vertices[i].normal, mesh->vertices[0].normal);
     }

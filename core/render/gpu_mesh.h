@@ -20,8 +20,9 @@ typedef struct LepidaGpuMesh {
   bool is_curved; // its normals differ
 } LepidaGpuMesh;
 
+// Without `with_levels`, the plan has only the mesh as given.
 LepidaGpuMesh *lepida_gpu_mesh(LepidaCache *cache, const LepidaMesh *mesh,
-                               const LepidaCreases *creases, LepidaError *error);
+                               const LepidaCreases *creases, bool with_levels, LepidaError *error);
 
 // Builds and uploads a level, unless it is there.
 bool lepida_gpu_mesh_need(LepidaGpuMesh *mesh, int level, LepidaError *error);
