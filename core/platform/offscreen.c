@@ -9,13 +9,6 @@ enum { MAX_DEVICES = 16 };
 static bool try_display(EGLenum platform, void *native, EGLDisplay *display, EGLContext *context) {
   static const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
                                   EGL_OPENGL_BIT, EGL_NONE};
-  static const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION,
-                                   4,
-                                   EGL_CONTEXT_MINOR_VERSION,
-                                   1,
-                                   EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                   EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                   EGL_NONE};
   EGLConfig config;
   EGLint count = 0;
   *display = eglGetPlatformDisplay(platform, native, NULL);
@@ -23,7 +16,12 @@ static bool try_display(EGLenum platform, void *native, EGLDisplay *display, EGL
       !eglChooseConfig(*display, wanted, &config, 1, &count) || count == 0) {
     return false;
   }
-  *context = eglCreateContext(*display, config, EGL_NO_CONTEXT, version);
+  *context = EGL_NO_CONTEXT;
+  for (EGLint minor = 3; minor >= 1 && *context == EGL_NO_CONTEXT; minor -= 2) {
+    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, minor,
+                              EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+    *context = eglCreateContext(*display, config, EGL_NO_CONTEXT, version);
+  }
   return *context != EGL_NO_CONTEXT;
 }
 

@@ -127,13 +127,17 @@ static GLFWwindow *create_window(int width, int height, const char *title) {
   // A GLX window beside the EGL contexts of offscreen renderers kills the process.
   glfwWindowHint(GLFW_CONTEXT_CREATION_API, GLFW_EGL_CONTEXT_API);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
-  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 1);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   // The window only shows a picture that was drawn elsewhere.
   glfwWindowHint(GLFW_ALPHA_BITS, 0);
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
-  return glfwCreateWindow(width, height, title, NULL, NULL);
+  GLFWwindow *handle = NULL;
+  for (int minor = 3; minor >= 1 && !handle; minor -= 2) { // 4.3 has compute shaders
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, minor);
+    handle = glfwCreateWindow(width, height, title, NULL, NULL);
+  }
+  return handle;
 }
 
 LepidaWindow *lepida_window_open(int width, int height, const char *title, LepidaError *error) {

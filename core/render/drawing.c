@@ -115,8 +115,9 @@ static bool prepare_textures(LepidaDrawing *drawing, bool is_linear, LepidaCache
   const LepidaFigure *figure = &drawing->figure;
   const LepidaTexture *texture = lepida_record_resource(figure->material, LEPIDA_MATERIAL_TEXTURE);
   memset(drawing->textures, 0, sizeof drawing->textures);
-  if (texture && !(drawing->textures[LEPIDA_UNIT_MATERIAL] = lepida_gpu_texture(
-                       cache, texture, use_of_material_texture(figure, is_linear), error))) {
+  const LepidaTextureUse own_use = use_of_material_texture(figure, is_linear);
+  drawing->texture_repeats = own_use.repeats;
+  if (texture && !(drawing->textures[LEPIDA_UNIT_MATERIAL] = lepida_gpu_texture(cache, texture, own_use, error))) {
     return false;
   }
   const LepidaTextureUse use = {.decodes = is_linear, .repeats = true};

@@ -10,6 +10,7 @@ static const float WORST_DEVIATION = 0.25F;
 static const float SPLAT_PIXELS = 40;
 static const float LIT_VERTEX_PIXELS = 20;
 static const float SMALL_EDGE_PIXELS = 20.1F;
+static const float SPECK_PIXELS = 14.2F;
 static const float MOST_STRETCH = 4;
 
 static LepidaWay choose_way(const LepidaLevel *level, float scale, LepidaLadderOptions options) {
@@ -33,33 +34,35 @@ static float limit_of(const LepidaLevels *plan, int index, LepidaLadderOptions o
                                           WORST_DEVIATION / level->deviation);
 }
 
-// A rung also ends at each halving of the largest splat. That keeps like sizes together, which
+// A rung also ends at each half octave of a splat's size. That keeps like sizes together, which
 // matters because threads that run side by side all take as long as the largest.
 LepidaLadder lepida_ladder_build(const LepidaLevels *plan, LepidaLadderOptions options) {
   const float stretch = fminf(options.coarseness, MOST_STRETCH);
   const float largest = SPLAT_PIXELS * stretch / options.diameter;
-  int halvings = options.can_splat || options.can_light_vertices ? LEPIDA_SMALL_SIZES - 1 : -1;
+  int size = options.can_splat || options.can_light_vertices ? LEPIDA_SMALL_SIZES - 1 : -1;
   LepidaLadder ladder = {0};
   for (int level = 0; ladder.count == 0 || ladder.rungs[ladder.count - 1].limit < INFINITY;) {
-    const float small_limit = halvings >= 0 ? largest / (float)(1 << halvings) : INFINITY;
+    const float small_limit = size >= 0 ? largest * exp2f(-0.5F * (float)size) : INFINITY;
     const float level_limit = limit_of(plan, level, options);
-    const LepidaRung rung = {
-        level, choose_way(&plan->levels[level], fminf(small_limit, level_limit) / stretch, options),
-        fminf(small_limit, level_limit)};
+    const float limit = fminf(small_limit, level_limit);
+    const LepidaRung rung = {.level = level,
+                             .way = choose_way(&plan->levels[level], limit / stretch, options),
+                             .is_speck = limit / stretch * options.diameter <= SPECK_PIXELS,
+                             .limit = limit};
     LepidaRung *last = ladder.count > 0 ? &ladder.rungs[ladder.count - 1] : NULL;
     if (last && last->level == level && last->way == rung.way && rung.way != LEPIDA_AS_SPLATS) {
       last->limit = rung.limit;
     } else if (!last || rung.limit > last->limit) {
       ladder.rungs[ladder.count++] = rung;
     }
-    halvings -= small_limit <= level_limit;
+    size -= small_limit <= level_limit;
     level += level_limit <= small_limit;
   }
   return ladder;
 }
 
 LepidaLadder lepida_ladder_fixed(const LepidaLevels *plan) {
-  return (LepidaLadder){1, {{plan->given, LEPIDA_AS_TRIANGLES, INFINITY}}};
+  return (LepidaLadder){1, {{.level = plan->given, .way = LEPIDA_AS_TRIANGLES, .limit = INFINITY}}};
 }
 
 int lepida_ladder_climb(const LepidaLadder *ladder, float pixels_a_unit) {

@@ -13,7 +13,7 @@ typedef enum LepidaWay {
 } LepidaWay;
 
 enum {
-  LEPIDA_SMALL_SIZES = 4,
+  LEPIDA_SMALL_SIZES = 9,
   LEPIDA_MAX_RUNGS = LEPIDA_MAX_LEVELS + LEPIDA_SMALL_SIZES,
   LEPIDA_MOST_SPLAT_TRIANGLES = 96, // in a level that is splatted
 };
@@ -21,6 +21,7 @@ enum {
 typedef struct LepidaRung {
   int level;
   LepidaWay way;
+  bool is_speck; // too small for the filtering of its texture to show
   float limit; // of pixels a unit, above which the next rung takes over
 } LepidaRung;
 

@@ -59,7 +59,13 @@ local function make_parser()
     :epilog("Drag to orbit, turn the wheel to zoom, and press H for the keys. Saving reloads.")
   add_picture_options(run)
 
-  add_picture_options(parser:command("repl", "Tune a scene at a prompt, while it plays."), "?")
+  local repl = parser:command("repl", "Tune a scene at a prompt, while it plays.")
+  add_picture_options(repl, "?")
+
+  for _, command in ipairs { run, repl } do
+    command:option("--target-fps", "Lower the detail as far as it takes to hold this frame rate.")
+      :argname("N"):convert(number_in("--target-fps", 1, 1000))
+  end
 
   parser:command("new", "Write a starter scene, a spec and editor settings.")
     :argument("dir", "The folder to write them in.")
@@ -70,11 +76,14 @@ local function make_parser()
     :argname("OUT.png")
 
   local bench = parser:command("bench", "Measure the storm benchmark.")
-  bench:option("--count", "Butterflies; may be given more than once. (default: 100000)")
+  bench:option("--count", "Butterflies; may be repeated. (default: 100000; with --peer, also a "
+    .. "tenth of that and ten times it)")
     :argname("N"):count("*"):convert(number_in("--count", 1, 1 << 24, true))
   bench:option("--frames", "Frames to time.", "15"):argname("N")
     :convert(number_in("--frames", 1, 10000, true))
   bench:flag("--peer", "Also run the scene in Godot 3, and print the ratios.")
+  bench:flag("--variants", "Also measure a close-up, another texture and anti-aliasing.")
+  bench:option("--mesh", "Also measure a swarm of this mesh."):argname("FILE")
   bench:flag("--seeks", "Also measure seeking in the timeline.")
 
   parser:command("info", "Print versions, the GL driver, the SIMD level and the threads.")
@@ -117,13 +126,9 @@ function commands.render(options, data)
 end
 
 function commands.bench(options, data)
-  require("lepida.bench.report").run {
-    counts = #options.count > 0 and options.count or { 100000 },
-    frames = options.frames,
-    peer = options.peer,
-    seeks = options.seeks,
-    folder = data .. "/bench",
-  }
+  local usual = options.peer and { 10000, 100000, 1000000 } or { 100000 }
+  options.counts, options.folder = #options.count > 0 and options.count or usual, data .. "/bench"
+  require("lepida.bench.report").run(options)
 end
 
 function commands.info()

@@ -1,6 +1,7 @@
 -- Plays a scene, in a window or without one, and reloads it when its files are saved.
 local bindings = require "lepida.player.bindings"
 local controls = require "lepida.player.controls"
+local governor = require "lepida.player.governor"
 local lepida = require "lepida"
 local overlay = require "lepida.player.overlay"
 local sources = require "lepida.player.sources"
@@ -21,6 +22,7 @@ local NOTE_DURATION = 3
 ---@field time number
 ---@field size integer[]
 ---@field samples integer
+---@field target_fps? number
 ---@field window? boolean
 ---@field command? string "run" promises that no other code runs between frames
 
@@ -208,10 +210,15 @@ function Player:draw(began)
     self.play_problem = nil
   end
   -- Counting triangles waits for the driver, so the cost is the whole of it.
-  local triangles = self.shows_status and self.renderer:stats().triangles
+  local renderer, target_fps = self.renderer, self.options.target_fps
+  local triangles = (self.shows_status or target_fps) and renderer:stats().triangles
   local cost = lepida.now() - began
   local weight = self.paused and 1 or math.min(1, 0.05 + 4 * cost)
   self.cost = self.cost + (cost - self.cost) * weight
+  if triangles and target_fps and not self.paused then
+    local load = self.cost * target_fps
+    renderer.triangle_budget = governor.next_budget(renderer.triangle_budget, triangles, load)
+  end
   self.status = triangles and overlay.status(self, triangles) or nil
 end
 
@@ -271,6 +278,7 @@ end
 ---@param path string
 function Player:snap(path)
   local renderer = self:need_renderer()
+  renderer.triangle_budget = nil -- a saved picture does not depend on how fast the machine is
   renderer:draw(self.scene, self.camera)
   local picture <close> = renderer:read()
   picture:save(path)

@@ -161,9 +161,16 @@ api.tables = {
     { "draw_calls", "integer", "In all passes." },
     { "drawn", "integer", "Objects and particles in the colour pass." },
     { "culled", "integer", "Those left out of it." },
+    { "levels", "lepida.LevelStats[]", "What each level of detail drew, coarsest first." },
     { "cull_time", "number", "Seconds of culling, choosing levels and writing instance data." },
     { "shadow_time", "number", "Seconds, on the driver's clock." },
     { "color_time", "number", "Seconds, on the driver's clock." },
+  },
+  LevelStats = {
+    { "triangles", "integer", "In the level's mesh. Levels with as many are counted together." },
+    { "compute", "boolean", "The compute shader drew them, so they add nothing to the triangles." },
+    { "drawn", "integer", "Objects and particles in the colour pass." },
+    { "shadows", "integer", "The same in the shadow maps." },
   },
   Event = {
     { "type", '"close"|"key"|"button"|"move"|"leave"|"wheel"', "What happened." },

@@ -79,6 +79,12 @@ local lepida = { effect = {}, force = {}, light = {}, mesh = {}, shape = {}, tex
 ---@field memory integer # Bytes that Lepida holds, in the whole process.
 ---@field allocations integer # That Lepida's C has ever made, in the whole process.
 
+---@class lepida.LevelStats
+---@field triangles integer # In the level's mesh. Levels with as many are counted together.
+---@field compute boolean # The compute shader drew them, so they add nothing to the triangles.
+---@field drawn integer # Objects and particles in the colour pass.
+---@field shadows integer # The same in the shadow maps.
+
 ---@class lepida.MeshData
 ---@field positions lepida.Vec[] # One for each vertex.
 ---@field normals? lepida.Vec[] # Without them, the mean of each vertex's triangles.
@@ -103,6 +109,7 @@ local lepida = { effect = {}, force = {}, light = {}, mesh = {}, shape = {}, tex
 ---@field draw_calls integer # In all passes.
 ---@field drawn integer # Objects and particles in the colour pass.
 ---@field culled integer # Those left out of it.
+---@field levels lepida.LevelStats[] # What each level of detail drew, coarsest first.
 ---@field cull_time number # Seconds of culling, choosing levels and writing instance data.
 ---@field shadow_time number # Seconds, on the driver's clock.
 ---@field color_time number # Seconds, on the driver's clock.
@@ -798,6 +805,8 @@ function lepida.effect.wobble(options) end
 ---@field title? string # Of the window.
 ---@field wireframe boolean # Draws only the edges of triangles, without textures and cutouts.
 ---@field level_colors boolean # Colours each object and particle by the level of detail that it is drawn at.
+---@field triangle_budget? number # Lowers "auto" detail until a frame has no more triangles than this, if it can.
+---@field compute boolean # Draws small particles with a compute shader, where the driver has one.
 ---@field driver string # The GL driver's name and version.
 local Renderer = {}
 
@@ -851,6 +860,8 @@ function Renderer:ray(scene, x, y, camera) end
 ---@field title? string # Of the window.
 ---@field wireframe? boolean # Draws only the edges of triangles, without textures and cutouts.
 ---@field level_colors? boolean # Colours each object and particle by the level of detail that it is drawn at.
+---@field triangle_budget? number # Lowers "auto" detail until a frame has no more triangles than this, if it can.
+---@field compute? boolean # Draws small particles with a compute shader, where the driver has one.
 
 ---Draws scenes into a picture, which can be read back or shown in a window.
 ---@param options? lepida.RendererOptions
