@@ -30,8 +30,9 @@ typedef struct LepidaScene {
   LepidaCues cues;
   LepidaJournal journal;
   LepidaCheckpoints checkpoints;
-  LepidaKey fingerprint; // of the edits that have been taken in
-  uint64_t work;         // particles times steps, since the last checkpoint
+  LepidaKey fingerprint;      // of the edits that have been taken in
+  uint64_t work;              // particles times steps, since the last checkpoint
+  LepidaTicks after_callback; // the end of the step in which the last one ran, or 0
   bool in_callback;
   bool has_called_back; // since time 0
   bool is_edited;       // after time 0

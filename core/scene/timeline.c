@@ -57,6 +57,7 @@ static bool tape_scene(void *state, LepidaTape *tape, LepidaError *error) {
   LepidaScene *scene = state;
   LEPIDA_TAPE(tape, scene->time);
   LEPIDA_TAPE(tape, scene->has_called_back);
+  LEPIDA_TAPE(tape, scene->after_callback);
   // Without callbacks only edits anchor clocks, and going back is to forget those anchors.
   return lepida_journal_tape(&scene->journal, tape, error) &&
          lepida_cues_tape(&scene->cues, tape, error) &&
@@ -67,7 +68,7 @@ static void rewind_scene(LepidaScene *scene) {
   lepida_journal_undo(&scene->journal);
   lepida_cues_rewind(&scene->cues);
   lepida_cast_rewind(&scene->cast);
-  scene->time = 0;
+  scene->time = scene->after_callback = 0;
   scene->work = 0;
   scene->is_edited = scene->is_stale = scene->has_called_back = false;
 }
@@ -125,6 +126,7 @@ static bool call_back(LepidaScene *scene, CueFirer *fire, LepidaError *error) {
   const LepidaTicks step = step_ticks(scene);
   lepida_checkpoints_drop_after(&scene->checkpoints, scene->time);
   scene->in_callback = scene->has_called_back = true;
+  scene->after_callback = (scene->time / step + 1) * step;
   const bool ok = fire(&scene->cues, scene->time / step * step, step, error);
   scene->in_callback = false;
   return ok;
@@ -160,11 +162,14 @@ static bool has_busy_swarm(const LepidaScene *scene) {
   return false;
 }
 
+// An emitter that was moved glides until the next stop. After a callback that is the next step, or
+// the glide would depend on the frame rate.
 static LepidaTicks next_stop(const LepidaScene *scene, LepidaTicks target) {
   const LepidaTicks step = step_ticks(scene);
   const LepidaTicks next_step = (scene->time / step + 1) * step;
-  const LepidaTicks cue =
-      lepida_cues_has_on_step(&scene->cues) ? next_step : lepida_cues_next(&scene->cues);
+  const bool is_stepwise =
+      scene->time < scene->after_callback || lepida_cues_has_on_step(&scene->cues);
+  const LepidaTicks cue = is_stepwise ? next_step : lepida_cues_next(&scene->cues);
   const LepidaTicks stop =
       cue < target ? LEPIDA_MAX((cue + step - 1) / step * step, next_step) : target;
   const LepidaTicks limit =

@@ -71,6 +71,21 @@ describe("at", function()
     assert.equal(5e8, fired_at)
   end)
 
+  it("moves an emitter in one step, whatever the frame rate", function()
+    for _, frames in ipairs { 1, 60, 120, 288 } do
+      local scene, swarm = scene_with_swarm { rate = 120, start = { lifetime = 100, speed = 0 } }
+      scene:at(1, function()
+        swarm.position = { 6, 0, 0 }
+      end)
+      for _ = 1, frames do
+        scene:step(2 / frames)
+      end
+      for id, x in pairs { [120] = 0, [121] = 3, [122] = 6 } do
+        near(x, swarm:get(id).position.x)
+      end
+    end
+  end)
+
   it("refuses to book itself for the same moment for ever", function()
     local scene = lepida.scene {}
     local function again()
