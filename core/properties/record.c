@@ -113,6 +113,7 @@ bool lepida_record_set(LepidaRecord *record, int index, LepidaValue value, Lepid
       lepida_record_give(record, index, value, error) && lepida_record_check(record, error);
   if (ok) {
     record->revision = lepida_serial_next();
+    record->written |= (uint64_t)1 << index;
   } else {
     lepida_record_store(record, index, previous);
   }

@@ -31,6 +31,7 @@ struct LepidaRecord {
   LepidaResource resource;
   LepidaRecord *holder; // of a group: the record that it is nested in, while it is
   uint64_t revision;    // grows with every write
+  uint64_t written;     // a bit for each property; the setter sets it, and a journal clears it
   LepidaValue *values;  // owned; one for each property
 };
 

@@ -19,6 +19,13 @@ static size_t place_of(const LepidaJournal *journal, const LepidaRecord *record,
   return low;
 }
 
+// Whether the field has been assigned since this was last asked.
+static bool take_written(const LepidaJournalEntry *entry) {
+  const uint64_t bit = entry->record->written & (uint64_t)1 << entry->property;
+  entry->record->written ^= bit;
+  return bit != 0;
+}
+
 bool lepida_journal_set(LepidaJournal *journal, LepidaRecord *record, int property,
                         LepidaValue value, LepidaError *error) {
   const size_t place = place_of(journal, record, property);
@@ -34,6 +41,7 @@ bool lepida_journal_set(LepidaJournal *journal, LepidaRecord *record, int proper
   const uint64_t revision = record->revision;
   const bool ok = lepida_record_set(record, property, value, error);
   record->revision = revision;
+  take_written(entry);
   lepida_value_assign(&entry->latest, record->values[property]);
   return ok;
 }
@@ -43,7 +51,7 @@ bool lepida_journal_follow_edits(LepidaJournal *journal) {
   for (size_t i = 0; i < journal->count; i++) {
     LepidaJournalEntry *entry = &journal->entries[i];
     const LepidaValue *held = &entry->record->values[entry->property];
-    if (!lepida_value_equal(held, &entry->latest)) {
+    if (take_written(entry) || !lepida_value_equal(held, &entry->latest)) {
       lepida_value_assign(&entry->original, *held);
       lepida_value_assign(&entry->latest, *held);
       was_edited = true;
@@ -94,6 +102,7 @@ bool lepida_journal_tape(LepidaJournal *journal, LepidaTape *tape, LepidaError *
     lepida_value_tape(&entry->latest, tape);
     if (lepida_tape_reads(tape)) {
       lepida_record_store(entry->record, entry->property, entry->latest);
+      take_written(entry);
     }
   }
   break_cycles(journal);

@@ -261,6 +261,17 @@ describe("an edit", function()
     scene:seek(0)
     assert.equal(0.9, scene.ambient)
   end)
+
+  it("stays even if a callback had set the same value", function()
+    local scene, swarm = scene_with_swarm()
+    scene:at(1, function()
+      swarm.visible = false
+    end)
+    scene:seek(2)
+    swarm.visible = false
+    scene:seek(0)
+    assert.is_false(swarm.visible)
+  end)
 end)
 
 describe("checkpoints", function()
