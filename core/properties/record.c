@@ -121,14 +121,14 @@ bool lepida_record_set(LepidaRecord *record, int index, LepidaValue value, Lepid
   return ok;
 }
 
-static uint64_t revision_of(const LepidaValue *value, bool looks) {
+uint64_t lepida_value_revision(const LepidaValue *value, bool looks) {
   if (value->resource && value->resource->type->is_record) {
     return lepida_record_revision((const LepidaRecord *)value->resource, looks);
   }
   const LepidaList *list = lepida_value_as(value, &lepida_list_type);
   uint64_t latest = 0;
   for (size_t i = 0; i < lepida_list_count(list); i++) {
-    const uint64_t revision = revision_of(&list->items[i].value, looks);
+    const uint64_t revision = lepida_value_revision(&list->items[i].value, looks);
     latest = LEPIDA_MAX(latest, revision);
   }
   return latest;
@@ -138,7 +138,7 @@ uint64_t lepida_record_revision(const LepidaRecord *record, bool looks) {
   uint64_t latest = record->revision;
   for (int i = 0; i < lepida_record_schema(record)->count; i++) {
     const bool is_skipped = !looks && property_of(record, i)->flags & LEPIDA_LOOKS_ONLY;
-    const uint64_t revision = is_skipped ? 0 : revision_of(&record->values[i], looks);
+    const uint64_t revision = is_skipped ? 0 : lepida_value_revision(&record->values[i], looks);
     latest = LEPIDA_MAX(latest, revision);
   }
   return latest;

@@ -62,6 +62,7 @@ void lepida_record_store(LepidaRecord *record, int index, LepidaValue value);
 // The latest revision of the record, or of any record that it refers to. Without `looks`, it does
 // not follow properties that are LEPIDA_LOOKS_ONLY.
 uint64_t lepida_record_revision(const LepidaRecord *record, bool looks);
+uint64_t lepida_value_revision(const LepidaValue *value, bool looks);
 
 void lepida_record_sample(const LepidaRecord *record, int index, double time, double lanes[4]);
 double lepida_record_number(const LepidaRecord *record, int index, double time);

@@ -1,5 +1,6 @@
 #include "scene/journal.h"
 
+#include "base/kernel_math.h"
 #include "nodes/node.h"
 
 #include <string.h>
@@ -58,6 +59,17 @@ bool lepida_journal_follow_edits(LepidaJournal *journal) {
     }
   }
   return was_edited;
+}
+
+uint64_t lepida_journal_revision(const LepidaJournal *journal) {
+  uint64_t latest = 0;
+  for (size_t i = 0; i < journal->count; i++) {
+    const uint64_t own = lepida_record_revision(journal->entries[i].record, true);
+    const uint64_t displaced = lepida_value_revision(&journal->entries[i].original, true);
+    latest = LEPIDA_MAX(latest, own);
+    latest = LEPIDA_MAX(latest, displaced);
+  }
+  return latest;
 }
 
 static void forget_entries(LepidaJournal *journal) {

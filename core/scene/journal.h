@@ -24,6 +24,9 @@ bool lepida_journal_set(LepidaJournal *journal, LepidaRecord *record, int proper
 // Returns whether there was one.
 bool lepida_journal_follow_edits(LepidaJournal *journal);
 
+// The latest revision of the records that callbacks have assigned to, and of those they displaced.
+uint64_t lepida_journal_revision(const LepidaJournal *journal);
+
 // Puts back every original, and empties the journal.
 void lepida_journal_undo(LepidaJournal *journal);
 

@@ -34,6 +34,8 @@ void lepida_scene_touch(LepidaScene *scene) {
 static LepidaKey fingerprint(const LepidaScene *scene) {
   const bool has_callbacks = scene->cues.count > 0;
   uint64_t latest = has_callbacks ? lepida_record_revision(&scene->record, true) : 0;
+  const uint64_t journaled = lepida_journal_revision(&scene->journal);
+  latest = LEPIDA_MAX(latest, journaled);
   for (size_t i = 0; i < scene->cast.total; i++) {
     const LepidaRecord *node = scene->cast.members[i].node;
     if (has_callbacks || lepida_as_swarm(node)) {

@@ -361,6 +361,25 @@ describe("checkpoints", function()
     assert.equal(hash_at(7.5, edit), scene:hash())
   end)
 
+  it("are forgotten after an edit of what a callback has taken out", function()
+    local function calm_later(scene, swarm)
+      scene:at(1, function()
+        swarm.forces = {}
+      end)
+    end
+    local scene, swarm = heavy_scene()
+    local noise = swarm.forces[1]
+    calm_later(scene, swarm)
+    scene:seek(4)
+    noise.strength = 5
+    scene:seek(3.5)
+    local function edit(fresh, other)
+      other.forces[1].strength = 5
+      calm_later(fresh, other)
+    end
+    assert.equal(hash_at(3.5, edit), scene:hash())
+  end)
+
   it("keep within their budget by thinning out", function()
     local scene, _, births = heavy_scene()
     scene.checkpoint_megabytes = 0
