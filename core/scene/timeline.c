@@ -109,6 +109,10 @@ static bool advance_cast(LepidaScene *scene, LepidaTicks time, LepidaWorkers *wo
     LepidaSwarm *swarm = lepida_as_swarm(member->node);
     tempo.ordinal = member->entrance.ordinal;
     tempo.origin = member->entrance.time;
+    // An edit would have made the scene stale. A callback's change must not start the swarm again.
+    if (swarm && scene->has_called_back && swarm->now == 0) {
+      swarm->started_revision = lepida_record_revision(member->node, false);
+    }
     char words[96];
     if (!lepida_anchors_follow(&member->anchors, member->node, lepida_scene_time(scene), error) ||
         (swarm && !lepida_swarm_advance(swarm, tempo, time, workers, error))) {

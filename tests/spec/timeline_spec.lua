@@ -203,6 +203,17 @@ describe("a callback", function()
     end
   end)
 
+  it("keeps what it emitted at time 0 when it then replaces a table", function()
+    local scene, swarm = scene_with_swarm()
+    swarm.start.size = 2
+    scene:at(0, function()
+      swarm:emit { count = 3 }
+      swarm.start = { size = 1 }
+    end)
+    scene:seek(1)
+    assert.equal(3, swarm.count)
+  end)
+
   it("may not step, seek, replay or close the scene", function()
     for _, method in ipairs { "step", "seek", "replay", "close" } do
       local scene = lepida.scene {}
