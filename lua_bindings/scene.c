@@ -10,6 +10,7 @@
 #include "vector.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static LepidaScene *check_scene(lua_State *L) {
   lepida_lua_guard(L);
@@ -76,7 +77,14 @@ static int move_on_from(lua_State *L, LepidaScene *scene, LepidaTicks origin, co
   if (time > lepida_ticks(LEPIDA_LAST_SECOND)) {
     lepida_lua_fail(L, "%s would pass the end of time, %g s", name, LEPIDA_LAST_SECOND);
   }
-  lepida_lua_check(L, lepida_scene_seek(scene, time, lepida_lua_workers(L), &error), &error);
+  const bool ok = lepida_scene_seek(scene, time, lepida_lua_workers(L), &error);
+  // Reading a field or finding a node does not settle the scene, and would show where it failed.
+  // After Ctrl-C that has to do: settling may be the very work that was stopped.
+  LepidaError ignored;
+  if (!ok && !strstr(error.message, "interrupted")) {
+    lepida_scene_settle(scene, lepida_lua_workers(L), &ignored);
+  }
+  lepida_lua_check(L, ok, &error);
   return 0;
 }
 

@@ -236,6 +236,17 @@ describe("a callback", function()
     assert.same({ 1, hash, 10 }, { scene.time, scene:hash(), swarm.rate })
   end)
 
+  it("that fails leaves none of its fields or nodes to be read", function()
+    local scene, swarm = scene_with_swarm { rate = 10 }
+    scene:at(2, function()
+      swarm.rate = 99
+      scene:add(lepida.object { name = "late" })
+      error "broken"
+    end)
+    raises(function() scene:seek(3) end, "broken")
+    assert.same({ 10, 1 }, { swarm.rate, #scene:nodes() })
+  end)
+
   it("does not keep its own scene alive", function()
     local scenes = setmetatable({}, { __mode = "k" })
     do
