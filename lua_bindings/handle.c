@@ -135,6 +135,11 @@ static int check_property(lua_State *L, const LepidaHandle *handle, const char *
       return i;
     }
   }
+  const char *group = schema ? lepida_schema_group_with(schema, name) : NULL;
+  if (group) {
+    lepida_lua_fail(L, "%s has no field '%s'; did you mean '%s.%s'?", type->name, name, group,
+                    name);
+  }
   LepidaSpelling spelling = {.unknown = name};
   for (int i = 0; schema && i < schema->count; i++) {
     lepida_spelling_offer(&spelling, schema->properties[i].name);

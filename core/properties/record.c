@@ -69,11 +69,28 @@ LepidaRecord *lepida_record_copy(const LepidaRecord *record, LepidaError *error)
   return copy;
 }
 
+const char *lepida_schema_group_with(const LepidaSchema *schema, const char *name) {
+  for (int i = 0; i < schema->count; i++) {
+    const LepidaProperty *group = &schema->properties[i];
+    for (int j = 0; group->kind == LEPIDA_KIND_GROUP && j < group->schema->count; j++) {
+      if (strcmp(group->schema->properties[j].name, name) == 0) {
+        return group->name;
+      }
+    }
+  }
+  return NULL;
+}
+
 int lepida_schema_find(const LepidaSchema *schema, const char *name, LepidaError *error) {
   for (int i = 0; i < schema->count; i++) {
     if (strcmp(schema->properties[i].name, name) == 0) {
       return i;
     }
+  }
+  const char *group = lepida_schema_group_with(schema, name);
+  if (group) {
+    lepida_error_set(error, "unknown option '%s'; did you mean '%s.%s'?", name, group, name);
+    return -1;
   }
   LepidaSpelling spelling = {.unknown = name};
   for (int i = 0; i < schema->count; i++) {

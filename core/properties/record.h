@@ -48,6 +48,9 @@ static inline const LepidaSchema *lepida_record_schema(const LepidaRecord *recor
 // The index of a property. If there is none: -1, and a message that names the nearest.
 int lepida_schema_find(const LepidaSchema *schema, const char *name, LepidaError *error);
 
+// The name of the first group that has this property, or NULL.
+const char *lepida_schema_group_with(const LepidaSchema *schema, const char *name);
+
 // The one setter. It checks the value and the rules across properties, or changes nothing.
 bool lepida_record_set(LepidaRecord *record, int index, LepidaValue value, LepidaError *error);
 

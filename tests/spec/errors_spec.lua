@@ -153,3 +153,10 @@ describe("at birth,", function()
     { at_birth "swarm:close()", "may not touch the scene" },
   })
 end)
+
+describe("an option that belongs in a nested table", function()
+  it("is pointed there", function()
+    support.raises(function() lepida.particles { lifetime = 3 } end, "mean 'start.lifetime'?")
+    support.raises(function() lepida.particles({}).size = 3 end, "did you mean 'start.size'?")
+  end)
+end)
