@@ -69,11 +69,28 @@ LepidaRecord *lepida_record_copy(const LepidaRecord *record, LepidaError *error)
   return copy;
 }
 
+const char *lepida_schema_group_with(const LepidaSchema *schema, const char *name) {
+  for (int i = 0; i < schema->count; i++) {
+    const LepidaProperty *group = &schema->properties[i];
+    for (int j = 0; group->kind == LEPIDA_KIND_GROUP && j < group->schema->count; j++) {
+      if (strcmp(group->schema->properties[j].name, name) == 0) {
+        return group->name;
+      }
+    }
+  }
+  return NULL;
+}
+
 int lepida_schema_find(const LepidaSchema *schema, const char *name, LepidaError *error) {
   for (int i = 0; i < schema->count; i++) {
     if (strcmp(schema->properties[i].name, name) == 0) {
       return i;
     }
+  }
+  const char *group = lepida_schema_group_with(schema, name);
+  if (group) {
+    lepida_error_set(error, "unknown option '%s'; did you mean '%s.%s'?", name, group, name);
+    return -1;
   }
   LepidaSpelling spelling = {.unknown = name};
   for (int i = 0; i < schema->count; i++) {
@@ -113,6 +130,7 @@ bool lepida_record_set(LepidaRecord *record, int index, LepidaValue value, Lepid
       lepida_record_give(record, index, value, error) && lepida_record_check(record, error);
   if (ok) {
     record->revision = lepida_serial_next();
+    record->written |= (uint64_t)1 << index;
   } else {
     lepida_record_store(record, index, previous);
   }
@@ -120,14 +138,14 @@ bool lepida_record_set(LepidaRecord *record, int index, LepidaValue value, Lepid
   return ok;
 }
 
-static uint64_t revision_of(const LepidaValue *value, bool looks) {
+uint64_t lepida_value_revision(const LepidaValue *value, bool looks) {
   if (value->resource && value->resource->type->is_record) {
     return lepida_record_revision((const LepidaRecord *)value->resource, looks);
   }
   const LepidaList *list = lepida_value_as(value, &lepida_list_type);
   uint64_t latest = 0;
   for (size_t i = 0; i < lepida_list_count(list); i++) {
-    const uint64_t revision = revision_of(&list->items[i].value, looks);
+    const uint64_t revision = lepida_value_revision(&list->items[i].value, looks);
     latest = LEPIDA_MAX(latest, revision);
   }
   return latest;
@@ -137,7 +155,7 @@ uint64_t lepida_record_revision(const LepidaRecord *record, bool looks) {
   uint64_t latest = record->revision;
   for (int i = 0; i < lepida_record_schema(record)->count; i++) {
     const bool is_skipped = !looks && property_of(record, i)->flags & LEPIDA_LOOKS_ONLY;
-    const uint64_t revision = is_skipped ? 0 : revision_of(&record->values[i], looks);
+    const uint64_t revision = is_skipped ? 0 : lepida_value_revision(&record->values[i], looks);
     latest = LEPIDA_MAX(latest, revision);
   }
   return latest;

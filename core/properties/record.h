@@ -31,6 +31,7 @@ struct LepidaRecord {
   LepidaResource resource;
   LepidaRecord *holder; // of a group: the record that it is nested in, while it is
   uint64_t revision;    // grows with every write
+  uint64_t written;     // a bit for each property; the setter sets it, and a journal clears it
   LepidaValue *values;  // owned; one for each property
 };
 
@@ -47,6 +48,9 @@ static inline const LepidaSchema *lepida_record_schema(const LepidaRecord *recor
 // The index of a property. If there is none: -1, and a message that names the nearest.
 int lepida_schema_find(const LepidaSchema *schema, const char *name, LepidaError *error);
 
+// The name of the first group that has this property, or NULL.
+const char *lepida_schema_group_with(const LepidaSchema *schema, const char *name);
+
 // The one setter. It checks the value and the rules across properties, or changes nothing.
 bool lepida_record_set(LepidaRecord *record, int index, LepidaValue value, LepidaError *error);
 
@@ -61,6 +65,7 @@ void lepida_record_store(LepidaRecord *record, int index, LepidaValue value);
 // The latest revision of the record, or of any record that it refers to. Without `looks`, it does
 // not follow properties that are LEPIDA_LOOKS_ONLY.
 uint64_t lepida_record_revision(const LepidaRecord *record, bool looks);
+uint64_t lepida_value_revision(const LepidaValue *value, bool looks);
 
 void lepida_record_sample(const LepidaRecord *record, int index, double time, double lanes[4]);
 double lepida_record_number(const LepidaRecord *record, int index, double time);

@@ -71,6 +71,21 @@ describe("at", function()
     assert.equal(5e8, fired_at)
   end)
 
+  it("moves an emitter in one step, whatever the frame rate", function()
+    for _, frames in ipairs { 1, 60, 120, 288 } do
+      local scene, swarm = scene_with_swarm { rate = 120, start = { lifetime = 100, speed = 0 } }
+      scene:at(1, function()
+        swarm.position = { 6, 0, 0 }
+      end)
+      for _ = 1, frames do
+        scene:step(2 / frames)
+      end
+      for id, x in pairs { [120] = 0, [121] = 3, [122] = 6 } do
+        near(x, swarm:get(id).position.x)
+      end
+    end
+  end)
+
   it("refuses to book itself for the same moment for ever", function()
     local scene = lepida.scene {}
     local function again()
@@ -188,6 +203,17 @@ describe("a callback", function()
     end
   end)
 
+  it("keeps what it emitted at time 0 when it then replaces a table", function()
+    local scene, swarm = scene_with_swarm()
+    swarm.start.size = 2
+    scene:at(0, function()
+      swarm:emit { count = 3 }
+      swarm.start = { size = 1 }
+    end)
+    scene:seek(1)
+    assert.equal(3, swarm.count)
+  end)
+
   it("may not step, seek, replay or close the scene", function()
     for _, method in ipairs { "step", "seek", "replay", "close" } do
       local scene = lepida.scene {}
@@ -208,6 +234,17 @@ describe("a callback", function()
     local hash = scene:hash()
     raises(function() scene:seek(3) end, "failed at 2 s", "timeline_spec.lua:", "broken")
     assert.same({ 1, hash, 10 }, { scene.time, scene:hash(), swarm.rate })
+  end)
+
+  it("that fails leaves none of its fields or nodes to be read", function()
+    local scene, swarm = scene_with_swarm { rate = 10 }
+    scene:at(2, function()
+      swarm.rate = 99
+      scene:add(lepida.object { name = "late" })
+      error "broken"
+    end)
+    raises(function() scene:seek(3) end, "broken")
+    assert.same({ 10, 1 }, { swarm.rate, #scene:nodes() })
   end)
 
   it("does not keep its own scene alive", function()
@@ -245,6 +282,17 @@ describe("an edit", function()
     scene.ambient = 0.9
     scene:seek(0)
     assert.equal(0.9, scene.ambient)
+  end)
+
+  it("stays even if a callback had set the same value", function()
+    local scene, swarm = scene_with_swarm()
+    scene:at(1, function()
+      swarm.visible = false
+    end)
+    scene:seek(2)
+    swarm.visible = false
+    scene:seek(0)
+    assert.is_false(swarm.visible)
   end)
 end)
 
@@ -333,6 +381,25 @@ describe("checkpoints", function()
       other.forces[2].amount = 0.1
     end
     assert.equal(hash_at(7.5, edit), scene:hash())
+  end)
+
+  it("are forgotten after an edit of what a callback has taken out", function()
+    local function calm_later(scene, swarm)
+      scene:at(1, function()
+        swarm.forces = {}
+      end)
+    end
+    local scene, swarm = heavy_scene()
+    local noise = swarm.forces[1]
+    calm_later(scene, swarm)
+    scene:seek(4)
+    noise.strength = 5
+    scene:seek(3.5)
+    local function edit(fresh, other)
+      other.forces[1].strength = 5
+      calm_later(fresh, other)
+    end
+    assert.equal(hash_at(3.5, edit), scene:hash())
   end)
 
   it("keep within their budget by thinning out", function()
