@@ -1,7 +1,9 @@
 #include "module.h"
 
 #include "base/embedded.h"
+#include "base/spelling.h"
 #include "messages.h"
+#include "tables.h"
 
 #include <string.h>
 
@@ -61,6 +63,38 @@ void lepida_lua_export_functions(lua_State *L, const luaL_Reg *functions) {
     lua_pushcfunction(L, functions->func);
     lepida_lua_export(L, functions->name);
   }
+}
+
+// A misspelt name would otherwise be a nil, which vanishes from a table of options unnoticed.
+static int refuse_unknown_name(lua_State *L) {
+  LepidaSpelling spelling = {.unknown = lepida_lua_to_text(L, 2)};
+  if (!spelling.unknown) {
+    return 0;
+  }
+  for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) {
+    if (lua_type(L, -2) == LUA_TSTRING) {
+      lepida_spelling_offer(&spelling, lua_tostring(L, -2));
+    }
+  }
+  lepida_lua_fail(L, "%s has no '%s'%s", lua_tostring(L, lua_upvalueindex(1)), spelling.unknown,
+                  lepida_spelling_hint(&spelling));
+}
+
+// Guards the table on top of the stack, and those in it.
+static void guard_names(lua_State *L, const char *name) {
+  for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+    if (lua_istable(L, -1)) {
+      const char *inner = lua_pushfstring(L, "%s.%s", name, lua_tostring(L, -2));
+      lua_insert(L, -2);
+      guard_names(L, inner);
+      lua_pop(L, 1);
+    }
+  }
+  lua_createtable(L, 0, 1);
+  lua_pushstring(L, name);
+  lua_pushcclosure(L, refuse_unknown_name, 1);
+  lua_setfield(L, -2, "__index");
+  lua_setmetatable(L, -2);
 }
 
 static int close_module(lua_State *L) {
@@ -129,6 +163,7 @@ __attribute__((visibility("default"))) int luaopen_lepida(lua_State *L) {
   lepida_lua_open_descriptions(L);
   lepida_lua_open_system(L);
   lepida_lua_open_bench(L);
+  guard_names(L, "lepida");
   lepida_lua_open_terminal(L);
   lepida_lua_open_origins(L);
   return 1;

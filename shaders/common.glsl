@@ -52,6 +52,9 @@ uniform vec4 material_color;
 uniform float cutoff;
 uniform vec3 level_color;
 
+// A sample stands for less of the picture than a pixel, and so can read a finer mipmap.
+const float SAMPLE_LEVEL_BIAS = -0.5 * log2(float(max(SAMPLES, 1)));
+
 // Effects read these.
 float time;
 float age;

@@ -2,13 +2,22 @@
 
 layout(location = 0) out vec4 pixel;
 
-// The samples of the pixel at which alpha passes the cutoff, going by its slope. This smooths the
-// edge of a cutout like that of a triangle, without shading each sample.
+// The samples of the pixel at which alpha passes the cutoff. This smooths the edge of a cutout like
+// that of a triangle, without shading each sample. The texture is read at each; what a hook makes
+// of alpha is known only at the pixel's middle, so then its slope must serve.
 int samples_inside(float alpha) {
   vec2 slope = vec2(dFdx(alpha), dFdy(alpha));
+  mat2 uv_per_pixel = mat2(dFdx(surface_uv), dFdy(surface_uv));
   int mask = 0;
   for (int i = 0; i < SAMPLES; i++) {
-    mask |= alpha + dot(slope, frame.samples[i].xy) < cutoff ? 0 : 1 << i;
+    vec2 offset = frame.samples[i].xy;
+#if TEXTURED && !FRAGMENT_HOOKS
+    vec2 uv = surface_uv + uv_per_pixel * offset;
+    float own = texture(material_texture, uv, SAMPLE_LEVEL_BIAS).a * surface_tint.a;
+#else
+    float own = alpha + dot(slope, offset);
+#endif
+    mask |= own < cutoff ? 0 : 1 << i;
   }
   return mask;
 }
@@ -39,7 +48,7 @@ void main() {
   pixel = vec4(level_color * mix(0.6, 1.0, facing), 1.0);
 #elif !SHADOW_PASS
 #if SMALL
-  vec3 color = s.color.rgb + (bool(PHONG) ? surface_glow : vec3(0.0));
+  vec3 color = s.color.rgb;
 #else
   Light light = gather_light(s.normal, s.position, rest_position);
   vec3 color = s.color.rgb * light.diffuse + light.specular;

@@ -27,7 +27,6 @@ void light_vertex() {
   bool flips = bool(FLIP_BACKS) && dot(world_normal, towards_eye(world_position)) < 0.0;
   Light light = gather_light(flips ? -world_normal : world_normal, world_position, rest_position);
   surface_tint.rgb *= light.diffuse;
-  surface_glow = light.specular;
 }
 
 void place_vertex(RestVertex rest, int record) {

@@ -76,7 +76,7 @@ float texture_level(mat2 uv_per_pixel) {
   vec2 size = vec2(textureSize(material_texture, 0));
   vec2 across = uv_per_pixel[0] * size;
   vec2 up = uv_per_pixel[1] * size;
-  return 0.5 * log2(max(dot(across, across), dot(up, up)));
+  return 0.5 * log2(max(dot(across, across), dot(up, up))) + SAMPLE_LEVEL_BIAS;
 }
 
 struct Paint {
@@ -86,7 +86,7 @@ struct Paint {
   vec3 glow;
 };
 
-void plot(vec2 pixel, int sample_number, vec3 place, vec3 depths, Paint paint) {
+void plot(ivec2 pixel, int sample_number, vec3 place, vec3 depths, Paint paint) {
   vec4 color = paint.tint;
 #if TEXTURED && (CUTOUT || !SHADOW_PASS)
   color *= textureLod(material_texture, paint.uv * place, paint.level);
@@ -100,7 +100,7 @@ void plot(vec2 pixel, int sample_number, vec3 place, vec3 depths, Paint paint) {
   uint word = pack_splat(depth, color.rgb + paint.glow, pixel);
 #endif
   if (place.y + place.z <= patch_diagonal && (!bool(CUTOUT) || color.a >= cutoff)) {
-    atomicMin(splats[splat_index(ivec2(pixel), sample_number)], word);
+    atomicMin(splats[splat_index(pixel, sample_number)], word);
   }
 }
 
@@ -124,7 +124,8 @@ void fill(Footprint footprint, mat2 to_patch, int sample_number, Paint paint) {
     float right = min(min(rights.x, rights.y), float(splat_size.x - 1));
     pixel.x = max(pixel.x, ceil(max(lefts.x, lefts.y)));
     if (pixel.x <= right) {
-      plot(pixel, sample_number, vec3(1.0, to_patch * (pixel - middle)), footprint.depth, paint);
+      vec3 place = vec3(1.0, to_patch * (pixel - middle));
+      plot(ivec2(pixel), sample_number, place, footprint.depth, paint);
     }
     pixel = pixel.x + 1.0 <= right ? pixel + vec2(1.0, 0.0) : vec2(0.0, pixel.y + 1.0);
   }

@@ -10,5 +10,5 @@ void main() {
     discard;
   }
   gl_FragDepth = unpack_depth(splat);
-  pixel = vec4(encode_color(unpack_color(splat)), 1.0);
+  pixel = vec4(encode_color(unpack_color(splat, ivec2(gl_FragCoord.xy))), 1.0);
 }

@@ -6,5 +6,4 @@ VARYING vec3 world_normal;
 VARYING vec3 rest_position; // in the world, without the effects
 VARYING vec2 surface_uv;
 VARYING vec4 surface_tint;
-VARYING vec3 surface_glow; // the light that a small particle adds to its own colour
 flat VARYING int surface_record;

@@ -5,18 +5,33 @@
 #include "base/srgb.h"
 
 // A smaller image is all in or all out, whatever its alpha, so a cutout's chain stops here.
-enum { SMALLEST_CUTOUT = 4 };
+enum { SMALLEST_CUTOUT = 4, LARGEST_PREFILTERED = 128 };
 
 static const uint8_t *texel_at(const LepidaTexture *image, int x, int y) {
   return &image->pixels[lepida_texture_offset(image, LEPIDA_CLAMP(x, 0, image->width - 1),
                                               LEPIDA_CLAMP(y, 0, image->height - 1))];
 }
 
-static void halve(const LepidaTexture *image, bool weighted, LepidaTexture *half) {
-  float linear[256];
+static void tabulate_light(float linear[256]) {
   for (int i = 0; i < 256; i++) {
     linear[i] = lepida_srgb_decode((float)i / 255);
   }
+}
+
+// One of the four texels that a bilinear filter takes at (u, v), and its weight.
+static const uint8_t *filter_tap(const LepidaTexture *image, float u, float v, int corner,
+                                 float *weight) {
+  const float x = u * (float)image->width + 0.5F;
+  const float y = v * (float)image->height + 0.5F;
+  const int column = (int)x + corner % 2;
+  const int row = (int)y + corner / 2;
+  *weight = (1 - fabsf(x - (float)column)) * (1 - fabsf(y - (float)row));
+  return texel_at(image, column - 1, row - 1);
+}
+
+static void halve(const LepidaTexture *image, bool weighted, LepidaTexture *half) {
+  float linear[256];
+  tabulate_light(linear);
   uint8_t *target = half->pixels;
   for (int y = 0; y < half->height; y++) {
     for (int x = 0; x < half->width; x++, target += 4) {
@@ -80,14 +95,13 @@ static float measure_coverage(const LepidaTexture *image, float gain, float cuto
   enum { SAMPLES = 4181, STRIDE = 2584 };
   int passed = 0;
   for (int i = 0; i < SAMPLES; i++) {
-    const float x = ((float)i + 0.5F) / SAMPLES * (float)image->width + 0.5F;
-    const float y = ((float)(i * STRIDE % SAMPLES) + 0.5F) / SAMPLES * (float)image->height + 0.5F;
+    const float u = ((float)i + 0.5F) / SAMPLES;
+    const float v = ((float)(i * STRIDE % SAMPLES) + 0.5F) / SAMPLES;
     float alpha = 0;
     for (int corner = 0; corner < 4; corner++) {
-      const int u = (int)x + corner % 2;
-      const int v = (int)y + corner / 2;
-      const float weight = (1 - fabsf(x - (float)u)) * (1 - fabsf(y - (float)v));
-      alpha += weight * LEPIDA_MIN(gain * texel_at(image, u - 1, v - 1)[3], 255);
+      float weight;
+      const uint8_t *texel = filter_tap(image, u, v, corner, &weight);
+      alpha += weight * LEPIDA_MIN(gain * texel[3], 255);
     }
     passed += alpha >= 255 * cutoff - 1e-3F;
   }
@@ -150,6 +164,51 @@ bool lepida_mipmaps_build(const LepidaTexture *texture, float cutoff, LepidaMipm
   }
   if (cutoff > 0) {
     prepare_cutout(mipmaps, cutoff);
+  }
+  return true;
+}
+
+static void magnify(const LepidaTexture *image, LepidaTexture *large) {
+  float linear[256];
+  tabulate_light(linear);
+  uint8_t *target = large->pixels;
+  for (int y = 0; y < large->height; y++) {
+    for (int x = 0; x < large->width; x++, target += 4) {
+      float sums[4] = {0};
+      for (int corner = 0; corner < 4; corner++) {
+        float weight;
+        const uint8_t *texel =
+            filter_tap(image, ((float)x + 0.5F) / (float)large->width,
+                       ((float)y + 0.5F) / (float)large->height, corner, &weight);
+        for (int channel = 0; channel < 4; channel++) {
+          sums[channel] += weight * (channel < 3 ? linear[texel[channel]] : (float)texel[3]);
+        }
+      }
+      for (int channel = 0; channel < 4; channel++) {
+        target[channel] =
+            (uint8_t)lrintf(channel < 3 ? 255 * lepida_srgb_encode(sums[channel]) : sums[3]);
+      }
+    }
+  }
+}
+
+bool lepida_mipmaps_prefilter(LepidaMipmaps *mipmaps, LepidaError *error) {
+  LepidaTexture **levels = mipmaps->levels;
+  while (LEPIDA_MAX(levels[0]->width, levels[0]->height) > LARGEST_PREFILTERED) {
+    lepida_release(levels[0]);
+    memmove(levels, levels + 1, (size_t)--mipmaps->count * sizeof *levels);
+  }
+  const int width = levels[0]->width << LEPIDA_PREFILTER_OCTAVES;
+  const int height = levels[0]->height << LEPIDA_PREFILTER_OCTAVES;
+  for (int i = 0; i < mipmaps->count; i++) {
+    LepidaTexture *large =
+        lepida_texture_new(LEPIDA_MAX(width >> i, 1), LEPIDA_MAX(height >> i, 1), error);
+    if (!large) {
+      return false;
+    }
+    magnify(levels[i], large);
+    lepida_release(levels[i]);
+    levels[i] = large;
   }
   return true;
 }

@@ -18,4 +18,9 @@ typedef struct LepidaMipmaps {
 bool lepida_mipmaps_build(const LepidaTexture *texture, float cutoff, LepidaMipmaps *mipmaps,
                           LepidaError *error);
 
+// Keeps the smaller levels, and magnifies each by this many octaves as a bilinear filter would. The
+// nearest texel of the result then stands in for the eight that filtering takes.
+enum { LEPIDA_PREFILTER_OCTAVES = 2 };
+bool lepida_mipmaps_prefilter(LepidaMipmaps *mipmaps, LepidaError *error);
+
 void lepida_mipmaps_free(LepidaMipmaps *mipmaps);

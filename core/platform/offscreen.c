@@ -18,8 +18,13 @@ static bool try_display(EGLenum platform, void *native, EGLDisplay *display, EGL
   }
   *context = EGL_NO_CONTEXT;
   for (EGLint minor = 3; minor >= 1 && *context == EGL_NO_CONTEXT; minor -= 2) {
-    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, minor,
-                              EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION,
+                              4,
+                              EGL_CONTEXT_MINOR_VERSION,
+                              minor,
+                              EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                              EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                              EGL_NONE};
     *context = eglCreateContext(*display, config, EGL_NO_CONTEXT, version);
   }
   return *context != EGL_NO_CONTEXT;

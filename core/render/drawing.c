@@ -64,7 +64,9 @@ static bool prepare_pass(LepidaDrawing *drawing, const LepidaFrame *frame, Lepid
       lepida_record_integer(figure->node, LEPIDA_OBJECT_DETAIL) == LEPIDA_DETAIL_AUTO;
   const bool wanted[LEPIDA_WAY_COUNT] = {
       [LEPIDA_AS_TRIANGLES] = true,
-      [LEPIDA_AS_LIT_VERTICES] = may_be_small && !switches.SHADOW_PASS && !switches.UNLIT,
+      // Highlights do not survive being blended between a few vertices.
+      [LEPIDA_AS_LIT_VERTICES] =
+          may_be_small && !switches.SHADOW_PASS && !switches.UNLIT && !switches.PHONG,
       [LEPIDA_AS_SPLATS] = may_be_small && frame->can_splat,
   };
   for (int way = 0; way < LEPIDA_WAY_COUNT; way++) {
@@ -110,14 +112,23 @@ static LepidaTextureUse use_of_material_texture(const LepidaFigure *figure, bool
   };
 }
 
+static bool prepare_material_texture(LepidaDrawing *drawing, const LepidaTexture *texture,
+                                     bool is_linear, LepidaCache *cache, LepidaError *error) {
+  LepidaTextureUse use = use_of_material_texture(&drawing->figure, is_linear);
+  drawing->textures[LEPIDA_UNIT_MATERIAL] = lepida_gpu_texture(cache, texture, use, error);
+  use.is_prefiltered = true;
+  return drawing->textures[LEPIDA_UNIT_MATERIAL] &&
+         (!drawing->programs[LEPIDA_COLOR_PASS][LEPIDA_AS_SPLATS] ||
+          (drawing->speck_texture = lepida_gpu_texture(cache, texture, use, error)));
+}
+
 static bool prepare_textures(LepidaDrawing *drawing, bool is_linear, LepidaCache *cache,
                              LepidaError *error) {
   const LepidaFigure *figure = &drawing->figure;
   const LepidaTexture *texture = lepida_record_resource(figure->material, LEPIDA_MATERIAL_TEXTURE);
   memset(drawing->textures, 0, sizeof drawing->textures);
-  const LepidaTextureUse own_use = use_of_material_texture(figure, is_linear);
-  drawing->texture_repeats = own_use.repeats;
-  if (texture && !(drawing->textures[LEPIDA_UNIT_MATERIAL] = lepida_gpu_texture(cache, texture, own_use, error))) {
+  drawing->speck_texture = 0;
+  if (texture && !prepare_material_texture(drawing, texture, is_linear, cache, error)) {
     return false;
   }
   const LepidaTextureUse use = {.decodes = is_linear, .repeats = true};
@@ -150,8 +161,8 @@ bool lepida_drawing_prepare(LepidaDrawing *drawing, const LepidaFrame *frame, bo
   const bool with_levels =
       lepida_record_integer(drawing->figure.node, LEPIDA_OBJECT_DETAIL) == LEPIDA_DETAIL_AUTO;
   drawing->mesh = lepida_gpu_mesh(cache, drawing->figure.mesh, &creases, with_levels, error);
-  return drawing->mesh && prepare_textures(drawing, frame->lighting.is_linear, cache, error) &&
-         prepare_programs(drawing, frame, capture, cache, error);
+  return drawing->mesh && prepare_programs(drawing, frame, capture, cache, error) &&
+         prepare_textures(drawing, frame->lighting.is_linear, cache, error);
 }
 
 static void bind_uniform(const LepidaRecord *effect, int index, GLint location, double time,

@@ -27,6 +27,11 @@ static GLuint upload(LepidaMipmaps *mipmaps, LepidaTextureUse use) {
   const GLint wrap = use.repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE;
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, mipmaps->count - 1);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+  if (use.is_prefiltered) {
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_LOD_BIAS, -LEPIDA_PREFILTER_OCTAVES);
+  }
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
   return name;
@@ -35,7 +40,7 @@ static GLuint upload(LepidaMipmaps *mipmaps, LepidaTextureUse use) {
 GLuint lepida_gpu_texture(LepidaCache *cache, const LepidaTexture *texture, LepidaTextureUse use,
                           LepidaError *error) {
   const int step = use.cutoff > 0 ? LEPIDA_MAX((int)lrintf(use.cutoff * CUTOFF_STEPS), 1) : 0;
-  const int variant[] = {step, use.decodes, use.repeats};
+  const int variant[] = {step, use.decodes, use.repeats, use.is_prefiltered};
   LepidaCached description = lepida_cached_describe("texture", variant, sizeof variant);
   lepida_cached_add_source(&description, texture);
   description.delete_gl_objects = delete_gl_objects;
@@ -43,6 +48,7 @@ GLuint lepida_gpu_texture(LepidaCache *cache, const LepidaTexture *texture, Lepi
   if (!entry) {
     LepidaMipmaps mipmaps;
     if (lepida_mipmaps_build(texture, (float)step / CUTOFF_STEPS, &mipmaps, error) &&
+        (!use.is_prefiltered || lepida_mipmaps_prefilter(&mipmaps, error)) &&
         (entry = lepida_cache_add(cache, &description, sizeof *entry, error))) {
       entry->name = upload(&mipmaps, use);
     }

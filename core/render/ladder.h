@@ -21,8 +21,8 @@ enum {
 typedef struct LepidaRung {
   int level;
   LepidaWay way;
-  bool is_speck; // too small for the filtering of its texture to show
-  float limit; // of pixels a unit, above which the next rung takes over
+  bool is_speck; // small enough for a texture that is filtered in advance
+  float limit;   // of pixels a unit, above which the next rung takes over
 } LepidaRung;
 
 typedef struct LepidaLadder {

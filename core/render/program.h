@@ -23,10 +23,12 @@ enum {
 #define LEPIDA_SWITCHES(X)                                                                         \
   X(SHADOW_PASS)                                                                                   \
   X(SMALL)                                                                                         \
-  X(SPLAT) X(SPLAT_MERGE) X(BOTH_SIDES) X(CAPTURE) X(RESOLVE) X(TESSELLATED) X(LINEAR_LIGHT)       \
-      X(SAMPLES) X(RECORD_TEXELS) X(VERTEX_COLORS) X(CURVED) X(DEFORMED_NORMALS) X(LIT_AT_REST)    \
-          X(TEXTURED) X(ADD_TINT) X(CUTOUT) X(FLIP_BACKS) X(FRAGMENT_HOOKS) X(UNLIT) X(PHONG)      \
-              X(OWN_AMBIENT) X(SUNS) X(SHADOWS) X(LAMPS) X(LEVEL_COLORS)
+  X(SPLAT)                                                                                         \
+  X(SPLAT_MERGE)                                                                                   \
+  X(BOTH_SIDES) X(CAPTURE) X(RESOLVE) X(TESSELLATED) X(LINEAR_LIGHT) X(SAMPLES) X(RECORD_TEXELS)   \
+      X(VERTEX_COLORS) X(CURVED) X(DEFORMED_NORMALS) X(LIT_AT_REST) X(TEXTURED) X(ADD_TINT)        \
+          X(CUTOUT) X(FLIP_BACKS) X(FRAGMENT_HOOKS) X(UNLIT) X(PHONG) X(OWN_AMBIENT) X(SUNS)       \
+              X(SHADOWS) X(LAMPS) X(LEVEL_COLORS)
 
 typedef struct LepidaSwitches {
 #define LEPIDA_SWITCH(name) uint8_t name;
@@ -37,11 +39,12 @@ typedef struct LepidaSwitches {
 // Each is a uniform of the same name in the GLSL.
 #define LEPIDA_UNIFORMS(X)                                                                         \
   X(view_projection)                                                                               \
-  X(record_count) X(splat_size) X(splat_sample) X(front_sign) X(probe_positions) X(probe_normals)  \
-      X(probe_uvs) X(probe_colors) X(patch_fit) X(patch_diagonal) X(node_transform)                \
-          X(node_normal_transform) X(neighbour_distance) X(first_record) X(copies) X(edge_length)  \
-              X(material_color) X(material_ambient) X(material_specular) X(shininess) X(cutoff)    \
-                  X(level_color)
+  X(record_count)                                                                                  \
+  X(splat_size)                                                                                    \
+  X(splat_sample) X(front_sign) X(probe_positions) X(probe_normals) X(probe_uvs) X(probe_colors)   \
+      X(patch_fit) X(patch_diagonal) X(node_transform) X(node_normal_transform)                    \
+          X(neighbour_distance) X(first_record) X(copies) X(edge_length) X(material_color)         \
+              X(material_ambient) X(material_specular) X(shininess) X(cutoff) X(level_color)
 
 typedef struct LepidaProgram {
   LepidaCached cached;

@@ -33,28 +33,13 @@ bool lepida_splats_wanted(const LepidaFrame *frame, int view) {
   return false;
 }
 
-// A speck takes one texel where filtering would take eight, and takes it from a finer mipmap, so
-// that the outline of a cutout falls in the same place.
-static void create(LepidaSplats *splats) {
-  glGenBuffers(1, &splats->buffer);
-  glGenSamplers(2, splats->speck_samplers);
-  for (int repeats = 0; repeats < 2; repeats++) {
-    const GLuint sampler = splats->speck_samplers[repeats];
-    glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
-    glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    glSamplerParameterf(sampler, GL_TEXTURE_LOD_BIAS, -1);
-    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE);
-    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE);
-  }
-}
-
 static void clear(LepidaSplats *splats, const LepidaFrame *frame, size_t samples, uint32_t word) {
   const size_t size = samples * sizeof word;
   if (frame->in_software) {
     glFinish(); // llvmpipe clears and computes at once, whatever its rasteriser is still reading
   }
   if (!splats->buffer) {
-    create(splats);
+    glGenBuffers(1, &splats->buffer);
   }
   glBindBuffer(GL_SHADER_STORAGE_BUFFER, splats->buffer);
   if (size > splats->size) {
@@ -101,7 +86,7 @@ static void splat_batch(const LepidaDrawing *drawing, const LepidaProgram *progr
   }
 }
 
-static void splat_view(const LepidaSplats *splats,const LepidaFrame *frame, int view, int width, int height,
+static void splat_view(const LepidaFrame *frame, int view, int width, int height,
                        LepidaStats *stats) {
   for (size_t i = 0; i < frame->drawing_count; i++) {
     const LepidaDrawing *drawing = &frame->drawings[i];
@@ -112,7 +97,9 @@ static void splat_view(const LepidaSplats *splats,const LepidaFrame *frame, int 
       }
       const LepidaRung *own = &drawing->ladder.rungs[rung];
       lepida_drawing_bind(drawing, program, &frame->lighting, &frame->views[view]);
-      glBindSampler(LEPIDA_UNIT_MATERIAL, own->is_speck ? splats->speck_samplers[drawing->texture_repeats] : 0);
+      glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_MATERIAL);
+      glBindTexture(GL_TEXTURE_2D, own->is_speck ? drawing->speck_texture
+                                                 : drawing->textures[LEPIDA_UNIT_MATERIAL]);
       glUniform2i(program->splat_size, width, height);
       glUniform1f(program->front_sign,
                   lepida_transform_mirrors(drawing->figure.transform) ? -1 : 1);
@@ -121,7 +108,6 @@ static void splat_view(const LepidaSplats *splats,const LepidaFrame *frame, int 
                   drawing->batches[view][rung], stats);
     }
   }
-  glBindSampler(LEPIDA_UNIT_MATERIAL, 0);
   glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_PIXEL_BUFFER_BARRIER_BIT |
                   GL_BUFFER_UPDATE_BARRIER_BIT);
 }
@@ -132,7 +118,7 @@ void lepida_splats_draw_shadows(LepidaSplats *splats, const LepidaFrame *frame, 
   const uint32_t one = 0x3f800000;
   const int size = frame->lighting.shadow_sizes[sun];
   clear(splats, frame, (size_t)size * (size_t)size, one);
-  splat_view(splats, frame, 1 + sun, size, size, stats);
+  splat_view(frame, 1 + sun, size, size, stats);
   glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_SHADOWS + sun);
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, splats->buffer);
   glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size, size, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
@@ -142,7 +128,7 @@ void lepida_splats_draw_shadows(LepidaSplats *splats, const LepidaFrame *frame, 
 void lepida_splats_draw_colors(LepidaSplats *splats, const LepidaFrame *frame,
                                const LepidaTarget *target, LepidaStats *stats) {
   clear(splats, frame, lepida_target_sample_count(target), UINT32_MAX);
-  splat_view(splats, frame, 0, target->width, target->height, stats);
+  splat_view(frame, 0, target->width, target->height, stats);
   glUseProgram(frame->merge_program->name);
   glUniform2i(frame->merge_program->splat_size, target->width, target->height);
   glEnable(GL_SAMPLE_MASK);

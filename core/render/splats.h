@@ -9,7 +9,6 @@
 typedef struct LepidaSplats {
   GLuint buffer;
   size_t size;
-  GLuint speck_samplers[2]; // the second repeats
 } LepidaSplats;
 
 // The most samples that a view can have and be splatted; 0 if the driver has no compute shaders.

@@ -16,11 +16,11 @@ static LepidaCheckpoint *at(const LepidaCheckpoints *checkpoints, size_t offset)
   return (LepidaCheckpoint *)(checkpoints->block + offset);
 }
 
-// Keeps those up to a time, and with a `stride` of 2, only the second of each pair.
+// Keeps those up to a time, and with a `stride` of 2, only the first of each pair.
 static void keep(LepidaCheckpoints *checkpoints, LepidaTicks last, size_t stride) {
   size_t kept = 0;
   checkpoints->latest = 0;
-  for (size_t offset = 0, number = 1; offset < checkpoints->used; number++) {
+  for (size_t offset = 0, number = 0; offset < checkpoints->used; number++) {
     LepidaCheckpoint *checkpoint = at(checkpoints, offset);
     const size_t size = checkpoint->size;
     if (checkpoint->time <= last && number % stride == 0) {
@@ -57,8 +57,10 @@ void lepida_checkpoints_set_budget(LepidaCheckpoints *checkpoints, size_t bytes)
 }
 
 bool lepida_checkpoints_are_due(const LepidaCheckpoints *checkpoints, LepidaTicks time) {
-  return checkpoints->budget > 0 && time > checkpoints->latest &&
-         (time - checkpoints->latest) >> checkpoints->thinnings >= LEPIDA_TICKS_PER_SECOND;
+  const LepidaTicks interval = (LepidaTicks)LEPIDA_TICKS_PER_SECOND << checkpoints->thinnings;
+  // One at time 0 saves the prewarming.
+  return checkpoints->budget > 0 &&
+         (time == 0 ? checkpoints->used == 0 : time - checkpoints->latest >= interval);
 }
 
 static bool make_room(LepidaCheckpoints *checkpoints, size_t size) {
@@ -71,6 +73,7 @@ static bool make_room(LepidaCheckpoints *checkpoints, size_t size) {
     checkpoints->block = lepida_allocate(checkpoints->budget, 1, &ignored);
     lepida_memory_note(checkpoints->block ? -(ptrdiff_t)checkpoints->budget : 0);
   }
+  // None is over half the budget, so there is room once only the first is left.
   while (checkpoints->used + size > checkpoints->budget) {
     keep(checkpoints, INT64_MAX, 2);
     checkpoints->thinnings += checkpoints->thinnings < 32;

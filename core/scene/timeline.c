@@ -114,12 +114,16 @@ static bool advance_cast(LepidaScene *scene, LepidaTicks time, LepidaWorkers *wo
       swarm->started_revision = lepida_record_revision(member->node, false);
     }
     char words[96];
+    const bool was_started = swarm && swarm->started;
+    const int64_t step_before = was_started ? swarm->step : 0;
     if (!lepida_anchors_follow(&member->anchors, member->node, lepida_scene_time(scene), error) ||
         (swarm && !lepida_swarm_advance(swarm, tempo, time, workers, error))) {
       return lepida_fail_within(error, "%s: ", lepida_node_describe(member->node, words));
     }
-    const LepidaTicks steps = time / tempo.step_ticks - scene->time / tempo.step_ticks;
-    scene->work += swarm ? swarm->columns.rows * (uint64_t)steps : 0;
+    if (swarm) {
+      const int64_t steps = swarm->step - (was_started ? step_before : swarm->first_step);
+      scene->work += swarm->columns.rows * (uint64_t)LEPIDA_MAX(steps, 0);
+    }
   }
   scene->time = time;
   return true;

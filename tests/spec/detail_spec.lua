@@ -1,6 +1,9 @@
 local lepida = require "lepida"
 local pictures = require "pictures"
 
+-- These count triangles, which is how levels show without the compute shader. splats_spec has that.
+pictures.renderer().compute = false
+
 local function stats(scene, size)
   return select(2, pictures.draw(scene, size))
 end

@@ -102,6 +102,30 @@ describe("the player's keys", function()
   end)
 end)
 
+describe("a target frame rate", function()
+  it("lowers the detail while frames are too slow, but not in a saved picture", function()
+    local user <close> = open [[
+      square.detail, square.edge_length = "auto", 1
+      material.effects = { lepida.effect.wobble { amplitude = 0.1 } }
+    ]]
+    local player, now, clock = user.player, lepida.now, lepida.now()
+    local picture, triangles = user:snap(), player.renderer:stats().triangles
+    finally(function()
+      lepida.now = now
+    end)
+    function lepida.now() -- a machine on which everything is slow
+      clock = clock + 0.1
+      return clock
+    end
+    player.options.target_fps, player.paused, player.speed = 60, false, 0
+    for _ = 1, 20 do
+      player:frame()
+    end
+    assert.is_true(player.renderer:stats().triangles < triangles / 4)
+    assert.equal(picture:bytes(), user:snap():bytes())
+  end)
+end)
+
 describe("the player's view", function()
   it("orbits, zooms, survives a reload and resets", function()
     local user <close> = open()

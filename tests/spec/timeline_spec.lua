@@ -340,6 +340,15 @@ describe("checkpoints", function()
     end
   end)
 
+  it("save a long prewarming from being done again", function()
+    local scene, swarm, births = heavy_scene()
+    swarm.prewarm, scene:nodes()[2].prewarm = 4, 4
+    scene:seek(2)
+    births.count = 0
+    scene:seek(0.5)
+    assert.equal(50, births.count)
+  end)
+
   it("restore what callbacks did, and going forward runs them again", function()
     local calls = 0
     local function direct(scene, swarm)

@@ -101,7 +101,8 @@ local function report_variants(options, wing)
     { name = "with 4 samples", samples = 4 },
   } do
     print(("\nThe storm of %d, %s"):format(VARIANT_PARTICLES, variant.name))
-    local with, without, fidelity = drawing.variant(variant, VARIANT_PARTICLES, options.frames, wing)
+    local with, without, fidelity =
+      drawing.variant(variant, VARIANT_PARTICLES, options.frames, wing)
     time_row("without compute", without)
     time_row("frame", with, "%.1fx as fast", without / with)
     fidelity_row(fidelity)
@@ -126,7 +127,8 @@ local function report_step(options)
   local fast, plain, copy = simulation.step(STEP_PARTICLES, options.frames)
   time_row("scalar, 1 thread", plain)
   time_row(("%s, %d threads"):format(info.simd, info.threads), fast, "%.1fx as fast", plain / fast)
-  time_row("memcpy", copy, "of positions and velocities; the step is %.2f of its speed", copy / fast)
+  time_row("memcpy", copy, "of positions and velocities; the step has %.2f of its speed",
+    copy / fast)
 end
 
 local function report_seeks()

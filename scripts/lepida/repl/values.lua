@@ -82,9 +82,10 @@ end
 function values.constructor(name)
   local group, member = name:match "^([^.]+)%.(.+)$"
   if not group then
-    return lepida[name]
+    return rawget(lepida, name)
   end
-  return type(lepida[group]) == "table" and lepida[group][member] or nil
+  local holder = rawget(lepida, group)
+  return type(holder) == "table" and rawget(holder, member) or nil
 end
 
 ---Describes an object, or what a constructor makes.

@@ -1,0 +1,98 @@
+local lepida = require "lepida"
+local governor = require "lepida.player.governor"
+local pictures = require "pictures"
+
+local function crowd()
+  local scene = lepida.scene { seed = 2 }
+  scene.camera = lepida.camera { position = { 0, 3, 5 }, target = { 0, 0, 0 } }
+  scene:add(lepida.light.sun { shadows = true, shadow_size = 256 })
+  scene:add(lepida.particles {
+    material = lepida.material { two_sided = true, effects = { lepida.effect.flap {} } },
+    bursts = { { time = 0, count = 600 } },
+    shape = lepida.shape.sphere { radius = 3 },
+    start = { lifetime = math.huge, speed = 0.1, size = lepida.range(0.1, 1.2) },
+  })
+  return scene
+end
+
+local function draw(scene, budget, compute)
+  pictures.renderer().triangle_budget, pictures.renderer().compute = budget, compute or false
+  return pictures.draw(scene, 256)
+end
+
+describe("the statistics of levels", function()
+  it("account for every particle and every triangle, coarsest first", function()
+    local _, stats = draw(crowd(), nil, true)
+    local drawn, triangles, shadow_triangles, ways = 0, 0, 0, {}
+    for i, level in ipairs(stats.levels) do
+      assert.is_true(i == 1 or level.triangles >= stats.levels[i - 1].triangles)
+      drawn, ways[level.compute] = drawn + level.drawn, true
+      triangles = triangles + (level.compute and 0 or level.drawn * level.triangles)
+      shadow_triangles = shadow_triangles + (level.compute and 0 or level.shadows * level.triangles)
+    end
+    assert.same({ [true] = true, [false] = true }, ways)
+    assert.same({ 600, stats.drawn }, { drawn + stats.culled, drawn })
+    assert.same({ stats.triangles, stats.shadow_triangles },
+      { triangles + shadow_triangles, shadow_triangles })
+  end)
+end)
+
+describe("a triangle budget", function()
+  for _, compute in ipairs { false, true } do
+    it("is kept, mostly spent, and drops no particle; compute " .. tostring(compute), function()
+      local scene = crowd()
+      local _, free = draw(scene, nil, compute)
+      for _, share in ipairs { 0.9, 0.6, 0.3, 0.15 } do
+        local _, stats = draw(scene, free.triangles * share, compute)
+        assert.is_true(stats.triangles <= free.triangles * share)
+        assert.is_true(stats.triangles > 0.8 * free.triangles * share)
+        assert.equal(free.drawn, stats.drawn)
+      end
+    end)
+  end
+
+  it("changes nothing while there is room, and depends on no earlier frame", function()
+    local scene = crowd()
+    local free, stats = draw(scene)
+    local tight = draw(scene, stats.triangles / 4)
+    assert.equal(free:bytes(), draw(scene, stats.triangles):bytes())
+    assert.equal(tight:bytes(), draw(scene, stats.triangles / 4):bytes())
+    assert.are_not.equal(free:bytes(), tight:bytes())
+  end)
+
+  it("that cannot be kept gives the coarsest level, and leaves full detail alone", function()
+    local scene = crowd()
+    scene:nodes()[1].shadows = false
+    local _, stats = draw(scene, 0)
+    assert.equal(4 * stats.drawn, stats.triangles)
+    scene:nodes()[2].detail = "full"
+    assert.equal(200 * stats.drawn, select(2, draw(scene, 0)).triangles)
+  end)
+end)
+
+describe("the player's governor", function()
+  -- A machine on which a frame costs `fixed`, plus all of its time for each 100,000 triangles.
+  local function run(budget, frames, wanted, fixed)
+    local load
+    for _ = 1, frames do
+      local triangles = math.max(math.min(budget or wanted, wanted), 5000)
+      load = fixed + triangles / 100000
+      local next_budget = governor.next_budget(budget, triangles, load)
+      local next_triangles = math.max(math.min(next_budget or wanted, wanted), 5000)
+      assert.near(1, next_triangles / triangles, 0.16)
+      budget = next_budget
+    end
+    return budget, load
+  end
+
+  it("settles just within the frame's time, in small steps", function()
+    local _, load = run(nil, 80, 1e6, 0.3)
+    assert.near(0.925, load, 0.08)
+  end)
+
+  it("gives the detail back once the scene is light again", function()
+    local starved = run(nil, 200, 1e6, 2)
+    assert.is_true(starved <= 5000)
+    assert.is_nil((run(starved, 60, 30000, 0.1)))
+  end)
+end)

@@ -1,0 +1,217 @@
+-- Small particles, drawn by the compute shader and by the triangles that stand in for it.
+local lepida = require "lepida"
+local pictures = require "pictures"
+local support = require "support"
+
+local SIZE = 192
+local monarch = lepida.texture.butterfly { size = 128 }
+
+local function flapping(changes)
+  return lepida.material(pictures.with({
+    texture = monarch,
+    cutoff = 0.5,
+    two_sided = true,
+    effects = { lepida.effect.flap { speed = 12, y_amplitude = 0.2, y_frequency = 3 } },
+  }, changes))
+end
+
+-- Butterflies 3 to 12 pixels wide, over a floor that takes their shadows.
+local function meadow(changes)
+  local scene = lepida.scene { seed = 5, background = "#00000000", ambient = 0.3 }
+  scene.camera = lepida.camera { position = { 0, 5, 9 }, target = { 0, 1, 0 } }
+  scene:add(lepida.light.sun { shadows = true, shadow_size = 256 })
+  local floor = scene:add(pictures.object({ color = "#0000ff" }, { scale = 14 }))
+  local swarm = scene:add(lepida.particles(pictures.with({
+    material = flapping(),
+    position = { 0, 2, 0 },
+    bursts = { { time = 0, count = 1500 } },
+    shape = lepida.shape.box { size = { 8, 3, 8 }, direction = "random" },
+    start = { lifetime = math.huge, speed = 0.1, size = lepida.range(0.2, 0.45) },
+    custom = { phase = lepida.range(0, 2 * math.pi) },
+  }, changes)))
+  scene:seek(0.3)
+  return scene, swarm, floor
+end
+
+local function computed(stats, pass)
+  local count = 0
+  for _, level in ipairs(stats.levels) do
+    count = count + (level.compute and level[pass] or 0)
+  end
+  return count
+end
+
+-- The light in each channel of all pixels, and the peak signal-to-noise ratio of 8x8 blocks.
+local function compare(picture, reference)
+  local a, b, blocks = picture:bytes(), reference:bytes(), {}
+  local sums = { { 0, 0 }, { 0, 0 }, { 0, 0 } }
+  for pixel = 0, SIZE * SIZE - 1 do
+    for channel = 1, 3 do
+      local own, other = a:byte(4 * pixel + channel), b:byte(4 * pixel + channel)
+      local block = (pixel // SIZE // 8 * SIZE + pixel % SIZE // 8) * 3 + channel
+      blocks[block] = (blocks[block] or 0) + (own - other) / 64
+      sums[channel][1], sums[channel][2] = sums[channel][1] + own, sums[channel][2] + other
+    end
+  end
+  local squares = 0
+  for _, difference in pairs(blocks) do
+    squares = squares + difference ^ 2
+  end
+  return 10 * math.log(255 ^ 2 / (squares / (3 * (SIZE // 8) ^ 2)), 10), sums
+end
+
+local function assert_like_full_detail(scene, swarm, samples)
+  local picture, stats = pictures.draw(scene, SIZE, samples)
+  swarm.detail = "full"
+  local decibels, sums = compare(picture, (pictures.draw(scene, SIZE, samples)))
+  assert.is_true(decibels >= 32, decibels)
+  for channel, sum in ipairs(sums) do
+    assert.near(sum[2], sum[1], 0.05 * sum[2], "channel " .. channel)
+  end
+  return stats
+end
+
+local curl = lepida.effect.define {
+  name = "curl",
+  custom = { phase = 0 },
+  reach = 1,
+  vertex = [[
+    void deform(inout Vertex v) {
+      v.position += vec3(sin(phase), 0.5 * v.position.z * v.position.z, 0.0);
+      v.color.g = 0.5 + 0.5 * cos(phase);
+    }
+  ]],
+}
+
+local CASES = {
+  ["flap"] = {},
+  ["a user's effect on top"] = {
+    material = flapping { effects = { lepida.effect.flap {}, curl {} } },
+  },
+  ["Phong, with colours added"] = {
+    material = flapping { shading = "phong", shininess = 4, tint = "add", color = "#40000000" },
+    start = { lifetime = math.huge, size = 0.3, color = lepida.range("#ff0000", "#00ff00") },
+  },
+  ["one side, and rest normals"] = { material = flapping { two_sided = false, normals = "rest" } },
+  ["a mirrored local space"] = {
+    material = flapping { two_sided = false },
+    space = "local",
+    scale = { -1, 1, 1 },
+  },
+  ["billboards"] = { align = "camera", material = flapping { effects = {} }, custom = {} },
+  ["a closed mesh of triangles"] = {
+    mesh = lepida.mesh.new {
+      positions = { { 0, 0.5, 0 }, { -0.4, -0.2, 0.3 }, { 0.4, -0.2, 0.3 }, { 0, -0.2, -0.5 } },
+      colors = { "#ff0000", "#ff8000", "#ff8000", "#ffff00" },
+      indices = { 1, 2, 3, 1, 3, 4, 1, 4, 2, 2, 4, 3 },
+    },
+    material = lepida.material { shading = "unlit" },
+    custom = {},
+  },
+}
+
+for _, compute in ipairs { true, false } do
+  describe(compute and "with compute" or "without compute", function()
+    before_each(function()
+      pictures.renderer().compute = compute
+    end)
+
+    for name, changes in pairs(CASES) do
+      it("small particles look as at full detail: " .. name, function()
+        local scene, swarm = meadow(changes)
+        local stats = assert_like_full_detail(scene, swarm, 1)
+        assert.equal(compute, computed(stats, "drawn") > 1000)
+        assert.equal(compute, computed(stats, "shadows") > 1000)
+      end)
+    end
+
+    it("small particles look as at full detail with anti-aliasing, in any projection", function()
+      local scene, swarm = meadow()
+      scene.camera.ortho_height = 12
+      assert.equal(compute, computed(assert_like_full_detail(scene, swarm, 4), "drawn") > 1000)
+    end)
+
+    it("small particles have smooth edges with anti-aliasing", function()
+      local scene, _, floor = meadow()
+      floor.visible = false
+      local function partly_covered(samples)
+        return pictures.sum(pictures.draw(scene, SIZE, samples), function(_, _, _, a)
+          return a > 0 and a < 255
+        end)
+      end
+      assert.equal(0, partly_covered(1))
+      assert.is_true(partly_covered(4) > 2000)
+    end)
+
+    it("a wall hides the small particles behind it, and only those", function()
+      local swarm = lepida.particles {
+        material = lepida.material { shading = "unlit", color = "#ff0000" },
+        align = "none",
+        start = { lifetime = math.huge, size = 0.1 },
+      }
+      local scene = pictures.stage { pictures.object({ shading = "unlit" }, { scale = 4 }), swarm }
+      swarm:emit { position = { 0.5, 0.02, 0 } }
+      swarm:emit { position = { -0.5, -0.02, 0 } }
+      for _, height in ipairs { pictures.SPAN, false } do
+        scene.camera.ortho_height, scene.camera.fov = height or nil, 2 * math.deg(math.atan(0.1))
+        local picture, stats = pictures.draw(scene)
+        assert.equal(compute and 2 or 0, computed(stats, "drawn"))
+        assert.same({ 255, 0, 0, 255 }, pictures.at(picture, 0.5, 0))
+        assert.same({ 255, 255, 255, 255 }, pictures.at(picture, -0.5, 0))
+      end
+    end)
+
+    it("nothing pops as a camera backs away through every level", function()
+      -- All are the same size and distance, so they change level together, which shows most.
+      local scene, swarm, floor = meadow {
+        shape = lepida.shape.box { size = { 9, 0, 9 }, direction = "level" },
+        bursts = { { time = 0, count = 250 } },
+        start = { lifetime = math.huge, speed = 0.1, size = 0.6 },
+      }
+      floor.visible = false
+      swarm.cast_shadows = false
+      local renderer <close> = lepida.renderer { width = 640, height = 640, samples = 1 }
+      renderer.compute = compute
+      local last, seen = nil, {}
+      for step = 0, 13 do
+        local height = 10 * 1.2 ^ step
+        scene.camera = lepida.camera { position = { 0, 2 + height, 0 }, target = { 0, 2, 0 } }
+        local side = math.min(640, 2 * math.ceil(3400 / height))
+        scene.camera.fov = 2 * math.deg(math.atan(side / 640 * math.tan(math.rad(30))))
+        renderer.width, renderer.height = side, side
+        renderer:draw(scene)
+        for _, level in ipairs(renderer:stats().levels) do
+          seen[level.triangles .. tostring(level.compute)] = true
+        end
+        -- The light that they send does not depend on the distance, once that is allowed for.
+        local light = height ^ 2 * pictures.sum(renderer:read(), function(r, _, _, a)
+          return a > 0 and pictures.decode(r / 255)
+        end)
+        assert.near(1, light / (last or light), 0.04, "at height " .. height)
+        last = light
+      end
+      assert.is_true(seen["60false"] and seen["4" .. tostring(compute)])
+    end)
+  end)
+end
+
+describe("on OpenGL 4.1", function()
+  it("small particles are drawn as triangles", function()
+    local folder <close> = support.folder()
+    local script = support.write(folder.path .. "/a.lua", [[
+      local lepida = require "lepida"
+      local scene = lepida.scene {}
+      scene.camera = lepida.camera { position = { 0, 20, 0 }, target = { 0, 0, 0 } }
+      scene:add(lepida.particles { bursts = { { count = 7 } } })
+      local renderer = lepida.renderer { width = 64, height = 64 }
+      renderer:draw(scene)
+      local stats = renderer:stats()
+      print(stats.levels[1].compute, stats.triangles, renderer:read():pixel(32, 32) > 0)
+    ]])
+    local module = support.quote(support.build .. "/?.so")
+    local command = ("LUA_CPATH=%s lua5.4 %s"):format(module, script)
+    assert.equal("true\t0\ttrue\n", select(2, support.shell(command)))
+    command = "MESA_GL_VERSION_OVERRIDE=4.1 " .. command
+    assert.equal("false\t14\ttrue\n", select(2, support.shell(command)))
+  end)
+end)
