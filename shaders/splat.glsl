@@ -89,7 +89,9 @@ struct Paint {
 void plot(ivec2 pixel, int sample_number, vec3 place, vec3 depths, Paint paint) {
   vec4 color = paint.tint;
 #if TEXTURED && (CUTOUT || !SHADOW_PASS)
-  color *= textureLod(material_texture, paint.uv * place, paint.level);
+  // This texture was filtered in advance: see core/assets/mipmaps.h.
+  vec4 texel = textureLod(material_texture, paint.uv * place, paint.level);
+  color *= bool(LINEAR_LIGHT) ? vec4(texel.rgb * texel.rgb, texel.a) : texel;
 #endif
   float depth = dot(depths, place);
 #if SHADOW_PASS
@@ -117,18 +119,18 @@ void fill(Footprint footprint, mat2 to_patch, int sample_number, Paint paint) {
   vec2 half_width = 0.5 / abs(per_column);
 
   vec2 pixel = vec2(0.0, max(ceil(middle.y - half_height), 0.0));
-  while (pixel.y <= last_row) {
+  do {
     vec2 strips = middle.x + slant * (pixel.y - middle.y);
     vec2 lefts = strips - half_width;
     vec2 rights = strips + half_width;
     float right = min(min(rights.x, rights.y), float(splat_size.x - 1));
     pixel.x = max(pixel.x, ceil(max(lefts.x, lefts.y)));
-    if (pixel.x <= right) {
+    if (pixel.x <= right && pixel.y <= last_row) {
       vec3 place = vec3(1.0, to_patch * (pixel - middle));
       plot(ivec2(pixel), sample_number, place, footprint.depth, paint);
     }
     pixel = pixel.x + 1.0 <= right ? pixel + vec2(1.0, 0.0) : vec2(0.0, pixel.y + 1.0);
-  }
+  } while (pixel.y <= last_row);
 }
 
 void main() {

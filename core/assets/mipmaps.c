@@ -168,7 +168,7 @@ bool lepida_mipmaps_build(const LepidaTexture *texture, float cutoff, LepidaMipm
   return true;
 }
 
-static void magnify(const LepidaTexture *image, LepidaTexture *large) {
+static void magnify(const LepidaTexture *image, float (*encode)(float), LepidaTexture *large) {
   float linear[256];
   tabulate_light(linear);
   uint8_t *target = large->pixels;
@@ -186,13 +186,13 @@ static void magnify(const LepidaTexture *image, LepidaTexture *large) {
       }
       for (int channel = 0; channel < 4; channel++) {
         target[channel] =
-            (uint8_t)lrintf(channel < 3 ? 255 * lepida_srgb_encode(sums[channel]) : sums[3]);
+            (uint8_t)lrintf(channel < 3 ? 255 * encode(sums[channel]) : sums[3]);
       }
     }
   }
 }
 
-bool lepida_mipmaps_prefilter(LepidaMipmaps *mipmaps, LepidaError *error) {
+bool lepida_mipmaps_prefilter(LepidaMipmaps *mipmaps, bool as_roots, LepidaError *error) {
   LepidaTexture **levels = mipmaps->levels;
   while (LEPIDA_MAX(levels[0]->width, levels[0]->height) > LARGEST_PREFILTERED) {
     lepida_release(levels[0]);
@@ -206,7 +206,7 @@ bool lepida_mipmaps_prefilter(LepidaMipmaps *mipmaps, LepidaError *error) {
     if (!large) {
       return false;
     }
-    magnify(levels[i], large);
+    magnify(levels[i], as_roots ? sqrtf : lepida_srgb_encode, large);
     lepida_release(levels[i]);
     levels[i] = large;
   }

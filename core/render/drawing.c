@@ -119,7 +119,7 @@ static bool prepare_material_texture(LepidaDrawing *drawing, const LepidaTexture
   use.is_prefiltered = true;
   return drawing->textures[LEPIDA_UNIT_MATERIAL] &&
          (!drawing->programs[LEPIDA_COLOR_PASS][LEPIDA_AS_SPLATS] ||
-          (drawing->speck_texture = lepida_gpu_texture(cache, texture, use, error)));
+          (drawing->splat_texture = lepida_gpu_texture(cache, texture, use, error)));
 }
 
 static bool prepare_textures(LepidaDrawing *drawing, bool is_linear, LepidaCache *cache,
@@ -127,7 +127,7 @@ static bool prepare_textures(LepidaDrawing *drawing, bool is_linear, LepidaCache
   const LepidaFigure *figure = &drawing->figure;
   const LepidaTexture *texture = lepida_record_resource(figure->material, LEPIDA_MATERIAL_TEXTURE);
   memset(drawing->textures, 0, sizeof drawing->textures);
-  drawing->speck_texture = 0;
+  drawing->splat_texture = 0;
   if (texture && !prepare_material_texture(drawing, texture, is_linear, cache, error)) {
     return false;
   }

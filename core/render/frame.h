@@ -24,7 +24,7 @@ typedef struct LepidaDrawing {
   LepidaGpuMesh *mesh;
   const LepidaProgram *programs[2][LEPIDA_WAY_COUNT]; // by pass; NULL for what it does not do
   GLuint textures[LEPIDA_UNIT_COUNT];                 // of the material and of its effects
-  GLuint speck_texture;                               // the material's, for the smallest splats
+  GLuint splat_texture;                               // the material's, filtered in advance
   int record_texels;
   LepidaLadder ladder;
   LepidaBatch batches[LEPIDA_MAX_VIEWS][LEPIDA_MAX_RUNGS];

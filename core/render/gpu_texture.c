@@ -21,7 +21,7 @@ static GLuint upload(LepidaMipmaps *mipmaps, LepidaTextureUse use) {
   for (int i = 0; i < mipmaps->count; i++) {
     LepidaTexture *image = mipmaps->levels[i];
     lepida_texture_flip(image);
-    glTexImage2D(GL_TEXTURE_2D, i, use.decodes ? GL_SRGB8_ALPHA8 : GL_RGBA8, image->width,
+    glTexImage2D(GL_TEXTURE_2D, i, use.decodes && !use.is_prefiltered ? GL_SRGB8_ALPHA8 : GL_RGBA8, image->width,
                  image->height, 0, GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
   }
   const GLint wrap = use.repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE;
@@ -48,7 +48,7 @@ GLuint lepida_gpu_texture(LepidaCache *cache, const LepidaTexture *texture, Lepi
   if (!entry) {
     LepidaMipmaps mipmaps;
     if (lepida_mipmaps_build(texture, (float)step / CUTOFF_STEPS, &mipmaps, error) &&
-        (!use.is_prefiltered || lepida_mipmaps_prefilter(&mipmaps, error)) &&
+        (!use.is_prefiltered || lepida_mipmaps_prefilter(&mipmaps, use.decodes, error)) &&
         (entry = lepida_cache_add(cache, &description, sizeof *entry, error))) {
       entry->name = upload(&mipmaps, use);
     }

@@ -10,7 +10,6 @@ static const float WORST_DEVIATION = 0.25F;
 static const float SPLAT_PIXELS = 40;
 static const float LIT_VERTEX_PIXELS = 20;
 static const float SMALL_EDGE_PIXELS = 20.1F;
-static const float SPECK_PIXELS = 14.2F;
 static const float MOST_STRETCH = 4;
 
 static LepidaWay choose_way(const LepidaLevel *level, float scale, LepidaLadderOptions options) {
@@ -28,10 +27,13 @@ static LepidaWay choose_way(const LepidaLevel *level, float scale, LepidaLadderO
 
 static float limit_of(const LepidaLevels *plan, int index, LepidaLadderOptions options) {
   const LepidaLevel *level = &plan->levels[index];
-  return index + 1 == plan->count
-             ? INFINITY
-             : options.coarseness * fminf(LONGEST_EDGE * options.edge_length / level->edge,
-                                          WORST_DEVIATION / level->deviation);
+  float by_edge = LONGEST_EDGE * options.edge_length / level->edge;
+  // A splat is fitted through a bend, where a triangle joins its ends, and so errs half as much.
+  if (options.can_splat && level->triangle_count <= LEPIDA_MOST_SPLAT_TRIANGLES) {
+    by_edge = fmaxf(by_edge, fminf(sqrtf(2) * by_edge, SPLAT_PIXELS / options.diameter));
+  }
+  const float limit = options.coarseness * fminf(by_edge, WORST_DEVIATION / level->deviation);
+  return index + 1 == plan->count ? INFINITY : limit;
 }
 
 // A rung also ends at each half octave of a splat's size. That keeps like sizes together, which
@@ -47,7 +49,6 @@ LepidaLadder lepida_ladder_build(const LepidaLevels *plan, LepidaLadderOptions o
     const float limit = fminf(small_limit, level_limit);
     const LepidaRung rung = {.level = level,
                              .way = choose_way(&plan->levels[level], limit / stretch, options),
-                             .is_speck = limit / stretch * options.diameter <= SPECK_PIXELS,
                              .limit = limit};
     LepidaRung *last = ladder.count > 0 ? &ladder.rungs[ladder.count - 1] : NULL;
     if (last && last->level == level && last->way == rung.way && rung.way != LEPIDA_AS_SPLATS) {

@@ -21,7 +21,6 @@ enum {
 typedef struct LepidaRung {
   int level;
   LepidaWay way;
-  bool is_speck; // small enough for a texture that is filtered in advance
   float limit;   // of pixels a unit, above which the next rung takes over
 } LepidaRung;
 

@@ -8,7 +8,7 @@
 
 enum { LEPIDA_MAX_SUNS = 4, LEPIDA_MAX_LAMPS = 32, LEPIDA_MAX_SAMPLES = 32 };
 
-enum { LEPIDA_SPLAT_GROUP = 64 }; // threads
+enum { LEPIDA_SPLAT_GROUP = 256 }; // threads
 
 // Texture units. GL promises sixteen.
 enum {

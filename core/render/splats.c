@@ -98,8 +98,7 @@ static void splat_view(const LepidaFrame *frame, int view, int width, int height
       const LepidaRung *own = &drawing->ladder.rungs[rung];
       lepida_drawing_bind(drawing, program, &frame->lighting, &frame->views[view]);
       glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_MATERIAL);
-      glBindTexture(GL_TEXTURE_2D, own->is_speck ? drawing->speck_texture
-                                                 : drawing->textures[LEPIDA_UNIT_MATERIAL]);
+      glBindTexture(GL_TEXTURE_2D, drawing->splat_texture);
       glUniform2i(program->splat_size, width, height);
       glUniform1f(program->front_sign,
                   lepida_transform_mirrors(drawing->figure.transform) ? -1 : 1);
