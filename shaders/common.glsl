@@ -96,10 +96,13 @@ vec3 to_world(Instance instance, vec3 position) {
   return (node_transform * vec4(placed, 1.0)).xyz;
 }
 
-// What the texture is multiplied by.
-vec4 tint_of(vec4 vertex_color, int record) {
-  vec4 tint = vertex_color * decode_color(texelFetch(instances, record + 2));
-  return bool(ADD_TINT) ? material_color + tint : material_color * tint;
+vec4 fetch_color(int record) {
+  return decode_color(texelFetch(instances, record + 2));
+}
+
+// What the texture is multiplied by, given the vertex's colour times the instance's.
+vec4 tint_of(vec4 color) {
+  return bool(ADD_TINT) ? material_color + color : material_color * color;
 }
 
 // A vertex of the mesh, with what it takes to step along the surface: see core/assets/tangents.h.

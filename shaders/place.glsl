@@ -41,7 +41,7 @@ void place_vertex(RestVertex rest, int record) {
   world_position = to_world(instance, vertex.position);
   rest_position = to_world(instance, rest.position);
   surface_uv = vertex.uv;
-  surface_tint = tint_of(vertex.color, record);
+  surface_tint = tint_of(vertex.color * fetch_color(record));
   surface_record = record;
   gl_Position = view_projection * vec4(world_position, 1.0);
 #if SMALL

@@ -1,4 +1,4 @@
-// Draws one patch of each small particle, without the triangle pipeline, whose cost does not
+// Draws two patches of each small particle, without the triangle pipeline, whose cost does not
 // shrink with the triangle. See core/assets/patches.h.
 
 layout(local_size_x = SPLAT_GROUP) in;
@@ -6,34 +6,41 @@ layout(local_size_x = SPLAT_GROUP) in;
 uniform int first_record;
 uniform int record_count;
 
-uniform vec3 probe_positions[4];
-uniform vec3 probe_normals[4];
-uniform vec2 probe_uvs[4];
-uniform vec4 probe_colors[4];
-uniform mat3x4 patch_fit;
-uniform float patch_diagonal; // the most that a point's two coordinates add up to
-uniform float front_sign;     // of the area on screen of a patch that faces the camera
+uniform vec3 probe_positions[8];
+uniform vec3 probe_normals[8];
+uniform vec2 probe_uvs[8];
+uniform vec4 probe_colors[8];
+uniform mat3x4 patch_fits[2];
+uniform float patch_diagonals[2]; // the most that a point's two coordinates add up to
+uniform float front_sign;         // of the area on screen of a patch that faces the camera
 
 // The columns of each matrix are the value in the middle, and its change along the two sides.
 struct Patch {
   mat3 position; // in the mesh's space
   mat3x2 uv;
   vec4 color;
+  vec3 rest_position, rest_normal;
 };
 
-Patch deform_patch() {
+Patch deform_patch(int which) {
+  mat4x3 rest_positions;
   mat4x3 positions;
   mat4x2 uvs;
   vec4 color = vec4(0.0);
+  vec3 rest_normal = vec3(0.0);
   for (int i = 0; i < 4; i++) {
-    vec4 rest_color = bool(VERTEX_COLORS) ? decode_color(probe_colors[i]) : vec4(1.0);
-    Vertex probe = Vertex(probe_positions[i], probe_normals[i], probe_uvs[i], rest_color);
+    int at = 4 * which + i;
+    vec4 rest_color = bool(VERTEX_COLORS) ? decode_color(probe_colors[at]) : vec4(1.0);
+    Vertex probe = Vertex(probe_positions[at], probe_normals[at], probe_uvs[at], rest_color);
+    rest_positions[i] = probe.position;
+    rest_normal += probe.normal;
     deform_all(probe);
     positions[i] = probe.position;
     uvs[i] = probe.uv;
     color += probe.color / 4.0;
   }
-  return Patch(positions * patch_fit, uvs * patch_fit, color);
+  mat3x4 fit = patch_fits[which];
+  return Patch(positions * fit, uvs * fit, color, rest_positions * fit[0], rest_normal);
 }
 
 // A patch is so small that perspective does not bend it: it is a parallelogram on screen too.
@@ -55,7 +62,8 @@ Footprint project(mat3 world) {
   bool is_in_range = true;
 #else
   vec3 range = vec3(dot(frame.eye.xyz, frame.backward.xyz), 0, 0) - frame.backward.xyz * world;
-  vec3 depth = vec3(splat_depth(range.x), range.yz / range.x * (frame.depths.w * DEPTH_STEPS * 1.4427));
+  float steps_a_unit = frame.depths.w * DEPTH_STEPS / (log(2.0) * range.x);
+  vec3 depth = vec3(splat_depth(range.x), range.yz * steps_a_unit);
   bool is_in_range = range.x > frame.depths.x && range.x < frame.depths.y;
 #endif
   return Footprint((ndc + 1.0) * to_pixels, sides, depth, is_in_range);
@@ -63,12 +71,12 @@ Footprint project(mat3 world) {
 
 // The whole patch is lit as its middle is.
 Light light_patch(Patch part, Instance instance, vec3 position, bool is_back) {
-  vec3 rest_normal = probe_normals[0] + probe_normals[1] + probe_normals[2] + probe_normals[3];
-  vec3 normal = bool(DEFORMED_NORMALS) ? cross(part.position[1], part.position[2]) : rest_normal;
+  vec3 across = cross(part.position[1], part.position[2]);
+  vec3 normal = bool(DEFORMED_NORMALS) ? across : part.rest_normal;
   normal = node_normal_transform * rotate_by(instance.rotation, normal);
   normal *= inversesqrt(max(dot(normal, normal), 1e-30));
-  vec3 rest = mat4x3(probe_positions[0], probe_positions[1], probe_positions[2], probe_positions[3]) * patch_fit[0];
-  return gather_light(bool(FLIP_BACKS) && is_back ? -normal : normal, position, to_world(instance, rest));
+  normal = bool(FLIP_BACKS) && is_back ? -normal : normal;
+  return gather_light(normal, position, to_world(instance, part.rest_position));
 }
 
 // The mipmap that the rasteriser would have picked.
@@ -80,6 +88,7 @@ float texture_level(mat2 uv_per_pixel) {
 }
 
 struct Paint {
+  float diagonal;
   mat3x2 uv;
   float level;
   vec4 tint; // with the light that falls on it
@@ -101,7 +110,7 @@ void plot(ivec2 pixel, int sample_number, vec3 place, vec3 depths, Paint paint) 
 #else
   uint word = pack_splat(depth, color.rgb + paint.glow, pixel);
 #endif
-  if (place.y + place.z <= patch_diagonal && (!bool(CUTOUT) || color.a >= cutoff)) {
+  if (place.y + place.z <= paint.diagonal && (!bool(CUTOUT) || color.a >= cutoff)) {
     atomicMin(splats[splat_index(pixel, sample_number)], word);
   }
 }
@@ -133,12 +142,8 @@ void fill(Footprint footprint, mat2 to_patch, int sample_number, Paint paint) {
   } while (pixel.y <= last_row);
 }
 
-void main() {
-  int number = int(gl_GlobalInvocationID.x);
-  int record = first_record + min(number, record_count - 1) * RECORD_TEXELS;
-  Instance instance = fetch_instance(record);
-  load_inputs(record);
-  Patch part = deform_patch();
+void draw_patch(int which, Instance instance, vec4 instance_color) {
+  Patch part = deform_patch(which);
   mat3 turn = mat3(node_transform) * instance.size;
   mat3 world = mat3(to_world(instance, part.position[0]),
                     turn * rotate_by(instance.rotation, part.position[1]),
@@ -147,13 +152,14 @@ void main() {
   float area = determinant(footprint.sides) * front_sign;
   // Written so that NaN fails too.
   bool shows = (bool(BOTH_SIDES) ? abs(area) : area) > 1e-6 && abs(area) < 1e12;
-  if (!shows || !footprint.is_in_range || number >= record_count) {
+  if (!shows || !footprint.is_in_range) {
     return;
   }
 
   mat2 to_patch = inverse(footprint.sides);
-  Paint paint = Paint(part.uv, texture_level(mat2(part.uv[1], part.uv[2]) * to_patch),
-                      tint_of(part.color, record), vec3(0.0));
+  float level = texture_level(mat2(part.uv[1], part.uv[2]) * to_patch);
+  vec4 tint = tint_of(part.color * instance_color);
+  Paint paint = Paint(patch_diagonals[which], part.uv, level, tint, vec3(0.0));
 #if !SHADOW_PASS
   Light light = light_patch(part, instance, world[0], area < 0.0);
   paint.tint.rgb *= light.diffuse;
@@ -162,4 +168,14 @@ void main() {
   for (int i = 0; i < max(SAMPLES, 1); i++) {
     fill(footprint, to_patch, i, paint);
   }
+}
+
+// Spare threads of the last group draw the last particle again, which changes nothing.
+void main() {
+  int record = first_record + min(int(gl_GlobalInvocationID.x), record_count - 1) * RECORD_TEXELS;
+  Instance instance = fetch_instance(record);
+  vec4 color = fetch_color(record);
+  load_inputs(record);
+  draw_patch(0, instance, color);
+  draw_patch(1, instance, color);
 }

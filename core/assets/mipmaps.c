@@ -185,8 +185,7 @@ static void magnify(const LepidaTexture *image, float (*encode)(float), LepidaTe
         }
       }
       for (int channel = 0; channel < 4; channel++) {
-        target[channel] =
-            (uint8_t)lrintf(channel < 3 ? 255 * encode(sums[channel]) : sums[3]);
+        target[channel] = (uint8_t)lrintf(channel < 3 ? 255 * encode(sums[channel]) : sums[3]);
       }
     }
   }

@@ -19,8 +19,8 @@ bool lepida_mipmaps_build(const LepidaTexture *texture, float cutoff, LepidaMipm
                           LepidaError *error);
 
 // Keeps the smaller levels, and magnifies each by this many octaves as a bilinear filter would. The
-// nearest texel of the result then stands in for the eight that filtering takes. With `as_roots` the
-// colours become square roots of light, which are cheaper to decode than sRGB.
+// nearest texel of the result then stands in for the eight that filtering takes. With `as_roots`
+// the colours become square roots of light, which are cheaper to decode than sRGB.
 enum { LEPIDA_PREFILTER_OCTAVES = 2 };
 bool lepida_mipmaps_prefilter(LepidaMipmaps *mipmaps, bool as_roots, LepidaError *error);
 

@@ -21,8 +21,8 @@ static GLuint upload(LepidaMipmaps *mipmaps, LepidaTextureUse use) {
   for (int i = 0; i < mipmaps->count; i++) {
     LepidaTexture *image = mipmaps->levels[i];
     lepida_texture_flip(image);
-    glTexImage2D(GL_TEXTURE_2D, i, use.decodes && !use.is_prefiltered ? GL_SRGB8_ALPHA8 : GL_RGBA8, image->width,
-                 image->height, 0, GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
+    glTexImage2D(GL_TEXTURE_2D, i, use.decodes && !use.is_prefiltered ? GL_SRGB8_ALPHA8 : GL_RGBA8,
+                 image->width, image->height, 0, GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
   }
   const GLint wrap = use.repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE;
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, mipmaps->count - 1);

@@ -21,7 +21,7 @@ enum {
 typedef struct LepidaRung {
   int level;
   LepidaWay way;
-  float limit;   // of pixels a unit, above which the next rung takes over
+  float limit; // of pixels a unit, above which the next rung takes over
 } LepidaRung;
 
 typedef struct LepidaLadder {

@@ -25,7 +25,8 @@ enum {
   X(SMALL)                                                                                         \
   X(SPLAT)                                                                                         \
   X(SPLAT_MERGE)                                                                                   \
-  X(BOTH_SIDES) X(CAPTURE) X(RESOLVE) X(TESSELLATED) X(LINEAR_LIGHT) X(SAMPLES) X(RECORD_TEXELS)   \
+  X(BOTH_SIDES)                                                                                    \
+  X(CAPTURE) X(RESOLVE) X(TESSELLATED) X(LINEAR_LIGHT) X(SAMPLES) X(RECORD_TEXELS)                 \
       X(VERTEX_COLORS) X(CURVED) X(DEFORMED_NORMALS) X(LIT_AT_REST) X(TEXTURED) X(ADD_TINT)        \
           X(CUTOUT) X(FLIP_BACKS) X(FRAGMENT_HOOKS) X(UNLIT) X(PHONG) X(OWN_AMBIENT) X(SUNS)       \
               X(SHADOWS) X(LAMPS) X(LEVEL_COLORS)
@@ -41,10 +42,11 @@ typedef struct LepidaSwitches {
   X(view_projection)                                                                               \
   X(record_count)                                                                                  \
   X(splat_size)                                                                                    \
-  X(splat_sample) X(front_sign) X(probe_positions) X(probe_normals) X(probe_uvs) X(probe_colors)   \
-      X(patch_fit) X(patch_diagonal) X(node_transform) X(node_normal_transform)                    \
-          X(neighbour_distance) X(first_record) X(copies) X(edge_length) X(material_color)         \
-              X(material_ambient) X(material_specular) X(shininess) X(cutoff) X(level_color)
+  X(splat_sample)                                                                                  \
+  X(front_sign) X(probe_positions) X(probe_normals) X(probe_uvs) X(probe_colors) X(patch_fits)     \
+      X(patch_diagonals) X(node_transform) X(node_normal_transform) X(neighbour_distance)          \
+          X(first_record) X(copies) X(edge_length) X(material_color) X(material_ambient)           \
+              X(material_specular) X(shininess) X(cutoff) X(level_color)
 
 typedef struct LepidaProgram {
   LepidaCached cached;

@@ -51,26 +51,32 @@ static void clear(LepidaSplats *splats, const LepidaFrame *frame, size_t samples
                        GL_UNSIGNED_INT, &word);
 }
 
-static void bind_patch(const LepidaProgram *program, const LepidaPatch *patch) {
-  vec3s positions[4];
-  vec3s normals[4];
-  vec2s uvs[4];
-  float colors[4][4];
-  for (int i = 0; i < 4; i++) {
-    positions[i] = patch->probes[i].position;
-    normals[i] = patch->probes[i].normal;
-    uvs[i] = patch->probes[i].uv;
-    memcpy(colors[i], patch->probes[i].color, sizeof colors[i]);
+static void bind_patches(const LepidaProgram *program, const LepidaPatch *a, const LepidaPatch *b) {
+  vec3s positions[8];
+  vec3s normals[8];
+  vec2s uvs[8];
+  float colors[8][4];
+  for (int i = 0; i < 8; i++) {
+    const LepidaVertex *probe = i < 4 ? &a->probes[i] : &b->probes[i - 4];
+    positions[i] = probe->position;
+    normals[i] = probe->normal;
+    uvs[i] = probe->uv;
+    memcpy(colors[i], probe->color, sizeof colors[i]);
   }
-  glUniform3fv(program->probe_positions, 4, positions->raw);
-  glUniform3fv(program->probe_normals, 4, normals->raw);
-  glUniform2fv(program->probe_uvs, 4, uvs->raw);
-  glUniform4fv(program->probe_colors, 4, colors[0]);
-  glUniformMatrix3x4fv(program->patch_fit, 1, GL_FALSE, patch->fit[0]);
-  glUniform1f(program->patch_diagonal, patch->is_triangle ? 0 : 2);
+  float fits[2][3][4];
+  memcpy(fits[0], a->fit, sizeof a->fit);
+  memcpy(fits[1], b->fit, sizeof b->fit);
+  glUniform3fv(program->probe_positions, 8, positions->raw);
+  glUniform3fv(program->probe_normals, 8, normals->raw);
+  glUniform2fv(program->probe_uvs, 8, uvs->raw);
+  glUniform4fv(program->probe_colors, 8, colors[0]);
+  glUniformMatrix3x4fv(program->patch_fits, 2, GL_FALSE, fits[0][0]);
+  glUniform1fv(program->patch_diagonals, 2,
+               (float[]){a->is_triangle ? 0 : 2, b->is_triangle ? 0 : 2});
 }
 
-// A dispatch for each patch makes the patch uniform, so that no thread has to fetch it.
+// A dispatch for each pair of patches makes them uniform, so that no thread has to fetch them, and
+// a pair is all of a distant butterfly. An odd one out is drawn twice, which changes nothing.
 static void splat_batch(const LepidaDrawing *drawing, const LepidaProgram *program,
                         const LepidaGpuLevel *level, LepidaBatch batch, LepidaStats *stats) {
   for (size_t done = 0; done < batch.count; done += MOST_PER_DISPATCH) {
@@ -78,8 +84,9 @@ static void splat_batch(const LepidaDrawing *drawing, const LepidaProgram *progr
     glUniform1i(program->first_record,
                 (GLint)(batch.first_texel + done * (size_t)drawing->record_texels));
     glUniform1i(program->record_count, (GLint)count);
-    for (size_t i = 0; i < level->patch_count; i++) {
-      bind_patch(program, &level->patches[i]);
+    for (size_t i = 0; i < level->patch_count; i += 2) {
+      bind_patches(program, &level->patches[i],
+                   &level->patches[LEPIDA_MIN(i + 1, level->patch_count - 1)]);
       glDispatchCompute((GLuint)((count + LEPIDA_SPLAT_GROUP - 1) / LEPIDA_SPLAT_GROUP), 1, 1);
       stats->draw_calls++;
     }
