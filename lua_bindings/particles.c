@@ -93,8 +93,12 @@ static void push_custom(lua_State *L, const LepidaSwarm *swarm, size_t row) {
   lua_newtable(L);
   for (int slot = 0; slot < LEPIDA_MAX_CUSTOM; slot++) {
     const LepidaCustomSlot *custom = &swarm->custom[slot];
-    float lanes[4];
-    if (custom->name && lepida_custom_read(swarm, slot, row, lanes)) {
+    const LepidaBlock rows = {.first = row, .count = 1};
+    float lanes[4] = {NAN};
+    for (int lane = 0; lane < custom->form.width; lane++) {
+      lepida_custom_read_lane(swarm, slot, lane, rows, NAN, &lanes[lane], 1);
+    }
+    if (!isnan(lanes[0])) {
       lepida_lua_push_floats(L, custom->form.kind, lanes, custom->form.width);
       lua_setfield(L, -2, custom->name->characters);
     }

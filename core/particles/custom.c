@@ -286,31 +286,38 @@ void lepida_custom_override(LepidaSwarm *swarm, const LepidaList *values, size_t
   }
 }
 
-bool lepida_custom_read(const LepidaSwarm *swarm, int slot, size_t row, float lanes[4]) {
-  const LepidaCustomSlot *custom = &swarm->custom[slot];
-  float *const *columns = lepida_custom_columns(swarm, slot);
-  if (custom->form.kind == LEPIDA_VALUE_NOTHING || isnan(columns[0][row])) {
-    return false;
+void lepida_custom_read_lane(const LepidaSwarm *swarm, int slot, int lane, LepidaBlock rows,
+                             float neutral, float *target, size_t stride) {
+  const LepidaCustomSlot *custom = slot >= 0 ? &swarm->custom[slot] : NULL;
+  if (!custom || custom->form.kind == LEPIDA_VALUE_NOTHING) {
+    for (size_t i = 0; i < rows.count; i++) {
+      target[i * stride] = neutral;
+    }
+  } else if (lepida_swarm_remainder(swarm) > 0 && lepida_value_has_curve(&custom->source)) {
+    for (size_t i = 0; i < rows.count; i++) {
+      double lanes[4];
+      sample_row(swarm, slot, &custom->source, rows.first + i, lepida_seconds(swarm->now), lanes);
+      target[i * stride] = (float)lanes[lane];
+    }
+  } else {
+    float *const *columns = lepida_custom_columns(swarm, slot);
+    const float *column = lane < custom->form.width ? columns[lane] : NULL;
+    for (size_t i = 0, row = rows.first; i < rows.count; i++, row++) {
+      target[i * stride] = isnan(columns[0][row]) ? neutral : column ? column[row] : 1;
+    }
   }
-  const bool has_moved_on = swarm->now != swarm->step * swarm->tempo.step_ticks &&
-                            lepida_value_has_curve(&custom->source);
-  double sampled[4];
-  if (has_moved_on) {
-    sample_row(swarm, slot, &custom->source, row, lepida_seconds(swarm->now), sampled);
-  }
-  for (int lane = 0; lane < 4; lane++) {
-    lanes[lane] = lane >= custom->form.width ? 1
-                  : has_moved_on             ? (float)sampled[lane]
-                                             : columns[lane][row];
-  }
-  return true;
 }
 
-double lepida_custom_integral(const LepidaSwarm *swarm, int slot, size_t row, double neutral,
-                              double now) {
-  float *const *columns = lepida_custom_columns(swarm, slot);
-  if (swarm->custom[slot].form.kind != LEPIDA_VALUE_NUMBER || isnan(columns[0][row])) {
-    return 0;
+void lepida_custom_add_integrals(const LepidaSwarm *swarm, int slot, LepidaBlock rows,
+                                 double neutral, double *sums) {
+  if (swarm->custom[slot].form.kind != LEPIDA_VALUE_NUMBER) {
+    return;
   }
-  return columns[DRIFT][row] + (columns[0][row] - neutral) * now;
+  const double now = lepida_seconds(swarm->now);
+  const float *numbers = lepida_custom_columns(swarm, slot)[0] + rows.first;
+  const float *drifts = lepida_custom_columns(swarm, slot)[DRIFT] + rows.first;
+  for (size_t i = 0; i < rows.count; i++) {
+    const double excess = drifts[i] + (numbers[i] - neutral) * now;
+    sums[i] += isnan(excess) ? 0 : excess;
+  }
 }

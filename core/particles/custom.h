@@ -31,13 +31,15 @@ bool lepida_custom_prepare(LepidaSwarm *swarm, const LepidaList *values, LepidaE
 void lepida_custom_override(LepidaSwarm *swarm, const LepidaList *values, size_t first,
                             size_t count, bool newborn);
 
-// A particle's value at the scene's time. Returns false if it has none.
-bool lepida_custom_read(const LepidaSwarm *swarm, int slot, size_t row, float lanes[4]);
+// One lane of the rows' values at the scene's time, to every `stride`th float of `target`.
+// A row without a value gives `neutral`, as all do if `slot` is -1.
+void lepida_custom_read_lane(const LepidaSwarm *swarm, int slot, int lane, LepidaBlock rows,
+                             float neutral, float *target, size_t stride);
 
-// How far the integral of a particle's number, from 0 to the scene's time `now`, exceeds that of
-// the neutral value, give or take whole turns.
-double lepida_custom_integral(const LepidaSwarm *swarm, int slot, size_t row, double neutral,
-                              double now);
+// Adds how far the integral of each row's number, from 0 to the scene's time, exceeds that of the
+// neutral value, give or take whole turns.
+void lepida_custom_add_integrals(const LepidaSwarm *swarm, int slot, LepidaBlock rows,
+                                 double neutral, double *sums);
 
 // Frees every slot.
 void lepida_custom_clear(LepidaSwarm *swarm);

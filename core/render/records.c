@@ -58,54 +58,77 @@ static void prepare(Writer *writer, const LepidaFrame *frame, const LepidaFigure
   }
 }
 
-static float particle_clock(const Writer *writer, const LepidaRecordField *field, size_t row) {
+// Records are put together a field at a time, in a run of rows that fits a scratch array. The
+// GPU's memory is then written only in whole records, as it prefers.
+enum { SCRATCH_FLOATS = 8192 };
+
+typedef struct Run {
+  LepidaBlock rows;
+  size_t first_pose;
+  size_t stride; // floats from one record to the next
+  float *records;
+} Run;
+
+static void write_clock(const Writer *writer, const LepidaRecordField *field, Run run) {
   const LepidaFigure *figure = writer->figure;
   const LepidaDefinition *definition = figure->stack.definitions[field->slot];
   const LepidaTerms *rate = &definition->clocks[field->index].rate;
-  double clock = writer->shared[field->offset];
+  double clocks[LEPIDA_BLOCK];
+  for (size_t i = 0; i < run.rows.count; i++) {
+    clocks[i] = writer->shared[field->offset];
+  }
   for (const LepidaTerm *term = rate->terms; term < rate->terms + rate->count; term++) {
     const int slot =
         term->source == LEPIDA_TERM_CUSTOM ? writer->custom_slots[field->slot][term->index] : -1;
     if (slot >= 0) {
       const double neutral = definition->custom[term->index].neutral.lanes[0];
-      clock += lepida_custom_integral(figure->swarm, slot, row, neutral, figure->time);
+      lepida_custom_add_integrals(figure->swarm, slot, run.rows, neutral, clocks);
     }
   }
-  return (float)lepida_wrap_angle(clock);
+  for (size_t i = 0; i < run.rows.count; i++) {
+    run.records[i * run.stride + (size_t)field->offset] = (float)lepida_wrap_angle(clocks[i]);
+  }
 }
 
 static void write_field(const Writer *writer, const LepidaRecordField *field,
-                        const LepidaPoses *poses, size_t i, size_t row, float *record) {
+                        const LepidaPoses *poses, Run run) {
   const LepidaFigure *figure = writer->figure;
-  float lanes[4];
-  const float *source = lanes;
-  if (field->kind == LEPIDA_FIELD_CUSTOM) {
+  float *target = run.records + field->offset;
+  if (field->kind == LEPIDA_FIELD_CLOCK) {
+    write_clock(writer, field, run);
+  } else if (field->kind == LEPIDA_FIELD_CUSTOM) {
     const int slot = writer->custom_slots[field->slot][field->index];
-    if (slot < 0 || !lepida_custom_read(figure->swarm, slot, row, lanes)) {
-      source = &writer->shared[field->offset];
+    for (int lane = 0; lane < field->width; lane++) {
+      const float neutral = writer->shared[field->offset + lane];
+      lepida_custom_read_lane(figure->swarm, slot, lane, run.rows, neutral, target + lane,
+                              run.stride);
     }
-  } else if (field->kind == LEPIDA_FIELD_CLOCK) {
-    lanes[0] = particle_clock(writer, field, row);
   } else if (field->kind == LEPIDA_FIELD_AGE) {
-    lanes[0] = (float)(figure->time - figure->swarm->columns.birth[row]);
+    for (size_t i = 0; i < run.rows.count; i++) {
+      target[i * run.stride] =
+          (float)(figure->time - figure->swarm->columns.birth[run.rows.first + i]);
+    }
   } else {
-    const vec3s velocity = {{poses->velocity[0][i], poses->velocity[1][i], poses->velocity[2][i]}};
-    memcpy(lanes, lepida_transform_vector(figure->transform, velocity).raw, sizeof velocity);
-  }
-  for (int lane = 0; lane < field->width; lane++) {
-    record[field->offset + lane] = source[lane];
+    for (size_t i = 0, at = run.first_pose; i < run.rows.count; i++, at++) {
+      const vec3s own = {{poses->velocity[0][at], poses->velocity[1][at], poses->velocity[2][at]}};
+      memcpy(&target[i * run.stride], lepida_transform_vector(figure->transform, own).raw,
+             sizeof own);
+    }
   }
 }
 
-static void write_particle(const Writer *writer, const LepidaPoses *poses, size_t i, size_t row,
-                           float *record) {
-  for (int lane = 0; lane < 4; lane++) {
-    record[LEPIDA_RECORD_POSITION + lane] = lane < 3 ? poses->position[lane][i] : poses->size[i];
-    record[LEPIDA_RECORD_ROTATION + lane] = poses->rotation[lane][i];
-    record[LEPIDA_RECORD_COLOR + lane] = poses->color[lane][i];
+static void write_run(const Writer *writer, const LepidaPoses *poses, Run run) {
+  for (size_t i = 0, at = run.first_pose; i < run.rows.count; i++, at++) {
+    float *record = &run.records[i * run.stride];
+    for (int lane = 0; lane < 4; lane++) {
+      record[LEPIDA_RECORD_POSITION + lane] =
+          lane < 3 ? poses->position[lane][at] : poses->size[at];
+      record[LEPIDA_RECORD_ROTATION + lane] = poses->rotation[lane][at];
+      record[LEPIDA_RECORD_COLOR + lane] = poses->color[lane][at];
+    }
   }
   for (int field = 0; field < writer->layout.field_count; field++) {
-    write_field(writer, &writer->layout.fields[field], poses, i, row, record);
+    write_field(writer, &writer->layout.fields[field], poses, run);
   }
 }
 
@@ -115,28 +138,34 @@ static void pose_block(const Writer *writer, LepidaBlock block, LepidaPoses *pos
   lepida_swarm_dress(writer->figure->swarm, block, &writer->viewer, simd, poses);
 }
 
+static void deal_out(const Writer *writer, int view, Run run) {
+  LepidaCulledBlock *culled =
+      lepida_frame_block(writer->frame, writer->drawing, run.rows.index, view);
+  const LepidaBatch *batches = writer->drawing->batches[view];
+  for (size_t i = 0; i < run.rows.count; i++) {
+    const int rung = culled->rungs[run.first_pose + i];
+    if (rung != LEPIDA_CULLED) {
+      float *target =
+          writer->texels + 4 * batches[rung].first_texel + culled->starts[rung]++ * run.stride;
+      for (size_t at = 0; at < run.stride; at += 4) {
+        memcpy(&target[at], &run.records[i * run.stride + at], sizeof(vec4s));
+      }
+    }
+  }
+}
+
 static void write_block(void *context, LepidaBlock block) {
   const Writer *writer = context;
-  const int view_count = writer->frame->view_count;
-  const size_t texels = (size_t)writer->layout.texels;
-  LepidaCulledBlock *culled = lepida_frame_block(writer->frame, writer->drawing, block.index, 0);
   LepidaPoses poses;
   pose_block(writer, block, &poses);
-  float record[LEPIDA_MAX_RECORD] = {0};
-  for (size_t i = 0; i < block.count; i++) {
-    bool is_written = false;
-    for (int view = 0; view < view_count; view++) {
-      const int rung = culled[view].rungs[i];
-      if (rung == LEPIDA_CULLED) {
-        continue;
-      }
-      if (!is_written) {
-        write_particle(writer, &poses, i, block.first + i, record);
-        is_written = true;
-      }
-      const size_t texel =
-          writer->drawing->batches[view][rung].first_texel + culled[view].starts[rung]++ * texels;
-      memcpy(writer->texels + 4 * texel, record, texels * sizeof(vec4s));
+  float scratch[SCRATCH_FLOATS] = {0};
+  Run run = {.rows = block, .stride = 4 * (size_t)writer->layout.texels, .records = scratch};
+  for (; run.first_pose < block.count; run.first_pose += run.rows.count) {
+    run.rows.first = block.first + run.first_pose;
+    run.rows.count = LEPIDA_MIN(block.count - run.first_pose, SCRATCH_FLOATS / run.stride);
+    write_run(writer, &poses, run);
+    for (int view = 0; view < writer->frame->view_count; view++) {
+      deal_out(writer, view, run);
     }
   }
 }
@@ -211,8 +240,9 @@ bool lepida_records_upload_one(LepidaRecords *records, const LepidaFrame *frame,
   }
   if (figure->swarm) {
     LepidaPoses poses;
-    pose_block(&writer, (LepidaBlock){.first = row, .count = 1}, &poses);
-    write_particle(&writer, &poses, 0, row, texels);
+    const Run run = {.rows = {.first = row, .count = 1}, .records = texels};
+    pose_block(&writer, run.rows, &poses);
+    write_run(&writer, &poses, run);
   } else {
     memcpy(texels, writer.shared, (size_t)writer.layout.texels * sizeof(vec4s));
   }
