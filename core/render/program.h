@@ -20,16 +20,14 @@ enum {
 };
 
 // Each is a macro of the same name in the GLSL.
+// clang-format off
 #define LEPIDA_SWITCHES(X)                                                                         \
-  X(SHADOW_PASS)                                                                                   \
-  X(SMALL)                                                                                         \
-  X(SPLAT)                                                                                         \
-  X(SPLAT_MERGE)                                                                                   \
-  X(BOTH_SIDES)                                                                                    \
-  X(CAPTURE) X(RESOLVE) X(TESSELLATED) X(LINEAR_LIGHT) X(SAMPLES) X(RECORD_TEXELS)                 \
-      X(VERTEX_COLORS) X(CURVED) X(DEFORMED_NORMALS) X(LIT_AT_REST) X(TEXTURED) X(ADD_TINT)        \
-          X(CUTOUT) X(FLIP_BACKS) X(FRAGMENT_HOOKS) X(UNLIT) X(PHONG) X(OWN_AMBIENT) X(SUNS)       \
-              X(SHADOWS) X(LAMPS) X(LEVEL_COLORS)
+  X(SHADOW_PASS) X(CAPTURE) X(RESOLVE) X(TESSELLATED) X(SMALL) X(SPLAT) X(SPLAT_MERGE)             \
+  X(LINEAR_LIGHT) X(SAMPLES) X(RECORD_TEXELS) X(LEVEL_COLORS)                                      \
+  X(VERTEX_COLORS) X(CURVED) X(DEFORMED_NORMALS) X(LIT_AT_REST)                                    \
+  X(TEXTURED) X(ADD_TINT) X(CUTOUT) X(BOTH_SIDES) X(FLIP_BACKS) X(FRAGMENT_HOOKS)                  \
+  X(UNLIT) X(PHONG) X(OWN_AMBIENT) X(SUNS) X(SHADOWS) X(LAMPS)
+// clang-format on
 
 typedef struct LepidaSwitches {
 #define LEPIDA_SWITCH(name) uint8_t name;
@@ -38,15 +36,14 @@ typedef struct LepidaSwitches {
 } LepidaSwitches;
 
 // Each is a uniform of the same name in the GLSL.
+// clang-format off
 #define LEPIDA_UNIFORMS(X)                                                                         \
-  X(view_projection)                                                                               \
-  X(record_count)                                                                                  \
-  X(splat_size)                                                                                    \
-  X(splat_sample)                                                                                  \
-  X(front_sign) X(probe_positions) X(probe_normals) X(probe_uvs) X(probe_colors) X(patch_fits)     \
-      X(patch_diagonals) X(node_transform) X(node_normal_transform) X(neighbour_distance)          \
-          X(first_record) X(copies) X(edge_length) X(material_color) X(material_ambient)           \
-              X(material_specular) X(shininess) X(cutoff) X(level_color)
+  X(view_projection) X(node_transform) X(node_normal_transform) X(neighbour_distance)              \
+  X(first_record) X(record_count) X(copies) X(edge_length) X(level_color)                          \
+  X(material_color) X(material_ambient) X(material_specular) X(shininess) X(cutoff)                \
+  X(probe_positions) X(probe_normals) X(probe_uvs) X(probe_colors)                                 \
+  X(patch_fits) X(patch_diagonals) X(front_sign) X(splat_size) X(splat_sample)
+// clang-format on
 
 typedef struct LepidaProgram {
   LepidaCached cached;

@@ -10,13 +10,14 @@ local testing = {}
 ---@field width? integer 640 unless given.
 ---@field height? integer 360 unless given.
 ---@field samples? integer For each pixel; 4 unless given.
+---@field compute? boolean Off unless given, so that drivers with and without it agree.
 ---@field camera? lepida.Camera Instead of the scene's.
 
 ---@class lepida.testing.PictureOptions: lepida.testing.RenderOptions
 ---@field threshold? integer By how much of 255 a channel may be off; 8 unless given.
 ---@field tolerance? number The share of the pixels that may be off by more; 0.0005 unless given.
 
-local RENDER_OPTIONS = { "time", "width", "height", "samples", "camera" }
+local RENDER_OPTIONS = { "time", "width", "height", "samples", "compute", "camera" }
 local COMPARE_OPTIONS = { "threshold", "tolerance" }
 local PICTURE_OPTIONS = { "threshold", "tolerance", table.unpack(RENDER_OPTIONS) }
 local UPDATE = "LEPIDA_UPDATE_PICTURES"
@@ -132,6 +133,7 @@ local function render(subject, options)
     width = options.width or 640,
     height = options.height or 360,
     samples = options.samples or 4,
+    compute = options.compute or false,
   }
   if options.time ~= nil then
     scene:seek(options.time)

@@ -9,7 +9,8 @@ describe("the picture in the manual is that of the example", function()
       local path = ("../../docs/images/%s.png"):format(name)
       local stored = lepida.texture.load(path)
       local scene <close> = scenes.load(name, "scripts")
-      testing.assert_picture(scene, path, { width = stored.width, height = stored.height })
+      local options = { width = stored.width, height = stored.height, compute = true }
+      testing.assert_picture(scene, path, options)
     end)
   end
 end)
