@@ -120,6 +120,10 @@ static void keep_coverage(LepidaTexture *image, float coverage, float cutoff) {
     gain = excess > 0 ? gain / stride : gain * stride;
     stride = sqrtf(stride);
   }
+  // Where alpha has become even, all passes or nothing does, and the search may end on either side.
+  if (coverage > 0.5F && measure_coverage(image, gain, cutoff) == 0) {
+    gain *= 2;
+  }
   for (size_t i = 3; i < lepida_texture_size(image); i += 4) {
     image->pixels[i] = (uint8_t)lrintf(LEPIDA_MIN(gain * image->pixels[i], 255));
   }

@@ -131,3 +131,13 @@ describe("the storm's wing", function()
     end)
   end
 end)
+
+describe("a cutout whose mipmaps lose its holes", function()
+  it("stays in view if it is mostly solid", function()
+    local solid, clear = ("\255"):rep(4 * 512), ("\0"):rep(4 * 512)
+    local strip = lepida.texture.new { width = 512, height = 3, pixels = solid .. clear .. solid }
+    local material = { shading = "unlit", texture = strip, cutoff = 0.5 }
+    local picture = pictures.draw(pictures.stage { pictures.object(material) })
+    assert.same({ 255, 255, 255, 255 }, pictures.at(picture, 0, 0.3))
+  end)
+end)
