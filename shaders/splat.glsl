@@ -18,7 +18,7 @@ uniform float front_sign;         // of the area on screen of a patch that faces
 struct Patch {
   mat3 position; // in the mesh's space
   mat3x2 uv;
-  vec4 color;
+  mat3x4 color;
   vec3 rest_position, rest_normal;
 };
 
@@ -26,7 +26,8 @@ Patch deform_patch(int which) {
   mat4x3 rest_positions;
   mat4x3 positions;
   mat4x2 uvs;
-  vec4 color = vec4(0.0);
+  mat4 colors;
+  vec4 mean = vec4(0.0);
   vec3 rest_normal = vec3(0.0);
   for (int i = 0; i < 4; i++) {
     int at = 4 * which + i;
@@ -37,9 +38,11 @@ Patch deform_patch(int which) {
     deform_all(probe);
     positions[i] = probe.position;
     uvs[i] = probe.uv;
-    color += probe.color / 4.0;
+    colors[i] = probe.color;
+    mean += probe.color / 4.0;
   }
   mat3x4 fit = patch_fits[which];
+  mat3x4 color = bool(VERTEX_COLORS) ? colors * fit : mat3x4(mean, vec4(0.0), vec4(0.0));
   return Patch(positions * fit, uvs * fit, color, rest_positions * fit[0], rest_normal);
 }
 
@@ -91,12 +94,12 @@ struct Paint {
   float diagonal;
   mat3x2 uv;
   float level;
-  vec4 tint; // with the light that falls on it
+  mat3x4 tint; // with the light that falls on it
   vec3 glow;
 };
 
 void plot(ivec2 pixel, int sample_number, vec3 place, vec3 depths, Paint paint) {
-  vec4 color = paint.tint;
+  vec4 color = bool(VERTEX_COLORS) ? paint.tint * place : paint.tint[0];
 #if TEXTURED && (CUTOUT || !SHADOW_PASS)
   // This texture was filtered in advance: see core/assets/mipmaps.h.
   vec4 texel = textureLod(material_texture, paint.uv * place, paint.level);
@@ -158,11 +161,13 @@ void draw_patch(int which, Instance instance, vec4 instance_color) {
 
   mat2 to_patch = inverse(footprint.sides);
   float level = texture_level(mat2(part.uv[1], part.uv[2]) * to_patch);
-  vec4 tint = tint_of(part.color * instance_color);
+  vec4 middle = tint_of(part.color[0] * instance_color);
+  mat3x4 tint = mat3x4(middle, tint_of((part.color[0] + part.color[1]) * instance_color) - middle,
+                       tint_of((part.color[0] + part.color[2]) * instance_color) - middle);
   Paint paint = Paint(patch_diagonals[which], part.uv, level, tint, vec3(0.0));
 #if !SHADOW_PASS
   Light light = light_patch(part, instance, world[0], area < 0.0);
-  paint.tint.rgb *= light.diffuse;
+  paint.tint = matrixCompMult(tint, outerProduct(vec4(light.diffuse, 1.0), vec3(1.0)));
   paint.glow = light.specular;
 #endif
   for (int i = 0; i < max(SAMPLES, 1); i++) {

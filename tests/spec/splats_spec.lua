@@ -143,6 +143,24 @@ for _, compute in ipairs { true, false } do
       assert.is_true(partly_covered(4) > 2000)
     end)
 
+    it("vertex colours blend across a small particle", function()
+      local swarm = lepida.particles {
+        mesh = lepida.mesh.new {
+          positions = { { -0.5, 0, -0.5 }, { -0.5, 0, 0.5 }, { 0.5, 0, 0.5 } },
+          colors = { "#ff0000", "#00ff00", "#0000ff" },
+        },
+        material = lepida.material { color = "#ffc080" },
+        align = "none",
+        start = { lifetime = math.huge, size = 0.25 },
+      }
+      local scene = pictures.stage { swarm, lepida.light.sun { intensity = 0.5 } }
+      swarm:emit { position = { 0.013, 0, 0.004 } }
+      local picture, stats = pictures.draw(scene)
+      assert.equal(compute and 1 or 0, computed(stats, "drawn"))
+      swarm.detail = "full"
+      assert.equal(0, (picture:compare(pictures.draw(scene), 3)))
+    end)
+
     it("a wall hides the small particles behind it, and only those", function()
       local swarm = lepida.particles {
         material = lepida.material { shading = "unlit", color = "#ff0000" },
