@@ -8,6 +8,10 @@
 // Coarseness is searched for between 1 and 2^8, to within a few per cent.
 enum { MOST_COARSE_OCTAVES = 8, BUDGET_BISECTIONS = 7 };
 
+// A particle's size on screen is that of its mesh at rest. Effects that reach farther than this
+// many radii may make it far too large to splat: llvmpipe cuts the loop over its samples short.
+static const float MOST_SPLAT_REACH = 5;
+
 static LepidaLadder build_ladder(const LepidaDrawing *drawing, float coarseness) {
   const LepidaFigure *figure = &drawing->figure;
   if (lepida_record_integer(figure->node, LEPIDA_OBJECT_DETAIL) != LEPIDA_DETAIL_AUTO) {
@@ -21,7 +25,8 @@ static LepidaLadder build_ladder(const LepidaDrawing *drawing, float coarseness)
       .diameter = 2 * lepida_box_radius(figure->mesh->bounds),
       .coarseness = coarseness,
       .can_light_vertices = drawing->programs[LEPIDA_COLOR_PASS][LEPIDA_AS_LIT_VERTICES] != NULL,
-      .can_splat = drawing->programs[LEPIDA_COLOR_PASS][LEPIDA_AS_SPLATS] != NULL,
+      .can_splat = drawing->programs[LEPIDA_COLOR_PASS][LEPIDA_AS_SPLATS] != NULL &&
+                   figure->radius <= (1 + MOST_SPLAT_REACH) * figure->mesh->radius,
   };
   return lepida_ladder_build(&drawing->mesh->plan, options);
 }

@@ -179,6 +179,19 @@ for _, compute in ipairs { true, false } do
       end
     end)
 
+    it("a small particle that an effect makes huge is drawn whole", function()
+      local grow = lepida.effect.define {
+        name = "grow",
+        reach = 100,
+        vertex = "void deform(inout Vertex v) { v.position *= 100.0; }",
+      }
+      local swarm = pictures.particle({ shading = "unlit", effects = { grow {} } }, {
+        start = { lifetime = math.huge, size = 0.025 },
+      })
+      local picture = pictures.draw(pictures.stage { swarm }, SIZE, 4)
+      assert.is_true(picture:bytes() == ("\255"):rep(4 * SIZE * SIZE))
+    end)
+
     it("nothing pops as a camera backs away through every level", function()
       -- All are the same size and distance, so they change level together, which shows most.
       local scene, swarm, floor = meadow {
