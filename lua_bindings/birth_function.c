@@ -70,10 +70,9 @@ const LepidaFunction *lepida_lua_push_birth_function(lua_State *L, int index) {
   lua_pop(L, 1);
   lepida_lua_push_empty_handle(L);
   BirthFunction *self = lepida_resource_new(&type, sizeof *self, &error);
-  if (self) {
-    *self = (BirthFunction){
-        {self->function.resource, call}, main_thread, lepida_lua_module(L), LUA_NOREF};
-  }
+  lepida_lua_check(L, self, &error);
+  *self = (BirthFunction){
+      {self->function.resource, call}, main_thread, lepida_lua_module(L), LUA_NOREF};
   lepida_lua_adopt(L, self, &error);
   lua_pushvalue(L, index);
   self->reference = luaL_ref(L, LUA_REGISTRYINDEX);

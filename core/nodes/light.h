@@ -15,4 +15,4 @@ enum { LEPIDA_POINT_LIGHT_RANGE = LEPIDA_LIGHT_END };
 extern const LepidaSchema lepida_sun_schema, lepida_point_light_schema;
 
 // The unit vector along which a sun's light travels through the world.
-vec3s lepida_sun_direction(const LepidaRecord *sun, double time);
+vec3s lepida_sun_direction(const LepidaRecord *light, double time);

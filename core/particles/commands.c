@@ -111,7 +111,7 @@ static bool run(LepidaSwarm *swarm, const LepidaCommand *command, LepidaWorkers 
 
 static bool obey(LepidaSwarm *swarm, LepidaCommand command, bool in_callback,
                  LepidaWorkers *workers, LepidaError *error) {
-  if (command.options &&
+  if (command.kind != KILL &&
       !lepida_swarm_check_lifetime(&swarm->record, &command.options->values[LEPIDA_TRAIT_LIFETIME],
                                    error)) {
     return false;

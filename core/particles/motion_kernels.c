@@ -112,6 +112,7 @@ static void replace_velocities(LepidaColumns *columns, LepidaBlock block, const 
   const Vectors h = vectors_of(columns, LEPIDA_HEADING, block);
   int adrift = 0;
   for (size_t i = 0; i < block.count; i++) {
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it loses track of the count in a struct
     adrift += !lepida_velocity_steers(next->x[i], next->y[i], next->z[i]);
   }
   for (size_t i = 0; adrift > 0 && i < block.count; i++) {

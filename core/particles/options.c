@@ -83,8 +83,8 @@ static const LepidaProperty properties[] = {
    .help = "Degrees by which the mesh is turned before it is aligned."},                           \
   {"speed", LEPIDA_IS_OPTIONAL_NUMBER(-LEPIDA_HUGE, LEPIDA_HUGE), .flags = LEPIDA_PER_PARTICLE,    \
    .help = "Along the direction that it has, unless `velocity` is given."},                        \
-  {"position", LEPIDA_IS_OPTIONAL_VEC3, .flags = LEPIDA_PER_PARTICLE, .help = space},              \
-  {"velocity", LEPIDA_IS_OPTIONAL_VEC3, .flags = LEPIDA_PER_PARTICLE, .help = space},              \
+  {"position", LEPIDA_IS_OPTIONAL_VEC3, .flags = LEPIDA_PER_PARTICLE, .help = (space)},            \
+  {"velocity", LEPIDA_IS_OPTIONAL_VEC3, .flags = LEPIDA_PER_PARTICLE, .help = (space)},            \
   {"custom", LEPIDA_IS_MAP(&custom_override, LEPIDA_MAX_CUSTOM), .help = "Values by name."}
 // clang-format on
 
