@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Lepida VERSION 0.1.0 LANGUAGES C)
 
 option(LEPIDA_WERROR "Treat warnings as errors" OFF)
-option(LEPIDA_TESTS "Build the tests" ON)
+option(LEPIDA_TESTS "Build the tests" OFF)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
