@@ -24,7 +24,10 @@ file(GLOB specs CONFIGURE_DEPENDS spec/*_spec.lua)
 foreach(source ${specs})
   cmake_path(GET source STEM name)
   if(name MATCHES window)
-    add_spec(${name} ${source} ${XVFB_RUN_PROGRAM} -a -s "-screen 0 1024x768x24")
+    # Without -noreset the server restarts when its last client leaves, and refuses the next.
+    add_spec(${name} ${source} ${XVFB_RUN_PROGRAM} -a -s "-screen 0 1024x768x24 -noreset")
+    # Two that start together would pick the same display.
+    set_tests_properties(${name} PROPERTIES RESOURCE_LOCK display)
   else()
     add_spec(${name} ${source})
   endif()
