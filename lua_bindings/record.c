@@ -6,6 +6,7 @@
 #include "nodes/camera.h"
 #include "nodes/light.h"
 #include "options.h"
+#include "particles/colliders.h"
 #include "particles/forces.h"
 #include "scene/scene.h"
 
@@ -111,6 +112,7 @@ void lepida_lua_open_records(lua_State *L) {
   export_constructors(L, schemas);
   export_constructors(L, lepida_shape_schemas);
   export_constructors(L, lepida_force_schemas);
+  export_constructors(L, lepida_collider_schemas);
   lepida_lua_list_schema(L, &lepida_emit_schema);
   lepida_lua_list_schema(L, &lepida_set_schema);
   lua_pushcfunction(L, on_edit);

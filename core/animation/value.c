@@ -76,15 +76,15 @@ bool lepida_value_has_curve(const LepidaValue *value) {
 
 static void sample_range(const LepidaList *range, LepidaSample at, double lanes[4]) {
   const LepidaValue *ends[] = {&range->items[0].value, &range->items[1].value};
-  const LepidaSample inner = {at.time, lepida_key(at.key, 4), at.is_color};
+  const LepidaSample inner = {at.time, {lepida_key(at.lot.key, 4), at.lot.particle}, at.is_color};
   double far[4];
   lepida_value_sample(ends[0], inner, lanes);
   lepida_value_sample(ends[1], inner, far);
   const bool per_axis = range->form.kind == LEPIDA_VALUE_VECTOR && !at.is_color;
-  const double amount = lepida_random(at.key, 0);
+  const double amount = lepida_random(at.lot.key, 0);
   for (int lane = 0; lane < 4; lane++) {
     if (lanes[lane] != far[lane]) {
-      const double t = per_axis && lane > 0 ? lepida_random(at.key, lane) : amount;
+      const double t = per_axis && lane > 0 ? lepida_random(at.lot.key, lane) : amount;
       lanes[lane] = lepida_mix(lanes[lane], far[lane], t);
     }
   }
@@ -97,8 +97,8 @@ void lepida_value_sample(const LepidaValue *value, LepidaSample at, double lanes
     sample_range((const LepidaList *)value->resource, at, lanes);
   } else if (value->resource->type == &lepida_choice_type) {
     const LepidaList *choice = (const LepidaList *)value->resource;
-    const size_t picked = (size_t)(lepida_random(at.key, 0) * (double)choice->count);
-    at.key = lepida_key(at.key, 4);
+    const size_t picked = (size_t)(lepida_random(at.lot.key, 0) * (double)choice->count);
+    at.lot.key = lepida_key(at.lot.key, 4);
     lepida_value_sample(&choice->items[picked].value, at, lanes);
   } else {
     lepida_curve_evaluate((const LepidaCurve *)value->resource, at.time, lanes);

@@ -59,9 +59,15 @@ LepidaValue lepida_value_form(const LepidaValue *value);
 // Whether there is a curve anywhere in the value.
 bool lepida_value_has_curve(const LepidaValue *value);
 
+// What picks from ranges and choices.
+typedef struct LepidaLot {
+  LepidaKey key;      // for one field of one particle
+  LepidaKey particle; // the same for all its fields, so that linked choices can agree
+} LepidaLot;
+
 typedef struct LepidaSample {
-  double time;   // along whatever axis the field's curves run over
-  LepidaKey key; // picks from ranges and choices
+  double time; // along whatever axis the field's curves run over
+  LepidaLot lot;
   bool is_color; // a range then blends all lanes by one amount
 } LepidaSample;
 

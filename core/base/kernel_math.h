@@ -44,6 +44,19 @@ static inline double lepida_cosine(double turns) {
   return lepida_sine(turns + 0.25);
 }
 
+// sin(2 pi turns) to a float's precision.
+static inline float lepida_fine_sine(float turns) {
+  const float wrapped = turns - ((turns + 0x1.8p23F) - 0x1.8p23F);
+  const float folded = fabsf(wrapped) > 0.25F ? copysignf(0.5F, wrapped) - wrapped : wrapped;
+  const float x = folded * (float)LEPIDA_TAU;
+  float series = 1;
+#pragma GCC unroll 5
+  for (int n = 10; n > 0; n -= 2) {
+    series = 1 - series * (x * x * (1.0F / (float)(n * (n + 1))));
+  }
+  return x * series;
+}
+
 // sin(2 pi turns) to 5e-4, for noise. The polynomial is odd, with roots at the half turns.
 static inline float lepida_rough_sine(float turns) {
   const float x = turns - ((turns + 0x1.8p23F) - 0x1.8p23F);

@@ -13,7 +13,7 @@ bool lepida_trait_sample(const LepidaSwarm *swarm, const LepidaRecord *traits, i
   }
   double lanes[4];
   lepida_property_sample(&schema->properties[trait], &traits->values[trait], cycle,
-                         lepida_swarm_key(swarm, id, LEPIDA_PURPOSE_TRAITS + trait), lanes);
+                         lepida_swarm_lot(swarm, id, LEPIDA_PURPOSE_TRAITS + trait), lanes);
   *value = glms_vec4(lepida_vec3(lanes), (float)lanes[3]);
   return true;
 }
@@ -41,9 +41,13 @@ typedef struct Delivery {
   const LepidaBrood *brood;
   size_t first_row;
   LepidaSimd simd;
+  LepidaShape shape;
+  mat4s from_world; // to the swarm's space
 } Delivery;
 
-static void launch(LepidaSwarm *swarm, const LepidaBrood *brood, double cycle, size_t row) {
+static void launch(const Delivery *delivery, double cycle, size_t row) {
+  LepidaSwarm *swarm = delivery->swarm;
+  const LepidaBrood *brood = delivery->brood;
   LepidaColumns *columns = &swarm->columns;
   const uint64_t id = columns->id[row];
   const double age = lepida_swarm_step_time(swarm) - columns->birth[row];
@@ -53,12 +57,16 @@ static void launch(LepidaSwarm *swarm, const LepidaBrood *brood, double cycle, s
     placement.col[i] =
         glms_vec4_lerp(brood->placements[1].col[i], brood->placements[0].col[i], earliness);
   }
-  vec3s position;
-  vec3s direction;
-  lepida_shape_sample(&brood->shape, lepida_swarm_key(swarm, id, LEPIDA_PURPOSE_SHAPE), &position,
-                      &direction);
-  position = lepida_transform_point(placement, position);
-  direction = lepida_direction(lepida_transform_vector(placement, direction), direction);
+  placement = delivery->shape.is_in_world ? delivery->from_world : placement;
+  const LepidaComer comer = {lepida_swarm_lot(swarm, id, LEPIDA_PURPOSE_SHAPE).key,
+                             columns->birth[row], row - delivery->first_row, brood->count};
+  const LepidaSpot spot = lepida_shape_sample(&delivery->shape, comer);
+  vec3s position = lepida_transform_point(placement, spot.position);
+  const vec3s direction =
+      lepida_direction(lepida_transform_vector(placement, spot.direction), spot.direction);
+  for (int lane = 0; lane < 4; lane++) {
+    columns->floats[LEPIDA_COLOR + lane][row] *= spot.color.raw[lane];
+  }
 
   vec4s given = {0};
   lepida_trait_sample(swarm, brood->traits, LEPIDA_TRAIT_SPEED, cycle, id, &given);
@@ -85,7 +93,7 @@ static void deliver_block(void *context, LepidaBlock block) {
     columns->birth[row] = fmin(brood->first_time + (double)i * brood->interval, brood->last_time);
     const double cycle = lepida_emission_cycle(swarm, columns->birth[row]);
     lepida_traits_store(swarm, brood->traits, cycle, row);
-    launch(swarm, brood, cycle, row);
+    launch(delivery, cycle, row);
   }
 
   // Each flies on to the step's time; or back to it, if it was born between steps.
@@ -110,10 +118,14 @@ bool lepida_brood_bear(LepidaSwarm *swarm, const LepidaBrood *brood, LepidaWorke
   if (count == 0) {
     return true;
   }
-  if (!lepida_columns_reserve(columns, columns->rows + count, error)) {
+  Delivery delivery = {swarm, brood, columns->rows, lepida_workers_simd(workers)};
+  if (!lepida_columns_reserve(columns, columns->rows + count, error) ||
+      !lepida_shape_prepare(brood->shape, brood->last_time, swarm->stage, &delivery.shape, error)) {
     return false;
   }
-  Delivery delivery = {swarm, brood, columns->rows, lepida_workers_simd(workers)};
+  delivery.from_world = swarm->space == LEPIDA_SPACE_LOCAL
+                            ? glms_mat4_inv(lepida_node_transform(&swarm->record, brood->last_time))
+                            : glms_mat4_identity();
   lepida_workers_run(workers, count, deliver_block, &delivery);
   columns->rows += count;
   if (!lepida_custom_bear(swarm, delivery.first_row, workers, error)) {

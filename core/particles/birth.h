@@ -8,7 +8,7 @@ typedef struct LepidaBrood {
   size_t count;
   double first_time, interval, last_time; // in scene seconds; none is born after `last_time`
   const LepidaRecord *traits;             // a swarm's `start`, or complete options of `emit`
-  LepidaShape shape;
+  LepidaRecord *shape;
   mat4s placements[2]; // of the emitter, at the beginning and the end of the swarm's current step
 } LepidaBrood;
 

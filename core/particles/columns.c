@@ -5,7 +5,7 @@
 bool lepida_columns_reserve(LepidaColumns *columns, size_t rows, LepidaError *error) {
   bool ok = LEPIDA_RESERVE(columns->id, rows, error) && LEPIDA_RESERVE(columns->birth, rows, error);
   for (int i = 0; ok && i < LEPIDA_COLUMN_COUNT; i++) {
-    if (i < LEPIDA_CUSTOM || columns->floats[i]) {
+    if (i < LEPIDA_OPTIONAL || columns->floats[i]) {
       ok = LEPIDA_RESERVE(columns->floats[i], rows, error);
     }
   }
@@ -76,7 +76,8 @@ static LepidaKey hash_column(const LepidaColumns *columns, const void *column, s
 LepidaKey lepida_columns_hash(const LepidaColumns *columns, LepidaKey key) {
   key = hash_column(columns, columns->id, sizeof *columns->id, key);
   key = hash_column(columns, columns->birth, sizeof *columns->birth, key);
-  for (int i = 0; i < LEPIDA_CUSTOM; i++) {
+  // Contacts follow from the rest, and most of their rows hold only what was there before.
+  for (int i = 0; i < LEPIDA_CONTACT; i++) {
     key = hash_column(columns, columns->floats[i], sizeof(float), key);
   }
   // A sum does not depend on which slot each name of custom data happens to have.

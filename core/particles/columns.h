@@ -12,7 +12,15 @@ enum {
   LEPIDA_COLOR = 10,
   LEPIDA_ROTATION = 14, // a quaternion
   LEPIDA_LIFETIME = 18, // LEPIDA_DEAD marks a row that waits to be removed
-  LEPIDA_CUSTOM = 19,   // see custom.h
+
+  // The rest are NULL until something uses them.
+  LEPIDA_OPTIONAL = 19,
+  LEPIDA_SCALE = LEPIDA_OPTIONAL,     // along each axis of the mesh
+  LEPIDA_SPIN = LEPIDA_SCALE + 3,     // see spin.h
+  LEPIDA_CONTACT = LEPIDA_SPIN + 3,   // see contact.h
+  LEPIDA_TRAIL = LEPIDA_CONTACT + 12, // see trail.h
+  LEPIDA_MAX_TRAIL_POINTS = 65,
+  LEPIDA_CUSTOM = LEPIDA_TRAIL + 3 * LEPIDA_MAX_TRAIL_POINTS, // see custom.h
   LEPIDA_COLUMNS_PER_CUSTOM = 4,
   LEPIDA_COLUMN_COUNT = LEPIDA_CUSTOM + LEPIDA_MAX_CUSTOM * LEPIDA_COLUMNS_PER_CUSTOM,
 };
@@ -23,14 +31,14 @@ enum {
 typedef struct LepidaColumns {
   size_t rows, dead; // the dead are among the rows
   uint64_t *id;
-  double *birth;                      // in scene seconds
-  float *floats[LEPIDA_COLUMN_COUNT]; // NULL where custom data does not use one
+  double *birth; // in scene seconds
+  float *floats[LEPIDA_COLUMN_COUNT];
 } LepidaColumns;
 
 // Makes room for `rows` rows in all the columns in use.
 bool lepida_columns_reserve(LepidaColumns *columns, size_t rows, LepidaError *error);
 
-// Starts to use a custom column, or fills it afresh.
+// Starts to use an optional column, or fills it afresh.
 bool lepida_columns_open(LepidaColumns *columns, int column, float fill, LepidaError *error);
 void lepida_columns_close(LepidaColumns *columns, int column);
 

@@ -4,13 +4,14 @@
 #include "particles/custom.h"
 #include "particles/heading.h"
 #include "particles/pose.h"
+#include "particles/step.h"
 
 // It holds all that it needs, so that editing the swarm afterwards does not change what it did.
 struct LepidaCommand {
   enum { EMIT, SET, KILL } kind;
   uint64_t id;
   const LepidaRecord *options;
-  LepidaShape shape;
+  LepidaRecord *shape;
   mat4s transform; // to the swarm's space: from the emitter's for EMIT, from the world's for SET
 };
 
@@ -30,8 +31,10 @@ static bool run_emit(LepidaSwarm *swarm, const LepidaCommand *command, LepidaWor
       !lepida_brood_bear(swarm, &brood, workers, error)) {
     return false;
   }
-  lepida_custom_override(swarm, custom, first, swarm->columns.rows - first, true);
-  return true;
+  const size_t count = swarm->columns.rows - first;
+  lepida_custom_override(swarm, custom, first, count, true);
+  lepida_trail_restart(swarm, first, count);
+  return lepida_step_reconsider(swarm, first, count, workers, error);
 }
 
 static vec3s commanded_velocity(const LepidaSwarm *swarm, const LepidaCommand *command, size_t row,
@@ -89,6 +92,7 @@ static bool run_set(LepidaSwarm *swarm, const LepidaCommand *command, size_t row
   lepida_columns_store(columns, LEPIDA_POSITION, row,
                        glms_vec3_muladds(velocity, -pace * remainder, drawn).raw, 3);
   lepida_custom_override(swarm, custom, row, 1, false);
+  lepida_trail_restart(swarm, row, lepida_record_has(options, LEPIDA_TRAIT_POSITION));
   return true;
 }
 
@@ -102,11 +106,24 @@ static bool run(LepidaSwarm *swarm, const LepidaCommand *command, LepidaWorkers 
     return true; // an edit has changed who is born, since the command was given
   }
   if (command->kind == SET) {
-    return run_set(swarm, command, row, lepida_workers_simd(workers), error);
+    return run_set(swarm, command, row, lepida_workers_simd(workers), error) &&
+           lepida_step_reconsider(swarm, row, 1, workers, error);
   }
   swarm->columns.floats[LEPIDA_LIFETIME][row] = LEPIDA_DEAD;
   swarm->columns.dead++;
   return true;
+}
+
+// A shape may have tables that are slow to build, so a run of emits shares one copy of it.
+static LepidaRecord *keep_shape(const LepidaSwarm *swarm, const LepidaRecord *shape,
+                                LepidaError *error) {
+  const LepidaRecord *last =
+      swarm->journal_count > 0 ? swarm->journal[swarm->journal_count - 1].shape : NULL;
+  bool is_same = last && last->resource.type == shape->resource.type;
+  for (int i = 0; is_same && i < lepida_record_schema(shape)->count; i++) {
+    is_same = lepida_value_equal(&last->values[i], &shape->values[i]);
+  }
+  return is_same ? lepida_retain(last) : lepida_record_copy(shape, error);
 }
 
 static bool obey(LepidaSwarm *swarm, LepidaCommand command, bool in_callback,
@@ -120,7 +137,11 @@ static bool obey(LepidaSwarm *swarm, LepidaCommand command, bool in_callback,
     return run(swarm, &command, workers, error);
   }
   if (!LEPIDA_RESERVE(swarm->journal, swarm->journal_count + 1, error) ||
-      !run(swarm, &command, workers, error)) {
+      (command.shape && !(command.shape = keep_shape(swarm, command.shape, error)))) {
+    return false;
+  }
+  if (!run(swarm, &command, workers, error)) {
+    lepida_release(command.shape);
     return false;
   }
   lepida_retain(command.options);
@@ -140,7 +161,7 @@ bool lepida_swarm_emit(LepidaSwarm *swarm, LepidaRecord *options, bool in_callba
   const LepidaCommand command = {
       .kind = EMIT,
       .options = options,
-      .shape = lepida_shape_at(lepida_record_resource(&swarm->record, LEPIDA_SWARM_SHAPE), now),
+      .shape = lepida_record_resource(&swarm->record, LEPIDA_SWARM_SHAPE),
       .transform = lepida_swarm_placement(swarm, now),
   };
   return obey(swarm, command, in_callback, workers, error);
@@ -179,7 +200,9 @@ bool lepida_commands_replay(LepidaSwarm *swarm, LepidaWorkers *workers, LepidaEr
 
 void lepida_commands_clear(LepidaSwarm *swarm) {
   while (swarm->journal_count > 0) {
-    lepida_release(swarm->journal[--swarm->journal_count].options);
+    const LepidaCommand *command = &swarm->journal[--swarm->journal_count];
+    lepida_release(command->options);
+    lepida_release(command->shape);
   }
   lepida_free(swarm->journal);
   swarm->journal = NULL;

@@ -104,14 +104,15 @@ static void write_row(const Change *change, size_t row, const double lanes[4]) {
   }
 }
 
-static LepidaKey key_of(const LepidaSwarm *swarm, int slot, size_t row) {
-  const LepidaKey key = lepida_swarm_key(swarm, swarm->columns.id[row], LEPIDA_PURPOSE_CUSTOM);
-  return lepida_key_named(key, swarm->custom[slot].name->characters);
+static LepidaLot lot_of(const LepidaSwarm *swarm, int slot, size_t row) {
+  LepidaLot lot = lepida_swarm_lot(swarm, swarm->columns.id[row], LEPIDA_PURPOSE_CUSTOM);
+  lot.key = lepida_key_named(lot.key, swarm->custom[slot].name->characters);
+  return lot;
 }
 
 static void sample_row(const LepidaSwarm *swarm, int slot, const LepidaValue *value, size_t row,
                        double time, double lanes[4]) {
-  const LepidaSample at = {lepida_swarm_life(swarm, row, time), key_of(swarm, slot, row),
+  const LepidaSample at = {lepida_swarm_life(swarm, row, time), lot_of(swarm, slot, row),
                            swarm->custom[slot].form.kind == LEPIDA_VALUE_COLOR};
   lepida_value_sample(value, at, lanes);
 }
@@ -147,8 +148,8 @@ static bool call_for_rows(const Change *change, const LepidaFunction *function,
   const char *name = swarm->custom[change->slot].name->characters;
   for (size_t row = change->first; row < change->first + change->count; row++) {
     LepidaValue result;
-    if (!function->call(function, swarm->columns.id[row], key_of(swarm, change->slot, row), &result,
-                        error)) {
+    if (!function->call(function, swarm->columns.id[row], lot_of(swarm, change->slot, row).key,
+                        &result, error)) {
       return lepida_fail_within(error, "the function of custom.%s failed: ", name);
     }
     if (!lepida_property_check(&constant, &result, error)) {

@@ -109,10 +109,9 @@ static void schedule_rate(LepidaSwarm *swarm, LepidaTicks from, LepidaTicks to,
 bool lepida_emission_step(LepidaSwarm *swarm, mat4s placement, LepidaWorkers *workers,
                           LepidaError *error) {
   const LepidaRecord *start = lepida_record_resource(&swarm->record, LEPIDA_SWARM_START);
-  const LepidaRecord *shape = lepida_record_resource(&swarm->record, LEPIDA_SWARM_SHAPE);
   LepidaBrood brood = {
       .traits = start,
-      .shape = lepida_shape_at(shape, lepida_swarm_step_time(swarm)),
+      .shape = lepida_record_resource(&swarm->record, LEPIDA_SWARM_SHAPE),
       .placements = {swarm->placement, placement},
   };
   const LepidaTicks end = end_of_step(swarm);

@@ -1,6 +1,7 @@
 #include "particles/options.h"
 
 #include "assets/primitives.h"
+#include "particles/colliders.h"
 #include "particles/forces.h"
 #include "particles/swarm.h"
 
@@ -46,6 +47,8 @@ const LepidaProperty lepida_particle_custom = {LEPIDA_IS_QUANTITY, .axis = LEPID
                                                .flags = LEPIDA_PER_PARTICLE | LEPIDA_AT_BIRTH};
 static const LepidaProperty burst_item = {LEPIDA_IS_GROUP(&burst_schema)};
 static const LepidaProperty force_item = {LEPIDA_IS_RESOURCE("force")};
+static const LepidaProperty collider_item = {LEPIDA_IS_RESOURCE("collider")};
+static const char *const sorts[] = {"auto", "distance", "oldest", "youngest", NULL};
 static const char *const spaces[] = {"world", "local", NULL};
 static const char *const alignments[] = {"velocity", "camera", "none", NULL};
 
@@ -67,8 +70,13 @@ static const LepidaProperty properties[] = {
     {"start", LEPIDA_IS_GROUP(&start_schema), .help = "What a particle is born with."},
     {"over_life", LEPIDA_IS_GROUP(&over_life_schema), .help = "How it changes as it ages."},
     {"forces", LEPIDA_IS_LIST(&force_item, LEPIDA_MAX_FORCES), .help = "They add up."},
+    {"colliders", LEPIDA_IS_LIST(&collider_item, LEPIDA_MAX_COLLIDERS),
+     .help = "What particles bounce off."},
     {"align", LEPIDA_IS_ENUM(alignments),
      .help = "Points mesh +Z along the velocity, or mesh +Y at the camera, or turns nothing."},
+    {"trail", LEPIDA_IS_GROUP(&lepida_trail_schema), .help = "A ribbon behind each particle."},
+    {"sort", LEPIDA_IS_ENUM(sorts),
+     .help = "Which blended particles are drawn first: `\"auto\"` is by distance under alpha."},
 };
 
 // clang-format off

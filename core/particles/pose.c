@@ -50,7 +50,7 @@ void lepida_swarm_over_life(const LepidaSwarm *swarm, int factor, double time, L
       const int purpose = LEPIDA_PURPOSE_OVER_LIFE + factor;
       double lanes[4];
       lepida_property_sample(property, value, lepida_swarm_life(swarm, row, time),
-                             lepida_swarm_key(swarm, swarm->columns.id[row], purpose), lanes);
+                             lepida_swarm_lot(swarm, swarm->columns.id[row], purpose), lanes);
       for (int lane = 0; lane < width; lane++) {
         values[lane][i] = (float)lanes[lane];
       }
@@ -68,6 +68,10 @@ void lepida_swarm_over_life(const LepidaSwarm *swarm, int factor, double time, L
                       values[lane]);
     }
   }
+}
+
+bool lepida_swarm_has_proportions(const LepidaSwarm *swarm) {
+  return swarm->columns.floats[LEPIDA_SCALE];
 }
 
 void lepida_swarm_locate(const LepidaSwarm *swarm, LepidaBlock block, LepidaSimd simd,

@@ -13,7 +13,10 @@ double lepida_swarm_life(const LepidaSwarm *swarm, size_t row, double time);
 void lepida_swarm_over_life(const LepidaSwarm *swarm, int factor, double time, LepidaBlock block,
                             LepidaSimd simd, float (*values)[LEPIDA_BLOCK]);
 
-// Fills in the positions, velocities and sizes, in the swarm's space.
+// Whether some particle may be larger along one axis than along another.
+bool lepida_swarm_has_proportions(const LepidaSwarm *swarm);
+
+// Fills in the positions, velocities, sizes and proportions, in the swarm's space.
 void lepida_swarm_locate(const LepidaSwarm *swarm, LepidaBlock block, LepidaSimd simd,
                          LepidaPoses *poses);
 

@@ -10,6 +10,9 @@ typedef struct LepidaPoses {
   float size[LEPIDA_BLOCK]; // LEPIDA_DEAD for the dead
   float rotation[4][LEPIDA_BLOCK];
   float color[4][LEPIDA_BLOCK];
+  // Multiplies the size along each of the mesh's axes, by no more than 1, so the size alone still
+  // bounds a particle. It is filled in only if `lepida_swarm_has_proportions`.
+  float proportions[3][LEPIDA_BLOCK];
 } LepidaPoses;
 
 typedef struct LepidaExtent {

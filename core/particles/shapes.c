@@ -47,7 +47,9 @@ const LepidaSchema *const lepida_shape_schemas[] = {
     NULL,
 };
 
-LepidaShape lepida_shape_at(const LepidaRecord *shape, double time) {
+bool lepida_shape_prepare(LepidaRecord *shape, double time, LepidaStage stage, LepidaShape *result,
+                          LepidaError *error) {
+  (void)stage, (void)error;
   const LepidaSchema *schema = lepida_record_schema(shape);
   LepidaShape now = {.direction = lepida_record_integer(shape, DIRECTION)};
   while (lepida_shape_schemas[now.kind] != schema) {
@@ -59,7 +61,8 @@ LepidaShape lepida_shape_at(const LepidaRecord *shape, double time) {
   if (schema->count > ANGLE) {
     now.angle = (float)lepida_record_number(shape, ANGLE, time);
   }
-  return now;
+  *result = now;
+  return true;
 }
 
 static vec3s unit_vector(double turns_about_y, double y) {
@@ -94,14 +97,15 @@ static vec3s sample_position(const LepidaShape *shape, LepidaKey key, vec3s *out
   return glms_vec3_scale(*outward, shape->size.x * (float)depth);
 }
 
-void lepida_shape_sample(const LepidaShape *shape, LepidaKey key, vec3s *position,
-                         vec3s *direction) {
-  *position = sample_position(shape, lepida_key(key, 0), direction);
+LepidaSpot lepida_shape_sample(const LepidaShape *shape, LepidaComer comer) {
+  LepidaSpot spot = {.color = {{1, 1, 1, 1}}};
+  spot.position = sample_position(shape, lepida_key(comer.key, 0), &spot.direction);
   if (shape->direction == UP) {
-    *direction = (vec3s){{0, 1, 0}};
+    spot.direction = (vec3s){{0, 1, 0}};
   } else if (shape->direction == RANDOM) {
-    *direction = any_direction(lepida_key(key, 1));
+    spot.direction = any_direction(lepida_key(comer.key, 1));
   } else if (shape->direction == LEVEL) {
-    *direction = unit_vector(lepida_random(key, 1), 0);
+    spot.direction = unit_vector(lepida_random(comer.key, 1), 0);
   }
+  return spot;
 }

@@ -4,13 +4,13 @@ static bool tape_columns(LepidaColumns *columns, LepidaTape *tape, LepidaError *
   size_t rows = columns->rows;
   bool in_use[LEPIDA_COLUMN_COUNT];
   for (int i = 0; i < LEPIDA_COLUMN_COUNT; i++) {
-    in_use[i] = i < LEPIDA_CUSTOM || columns->floats[i];
+    in_use[i] = i < LEPIDA_OPTIONAL || columns->floats[i];
   }
   LEPIDA_TAPE(tape, rows);
   LEPIDA_TAPE(tape, in_use);
   if (lepida_tape_reads(tape)) {
     columns->rows = 0;
-    for (int i = LEPIDA_CUSTOM; i < LEPIDA_COLUMN_COUNT; i++) {
+    for (int i = LEPIDA_OPTIONAL; i < LEPIDA_COLUMN_COUNT; i++) {
       if (!in_use[i]) {
         lepida_columns_close(columns, i);
       } else if (!lepida_columns_open(columns, i, 0, error)) {
@@ -42,6 +42,7 @@ bool lepida_swarm_tape(LepidaSwarm *swarm, LepidaTape *tape, LepidaError *error)
   LEPIDA_TAPE(tape, swarm->first_step);
   LEPIDA_TAPE(tape, swarm->step);
   LEPIDA_TAPE(tape, swarm->now);
+  LEPIDA_TAPE(tape, swarm->trail);
   LEPIDA_TAPE(tape, swarm->born);
   LEPIDA_TAPE(tape, swarm->mortal);
   LEPIDA_TAPE(tape, swarm->owed);

@@ -5,10 +5,7 @@
 #include "particles/commands.h"
 #include "particles/custom.h"
 #include "particles/emission.h"
-#include "particles/motion_kernels.h"
-#include "particles/pose.h"
-
-#include <stdatomic.h>
+#include "particles/step.h"
 
 // An emitter that a script moves between frames is taken to have glided there, for this long at
 // most, so that its births leave an even trail whatever the frame rate.
@@ -25,69 +22,26 @@ mat4s lepida_swarm_placement(const LepidaSwarm *swarm, double time) {
                                             : glms_mat4_identity();
 }
 
-typedef struct Step {
-  LepidaSwarm *swarm;
-  const LepidaMotionKernels *kernels;
-  LepidaSimd simd;
-  double time, dt; // the step ends at `time`
-  size_t first_newborn;
-  atomic_size_t deaths;
-  LepidaField field;
-} Step;
-
-static void step_block(void *context, LepidaBlock block) {
-  Step *step = context;
-  LepidaColumns *columns = &step->swarm->columns;
-  float pace[LEPIDA_BLOCK];
-  lepida_swarm_over_life(step->swarm, LEPIDA_OVER_LIFE_SPEED, step->time - step->dt, block,
-                         step->simd, &pace);
-  step->kernels->move(columns, block, pace, (float)step->dt);
-  if (!step->field.is_empty) {
-    step->kernels->accelerate(columns, block, &step->field, step->dt);
-  }
-  if (step->swarm->mortal) {
-    step->deaths += step->kernels->reap(columns, block, step->time);
-  }
-}
-
-static void step_newborn_block(void *context, LepidaBlock block) {
-  Step *step = context;
-  LepidaColumns *columns = &step->swarm->columns;
-  block.first += step->first_newborn;
-  if (!step->field.is_empty) {
-    step->kernels->accelerate_newborn(columns, block, &step->field, step->time);
-  }
-  step->deaths += step->kernels->reap(columns, block, step->time);
-}
-
 // Takes the swarm to the end of step `number`, where the emitter has this placement.
 static bool take_step(LepidaSwarm *swarm, int64_t number, mat4s placement, LepidaWorkers *workers,
                       LepidaError *error) {
   LepidaColumns *columns = &swarm->columns;
   swarm->step = number;
-  Step step; // too large to clear at every step
-  step.swarm = swarm;
-  step.simd = lepida_workers_simd(workers);
-  step.kernels = lepida_motion_kernels(step.simd);
-  step.time = lepida_swarm_step_time(swarm);
-  step.dt = lepida_seconds(swarm->tempo.step_ticks);
-  atomic_init(&step.deaths, 0);
-  lepida_field_build(lepida_record_resource(&swarm->record, LEPIDA_SWARM_FORCES), step.time,
-                     swarm->tempo.scene_key, &step.field);
-
-  lepida_workers_run(workers, columns->rows, step_block, &step);
-  columns->dead += atomic_exchange(&step.deaths, 0);
+  LepidaStep step; // too large to clear at every step
+  if (!lepida_step_begin(&step, swarm, workers, error)) {
+    return false;
+  }
+  lepida_step_living(&step);
   lepida_columns_compact(columns);
 
-  step.first_newborn = columns->rows;
+  const size_t first_newborn = columns->rows;
   if (!lepida_emission_step(swarm, placement, workers, error)) {
     return false;
   }
-  lepida_workers_run(workers, columns->rows - step.first_newborn, step_newborn_block, &step);
-  columns->dead += step.deaths;
+  lepida_step_newborn(&step, first_newborn);
   lepida_custom_follow_curves(swarm, workers);
   swarm->placement = placement;
-  return true;
+  return lepida_trail_step(swarm, first_newborn, error);
 }
 
 bool lepida_swarm_is_idle(const LepidaSwarm *swarm) {
@@ -98,6 +52,10 @@ void lepida_swarm_stop(LepidaSwarm *swarm) {
   swarm->started = false;
   swarm->columns.rows = swarm->columns.dead = 0;
   swarm->born = 0;
+  swarm->trail = (LepidaTrailState){0};
+  for (int column = LEPIDA_OPTIONAL; column < LEPIDA_CUSTOM; column++) {
+    lepida_columns_close(&swarm->columns, column);
+  }
 }
 
 static bool run_until(LepidaSwarm *swarm, LepidaTicks until, LepidaWorkers *workers,

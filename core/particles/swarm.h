@@ -4,9 +4,11 @@
 
 #include "base/ticks.h"
 #include "base/workers.h"
+#include "nodes/clocks.h"
 #include "particles/columns.h"
 #include "particles/options.h"
 #include "particles/shapes.h"
+#include "particles/trail.h"
 
 // What a scene tells each of its swarms.
 typedef struct LepidaTempo {
@@ -30,6 +32,7 @@ typedef struct LepidaExtent LepidaExtent;
 typedef struct LepidaSwarm {
   LepidaRecord record;
   void *scene; // that it is in, or NULL; not counted as a reference
+  LepidaStage stage;
   LepidaTempo tempo;
 
   bool started;
@@ -42,6 +45,7 @@ typedef struct LepidaSwarm {
 
   LepidaColumns columns;
   LepidaCustomSlot custom[LEPIDA_MAX_CUSTOM];
+  LepidaTrailState trail;
   uint64_t born;
   bool mortal;     // some particle has had a finite lifetime
   vec3s goal;      // where the emitter would have been at the last step, but for a glide
@@ -59,11 +63,14 @@ enum {
   LEPIDA_PURPOSE_SHAPE = 32,
   LEPIDA_PURPOSE_CUSTOM,
   LEPIDA_PURPOSE_OVER_LIFE = 64, // plus the factor
+  LEPIDA_PURPOSE_DRAWING = 128,  // plus what the renderer likes, up to 64
+  LEPIDA_PURPOSE_MOTION = 192,   // the same, for forces and colliders
 };
 
-static inline LepidaKey lepida_swarm_key(const LepidaSwarm *swarm, uint64_t id, int purpose) {
+static inline LepidaLot lepida_swarm_lot(const LepidaSwarm *swarm, uint64_t id, int purpose) {
   const LepidaKey own = lepida_key(swarm->tempo.scene_key, swarm->tempo.ordinal);
-  return lepida_key(lepida_key(own, id), (uint64_t)purpose);
+  const LepidaKey particle = lepida_key(own, id);
+  return (LepidaLot){lepida_key(particle, (uint64_t)purpose), particle};
 }
 
 // The time of the state, and the part of a step that the scene's time is ahead of it.

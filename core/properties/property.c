@@ -172,8 +172,8 @@ void lepida_property_conform(const LepidaProperty *property, LepidaValue *consta
 }
 
 void lepida_property_sample(const LepidaProperty *property, const LepidaValue *value, double time,
-                            LepidaKey key, double lanes[4]) {
-  const LepidaSample at = {time, key, property->kind == LEPIDA_KIND_COLOR};
+                            LepidaLot lot, double lanes[4]) {
+  const LepidaSample at = {time, lot, property->kind == LEPIDA_KIND_COLOR};
   lepida_value_sample(value, at, lanes);
   // Keys are within the limits, but slopes and easings can carry a curve past them.
   for (int lane = 0; value->resource && lane < 4; lane++) {

@@ -38,6 +38,7 @@ enum {
   LEPIDA_NOT_ZERO = 1 << 6,     // a direction, or a length that is divided by
   LEPIDA_FIXED = 1 << 7,        // can be given only to the constructor
   LEPIDA_LOOKS_ONLY = 1 << 8,   // no simulated state depends on what it refers to
+  LEPIDA_WITH_LOOKS = 1 << 9,   // simulated state depends even on the looks of what it refers to
 };
 
 typedef struct LepidaProperty LepidaProperty;
@@ -95,4 +96,4 @@ void lepida_property_conform(const LepidaProperty *property, LepidaValue *consta
 
 // Samples a value of this property, and holds the result within the property's limits.
 void lepida_property_sample(const LepidaProperty *property, const LepidaValue *value, double time,
-                            LepidaKey key, double lanes[4]);
+                            LepidaLot lot, double lanes[4]);

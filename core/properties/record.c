@@ -155,14 +155,17 @@ uint64_t lepida_record_revision(const LepidaRecord *record, bool looks) {
   uint64_t latest = record->revision;
   for (int i = 0; i < lepida_record_schema(record)->count; i++) {
     const bool is_skipped = !looks && property_of(record, i)->flags & LEPIDA_LOOKS_ONLY;
-    const uint64_t revision = is_skipped ? 0 : lepida_value_revision(&record->values[i], looks);
+    const bool follows_looks = looks || property_of(record, i)->flags & LEPIDA_WITH_LOOKS;
+    const uint64_t revision =
+        is_skipped ? 0 : lepida_value_revision(&record->values[i], follows_looks);
     latest = LEPIDA_MAX(latest, revision);
   }
   return latest;
 }
 
 void lepida_record_sample(const LepidaRecord *record, int index, double time, double lanes[4]) {
-  lepida_property_sample(property_of(record, index), &record->values[index], time, 0, lanes);
+  lepida_property_sample(property_of(record, index), &record->values[index], time, (LepidaLot){0},
+                         lanes);
 }
 
 double lepida_record_number(const LepidaRecord *record, int index, double time) {

@@ -38,7 +38,7 @@ struct LepidaRecord {
 LepidaRecord *lepida_record_new(const LepidaSchema *schema, LepidaError *error);
 void lepida_record_destroy(LepidaResource *resource);
 
-// A record with the same values. It must be of a schema without groups or extra state.
+// A record with the same values, and none of its extra state. Its schema must have no groups.
 LepidaRecord *lepida_record_copy(const LepidaRecord *record, LepidaError *error);
 
 static inline const LepidaSchema *lepida_record_schema(const LepidaRecord *record) {

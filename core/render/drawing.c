@@ -190,10 +190,10 @@ static void bind_effects(const LepidaFigure *figure, const LepidaProgram *progra
     for (int i = 0; i < definition->schema.count; i++) {
       bind_uniform(effect, i, program->effects[slot].uniforms[i], figure->time, lighting, &unit);
     }
-    double clocks[LEPIDA_MAX_CLOCKS];
-    lepida_anchors_read(&figure->member->anchors, effect, figure->time, clocks);
+    LepidaEffectInputs inputs;
+    lepida_figure_inputs(figure, slot, &inputs);
     for (int i = 0; i < definition->clock_count; i++) {
-      glUniform1f(program->effects[slot].clocks[i], (float)clocks[i]);
+      glUniform1f(program->effects[slot].clocks[i], (float)inputs.clocks[i]);
     }
   }
 }

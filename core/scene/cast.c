@@ -26,6 +26,16 @@ LepidaMember *lepida_cast_member(const LepidaCast *cast, const LepidaRecord *nod
   return &cast->members[index];
 }
 
+static const LepidaAnchors *anchors_of(const void *context, const LepidaRecord *node) {
+  const LepidaCast *cast = context;
+  const size_t index = index_of(cast, node);
+  return index < cast->count ? &cast->members[index].anchors : NULL;
+}
+
+LepidaStage lepida_cast_stage(const LepidaCast *cast) {
+  return (LepidaStage){cast, anchors_of};
+}
+
 LepidaRecord *lepida_cast_find(const LepidaCast *cast, const char *name) {
   for (size_t i = 0; i < cast->count; i++) {
     const char *own = lepida_record_string(cast->members[i].node, LEPIDA_NODE_NAME);
@@ -69,6 +79,7 @@ bool lepida_cast_add(LepidaCast *cast, void *scene, LepidaRecord *node, bool in_
                        .entrance = {.order = cast->added.nodes++, .is_transient = in_callback}};
     if (swarm) {
       swarm->scene = scene;
+      swarm->stage = lepida_cast_stage(cast);
       member->entrance.ordinal = in_callback
                                      ? FIRST_TRANSIENT_ORDINAL + cast->added.transient_swarms++
                                      : ++cast->added.swarms;
@@ -162,6 +173,7 @@ static bool tape_members(LepidaCast *cast, void *scene, LepidaTape *tape, Lepida
     }
     if (swarm) {
       swarm->scene = scene;
+      swarm->stage = lepida_cast_stage(cast);
     }
     cast->members[kept++] = member;
   }

@@ -1,8 +1,8 @@
 // The nodes of a scene. Callbacks may add and remove them, and seeking back undoes that.
 #pragma once
 
+#include "nodes/clocks.h"
 #include "particles/swarm.h"
-#include "scene/clocks.h"
 
 typedef struct LepidaMember {
   LepidaRecord *node; // a reference
@@ -36,6 +36,8 @@ bool lepida_cast_remove(LepidaCast *cast, const LepidaRecord *node, bool in_call
 // NULL, with a message, if the node is not in the scene.
 LepidaMember *lepida_cast_member(const LepidaCast *cast, const LepidaRecord *node,
                                  LepidaError *error);
+
+LepidaStage lepida_cast_stage(const LepidaCast *cast);
 
 // The first node with this name, or NULL.
 LepidaRecord *lepida_cast_find(const LepidaCast *cast, const char *name);

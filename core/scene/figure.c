@@ -8,16 +8,8 @@ bool lepida_member_has_figure(const LepidaMember *member) {
 }
 
 void lepida_figure_inputs(const LepidaFigure *figure, int slot, LepidaEffectInputs *inputs) {
-  const LepidaRecord *effect = figure->stack.effects[slot];
-  const LepidaDefinition *definition = figure->stack.definitions[slot];
-  lepida_effect_inputs(effect, figure->time, inputs);
-  lepida_anchors_read(&figure->member->anchors, effect, figure->time, inputs->clocks);
-  for (int i = 0; i < definition->custom_count; i++) {
-    const LepidaValue *own = lepida_object_custom(figure->node, definition->custom[i].name);
-    if (own && !figure->swarm && lepida_effect_uses_custom(effect)) {
-      lepida_value_sample(own, (LepidaSample){.time = figure->time}, inputs->custom[i]);
-    }
-  }
+  lepida_anchors_inputs(&figure->member->anchors, figure->node, figure->stack.effects[slot],
+                        figure->time, inputs);
 }
 
 // Replaces neutral custom data by the largest among a swarm's particles.

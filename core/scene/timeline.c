@@ -106,6 +106,13 @@ static bool advance_cast(LepidaScene *scene, LepidaTicks time, LepidaWorkers *wo
   LepidaTempo tempo = {.step_ticks = step_ticks(scene), .scene_key = scene_key(scene)};
   for (size_t i = 0; i < scene->cast.count; i++) {
     LepidaMember *member = &scene->cast.members[i];
+    if (lepida_node_is_drawn(member->node) &&
+        !lepida_anchors_follow(&member->anchors, member->node, lepida_scene_time(scene), error)) {
+      return false;
+    }
+  }
+  for (size_t i = 0; i < scene->cast.count; i++) {
+    LepidaMember *member = &scene->cast.members[i];
     LepidaSwarm *swarm = lepida_as_swarm(member->node);
     tempo.ordinal = member->entrance.ordinal;
     tempo.origin = member->entrance.time;
@@ -116,8 +123,7 @@ static bool advance_cast(LepidaScene *scene, LepidaTicks time, LepidaWorkers *wo
     char words[96];
     const bool was_started = swarm && swarm->started;
     const int64_t step_before = was_started ? swarm->step : 0;
-    if (!lepida_anchors_follow(&member->anchors, member->node, lepida_scene_time(scene), error) ||
-        (swarm && !lepida_swarm_advance(swarm, tempo, time, workers, error))) {
+    if (swarm && !lepida_swarm_advance(swarm, tempo, time, workers, error)) {
       return lepida_fail_within(error, "%s: ", lepida_node_describe(member->node, words));
     }
     if (swarm) {

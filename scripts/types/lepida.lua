@@ -367,7 +367,10 @@ function lepida.object(options) end
 ---@field start lepida.StartParticles|lepida.StartParticlesOptions # What a particle is born with.
 ---@field over_life lepida.OverLifeParticles|lepida.OverLifeParticlesOptions # How it changes as it ages.
 ---@field forces (lepida.Force)[] # They add up.
+---@field colliders (lepida.Collider)[] # What particles bounce off.
 ---@field align "velocity"|"camera"|"none" # Points mesh +Z along the velocity, or mesh +Y at the camera, or turns nothing.
+---@field trail lepida.TrailParticles|lepida.TrailParticlesOptions # A ribbon behind each particle.
+---@field sort "auto"|"distance"|"oldest"|"youngest" # Which blended particles are drawn first: `"auto"` is by distance under alpha.
 ---@field count integer # Particles that are alive.
 ---@field born integer # Particles ever born. Ids count from 1 in order of birth.
 local Particles = {}
@@ -420,7 +423,10 @@ function Particles:emit(options) end
 ---@field start? lepida.StartParticles|lepida.StartParticlesOptions # What a particle is born with.
 ---@field over_life? lepida.OverLifeParticles|lepida.OverLifeParticlesOptions # How it changes as it ages.
 ---@field forces? (lepida.Force)[] # They add up.
+---@field colliders? (lepida.Collider)[] # What particles bounce off.
 ---@field align? "velocity"|"camera"|"none" # Points mesh +Z along the velocity, or mesh +Y at the camera, or turns nothing.
+---@field trail? lepida.TrailParticles|lepida.TrailParticlesOptions # A ribbon behind each particle.
+---@field sort? "auto"|"distance"|"oldest"|"youngest" # Which blended particles are drawn first: `"auto"` is by distance under alpha.
 
 ---A swarm: an emitter and its particles, each drawn as the mesh, a plane unless given.
 ---@param options? lepida.ParticlesOptions
@@ -464,6 +470,14 @@ local StartParticles = {}
 ---@field color? lepida.Rgb|lepida.Curve|lepida.Random # Tints the material.
 ---@field rotation? lepida.Vec|lepida.Curve|lepida.Random # Degrees by which the mesh is turned before it is aligned.
 ---@field speed? number|lepida.Curve|lepida.Random # Units a second, in the direction that the shape gives.
+
+---A ribbon behind each particle.
+---@class lepida.TrailParticles: lepida.Resource
+---@field length number # Seconds of its path that a particle leaves behind.
+local TrailParticles = {}
+
+---@class lepida.TrailParticlesOptions
+---@field length? number # Seconds of its path that a particle leaves behind.
 
 ---Births throughout a box.
 ---@class lepida.BoxShape: lepida.Shape

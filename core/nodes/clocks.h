@@ -19,7 +19,7 @@ typedef struct LepidaAnchors {
   size_t count;
 } LepidaAnchors;
 
-// Notices the rates of the node's effects that have changed, and anchors them at `time`.
+// Notices the rates of an object's or a swarm's effects that have changed, and anchors them.
 bool lepida_anchors_follow(LepidaAnchors *anchors, const LepidaRecord *node, double time,
                            LepidaError *error);
 
@@ -29,7 +29,14 @@ bool lepida_anchors_tape(LepidaAnchors *anchors, LepidaTape *tape, LepidaError *
 // Afterwards the clocks are what they would be had the rates always been as they are.
 void lepida_anchors_free(LepidaAnchors *anchors);
 
-// The effect's clocks in radians, from -pi to pi, after `follow`. For a swarm they are those of a
-// particle with neutral custom data.
-void lepida_anchors_read(const LepidaAnchors *anchors, const LepidaRecord *effect, double time,
-                         double clocks[LEPIDA_MAX_CLOCKS]);
+// The inputs of one of the node's effects, with its clocks from -pi to pi.
+// - `anchors` is NULL for a node that is in no scene.
+// - A swarm's are those of a particle with neutral custom data.
+void lepida_anchors_inputs(const LepidaAnchors *anchors, const LepidaRecord *node,
+                           const LepidaRecord *effect, double time, LepidaEffectInputs *inputs);
+
+// Lets what is below the scene find the anchors of its other nodes.
+typedef struct LepidaStage {
+  const void *cast;
+  const LepidaAnchors *(*anchors_of)(const void *cast, const LepidaRecord *node); // or NULL
+} LepidaStage;

@@ -1,7 +1,11 @@
-#include "scene/clocks.h"
+#include "nodes/clocks.h"
 
 #include "base/kernel_math.h"
-#include "particles/swarm.h"
+#include "nodes/object.h"
+
+static bool has_own_custom(const LepidaRecord *node, const LepidaRecord *effect) {
+  return lepida_effect_uses_custom(effect) && lepida_record_schema(node) == &lepida_object_schema;
+}
 
 static LepidaValue rate_of(const LepidaRecord *node, const LepidaRecord *effect,
                            const LepidaTerm *term) {
@@ -12,7 +16,7 @@ static LepidaValue rate_of(const LepidaRecord *node, const LepidaRecord *effect,
     return effect->values[term->index];
   }
   const LepidaCustomInput *input = &lepida_effect_definition(effect)->custom[term->index];
-  if (!lepida_effect_uses_custom(effect) || lepida_as_swarm(node)) {
+  if (!has_own_custom(node, effect)) {
     return input->neutral;
   }
   const LepidaValue *own = lepida_object_custom(node, input->name);
@@ -65,8 +69,7 @@ static void drop_unused(LepidaAnchors *anchors) {
 
 bool lepida_anchors_follow(LepidaAnchors *anchors, const LepidaRecord *node, double time,
                            LepidaError *error) {
-  const LepidaStack stack =
-      lepida_node_is_drawn(node) ? lepida_object_stack(node) : (LepidaStack){0};
+  const LepidaStack stack = lepida_object_stack(node);
   for (int slot = 0; slot < stack.count; slot++) {
     for (int clock = 0; clock < stack.definitions[slot]->clock_count; clock++) {
       const LepidaTerms *rate = &stack.definitions[slot]->clocks[clock].rate;
@@ -103,16 +106,24 @@ void lepida_anchors_free(LepidaAnchors *anchors) {
   *anchors = (LepidaAnchors){0};
 }
 
-void lepida_anchors_read(const LepidaAnchors *anchors, const LepidaRecord *effect, double time,
-                         double clocks[LEPIDA_MAX_CLOCKS]) {
+void lepida_anchors_inputs(const LepidaAnchors *anchors, const LepidaRecord *node,
+                           const LepidaRecord *effect, double time, LepidaEffectInputs *inputs) {
   const LepidaDefinition *definition = lepida_effect_definition(effect);
+  lepida_effect_inputs(effect, time, inputs);
   for (int clock = 0; clock < definition->clock_count; clock++) {
-    const LepidaTerms *rate = &definition->clocks[clock].rate;
+    const LepidaTerms *terms = &definition->clocks[clock].rate;
     double sum = 0;
-    for (int i = 0; i < rate->count; i++) {
-      const LepidaAnchor *anchor = find_anchor(anchors, effect, &rate->terms[i]);
-      sum += anchor->offset + lepida_value_integral(&anchor->rate, time);
+    for (int i = 0; i < terms->count; i++) {
+      const LepidaAnchor *anchor = anchors ? find_anchor(anchors, effect, &terms->terms[i]) : NULL;
+      const LepidaValue rate = anchor ? anchor->rate : rate_of(node, effect, &terms->terms[i]);
+      sum += (anchor ? anchor->offset : 0) + lepida_value_integral(&rate, time);
     }
-    clocks[clock] = lepida_wrap_angle(sum);
+    inputs->clocks[clock] = lepida_wrap_angle(sum);
+  }
+  for (int i = 0; has_own_custom(node, effect) && i < definition->custom_count; i++) {
+    const LepidaValue *own = lepida_object_custom(node, definition->custom[i].name);
+    if (own) {
+      lepida_value_sample(own, (LepidaSample){.time = time}, inputs->custom[i]);
+    }
   }
 }
