@@ -1,4 +1,4 @@
-// lepida.curve, .gradient, .range and .choice
+// lepida.curve and lepida.gradient
 #include "animation/curve.h"
 
 #include "base/kernel_math.h"
@@ -188,61 +188,8 @@ static const luaL_Reg curve_readings[] = {
 
 const LepidaClass lepida_curve_class = {"curve", NULL, curve_readings, evaluate};
 
-static int values(lua_State *L) {
-  const LepidaList *list = (const LepidaList *)lepida_lua_to_handle(L, 1)->resource;
-  lua_createtable(L, (int)list->count, 0);
-  for (size_t i = 0; i < list->count; i++) {
-    lepida_lua_push_value(L, &any_quantity, &list->items[i].value);
-    lua_rawseti(L, -2, (lua_Integer)i + 1);
-  }
-  return 1;
-}
-
-static const luaL_Reg list_readings[] = {{"values", values}, {NULL, NULL}};
-
-const LepidaClass lepida_range_class = {.name = "range", .readings = list_readings};
-const LepidaClass lepida_choice_class = {.name = "choice", .readings = list_readings};
-
-// The values are those of the list at index 1.
-static int push_alternatives(lua_State *L, const LepidaType *type) {
-  static const LepidaProperty alternative = {LEPIDA_IS_QUANTITY, .axis = LEPIDA_AXIS_AGE,
-                                             .flags = LEPIDA_PER_PARTICLE | LEPIDA_ENDLESS};
-  LepidaError error;
-  lepida_lua_push_empty_handle(L);
-  LepidaList *list = lepida_lua_adopt(L, lepida_list_new(type, lua_rawlen(L, 1), &error), &error);
-  for (size_t i = 0; i < list->count; i++) {
-    const char *name = lua_pushfstring(L, "%s: value %I", type->name, (lua_Integer)i + 1);
-    lua_rawgeti(L, 1, (lua_Integer)i + 1);
-    lepida_value_assign(&list->items[i].value, lepida_lua_check_value(L, -1, &alternative, name));
-    lua_pop(L, 3);
-  }
-  lepida_lua_check_in(L, type->name, lepida_list_finish_alternatives(list, &error), &error);
-  return 1;
-}
-
-static int new_range(lua_State *L) {
-  if (lua_gettop(L) != 2 || lua_isnil(L, 1) || lua_isnil(L, 2)) {
-    lepida_lua_fail(L, "range: it takes two values, as in lepida.range(1, 2)");
-  }
-  lua_createtable(L, 2, 0);
-  lua_insert(L, 1);
-  lua_rawseti(L, 1, 2);
-  lua_rawseti(L, 1, 1);
-  return push_alternatives(L, &lepida_range_type);
-}
-
-static int new_choice(lua_State *L) {
-  if (lua_gettop(L) != 1 || !lepida_lua_is_list(L, 1)) {
-    lepida_lua_fail(L, "choice: it takes a list without a nil, as in lepida.choice { 1, 2, 3 }");
-  }
-  return push_alternatives(L, &lepida_choice_type);
-}
-
 void lepida_lua_open_curves(lua_State *L) {
-  static const luaL_Reg functions[] = {{"curve", new_curve},
-                                       {"gradient", new_gradient},
-                                       {"range", new_range},
-                                       {"choice", new_choice},
-                                       {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"curve", new_curve}, {"gradient", new_gradient}, {NULL, NULL}};
   lepida_lua_export_functions(L, functions);
 }

@@ -29,7 +29,7 @@ static void append_string(lua_State *L, const char *text) {
 static void push_row(lua_State *L, const LepidaProperty *row) {
   static const char *const kinds[] = {"boolean", "number",   "vector", "color", "quantity", "enum",
                                       "string",  "resource", "group",  "list",  "map"};
-  static const char *const axes[] = {NULL, "scene", "cycle", "age"};
+  static const char *const axes[] = {NULL, "scene", "cycle", "age", "speed", "trail"};
   static const char *const flags[] = {"whole",   "spreads",    "per_particle", "at_birth",
                                       "endless", "or_boolean", "not_zero",     "fixed"};
   lua_newtable(L);

@@ -43,6 +43,7 @@ void lepida_lua_open_collections(lua_State *L);
 void lepida_lua_open_records(lua_State *L);
 void lepida_lua_open_vectors(lua_State *L);
 void lepida_lua_open_curves(lua_State *L);
+void lepida_lua_open_alternatives(lua_State *L);
 void lepida_lua_open_meshes(lua_State *L);
 void lepida_lua_open_textures(lua_State *L);
 void lepida_lua_open_effects(lua_State *L);

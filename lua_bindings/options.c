@@ -201,7 +201,9 @@ LepidaRecord *lepida_lua_push_record(lua_State *L, const LepidaSchema *schema, i
   lepida_lua_push_empty_handle(L);
   LepidaRecord *record = lepida_lua_adopt(L, lepida_record_new(schema, &error), &error);
   lepida_lua_check_in(L, schema->type.name,
-                      !has_options || fill_record(L, index, record, "", "", &error), &error);
+                      has_options ? fill_record(L, index, record, "", "", &error)
+                                  : lepida_record_check(record, &error),
+                      &error);
   return record;
 }
 

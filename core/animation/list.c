@@ -1,6 +1,8 @@
 #include "animation/list.h"
 
 #include "base/kernel_math.h"
+#include "base/memory.h"
+#include "base/totals.h"
 
 enum { MAX_DEPTH = 4 };
 
@@ -10,6 +12,8 @@ static void destroy(LepidaResource *resource) {
     lepida_release(list->items[i].name);
     lepida_release(list->items[i].value.resource);
   }
+  lepida_free(list->weights);
+  lepida_release(list->link);
 }
 
 const LepidaType lepida_list_type = {.name = "list", .family = "list", .destroy = destroy};
@@ -29,24 +33,39 @@ static bool can_be_color(const LepidaValue *form) {
   return form->width >= 3;
 }
 
-bool lepida_list_finish_alternatives(LepidaList *list, LepidaError *error) {
-  const LepidaValue whole = lepida_value_of(list);
-  list->form = lepida_value_form(&whole);
-  if (list->count == 0) {
-    return lepida_fail(error, "there is nothing to choose from");
+static bool is_asset(const LepidaValue *value) {
+  return value->resource && (lepida_type_is(value->resource->type, "mesh") ||
+                             lepida_type_is(value->resource->type, "texture"));
+}
+
+static bool refuse_mixture(const LepidaValue *a, const LepidaValue *b, LepidaError *error) {
+  char words[2][64];
+  return lepida_fail(error, "the values must be of one kind, not %s and %s",
+                     lepida_value_describe(a, words[0]), lepida_value_describe(b, words[1]));
+}
+
+static bool check_assets(const LepidaList *list, LepidaError *error) {
+  const LepidaValue *first = &list->items[0].value;
+  for (size_t i = 1; i < list->count; i++) {
+    if (!lepida_value_as(&list->items[i].value, first->resource->type)) {
+      return refuse_mixture(first, &list->items[i].value, error);
+    }
   }
+  return list->count <= LEPIDA_MAX_ASSET_CHOICES ||
+         lepida_fail(error, "it holds at most %d meshes or textures", LEPIDA_MAX_ASSET_CHOICES);
+}
+
+static bool check_quantities(LepidaList *list, LepidaError *error) {
   for (size_t i = 0; i < list->count; i++) {
     const LepidaValue *value = &list->items[i].value;
     const LepidaValue form = lepida_value_form(value);
-    char words[2][64];
+    char words[64];
     if (form.kind == LEPIDA_VALUE_NOTHING) {
       return lepida_fail(error, "value %zu must be a number, vector, colour or curve, not %s",
-                         i + 1, lepida_value_describe(value, words[0]));
+                         i + 1, lepida_value_describe(value, words));
     }
     if (form.width != list->form.width && !(can_be_color(&form) && can_be_color(&list->form))) {
-      return lepida_fail(error, "the values must be of one kind, not %s and %s",
-                         lepida_value_describe(&form, words[0]),
-                         lepida_value_describe(&list->form, words[1]));
+      return refuse_mixture(&form, &list->form, error);
     }
     if (list->resource.type == &lepida_range_type && !isfinite(form.lanes[0])) {
       return lepida_fail(error, "the ends must be finite");
@@ -56,6 +75,42 @@ bool lepida_list_finish_alternatives(LepidaList *list, LepidaError *error) {
   }
   return list->depth <= MAX_DEPTH ||
          lepida_fail(error, "ranges and choices nest at most %d deep", MAX_DEPTH);
+}
+
+static bool add_up_weights(LepidaList *choice, LepidaError *error) {
+  double total = 0;
+  for (size_t i = 0; i < choice->count; i++) {
+    choice->weights[choice->count + i] = total += choice->weights[i];
+  }
+  return total > 0 || lepida_fail(error, "some weight must be above 0");
+}
+
+bool lepida_list_finish_alternatives(LepidaList *list, LepidaError *error) {
+  const LepidaValue whole = lepida_value_of(list);
+  list->form = lepida_value_form(&whole);
+  if (list->count == 0) {
+    return lepida_fail(error, "there is nothing to choose from");
+  }
+  const bool has_assets =
+      list->resource.type == &lepida_choice_type && is_asset(&list->items[0].value);
+  return (has_assets ? check_assets(list, error) : check_quantities(list, error)) &&
+         (!list->weights || add_up_weights(list, error));
+}
+
+bool lepida_choice_add_weights(LepidaList *choice, LepidaError *error) {
+  choice->weights = lepida_allocate(2 * choice->count, sizeof *choice->weights, error);
+  return choice->weights != NULL;
+}
+
+size_t lepida_choice_pick(const LepidaList *choice, LepidaLot lot) {
+  const LepidaKey key =
+      choice->link ? lepida_key_named(~lot.particle, choice->link->characters) : lot.key;
+  const double fraction = lepida_random(key, 0);
+  if (!choice->weights) {
+    return (size_t)(fraction * (double)choice->count);
+  }
+  const double *totals = choice->weights + choice->count;
+  return lepida_totals_find(totals, choice->count, fraction * totals[choice->count - 1]);
 }
 
 LepidaList *lepida_list_with(const LepidaList *list, size_t index, LepidaItem item,
@@ -89,4 +144,14 @@ size_t lepida_list_find(const LepidaList *list, const char *name) {
 const LepidaList *lepida_value_alternatives(const LepidaValue *value) {
   const LepidaList *range = lepida_value_as(value, &lepida_range_type);
   return range ? range : lepida_value_as(value, &lepida_choice_type);
+}
+
+size_t lepida_value_asset_count(const LepidaValue *value) {
+  const LepidaList *choice = lepida_value_alternatives(value);
+  return choice ? choice->count : value->resource != NULL;
+}
+
+const void *lepida_value_asset(const LepidaValue *value, size_t index) {
+  const LepidaList *choice = lepida_value_alternatives(value);
+  return choice ? lepida_list_resource(choice, index) : value->resource;
 }

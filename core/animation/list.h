@@ -4,6 +4,8 @@
 #include "animation/value.h"
 #include "base/text.h"
 
+enum { LEPIDA_MAX_ASSET_CHOICES = 64 };
+
 typedef struct LepidaItem {
   LepidaString *name; // NULL in a plain list
   LepidaValue value;
@@ -13,6 +15,9 @@ typedef struct LepidaList {
   LepidaResource resource;
   LepidaValue form; // of a range or choice: see `lepida_value_form`
   int depth;        // of ranges and choices within each other
+  // Of a choice; both are owned, and may be NULL.
+  double *weights;    // one for each item, and then their running totals
+  LepidaString *link; // choices with the same link pick by the same random number
   size_t count;
   LepidaItem items[]; // owned
 } LepidaList;
@@ -23,7 +28,14 @@ extern const LepidaType lepida_list_type, lepida_range_type, lepida_choice_type;
 LepidaList *lepida_list_new(const LepidaType *type, size_t count, LepidaError *error);
 
 // Completes a range or a choice, whose items must all be numbers, vectors of one width or colours.
+// A choice may instead be of meshes or of textures.
 bool lepida_list_finish_alternatives(LepidaList *list, LepidaError *error);
+
+// Gives a choice weights of 0, for the caller to fill in before it finishes the choice.
+bool lepida_choice_add_weights(LepidaList *choice, LepidaError *error);
+
+// The index of the item that falls to a particle.
+size_t lepida_choice_pick(const LepidaList *choice, LepidaLot lot);
 
 // A copy with one item replaced, appended (`index` is the count) or removed (it holds nothing).
 // `list` may be NULL, for an empty one.
@@ -43,3 +55,7 @@ static inline void *lepida_list_resource(const LepidaList *list, size_t index) {
 
 // The value's range or choice, or NULL.
 const LepidaList *lepida_value_alternatives(const LepidaValue *value);
+
+// A mesh or a texture counts as a choice of one, and nothing as a choice of none.
+size_t lepida_value_asset_count(const LepidaValue *value);
+const void *lepida_value_asset(const LepidaValue *value, size_t index);

@@ -97,7 +97,7 @@ void lepida_value_sample(const LepidaValue *value, LepidaSample at, double lanes
     sample_range((const LepidaList *)value->resource, at, lanes);
   } else if (value->resource->type == &lepida_choice_type) {
     const LepidaList *choice = (const LepidaList *)value->resource;
-    const size_t picked = (size_t)(lepida_random(at.lot.key, 0) * (double)choice->count);
+    const size_t picked = lepida_choice_pick(choice, at.lot);
     at.lot.key = lepida_key(at.lot.key, 4);
     lepida_value_sample(&choice->items[picked].value, at, lanes);
   } else {

@@ -9,10 +9,6 @@ static const LepidaRecord *parent_of(const LepidaRecord *node) {
 bool lepida_node_check(const LepidaRecord *node, LepidaError *error) {
   int count = 0;
   for (const LepidaRecord *ancestor = parent_of(node); ancestor; ancestor = parent_of(ancestor)) {
-    if (ancestor == node) {
-      return lepida_fail(error,
-                         "that parent would make a cycle: the node would be its own ancestor");
-    }
     if (++count > LEPIDA_MAX_ANCESTORS) {
       return lepida_fail(error, "parents nest at most %d deep", LEPIDA_MAX_ANCESTORS);
     }

@@ -28,7 +28,7 @@ enum {
   {"visible", LEPIDA_IS_BOOLEAN(true), .help = "False hides it, its shadow and its children."}
 // clang-format on
 
-// Refuses a node that is its own ancestor, or has too many.
+// Refuses a node that has too many ancestors.
 bool lepida_node_check(const LepidaRecord *node, LepidaError *error);
 
 // From the node's space to the world's.

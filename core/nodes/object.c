@@ -5,7 +5,7 @@ const char *const lepida_detail_names[] = {"full", "auto", "tessellate", NULL};
 static const LepidaProperty custom_item = {LEPIDA_IS_QUANTITY, LEPIDA_ANIMATED};
 
 static const LepidaProperty properties[] = {
-    LEPIDA_OBJECT_PROPERTIES(&custom_item, LEPIDA_DETAIL_FULL),
+    LEPIDA_OBJECT_PROPERTIES(0, &custom_item, LEPIDA_DETAIL_FULL),
 };
 
 const LepidaSchema lepida_object_schema = {

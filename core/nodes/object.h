@@ -14,6 +14,7 @@ enum {
   LEPIDA_OBJECT_RECEIVE_SHADOWS,
   LEPIDA_OBJECT_DETAIL,
   LEPIDA_OBJECT_EDGE_LENGTH,
+  LEPIDA_OBJECT_DRAW_ORDER,
   LEPIDA_OBJECT_END,
 };
 
@@ -23,9 +24,9 @@ extern const char *const lepida_detail_names[];
 
 // In the order of the enum.
 // clang-format off
-#define LEPIDA_OBJECT_PROPERTIES(custom_item, detail)                                              \
+#define LEPIDA_OBJECT_PROPERTIES(mesh_flags, custom_item, detail)                                              \
   LEPIDA_NODE_PROPERTIES,                                                                          \
-  {"mesh", LEPIDA_IS_RESOURCE("mesh"), .help = "What is drawn."},                                  \
+  {"mesh", LEPIDA_IS_RESOURCE("mesh"), .flags = (mesh_flags), .help = "What is drawn."},           \
   {"material", LEPIDA_IS_RESOURCE("material"), .schema = &lepida_material_schema,                  \
    .flags = LEPIDA_LOOKS_ONLY, .help = "How it looks and moves."},                                 \
   {"custom", LEPIDA_IS_MAP(custom_item, LEPIDA_MAX_CUSTOM),                                        \
@@ -36,7 +37,9 @@ extern const char *const lepida_detail_names[];
    .initial = LEPIDA_NUMBER(detail),                                                               \
    .help = "The mesh as given, a level chosen by its size on screen, or hardware tessellation."},  \
   {"edge_length", LEPIDA_IS_NUMBER_IN(5, 0.5, 1e4), LEPIDA_ANIMATED,                               \
-   .help = "The length in pixels that \"auto\" and \"tessellate\" aim at for an edge."}
+   .help = "The length in pixels that \"auto\" and \"tessellate\" aim at for an edge."},           \
+  {"draw_order", LEPIDA_IS_NUMBER(0), .flags = LEPIDA_WHOLE,                                       \
+   .help = "Among blended nodes, a higher one is drawn over a lower; equals go by distance."}
 // clang-format on
 
 extern const LepidaSchema lepida_object_schema;

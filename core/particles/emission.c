@@ -3,6 +3,7 @@
 
 #include "base/kernel_math.h"
 #include "particles/birth.h"
+#include "properties/references.h"
 
 static const double USUAL_CYCLE = 5;
 

@@ -53,7 +53,7 @@ static const char *const spaces[] = {"world", "local", NULL};
 static const char *const alignments[] = {"velocity", "camera", "none", NULL};
 
 static const LepidaProperty properties[] = {
-    LEPIDA_OBJECT_PROPERTIES(&lepida_particle_custom, LEPIDA_DETAIL_AUTO),
+    LEPIDA_OBJECT_PROPERTIES(0, &lepida_particle_custom, LEPIDA_DETAIL_AUTO),
     {"rate", LEPIDA_IS_AMOUNT(0), LEPIDA_ANIMATED, .help = "Births a second."},
     {"bursts", LEPIDA_IS_LIST(&burst_item, 1024), .help = "Births at set times."},
     {"duration", LEPIDA_IS_OPTIONAL_NUMBER(1e-3, LEPIDA_HUGE),

@@ -1,111 +1,169 @@
 #include "particles/shapes.h"
 
 #include "base/kernel_math.h"
+#include "particles/shapes/options.h"
+#include "particles/shapes/simple.h"
 
-enum { OUTWARD, UP, RANDOM, LEVEL };
-static const char *const directions[] = {"outward", "up", "random", "level", NULL};
+// The branches of a comer's key.
+enum { PLACE, DIRECTION, SPREAD, JITTER };
 
-#define DIRECTION_ROW(first)                                                                       \
-  .name = "direction", .kind = LEPIDA_KIND_ENUM, .choices = directions,                            \
-  .initial = LEPIDA_NUMBER(first),                                                                 \
-  .help = "Particles set off away from the middle, along +Y, any way, or any way in XZ."
+static const LepidaRecord *object_of(const LepidaShape *shape) {
+  return shape->kind == LEPIDA_SHAPE_MESH
+             ? lepida_record_resource(shape->record, LEPIDA_MESH_SHAPE_OBJECT)
+             : NULL;
+}
 
-enum { DIRECTION, SIZE, ANGLE };
+static mat4s frame_at(const LepidaShape *shape, double time) {
+  const mat4s own = lepida_transform(lepida_record_vec3(shape->record, LEPIDA_SHAPE_POSITION, time),
+                                     lepida_record_vec3(shape->record, LEPIDA_SHAPE_ROTATION, time),
+                                     glms_vec3_one());
+  const LepidaRecord *object = object_of(shape);
+  return object ? glms_mat4_mul(lepida_node_transform(object, time), own) : own;
+}
 
-static const LepidaProperty point[] = {{DIRECTION_ROW(RANDOM)}};
+static double number_of(const LepidaShape *shape, int row) {
+  return lepida_record_number(shape->record, row, shape->time);
+}
 
-static const LepidaProperty sphere[] = {
-    {DIRECTION_ROW(OUTWARD)},
-    {"radius", LEPIDA_IS_AMOUNT(1), LEPIDA_ANIMATED, .help = "From centre to surface."},
-};
+static void describe_frame(LepidaShape *shape) {
+  shape->frame = frame_at(shape, shape->time);
+  shape->may_move = shape->is_in_world = object_of(shape);
+  for (int row = LEPIDA_SHAPE_POSITION; row <= LEPIDA_SHAPE_ROTATION; row++) {
+    const LepidaValue *value = &shape->record->values[row];
+    shape->may_move |= value->resource != NULL;
+    shape->has_frame |= shape->may_move || !glms_vec3_eq(lepida_vec3(value->lanes), 0);
+  }
+}
 
-static const LepidaProperty box[] = {
-    {DIRECTION_ROW(UP)},
-    {"size", LEPIDA_IS_VECTOR_IN(3, 0, LEPIDA_HUGE), .initial = LEPIDA_VEC3(1, 1, 1),
-     LEPIDA_ANIMATED, .flags = LEPIDA_SPREADS, .help = "Lengths of the sides."},
-};
+static void describe_dimensions(LepidaShape *shape) {
+  const LepidaRecord *record = shape->record;
+  const LepidaShapeKind kind = shape->kind;
+  const bool is_round = kind >= LEPIDA_SHAPE_SPHERE && kind <= LEPIDA_SHAPE_CONE;
+  if (kind != LEPIDA_SHAPE_POINT && kind != LEPIDA_SHAPE_MESH) {
+    shape->size = lepida_record_vec3(record, LEPIDA_SHAPE_SIZE, shape->time);
+  }
+  if (is_round || kind == LEPIDA_SHAPE_BOX) {
+    shape->emit_from = lepida_record_integer(record, LEPIDA_SHAPE_EMIT_FROM);
+    shape->hollow =
+        shape->emit_from == LEPIDA_FROM_WITHIN ? 1 - number_of(shape, LEPIDA_SHAPE_THICKNESS) : 1;
+  }
+  if (is_round) {
+    shape->arc = number_of(shape, LEPIDA_SHAPE_ARC) / 360;
+    shape->order = lepida_record_integer(record, LEPIDA_SHAPE_ORDER);
+    shape->sweep_speed = &record->values[LEPIDA_SHAPE_SWEEP_SPEED];
+  }
+  if (kind == LEPIDA_SHAPE_LINE) {
+    shape->order = lepida_record_integer(record, LEPIDA_LINE_ORDER);
+    shape->sweep_speed = &record->values[LEPIDA_LINE_SWEEP_SPEED];
+  } else if (kind == LEPIDA_SHAPE_TORUS) {
+    shape->tube_radius = (float)number_of(shape, LEPIDA_TORUS_TUBE_RADIUS);
+  } else if (kind == LEPIDA_SHAPE_CONE) {
+    shape->angle = (float)number_of(shape, LEPIDA_CONE_ANGLE);
+    shape->length = (float)number_of(shape, LEPIDA_CONE_LENGTH);
+  }
+}
 
-static const LepidaProperty cone[] = {
-    {DIRECTION_ROW(OUTWARD)},
-    {"radius", LEPIDA_IS_AMOUNT(0), LEPIDA_ANIMATED, .help = "Of the disc that they start on."},
-    {"angle", LEPIDA_IS_NUMBER_IN(25, 0, 180), LEPIDA_ANIMATED,
-     .help = "Degrees from +Y to the side of the cone."},
-};
+LepidaShape lepida_shape_describe(const LepidaRecord *record, double time) {
+  LepidaShape shape = {record, lepida_shape_kind(record), time};
+  shape.direction = lepida_record_integer(record, LEPIDA_SHAPE_DIRECTION);
+  shape.spread = number_of(&shape, LEPIDA_SHAPE_SPREAD) / 360;
+  shape.jitter = (float)number_of(&shape, LEPIDA_SHAPE_JITTER);
+  describe_frame(&shape);
+  describe_dimensions(&shape);
+  return shape;
+}
 
-const LepidaSchema lepida_point_shape_schema = {LEPIDA_SCHEMA("shape.point", "shape", point),
-                                                .help = "Births at the emitter's origin."};
+static bool prepare_mesh(LepidaRecord *record, LepidaStage stage, LepidaShape *shape,
+                         LepidaError *error) {
+  LepidaSurface *surface = &((LepidaMeshShape *)record)->surface;
+  const LepidaRecord *object = object_of(shape);
+  const LepidaMesh *mesh = lepida_record_resource(record, LEPIDA_MESH_SHAPE_MESH);
+  const LepidaTexture *texture = lepida_record_resource(record, LEPIDA_MESH_SHAPE_TEXTURE);
+  if (!lepida_surface_prepare(surface, mesh, object, shape->time, stage, error)) {
+    return lepida_fail_within(error, "shape.mesh: ");
+  }
+  surface->skin.texture = texture ? texture : surface->skin.texture;
+  shape->uses_colors = lepida_record_flag(record, LEPIDA_MESH_SHAPE_USE_COLORS);
+  return lepida_surface_measure(surface, shape->frame, error);
+}
 
-// In the order of the kinds.
-const LepidaSchema *const lepida_shape_schemas[] = {
-    &lepida_point_shape_schema,
-    &(const LepidaSchema){LEPIDA_SCHEMA("shape.sphere", "shape", sphere),
-                          .help = "Births throughout a ball."},
-    &(const LepidaSchema){LEPIDA_SCHEMA("shape.box", "shape", box),
-                          .help = "Births throughout a box."},
-    &(const LepidaSchema){LEPIDA_SCHEMA("shape.cone", "shape", cone),
-                          .help = "Births on a disc in XZ, fanning out around +Y."},
-    NULL,
-};
+static bool prepare_image(LepidaRecord *record, LepidaShape *shape, LepidaError *error) {
+  shape->uses_colors = lepida_record_flag(record, LEPIDA_IMAGE_SHAPE_USE_COLORS);
+  return lepida_image_prepare(&((LepidaImageShape *)record)->image,
+                              lepida_record_resource(record, LEPIDA_IMAGE_SHAPE_TEXTURE),
+                              number_of(shape, LEPIDA_IMAGE_SHAPE_CUTOFF), error);
+}
 
-bool lepida_shape_prepare(LepidaRecord *shape, double time, LepidaStage stage, LepidaShape *result,
+bool lepida_shape_prepare(LepidaRecord *record, double time, LepidaStage stage, LepidaShape *shape,
                           LepidaError *error) {
-  (void)stage, (void)error;
-  const LepidaSchema *schema = lepida_record_schema(shape);
-  LepidaShape now = {.direction = lepida_record_integer(shape, DIRECTION)};
-  while (lepida_shape_schemas[now.kind] != schema) {
-    now.kind++;
+  *shape = lepida_shape_describe(record, time);
+  if (shape->kind == LEPIDA_SHAPE_MESH) {
+    return prepare_mesh(record, stage, shape, error);
   }
-  if (schema->count > SIZE) {
-    now.size = lepida_record_vec3(shape, SIZE, time);
-  }
-  if (schema->count > ANGLE) {
-    now.angle = (float)lepida_record_number(shape, ANGLE, time);
-  }
-  *result = now;
-  return true;
+  return shape->kind != LEPIDA_SHAPE_IMAGE || prepare_image(record, shape, error);
 }
 
-static vec3s unit_vector(double turns_about_y, double y) {
-  const double level = sqrt(1 - y * y);
-  return lepida_vec3(
-      (double[]){level * lepida_sine(turns_about_y), y, level * lepida_cosine(turns_about_y)});
+vec3s lepida_shape_drift(const LepidaShape *shape, double dt) {
+  const vec4s before = frame_at(shape, shape->time - dt).col[3];
+  return glms_vec3_divs(glms_vec3(glms_vec4_sub(shape->frame.col[3], before)), (float)dt);
 }
 
-// Archimedes: equal slices of a sphere have equal areas, so the height is uniform.
-static vec3s any_direction(LepidaKey key) {
-  return unit_vector(lepida_random(key, 0), 2 * lepida_random(key, 1) - 1);
+static LepidaSpot sample_place(const LepidaShape *shape, LepidaComer comer) {
+  comer.key = lepida_key(comer.key, PLACE);
+  if (shape->kind == LEPIDA_SHAPE_MESH) {
+    const LepidaSurface *surface = &((const LepidaMeshShape *)shape->record)->surface;
+    const LepidaSurfacePoint point = lepida_surface_pick(surface, comer.key);
+    const LepidaSurfaceSpot spot = lepida_surface_deform(surface, point);
+    return (LepidaSpot){spot.position, spot.normal,
+                        shape->uses_colors ? lepida_surface_color(surface, point)
+                                           : glms_vec4_one()};
+  }
+  if (shape->kind == LEPIDA_SHAPE_IMAGE) {
+    const LepidaImage *image = &((const LepidaImageShape *)shape->record)->image;
+    return lepida_image_sample(image, shape->size, comer.key);
+  }
+  return lepida_simple_shape_sample(shape, comer);
 }
 
-static vec3s sample_position(const LepidaShape *shape, LepidaKey key, vec3s *outward) {
-  if (shape->kind == LEPIDA_SHAPE_BOX) {
-    const double unit[] = {lepida_random(key, 0) - 0.5, lepida_random(key, 1) - 0.5,
-                           lepida_random(key, 2) - 0.5};
-    const vec3s position = glms_vec3_mul(lepida_vec3(unit), shape->size);
-    *outward = lepida_direction(position, (vec3s){{0, 1, 0}});
-    return position;
-  }
-  if (shape->kind == LEPIDA_SHAPE_CONE) {
-    const double turns = lepida_random(key, 0);
-    const double area = lepida_random(key, 1);
-    *outward = unit_vector(turns, lepida_mix(1, lepida_cosine(shape->angle / 360.0), area));
-    return glms_vec3_scale(unit_vector(turns, 0), shape->size.x * (float)sqrt(area));
-  }
-  // The largest of three uniform numbers is distributed as the cube root of one.
-  const double depth =
-      fmax(lepida_random(key, 2), fmax(lepida_random(key, 3), lepida_random(key, 4)));
-  *outward = any_direction(key);
-  return glms_vec3_scale(*outward, shape->size.x * (float)depth);
+// A birth takes the frame of its own moment, so a shape that moves fast leaves an even trail.
+static void leave_own_space(const LepidaShape *shape, double time, LepidaSpot *spot) {
+  const mat4s frame = shape->may_move && time != shape->time ? frame_at(shape, time) : shape->frame;
+  const bool is_normal = shape->is_in_world && shape->direction == LEPIDA_SET_OFF_OUTWARD;
+  const mat3s turn = is_normal ? lepida_transform_for_normals(frame) : glms_mat4_pick3(frame);
+  spot->position = lepida_transform_point(frame, spot->position);
+  spot->direction = lepida_direction(glms_mat3_mulv(turn, spot->direction), spot->direction);
+}
+
+// Evenly over the directions within so many turns of this one.
+static vec3s scatter(vec3s direction, double turns, LepidaKey key) {
+  const double height = lepida_mix(1, lepida_cosine(turns), lepida_random(key, 1));
+  const vec3s about_y = lepida_unit_vector(lepida_random(key, 0), LEPIDA_CLAMP(height, -1, 1));
+  const vec3s aside = lepida_perpendicular(direction);
+  return glms_mat3_mulv((mat3s){.col = {aside, direction, glms_vec3_cross(aside, direction)}},
+                        about_y);
 }
 
 LepidaSpot lepida_shape_sample(const LepidaShape *shape, LepidaComer comer) {
-  LepidaSpot spot = {.color = {{1, 1, 1, 1}}};
-  spot.position = sample_position(shape, lepida_key(comer.key, 0), &spot.direction);
-  if (shape->direction == UP) {
+  LepidaSpot spot = sample_place(shape, comer);
+  if (!shape->uses_colors) {
+    spot.color = glms_vec4_one();
+  }
+  if (shape->direction == LEPIDA_SET_OFF_UP) {
     spot.direction = (vec3s){{0, 1, 0}};
-  } else if (shape->direction == RANDOM) {
-    spot.direction = any_direction(lepida_key(comer.key, 1));
-  } else if (shape->direction == LEVEL) {
-    spot.direction = unit_vector(lepida_random(comer.key, 1), 0);
+  } else if (shape->direction == LEPIDA_SET_OFF_RANDOM) {
+    spot.direction = lepida_any_direction(lepida_key(comer.key, DIRECTION));
+  } else if (shape->direction == LEPIDA_SET_OFF_LEVEL) {
+    spot.direction = lepida_unit_vector(lepida_random(comer.key, DIRECTION), 0);
+  }
+  if (shape->has_frame) {
+    leave_own_space(shape, comer.time, &spot);
+  }
+  if (shape->spread > 0) {
+    spot.direction = scatter(spot.direction, shape->spread, lepida_key(comer.key, SPREAD));
+  }
+  if (shape->jitter > 0) {
+    const vec3s offset = lepida_any_offset(lepida_key(comer.key, JITTER));
+    spot.position = glms_vec3_muladds(offset, shape->jitter, spot.position);
   }
   return spot;
 }

@@ -6,6 +6,7 @@
 #include "particles/custom.h"
 #include "particles/emission.h"
 #include "particles/step.h"
+#include "properties/references.h"
 
 // An emitter that a script moves between frames is taken to have glided there, for this long at
 // most, so that its births leave an even trail whatever the frame rate.

@@ -140,6 +140,17 @@ static bool check_items(const LepidaProperty *property, const LepidaList *list,
   return true;
 }
 
+static bool check_resource(const LepidaProperty *property, const LepidaValue *value,
+                           LepidaError *error) {
+  const LepidaList *choice = lepida_value_as(value, &lepida_choice_type);
+  const LepidaValue *first = choice ? &choice->items[0].value : value;
+  if (!first->resource || !lepida_type_is(first->resource->type, property->family)) {
+    return refuse_value(property, first, error);
+  }
+  return !choice || property->flags & LEPIDA_PER_PARTICLE ||
+         lepida_fail(error, " cannot be a choice, which is for values of single particles");
+}
+
 bool lepida_property_check(const LepidaProperty *property, const LepidaValue *value,
                            LepidaError *error) {
   const LepidaList *list = lepida_value_as(value, &lepida_list_type);
@@ -155,7 +166,7 @@ bool lepida_property_check(const LepidaProperty *property, const LepidaValue *va
   } else if (property->kind == LEPIDA_KIND_STRING) {
     fits = lepida_value_as(value, &lepida_string_type);
   } else if (property->kind == LEPIDA_KIND_RESOURCE) {
-    fits = value->resource && lepida_type_is(value->resource->type, property->family);
+    return check_resource(property, value, error);
   } else if (property->kind == LEPIDA_KIND_GROUP) {
     fits = lepida_value_as(value, &property->schema->type);
   } else if (list) {

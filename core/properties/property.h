@@ -26,12 +26,14 @@ typedef enum LepidaAxis {
   LEPIDA_AXIS_SCENE,
   LEPIDA_AXIS_CYCLE,
   LEPIDA_AXIS_AGE,
+  LEPIDA_AXIS_SPEED,
+  LEPIDA_AXIS_TRAIL,
 } LepidaAxis;
 
 enum {
   LEPIDA_WHOLE = 1 << 0,        // takes whole numbers only
   LEPIDA_SPREADS = 1 << 1,      // one number stands for a vector
-  LEPIDA_PER_PARTICLE = 1 << 2, // takes a range or a choice
+  LEPIDA_PER_PARTICLE = 1 << 2, // takes a range or a choice; a resource, only a choice
   LEPIDA_AT_BIRTH = 1 << 3,     // takes a function
   LEPIDA_ENDLESS = 1 << 4,      // takes infinity, besides what its limits allow
   LEPIDA_OR_BOOLEAN = 1 << 5,   // takes true and false, besides numbers

@@ -1,7 +1,9 @@
 #include "properties/record.h"
 
-#include "base/kernel_math.h"
 #include "base/spelling.h"
+#include "properties/references.h"
+
+#include <string.h>
 
 static const LepidaProperty *property_of(const LepidaRecord *record, int index) {
   return &lepida_record_schema(record)->properties[index];
@@ -20,12 +22,15 @@ void lepida_record_store(LepidaRecord *record, int index, LepidaValue value) {
   set_holder(record, index, record);
 }
 
-static bool store_initial(LepidaRecord *record, int index, LepidaError *error) {
+bool lepida_record_reset(LepidaRecord *record, int index, LepidaError *error) {
   const LepidaProperty *property = property_of(record, index);
   LepidaRecord *nested = property->schema ? lepida_record_new(property->schema, error) : NULL;
+  if (property->schema && !nested) {
+    return false;
+  }
   lepida_record_store(record, index, nested ? lepida_value_of(nested) : property->initial);
   lepida_release(nested);
-  return nested || !property->schema;
+  return true;
 }
 
 LepidaRecord *lepida_record_new(const LepidaSchema *schema, LepidaError *error) {
@@ -39,7 +44,7 @@ LepidaRecord *lepida_record_new(const LepidaSchema *schema, LepidaError *error) 
   record->values = (LepidaValue *)((char *)record + head);
   bool ok = true;
   for (int i = 0; ok && i < schema->count; i++) {
-    ok = store_initial(record, i, error);
+    ok = lepida_record_reset(record, i, error);
   }
   if (!ok || (schema->initialize && !schema->initialize(record, error))) {
     lepida_release(record);
@@ -105,6 +110,10 @@ bool lepida_record_give(LepidaRecord *record, int index, LepidaValue value, Lepi
   if (!lepida_property_check(property, &value, error)) {
     return lepida_fail_within(error, "%s", property->name);
   }
+  if (lepida_value_reaches(&value, record)) {
+    return lepida_fail(error, "%s would make a cycle: it refers back to this %s", property->name,
+                       record->resource.type->name);
+  }
   lepida_record_store(record, index, value);
   return true;
 }
@@ -136,31 +145,6 @@ bool lepida_record_set(LepidaRecord *record, int index, LepidaValue value, Lepid
   }
   lepida_release(previous.resource);
   return ok;
-}
-
-uint64_t lepida_value_revision(const LepidaValue *value, bool looks) {
-  if (value->resource && value->resource->type->is_record) {
-    return lepida_record_revision((const LepidaRecord *)value->resource, looks);
-  }
-  const LepidaList *list = lepida_value_as(value, &lepida_list_type);
-  uint64_t latest = 0;
-  for (size_t i = 0; i < lepida_list_count(list); i++) {
-    const uint64_t revision = lepida_value_revision(&list->items[i].value, looks);
-    latest = LEPIDA_MAX(latest, revision);
-  }
-  return latest;
-}
-
-uint64_t lepida_record_revision(const LepidaRecord *record, bool looks) {
-  uint64_t latest = record->revision;
-  for (int i = 0; i < lepida_record_schema(record)->count; i++) {
-    const bool is_skipped = !looks && property_of(record, i)->flags & LEPIDA_LOOKS_ONLY;
-    const bool follows_looks = looks || property_of(record, i)->flags & LEPIDA_WITH_LOOKS;
-    const uint64_t revision =
-        is_skipped ? 0 : lepida_value_revision(&record->values[i], follows_looks);
-    latest = LEPIDA_MAX(latest, revision);
-  }
-  return latest;
 }
 
 void lepida_record_sample(const LepidaRecord *record, int index, double time, double lanes[4]) {

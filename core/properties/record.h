@@ -32,6 +32,7 @@ struct LepidaRecord {
   LepidaRecord *holder; // of a group: the record that it is nested in, while it is
   uint64_t revision;    // grows with every write
   uint64_t written;     // a bit for each property; the setter sets it, and a journal clears it
+  uint64_t visit;       // the last walk that came by: see references.h
   LepidaValue *values;  // owned; one for each property
 };
 
@@ -62,10 +63,8 @@ bool lepida_record_check(const LepidaRecord *record, LepidaError *error);
 // Puts back a value that the property has held before. Nothing is checked.
 void lepida_record_store(LepidaRecord *record, int index, LepidaValue value);
 
-// The latest revision of the record, or of any record that it refers to. Without `looks`, it does
-// not follow properties that are LEPIDA_LOOKS_ONLY.
-uint64_t lepida_record_revision(const LepidaRecord *record, bool looks);
-uint64_t lepida_value_revision(const LepidaValue *value, bool looks);
+// Gives the property what it starts as. After a failure it is as it was.
+bool lepida_record_reset(LepidaRecord *record, int index, LepidaError *error);
 
 void lepida_record_sample(const LepidaRecord *record, int index, double time, double lanes[4]);
 double lepida_record_number(const LepidaRecord *record, int index, double time);

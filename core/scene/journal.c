@@ -1,7 +1,7 @@
 #include "scene/journal.h"
 
 #include "base/kernel_math.h"
-#include "nodes/node.h"
+#include "properties/references.h"
 
 #include <string.h>
 
@@ -81,14 +81,14 @@ static void forget_entries(LepidaJournal *journal) {
   journal->count = 0;
 }
 
-// An edit made since may have turned a parent that is put back into a descendant.
+// An edit made since may have turned what is put back, such as a parent, into a descendant.
 static void break_cycles(const LepidaJournal *journal) {
   for (size_t i = 0; i < journal->count; i++) {
     LepidaRecord *record = journal->entries[i].record;
+    const int property = journal->entries[i].property;
     LepidaError ignored;
-    if (journal->entries[i].property == LEPIDA_NODE_PARENT &&
-        lepida_type_is(record->resource.type, "node") && !lepida_node_check(record, &ignored)) {
-      lepida_record_store(record, LEPIDA_NODE_PARENT, (LepidaValue){0});
+    if (lepida_value_reaches(&record->values[property], record)) {
+      lepida_record_reset(record, property, &ignored);
     }
   }
 }

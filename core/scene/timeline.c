@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/kernel_math.h"
+#include "properties/references.h"
 
 enum {
   // A long seek stops this often, to take checkpoints and to notice an interrupt.

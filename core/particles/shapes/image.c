@@ -1,0 +1,85 @@
+#include "particles/shapes/image.h"
+
+#include "base/totals.h"
+
+// A list of the opaque pixels could be as large as the texture. A total for each stretch of this
+// many is an eighth of that, and the stretch is one line of the cache to look through.
+enum { STRETCH = 16 };
+
+static size_t pixel_count(const LepidaTexture *texture) {
+  return lepida_texture_size(texture) / 4;
+}
+
+static size_t stretch_count(const LepidaTexture *texture) {
+  return (pixel_count(texture) + STRETCH - 1) / STRETCH;
+}
+
+static int least_alpha_of(double cutoff) {
+  return (int)ceil(cutoff * 255 - 1e-9);
+}
+
+static bool is_opaque(const LepidaTexture *texture, size_t pixel, int least_alpha) {
+  return texture->pixels[4 * pixel + 3] >= least_alpha;
+}
+
+bool lepida_image_check(const LepidaTexture *texture, double cutoff, LepidaError *error) {
+  const int least_alpha = least_alpha_of(cutoff);
+  for (size_t pixel = 0; pixel < pixel_count(texture); pixel++) {
+    if (is_opaque(texture, pixel, least_alpha)) {
+      return true;
+    }
+  }
+  return lepida_fail(error, "no pixel of the texture is as opaque as the cutoff, %g", cutoff);
+}
+
+bool lepida_image_prepare(LepidaImage *image, const LepidaTexture *texture, double cutoff,
+                          LepidaError *error) {
+  const int least_alpha = least_alpha_of(cutoff);
+  if (image->totals && image->serial == texture->resource.serial &&
+      image->least_alpha == least_alpha) {
+    return true;
+  }
+  if (!LEPIDA_RESERVE(image->totals, stretch_count(texture), error)) {
+    return false;
+  }
+  *image = (LepidaImage){texture, texture->resource.serial, least_alpha, image->totals};
+  size_t total = 0;
+  for (size_t pixel = 0; pixel < pixel_count(texture); pixel++) {
+    total += is_opaque(texture, pixel, least_alpha);
+    image->totals[pixel / STRETCH] = (double)total;
+  }
+  return true;
+}
+
+static size_t pick_pixel(const LepidaImage *image, double fraction) {
+  const size_t stretches = stretch_count(image->texture);
+  const double rank = floor(fraction * image->totals[stretches - 1]);
+  const size_t stretch = lepida_totals_find(image->totals, stretches, rank);
+  int to_skip = (int)(rank - (stretch > 0 ? image->totals[stretch - 1] : 0));
+  size_t pixel = stretch * STRETCH;
+  while (!is_opaque(image->texture, pixel, image->least_alpha) || to_skip-- > 0) {
+    pixel++;
+  }
+  return pixel;
+}
+
+LepidaSpot lepida_image_sample(const LepidaImage *image, vec3s size, LepidaKey key) {
+  const LepidaTexture *texture = image->texture;
+  const size_t pixel = pick_pixel(image, lepida_random(key, 0));
+  const size_t row = pixel / (size_t)texture->width;
+  const double x = (double)(pixel % (size_t)texture->width) + lepida_random(key, 1);
+  const double y = (double)row + lepida_random(key, 2);
+  const double side = fmin((double)size.x / texture->width, (double)size.y / texture->height);
+  const double position[] = {(x - texture->width / 2.0) * side, (texture->height / 2.0 - y) * side,
+                             0};
+  LepidaSpot spot = {lepida_vec3(position), {{0, 0, 1}}};
+  for (int lane = 0; lane < 4; lane++) {
+    spot.color.raw[lane] = (float)texture->pixels[4 * pixel + lane] / 255;
+  }
+  return spot;
+}
+
+void lepida_image_free(LepidaImage *image) {
+  lepida_free(image->totals);
+  *image = (LepidaImage){0};
+}
