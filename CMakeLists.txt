@@ -67,7 +67,8 @@ target_link_libraries(core PUBLIC settings)
 # See core/base/simd.h.
 set(scalar_flags -fno-tree-vectorize -fno-tree-slp-vectorize)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  set(avx2_flags -mavx2)
+  # If cglm knew of AVX it would align matrices differently, and so move the fields of structs.
+  set(avx2_flags -mavx2 -U__AVX__)
 endif()
 foreach(level scalar baseline avx2)
   add_library(kernels_${level} OBJECT ${kernel_sources})

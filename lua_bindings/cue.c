@@ -6,7 +6,10 @@
 #include "handle.h"
 #include "module.h"
 #include "options.h"
+#include "particles/collision/colliders.h"
 #include "scene/timeline.h"
+#include "tables.h"
+#include "vector.h"
 
 typedef struct Cue {
   LepidaCue cue;
@@ -14,7 +17,46 @@ typedef struct Cue {
   LepidaScene *scene; // valid while it holds the cue
 } Cue;
 
-static const LepidaType type = {.name = "cue", .family = "cue"};
+static void destroy(LepidaResource *resource) {
+  lepida_release(((LepidaCue *)resource)->swarm);
+}
+
+static const LepidaType type = {.name = "cue", .family = "cue", .destroy = destroy};
+
+static void set_vec3(lua_State *L, const char *name, vec3s vector) {
+  lepida_lua_push_vec3(L, vector);
+  lua_setfield(L, -2, name);
+}
+
+static void push_event(lua_State *L, const LepidaSwarm *swarm, LepidaEvent event) {
+  lua_createtable(L, 0, event.collider ? 10 : 7);
+  lepida_lua_set_string(L, "kind", lepida_event_names[event.kind]);
+  lepida_lua_set_integer(L, "id", event.id);
+  lepida_lua_set_number(L, "time", event.time);
+  lepida_lua_set_number(L, "size", event.size);
+  set_vec3(L, "position", event.position);
+  set_vec3(L, "velocity", event.velocity);
+  lepida_lua_push_floats(L, LEPIDA_VALUE_COLOR, event.color.raw, 4);
+  lua_setfield(L, -2, "color");
+  if (event.collider) {
+    set_vec3(L, "normal", event.normal);
+    set_vec3(L, "rebound", event.rebound);
+    lepida_lua_push_resource(L, lepida_swarm_collider(swarm, event.collider));
+    lua_setfield(L, -2, "collider");
+  }
+}
+
+static void push_events(lua_State *L, const LepidaCue *cue) {
+  const LepidaEvents *events = &cue->swarm->events;
+  lua_Integer count = 0;
+  lua_createtable(L, (int)lepida_events_count(events, cue->kinds), 0);
+  for (size_t i = 0; i < events->count; i++) {
+    if (cue->kinds >> events->items[i].kind & 1) {
+      push_event(L, cue->swarm, events->items[i]);
+      lua_rawseti(L, -2, ++count);
+    }
+  }
+}
 
 static int run_callback(lua_State *L) {
   const Cue *self = lua_touserdata(L, 1);
@@ -24,8 +66,8 @@ static int run_callback(lua_State *L) {
   }
   lepida_lua_push_resource(L, self);
   if (lua_rawget(L, -2) == LUA_TFUNCTION) {
-    lua_pushvalue(L, 2);
-    lua_pushvalue(L, 3);
+    self->cue.swarm ? push_events(L, &self->cue) : lua_pushvalue(L, 2);
+    lua_pushvalue(L, self->cue.swarm ? 2 : 3);
     lua_call(L, 2, 0);
   }
   return 0;
@@ -62,7 +104,8 @@ static void forget_finished(lua_State *L, int callbacks) {
   }
 }
 
-static int book(lua_State *L, LepidaTicks due, int function, const char *name) {
+// The scene is at index 1. `when` has all but the head and the function of a cue.
+static int book(lua_State *L, LepidaCue when, int function, const char *name) {
   char given[64];
   if (!lua_isfunction(L, function)) {
     lepida_lua_fail(L, "%s: the callback must be a function, not %s", name,
@@ -77,7 +120,7 @@ static int book(lua_State *L, LepidaTicks due, int function, const char *name) {
   LepidaError error;
   lepida_lua_push_empty_handle(L);
   Cue *self = lepida_lua_adopt(L, lepida_resource_new(&type, sizeof *self, &error), &error);
-  *self = (Cue){{self->cue.resource, due, call},
+  *self = (Cue){{self->cue.resource, when.due, call, lepida_retain(when.swarm), when.kinds},
                 lepida_lua_module(L),
                 lepida_lua_check_resource(L, 1, "scene")};
   if (lepida_key(0, self->cue.resource.serial) % 64 == 0) { // now and then is enough
@@ -101,13 +144,34 @@ int lepida_lua_scene_at(lua_State *L) {
   lepida_lua_check_resource(L, 1, "scene");
   lua_settop(L, 3);
   const double time = lepida_lua_check_value(L, 2, &seconds, "scene:at: the time").lanes[0];
-  return book(L, lepida_ticks(time), 3, "scene:at");
+  return book(L, (LepidaCue){.due = lepida_ticks(time)}, 3, "scene:at");
 }
 
 int lepida_lua_scene_on_step(lua_State *L) {
   lepida_lua_guard(L);
   lepida_lua_check_resource(L, 1, "scene");
-  return book(L, LEPIDA_EVERY_STEP, 2, "scene:on_step");
+  return book(L, (LepidaCue){.due = LEPIDA_EVERY_STEP}, 2, "scene:on_step");
+}
+
+int lepida_lua_particles_on_events(lua_State *L) {
+  static const char *const names[] = {"birth", "collision", "death", NULL};
+  static const LepidaProperty kind = {LEPIDA_IS_ENUM(names)};
+  lepida_lua_guard(L);
+  LepidaCue when = {.due = LEPIDA_ON_EVENTS,
+                    .swarm = lepida_lua_check_resource(L, 1, "particles"),
+                    .kinds = (1U << LEPIDA_EVENT_LIFE) - 1};
+  const int function = lua_gettop(L) > 2 || lua_isstring(L, 2) ? 3 : 2;
+  lua_settop(L, 3);
+  if (function == 3) {
+    when.kinds =
+        1U << (int)lepida_lua_check_value(L, 2, &kind, "particles:on_events: the kind").lanes[0];
+  }
+  if (!when.swarm->scene) {
+    lepida_lua_fail(L, "particles:on_events: add the swarm to a scene first");
+  }
+  lepida_lua_push_resource(L, when.swarm->scene);
+  lua_insert(L, 1);
+  return book(L, when, function + 1, "particles:on_events");
 }
 
 static int cancel(lua_State *L) {

@@ -1,7 +1,8 @@
-// `scene:at` and `scene:on_step`, and the handles that they return.
+// `scene:at`, `scene:on_step` and `particles:on_events`, and the handles that they return.
 #pragma once
 
 #include <lua.h>
 
 int lepida_lua_scene_at(lua_State *L);
 int lepida_lua_scene_on_step(lua_State *L);
+int lepida_lua_particles_on_events(lua_State *L);

@@ -1,29 +1,20 @@
 // The methods of a swarm.
 #include "particles.h"
 
+#include "cue.h"
 #include "handle.h"
 #include "module.h"
 #include "options.h"
-#include "particles/commands.h"
-#include "particles/custom.h"
-#include "particles/pose.h"
+#include "particles/emission.h"
 #include "record.h"
-#include "scene/figure.h"
 #include "scene/timeline.h"
-#include "tables.h"
-#include "vector.h"
 
-// A swarm outside any scene has no particles.
-static LepidaSwarm *check_settled(lua_State *L) {
+LepidaSwarm *lepida_lua_check_swarm(lua_State *L) {
   LepidaWorkers *workers = lepida_lua_workers(L);
   LepidaSwarm *swarm = lepida_lua_check_resource(L, 1, "particles");
   LepidaError error;
   lepida_lua_check(L, !swarm->scene || lepida_scene_settle(swarm->scene, workers, &error), &error);
   return swarm;
-}
-
-static bool in_callback(const LepidaSwarm *swarm) {
-  return swarm->scene && ((const LepidaScene *)swarm->scene)->in_callback;
 }
 
 static uint64_t check_id(lua_State *L, int index) {
@@ -35,6 +26,24 @@ bool lepida_lua_check_particle(lua_State *L, int index, const LepidaSwarm *swarm
   return lepida_columns_find(&swarm->columns, check_id(L, index), row);
 }
 
+void lepida_lua_command(lua_State *L, LepidaSwarm *swarm, const char *method,
+                        LepidaCommand command) {
+  LepidaScene *scene = swarm->scene;
+  LepidaError error;
+  if (!swarm->started) {
+    lepida_lua_fail(L, "%s: add the swarm to a scene first", method);
+  }
+  lepida_lua_check_in(
+      L, method,
+      lepida_swarm_obey(swarm, command, scene->in_callback, lepida_lua_workers(L), &error), &error);
+  lepida_scene_touch(scene);
+}
+
+static void warn_of_unread(lua_State *L, const LepidaSwarm *swarm, const LepidaRecord *options) {
+  lepida_lua_warn_of_unread(L, &swarm->record,
+                            lepida_record_resource(options, LEPIDA_TRAIT_CUSTOM));
+}
+
 static int emit(lua_State *L) {
   LepidaSwarm *swarm = lepida_lua_check_resource(L, 1, "particles");
   LepidaRecord *options = lepida_lua_push_record(L, &lepida_emit_schema, 2);
@@ -42,25 +51,18 @@ static int emit(lua_State *L) {
   // reader, or a script that edits between its emits would take quadratic time.
   const LepidaScene *scene = swarm->scene;
   if (!lepida_swarm_can_emit_at_once(swarm) || scene->time > 0 || scene->has_called_back) {
-    check_settled(L);
-  }
-  if (!swarm->started) {
-    lepida_lua_fail(L, "particles:emit: add the swarm to a scene first");
+    lepida_lua_check_swarm(L);
   }
   const uint64_t first = swarm->born + 1;
-  LepidaError error;
-  lepida_lua_check_in(
-      L, "particles:emit",
-      lepida_swarm_emit(swarm, options, in_callback(swarm), lepida_lua_workers(L), &error), &error);
-  lepida_scene_touch(swarm->scene);
+  lepida_lua_command(L, swarm, "particles:emit",
+                     (LepidaCommand){LEPIDA_COMMAND_EMIT, .options = options});
   swarm->born >= first ? lua_pushinteger(L, (lua_Integer)first) : lua_pushnil(L);
-  lepida_lua_warn_of_unread(L, &swarm->record,
-                            lepida_record_resource(options, LEPIDA_TRAIT_CUSTOM));
+  warn_of_unread(L, swarm, options);
   return 1;
 }
 
 static int set(lua_State *L) {
-  LepidaSwarm *swarm = check_settled(L);
+  LepidaSwarm *swarm = lepida_lua_check_swarm(L);
   char given[64];
   if (!lua_istable(L, 3)) {
     lepida_lua_fail(L, "particles:set: expected an id and a table of fields, not %s",
@@ -68,79 +70,54 @@ static int set(lua_State *L) {
   }
   const uint64_t id = check_id(L, 2);
   LepidaRecord *options = lepida_lua_push_record(L, &lepida_set_schema, 3);
-  LepidaError error;
-  lepida_lua_check_in(
-      L, "particles:set",
-      lepida_swarm_set(swarm, id, options, in_callback(swarm), lepida_lua_workers(L), &error),
-      &error);
-  lepida_scene_touch(swarm->scene);
-  lepida_lua_warn_of_unread(L, &swarm->record,
-                            lepida_record_resource(options, LEPIDA_TRAIT_CUSTOM));
+  lepida_lua_command(L, swarm, "particles:set", (LepidaCommand){LEPIDA_COMMAND_SET, id, options});
+  warn_of_unread(L, swarm, options);
   return 0;
 }
 
 static int kill(lua_State *L) {
-  LepidaSwarm *swarm = check_settled(L);
-  LepidaError error;
-  lepida_lua_check(L, lepida_swarm_kill(swarm, check_id(L, 2), in_callback(swarm), &error), &error);
-  if (swarm->scene) {
-    lepida_scene_touch(swarm->scene);
+  LepidaSwarm *swarm = lepida_lua_check_swarm(L);
+  size_t row;
+  if (lepida_lua_check_particle(L, 2, swarm, &row)) {
+    lepida_lua_command(L, swarm, "particles:kill",
+                       (LepidaCommand){LEPIDA_COMMAND_KILL, swarm->columns.id[row]});
   }
   return 0;
 }
 
-static void push_custom(lua_State *L, const LepidaSwarm *swarm, size_t row) {
-  lua_newtable(L);
-  for (int slot = 0; slot < LEPIDA_MAX_CUSTOM; slot++) {
-    const LepidaCustomSlot *custom = &swarm->custom[slot];
-    const LepidaBlock rows = {.first = row, .count = 1};
-    float lanes[4] = {NAN};
-    for (int lane = 0; lane < custom->form.width; lane++) {
-      lepida_custom_read_lane(swarm, slot, lane, rows, NAN, &lanes[lane], 1);
-    }
-    if (!isnan(lanes[0])) {
-      lepida_lua_push_floats(L, custom->form.kind, lanes, custom->form.width);
-      lua_setfield(L, -2, custom->name->characters);
-    }
-  }
+static int clear(lua_State *L) {
+  lepida_lua_command(L, lepida_lua_check_swarm(L), "particles:clear",
+                     (LepidaCommand){LEPIDA_COMMAND_CLEAR});
+  return 0;
 }
 
-static void set_vec3(lua_State *L, const char *name, vec3s vector) {
-  lepida_lua_push_vec3(L, vector);
-  lua_setfield(L, -2, name);
+static int play(lua_State *L) {
+  lepida_lua_command(L, lepida_lua_check_swarm(L), "particles:play",
+                     (LepidaCommand){LEPIDA_COMMAND_PLAY});
+  return 0;
 }
 
-static int get(lua_State *L) {
-  const LepidaSwarm *swarm = check_settled(L);
-  size_t row;
-  if (!lepida_lua_check_particle(L, 2, swarm, &row)) {
-    lua_pushnil(L);
-    return 1;
+static int stop(lua_State *L) {
+  lepida_lua_command(L, lepida_lua_check_swarm(L), "particles:stop",
+                     (LepidaCommand){LEPIDA_COMMAND_STOP});
+  return 0;
+}
+
+static int teleport(lua_State *L) {
+  lepida_lua_guard(L);
+  LepidaSwarm *swarm = lepida_lua_check_resource(L, 1, "particles");
+  if (!lua_isnoneornil(L, 2)) {
+    lepida_lua_assign_field(L, &swarm->record, LEPIDA_NODE_POSITION, 2);
   }
-  LepidaLens lens = {0};
-  if (lepida_record_integer(&swarm->record, LEPIDA_SWARM_ALIGN) == LEPIDA_ALIGN_CAMERA) {
-    LepidaError error;
-    lepida_lua_check(L, lepida_scene_lens(swarm->scene, 1, lepida_lua_workers(L), &lens, &error),
-                     &error);
+  swarm = lepida_lua_check_resource(L, 1, "particles"); // a handler of edits may have closed it
+  if (swarm->started) {
+    lepida_swarm_teleport(swarm);
   }
-  const LepidaParticle particle = lepida_swarm_particle(swarm, row, &lens);
-  lua_createtable(L, 0, 9);
-  push_custom(L, swarm, row);
-  lua_setfield(L, -2, "custom");
-  set_vec3(L, "position", particle.position);
-  set_vec3(L, "velocity", particle.velocity);
-  set_vec3(L, "forward", particle.forward);
-  set_vec3(L, "up", particle.up);
-  lepida_lua_set_number(L, "age", particle.age);
-  lepida_lua_set_number(L, "lifetime", particle.lifetime);
-  lepida_lua_set_number(L, "size", particle.size);
-  lepida_lua_push_floats(L, LEPIDA_VALUE_COLOR, particle.color.raw, 4);
-  lua_setfield(L, -2, "color");
-  return 1;
+  return 0;
 }
 
 static int ids(lua_State *L) {
-  const LepidaSwarm *swarm = check_settled(L);
+  const LepidaSwarm *swarm = lepida_lua_check_swarm(L);
   lua_createtable(L, (int)lepida_swarm_count(swarm), 0);
   lua_Integer listed = 0;
   for (size_t row = 0; row < swarm->columns.rows; row++) {
@@ -153,19 +130,37 @@ static int ids(lua_State *L) {
 }
 
 static int count(lua_State *L) {
-  lua_pushinteger(L, (lua_Integer)lepida_swarm_count(check_settled(L)));
+  lua_pushinteger(L, (lua_Integer)lepida_swarm_count(lepida_lua_check_swarm(L)));
   return 1;
 }
 
 static int born(lua_State *L) {
-  lua_pushinteger(L, (lua_Integer)check_settled(L)->born);
+  lua_pushinteger(L, (lua_Integer)lepida_lua_check_swarm(L)->born);
+  return 1;
+}
+
+static int playing(lua_State *L) {
+  lua_pushboolean(L, !lepida_emission_is_over(lepida_lua_check_swarm(L)));
   return 1;
 }
 
 static const luaL_Reg methods[] = {
-    {"emit", emit}, {"get", get}, {"set", set}, {"kill", kill}, {"ids", ids}, {NULL, NULL},
+    {"emit", emit},
+    {"get", lepida_lua_particles_get},
+    {"set", set},
+    {"get_all", lepida_lua_particles_get_all},
+    {"set_all", lepida_lua_particles_set_all},
+    {"kill", kill},
+    {"clear", clear},
+    {"ids", ids},
+    {"play", play},
+    {"stop", stop},
+    {"teleport", teleport},
+    {"on_events", lepida_lua_particles_on_events},
+    {NULL, NULL},
 };
 
-static const luaL_Reg readings[] = {{"count", count}, {"born", born}, {NULL, NULL}};
+static const luaL_Reg readings[] = {
+    {"count", count}, {"born", born}, {"playing", playing}, {NULL, NULL}};
 
 const LepidaClass lepida_particles_class = {"particles", methods, readings, NULL};

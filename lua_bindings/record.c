@@ -6,8 +6,8 @@
 #include "nodes/camera.h"
 #include "nodes/light.h"
 #include "options.h"
-#include "particles/colliders.h"
-#include "particles/forces.h"
+#include "particles/collision/colliders.h"
+#include "particles/forces/options.h"
 #include "scene/scene.h"
 
 #define EDIT_HANDLER "lepida.edit_handler"

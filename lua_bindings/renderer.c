@@ -106,7 +106,7 @@ static int vertices(lua_State *L) {
   const LepidaMember *member =
       lepida_cast_member(&scene->cast, lepida_lua_check_resource(L, 3, "node"), &error);
   lepida_lua_check_in(L, "renderer:vertices", member, &error);
-  if (!lepida_member_has_figure(member)) {
+  if (!lepida_node_is_drawn(member->node) || !lepida_record_has(member->node, LEPIDA_OBJECT_MESH)) {
     lepida_lua_fail(L, "renderer:vertices: the node has no mesh");
   }
   const LepidaSwarm *swarm = lepida_as_swarm(member->node);
@@ -114,7 +114,9 @@ static int vertices(lua_State *L) {
   if (swarm ? !lepida_lua_check_particle(L, 4, swarm, &row) : !lua_isnoneornil(L, 4)) {
     lepida_lua_fail(L, "renderer:vertices: the node has no living particle with that id");
   }
-  const LepidaMesh *mesh = lepida_record_resource(member->node, LEPIDA_OBJECT_MESH);
+  const LepidaValue *meshes = &member->node->values[LEPIDA_OBJECT_MESH];
+  const LepidaMesh *mesh =
+      lepida_value_asset(meshes, lepida_swarm_pick(swarm, row, meshes, LEPIDA_PURPOSE_MESH));
   const size_t count = mesh->vertex_count;
   vec3s(*captured)[2] = lua_newuserdatauv(L, count * sizeof *captured, 0);
   LepidaWorkers *workers = lepida_lua_workers(L);
@@ -157,7 +159,7 @@ static int ray(lua_State *L) {
   return 2;
 }
 
-static void push_event(lua_State *L, const LepidaEvent *event) {
+static void push_event(lua_State *L, const LepidaWindowEvent *event) {
   static const char *const kinds[] = {"close", "leave", "key", "button", "move", "wheel"};
   lua_createtable(L, 0, 5);
   lepida_lua_set_string(L, "type", kinds[event->kind]);
@@ -180,7 +182,7 @@ static int poll(lua_State *L) {
           ? 0
           : lepida_lua_check_value(L, 2, &seconds, "renderer:poll: the wait").lanes[0];
   size_t count;
-  const LepidaEvent *events = lepida_display_poll(display, patience, &count);
+  const LepidaWindowEvent *events = lepida_display_poll(display, patience, &count);
   lua_createtable(L, (int)count, 0);
   for (size_t i = 0; i < count; i++) {
     push_event(L, &events[i]);

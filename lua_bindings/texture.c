@@ -2,6 +2,7 @@
 #include "assets/butterfly/butterfly.h"
 #include "assets/difference.h"
 #include "assets/files.h"
+#include "assets/glow.h"
 #include "handle.h"
 #include "module.h"
 #include "options.h"
@@ -63,6 +64,26 @@ static int butterfly(lua_State *L) {
   LepidaError error;
   lepida_lua_push_empty_handle(L);
   lepida_lua_adopt(L, lepida_butterfly_paint(size, &error), &error);
+  return 1;
+}
+
+static const LepidaProperty glow_rows[] = {
+    {"size", LEPIDA_IS_NUMBER_IN(128, 2, 4096), .flags = LEPIDA_WHOLE, .help = "Pixels a side."},
+    {"sharpness", LEPIDA_IS_NUMBER_IN(4, 0, 1000),
+     .help = "Alpha is (1 − r²) to this power: 0 is a flat disc, and more is a smaller core."},
+};
+static const LepidaSchema glow_schema = {
+    LEPIDA_SCHEMA("texture.glow", "options", glow_rows),
+    .help = "A white spot that fades to its edge, for blended particles."};
+
+static int glow(lua_State *L) {
+  const LepidaRecord *options = lepida_lua_push_record(L, &glow_schema, 1);
+  LepidaError error;
+  lepida_lua_push_empty_handle(L);
+  lepida_lua_adopt(L,
+                   lepida_glow_paint(lepida_record_integer(options, 0),
+                                     lepida_record_number(options, 1, 0), &error),
+                   &error);
   return 1;
 }
 
@@ -137,7 +158,9 @@ void lepida_lua_open_textures(lua_State *L) {
   static const luaL_Reg functions[] = {{"texture.new", from_bytes},
                                        {"texture.load", from_file},
                                        {"texture.butterfly", butterfly},
+                                       {"texture.glow", glow},
                                        {NULL, NULL}};
   lepida_lua_export_functions(L, functions);
   lepida_lua_list_schema(L, &butterfly_schema);
+  lepida_lua_list_schema(L, &glow_schema);
 }

@@ -47,7 +47,13 @@ uniform mat4 view_projection;
 uniform mat4 node_transform;
 uniform mat3 node_normal_transform;
 
+#if LAYERS
+uniform sampler2DArray material_texture;
+#define IN_LAYER(uv, layer) vec3(uv, layer)
+#else
 uniform sampler2D material_texture;
+#define IN_LAYER(uv, layer) (uv)
+#endif
 uniform vec4 material_color;
 uniform float cutoff;
 uniform vec3 level_color;
@@ -80,11 +86,19 @@ struct Instance {
   vec3 position;
   float size;
   vec4 rotation;
+  vec3 scale;
 };
 
 Instance fetch_instance(int record) {
   vec4 place = texelFetch(instances, record);
-  return Instance(place.xyz, place.w, texelFetch(instances, record + 1));
+  vec3 scale = bool(SCALED) ? texelFetch(instances, record + 3).xyz : vec3(1.0);
+  return Instance(place.xyz, place.w, texelFetch(instances, record + 1), scale);
+}
+
+// The layer of the texture, and the frame of the flipbook.
+vec2 fetch_sheet(int record) {
+  float both = bool(LOOKS) ? texelFetch(instances, record + 3).w : 0.0;
+  return vec2(floor(both / MAX_FRAMES), mod(both, MAX_FRAMES));
 }
 
 vec3 rotate_by(vec4 quaternion, vec3 v) {
@@ -92,8 +106,14 @@ vec3 rotate_by(vec4 quaternion, vec3 v) {
 }
 
 vec3 to_world(Instance instance, vec3 position) {
-  vec3 placed = instance.position + rotate_by(instance.rotation, position * instance.size);
-  return (node_transform * vec4(placed, 1.0)).xyz;
+  vec3 sized = position * instance.scale * instance.size;
+  return (node_transform * vec4(instance.position + rotate_by(instance.rotation, sized), 1.0)).xyz;
+}
+
+vec3 normal_to_world(Instance instance, vec3 normal) {
+  normal *= instance.scale.yzx * instance.scale.zxy;
+  normal = node_normal_transform * rotate_by(instance.rotation, normal);
+  return normal * inversesqrt(max(dot(normal, normal), 1e-30));
 }
 
 vec4 fetch_color(int record) {

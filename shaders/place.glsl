@@ -36,12 +36,12 @@ void place_vertex(RestVertex rest, int record) {
   deform_all(vertex);
 
   vec3 normal = bool(DEFORMED_NORMALS) ? deformed_normal(rest, vertex.position) : rest.normal;
-  normal = node_normal_transform * rotate_by(instance.rotation, normal);
-  world_normal = normal * inversesqrt(max(dot(normal, normal), 1e-30));
+  world_normal = normal_to_world(instance, normal);
   world_position = to_world(instance, vertex.position);
   rest_position = to_world(instance, rest.position);
   surface_uv = vertex.uv;
   surface_tint = tint_of(vertex.color * fetch_color(record));
+  surface_sheet = fetch_sheet(record);
   surface_record = record;
   gl_Position = view_projection * vec4(world_position, 1.0);
 #if SMALL

@@ -76,15 +76,14 @@ Footprint project(mat3 world) {
 Light light_patch(Patch part, Instance instance, vec3 position, bool is_back) {
   vec3 across = cross(part.position[1], part.position[2]);
   vec3 normal = bool(DEFORMED_NORMALS) ? across : part.rest_normal;
-  normal = node_normal_transform * rotate_by(instance.rotation, normal);
-  normal *= inversesqrt(max(dot(normal, normal), 1e-30));
+  normal = normal_to_world(instance, normal);
   normal = bool(FLIP_BACKS) && is_back ? -normal : normal;
   return gather_light(normal, position, to_world(instance, part.rest_position));
 }
 
 // The mipmap that the rasteriser would have picked.
 float texture_level(mat2 uv_per_pixel) {
-  vec2 size = vec2(textureSize(material_texture, 0));
+  vec2 size = vec2(textureSize(material_texture, 0).xy);
   vec2 across = uv_per_pixel[0] * size;
   vec2 up = uv_per_pixel[1] * size;
   return 0.5 * log2(max(dot(across, across), dot(up, up))) + SAMPLE_LEVEL_BIAS;
@@ -93,7 +92,7 @@ float texture_level(mat2 uv_per_pixel) {
 struct Paint {
   float diagonal;
   mat3x2 uv;
-  float level;
+  float layer, level;
   mat3x4 tint; // with the light that falls on it
   vec3 glow;
 };
@@ -102,7 +101,7 @@ void plot(ivec2 pixel, int sample_number, vec3 place, vec3 depths, Paint paint) 
   vec4 color = bool(VERTEX_COLORS) ? paint.tint * place : paint.tint[0];
 #if TEXTURED && (CUTOUT || !SHADOW_PASS)
   // This texture was filtered in advance: see core/assets/mipmaps.h.
-  vec4 texel = textureLod(material_texture, paint.uv * place, paint.level);
+  vec4 texel = textureLod(material_texture, IN_LAYER(paint.uv * place, paint.layer), paint.level);
   color *= bool(LINEAR_LIGHT) ? vec4(texel.rgb * texel.rgb, texel.a) : texel;
 #endif
   float depth = dot(depths, place);
@@ -145,12 +144,12 @@ void fill(Footprint footprint, mat2 to_patch, int sample_number, Paint paint) {
   } while (pixel.y <= last_row);
 }
 
-void draw_patch(int which, Instance instance, vec4 instance_color) {
+void draw_patch(int which, Instance instance, vec4 instance_color, float layer) {
   Patch part = deform_patch(which);
   mat3 turn = mat3(node_transform) * instance.size;
   mat3 world = mat3(to_world(instance, part.position[0]),
-                    turn * rotate_by(instance.rotation, part.position[1]),
-                    turn * rotate_by(instance.rotation, part.position[2]));
+                    turn * rotate_by(instance.rotation, part.position[1] * instance.scale),
+                    turn * rotate_by(instance.rotation, part.position[2] * instance.scale));
   Footprint footprint = project(world);
   float area = determinant(footprint.sides) * front_sign;
   // Written so that NaN fails too.
@@ -164,7 +163,7 @@ void draw_patch(int which, Instance instance, vec4 instance_color) {
   vec4 middle = tint_of(part.color[0] * instance_color);
   mat3x4 tint = mat3x4(middle, tint_of((part.color[0] + part.color[1]) * instance_color) - middle,
                        tint_of((part.color[0] + part.color[2]) * instance_color) - middle);
-  Paint paint = Paint(patch_diagonals[which], part.uv, level, tint, vec3(0.0));
+  Paint paint = Paint(patch_diagonals[which], part.uv, layer, level, tint, vec3(0.0));
 #if !SHADOW_PASS
   Light light = light_patch(part, instance, world[0], area < 0.0);
   paint.tint = matrixCompMult(tint, outerProduct(vec4(light.diffuse, 1.0), vec3(1.0)));
@@ -181,6 +180,7 @@ void main() {
   Instance instance = fetch_instance(record);
   vec4 color = fetch_color(record);
   load_inputs(record);
-  draw_patch(0, instance, color);
-  draw_patch(1, instance, color);
+  float layer = fetch_sheet(record).x;
+  draw_patch(0, instance, color, layer);
+  draw_patch(1, instance, color, layer);
 }

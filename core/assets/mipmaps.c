@@ -131,9 +131,6 @@ static void keep_coverage(LepidaTexture *image, float coverage, float cutoff) {
 
 static void prepare_cutout(LepidaMipmaps *mipmaps, float cutoff) {
   LepidaTexture **levels = mipmaps->levels;
-  for (int i = mipmaps->count - 2; i >= 0; i--) {
-    bleed(levels[i], levels[i + 1]);
-  }
   const float coverage = measure_coverage(levels[0], 1, cutoff);
   for (int i = 1; i < mipmaps->count; i++) {
     if (coverage < 1 && LEPIDA_MAX(levels[i]->width, levels[i]->height) < SMALLEST_CUTOUT) {
@@ -148,8 +145,9 @@ static void prepare_cutout(LepidaMipmaps *mipmaps, float cutoff) {
   }
 }
 
-bool lepida_mipmaps_build(const LepidaTexture *texture, float cutoff, LepidaMipmaps *mipmaps,
+bool lepida_mipmaps_build(const LepidaTexture *texture, LepidaAlphaUse use, LepidaMipmaps *mipmaps,
                           LepidaError *error) {
+  const bool uses_alpha = use.cutoff > 0 || use.blends;
   *mipmaps = (LepidaMipmaps){0};
   LepidaTexture *image = lepida_texture_new(texture->width, texture->height, error);
   if (!image) {
@@ -163,11 +161,14 @@ bool lepida_mipmaps_build(const LepidaTexture *texture, float cutoff, LepidaMipm
     if (!half) {
       return false;
     }
-    halve(image, cutoff > 0, half);
+    halve(image, uses_alpha, half);
     mipmaps->levels[mipmaps->count++] = image = half;
   }
-  if (cutoff > 0) {
-    prepare_cutout(mipmaps, cutoff);
+  for (int i = mipmaps->count - 2; uses_alpha && i >= 0; i--) {
+    bleed(mipmaps->levels[i], mipmaps->levels[i + 1]);
+  }
+  if (uses_alpha && !use.blends) {
+    prepare_cutout(mipmaps, use.cutoff);
   }
   return true;
 }
@@ -193,6 +194,22 @@ static void magnify(const LepidaTexture *image, float (*encode)(float), LepidaTe
       }
     }
   }
+}
+
+bool lepida_mipmaps_enlarge(LepidaMipmaps *mipmaps, int width, int height, LepidaAlphaUse use,
+                            LepidaError *error) {
+  if (mipmaps->levels[0]->width == width && mipmaps->levels[0]->height == height) {
+    return true;
+  }
+  LepidaTexture *large = lepida_texture_new(width, height, error);
+  if (!large) {
+    return false;
+  }
+  magnify(mipmaps->levels[0], lepida_srgb_encode, large);
+  lepida_mipmaps_free(mipmaps);
+  const bool ok = lepida_mipmaps_build(large, use, mipmaps, error);
+  lepida_release(large);
+  return ok;
 }
 
 bool lepida_mipmaps_prefilter(LepidaMipmaps *mipmaps, bool as_roots, LepidaError *error) {

@@ -10,13 +10,23 @@ typedef struct LepidaMipmaps {
   LepidaTexture *levels[LEPIDA_MAX_MIPMAPS]; // largest first
 } LepidaMipmaps;
 
-// Halves the texture again and again, averaging light and weighting colour by alpha.
-// A `cutoff` above 0 prepares a cutout:
-// - clear texels take the colour of their nearest visible ones, so that filtering shows no rim;
-// - each level's alpha is scaled so that the same share of it passes the cutoff.
+// What a texture's alpha is for.
+typedef struct LepidaAlphaUse {
+  float cutoff; // 0 unless it is a cutout
+  bool blends;
+} LepidaAlphaUse;
+
+// Halves the texture again and again, averaging light.
+// - If alpha has a use, it weights colour, and clear texels take the colour of their nearest
+//   visible ones, so that filtering shows no rim.
+// - For a cutout that does not blend, each level's alpha is scaled so that the same share passes.
 // The caller frees the result, even after a failure.
-bool lepida_mipmaps_build(const LepidaTexture *texture, float cutoff, LepidaMipmaps *mipmaps,
+bool lepida_mipmaps_build(const LepidaTexture *texture, LepidaAlphaUse use, LepidaMipmaps *mipmaps,
                           LepidaError *error);
+
+// Builds them again from their first level, magnified to a size, unless it has that size.
+bool lepida_mipmaps_enlarge(LepidaMipmaps *mipmaps, int width, int height, LepidaAlphaUse use,
+                            LepidaError *error);
 
 // Keeps the smaller levels, and magnifies each by this many octaves as a bilinear filter would. The
 // nearest texel of the result then stands in for the eight that filtering takes. With `as_roots`

@@ -8,6 +8,8 @@
 #include <cglm/struct/vec3.h>
 #include <cglm/struct/vec4.h>
 
+_Static_assert(_Alignof(mat4s) <= 16, "structs must have one layout at every SIMD level");
+
 static inline vec3s lepida_vec3(const double xyz[3]) {
   return (vec3s){{(float)xyz[0], (float)xyz[1], (float)xyz[2]}};
 }

@@ -154,3 +154,28 @@ void lepida_workers_run(LepidaWorkers *workers, size_t rows, LepidaTask *task, v
   }
   pthread_mutex_unlock(&workers->mutex);
 }
+
+typedef struct Chores {
+  LepidaChore *chore;
+  void *context;
+} Chores;
+
+static void do_chore(void *context, LepidaBlock block) {
+  const Chores *chores = context;
+  if (block.index % SHARE == 0) {
+    chores->chore(chores->context, block.index / SHARE);
+  }
+}
+
+// Each chore stands for the blocks that a thread takes at a time.
+void lepida_workers_share(LepidaWorkers *workers, size_t count, size_t rows, LepidaChore *chore,
+                          void *context) {
+  if (lepida_block_count(rows) <= SHARE) {
+    for (size_t i = 0; i < count; i++) {
+      chore(context, i);
+    }
+  } else {
+    Chores chores = {chore, context};
+    lepida_workers_run(workers, count * SHARE * LEPIDA_BLOCK, do_chore, &chores);
+  }
+}

@@ -39,3 +39,8 @@ LepidaSimd lepida_workers_simd(const LepidaWorkers *workers);
 
 // Calls `task` once for each block of `rows` rows, in any order, and returns when all are done.
 void lepida_workers_run(LepidaWorkers *workers, size_t rows, LepidaTask *task, void *context);
+
+// The same for `count` chores, each of which goes over `rows` rows.
+typedef void LepidaChore(void *context, size_t index);
+void lepida_workers_share(LepidaWorkers *workers, size_t count, size_t rows, LepidaChore *chore,
+                          void *context);

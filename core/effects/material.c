@@ -6,6 +6,7 @@
 
 static const char *const shadings[] = {"lambert", "phong", "unlit", NULL};
 static const char *const wraps[] = {"auto", "repeat", "clamp", NULL};
+static const char *const blends[] = {"none", "alpha", "additive", NULL};
 static const char *const back_normals[] = {"flip", "keep", NULL};
 static const char *const tints[] = {"multiply", "add", NULL};
 static const char *const normals[] = {"deformed", "rest", NULL};
@@ -15,11 +16,18 @@ static const LepidaProperty effect = {LEPIDA_IS_RESOURCE("effect")};
 static const LepidaProperty properties[] = {
     {"shading", LEPIDA_IS_ENUM(shadings), .help = "Matt, with highlights, or not lit at all."},
     {"color", LEPIDA_IS_COLOR(1, 1, 1), LEPIDA_ANIMATED, .help = "Multiplies the texture."},
-    {"texture", LEPIDA_IS_RESOURCE("texture"), .help = "The picture on the surface."},
+    {"brightness", LEPIDA_IS_NUMBER_IN(1, 0, 1000), LEPIDA_ANIMATED,
+     .help = "Multiplies the light of `color`, which lets a glow burn out to white."},
+    {"texture", LEPIDA_IS_RESOURCE("texture"), .flags = LEPIDA_PER_PARTICLE,
+     .help = "The picture on the surface. Of a choice, an object takes the first."},
     {"texture_wrap", LEPIDA_IS_ENUM(wraps),
      .help = "Beyond the picture's edges; \"auto\" repeats it if the mesh's UVs leave 0 to 1."},
     {"cutoff", LEPIDA_IS_OPTIONAL_NUMBER(0, 1), LEPIDA_ANIMATED,
-     .help = "Where alpha is lower there is a hole, in the shadow too. Without it, all is opaque."},
+     .help = "Where alpha is lower there is a hole, in the shadow too."},
+    {"blend", LEPIDA_IS_ENUM(blends),
+     .help = "It is opaque; or covers what is behind by its alpha; or adds its light times that."},
+    {"soft_edge", LEPIDA_IS_AMOUNT(0), LEPIDA_ANIMATED,
+     .help = "A blended surface fades out over this distance in front of opaque ones."},
     {"two_sided", LEPIDA_IS_BOOLEAN(false), .help = "Draws the backs of triangles too."},
     {"back_normal", LEPIDA_IS_ENUM(back_normals),
      .help = "Lights a back by the normal that faces the viewer, or just as its front."},

@@ -1,40 +1,11 @@
 #include "particles/birth.h"
 
 #include "base/kernel_math.h"
+#include "particles/collision/contact.h"
 #include "particles/custom.h"
 #include "particles/emission.h"
-#include "particles/pose.h"
-
-bool lepida_trait_sample(const LepidaSwarm *swarm, const LepidaRecord *traits, int trait,
-                         double cycle, uint64_t id, vec4s *value) {
-  const LepidaSchema *schema = lepida_record_schema(traits);
-  if (trait >= schema->count || !lepida_record_has(traits, trait)) {
-    return false;
-  }
-  double lanes[4];
-  lepida_property_sample(&schema->properties[trait], &traits->values[trait], cycle,
-                         lepida_swarm_lot(swarm, id, LEPIDA_PURPOSE_TRAITS + trait), lanes);
-  *value = glms_vec4(lepida_vec3(lanes), (float)lanes[3]);
-  return true;
-}
-
-void lepida_traits_store(LepidaSwarm *swarm, const LepidaRecord *traits, double cycle, size_t row) {
-  LepidaColumns *columns = &swarm->columns;
-  const uint64_t id = columns->id[row];
-  vec4s value;
-  if (lepida_trait_sample(swarm, traits, LEPIDA_TRAIT_LIFETIME, cycle, id, &value)) {
-    lepida_columns_store(columns, LEPIDA_LIFETIME, row, value.raw, 1);
-  }
-  if (lepida_trait_sample(swarm, traits, LEPIDA_TRAIT_SIZE, cycle, id, &value)) {
-    lepida_columns_store(columns, LEPIDA_SIZE, row, value.raw, 1);
-  }
-  if (lepida_trait_sample(swarm, traits, LEPIDA_TRAIT_COLOR, cycle, id, &value)) {
-    lepida_columns_store(columns, LEPIDA_COLOR, row, value.raw, 4);
-  }
-  if (lepida_trait_sample(swarm, traits, LEPIDA_TRAIT_ROTATION, cycle, id, &value)) {
-    lepida_columns_store(columns, LEPIDA_ROTATION, row, lepida_rotation(glms_vec3(value)).raw, 4);
-  }
-}
+#include "particles/traits.h"
+#include "particles/variation.h"
 
 typedef struct Delivery {
   LepidaSwarm *swarm;
@@ -43,34 +14,88 @@ typedef struct Delivery {
   LepidaSimd simd;
   LepidaShape shape;
   mat4s from_world; // to the swarm's space
+  vec3s velocity;   // of what they are born on
 } Delivery;
 
-static void launch(const Delivery *delivery, double cycle, size_t row) {
+LepidaBrood lepida_brood_of(const LepidaSwarm *swarm, mat4s before, mat4s after) {
+  const bool is_local = swarm->space == LEPIDA_SPACE_LOCAL;
+  return (LepidaBrood){
+      .traits = lepida_record_resource(&swarm->record, LEPIDA_SWARM_START),
+      .shape = lepida_record_resource(&swarm->record, LEPIDA_SWARM_SHAPE),
+      .placements = {is_local ? glms_mat4_identity() : before,
+                     is_local ? glms_mat4_identity() : after},
+      .velocity = is_local ? glms_vec3_zero() : swarm->emitter.velocity,
+  };
+}
+
+static const LepidaCause *find_cause(const LepidaBrood *brood, size_t index) {
+  const LepidaCause *cause = brood->causes;
+  for (size_t count = brood->cause_count; count > 1; count -= count / 2) {
+    cause += cause[count / 2].first <= index ? count / 2 : 0;
+  }
+  return cause;
+}
+
+// From the shape's space to the swarm's, at the moment of a birth.
+static mat4s placement_of(const Delivery *delivery, const LepidaCause *cause, double time) {
+  const mat4s *placements = delivery->brood->placements;
+  mat4s placement = placements[1];
+  if (delivery->shape.is_in_world) {
+    return delivery->from_world;
+  }
+  if (cause) {
+    const vec3s up = lepida_direction(cause->normal, glms_vec3_zero());
+    if (!glms_vec3_eq(up, 0)) {
+      const vec3s back = lepida_perpendicular(up);
+      placement = glms_mat4_mul(lepida_transform_looking(glms_vec3_zero(), back, up), placement);
+    }
+    placement.col[3] = glms_vec4(cause->position, 1);
+    return placement;
+  }
+  const double age = lepida_swarm_step_time(delivery->swarm) - time;
+  const float earliness = (float)(age / lepida_seconds(delivery->swarm->tempo.step_ticks));
+  for (int i = 0; i < 4; i++) {
+    placement.col[i] = glms_vec4_lerp(placements[1].col[i], placements[0].col[i], earliness);
+  }
+  return placement;
+}
+
+static vec3s inherited_velocity(const Delivery *delivery, double cycle, uint64_t id) {
+  const LepidaRecord *options = &delivery->swarm->record;
+  if (lepida_record_is_initial(options, LEPIDA_SWARM_INHERIT_VELOCITY)) {
+    return glms_vec3_zero();
+  }
+  double share[4];
+  lepida_property_sample(&lepida_swarm_schema.properties[LEPIDA_SWARM_INHERIT_VELOCITY],
+                         &options->values[LEPIDA_SWARM_INHERIT_VELOCITY], cycle,
+                         lepida_swarm_lot(delivery->swarm, id, LEPIDA_PURPOSE_INHERITANCE), share);
+  return glms_vec3_scale(delivery->velocity, (float)share[0]);
+}
+
+static void launch(const Delivery *delivery, const LepidaCause *cause, double cycle, size_t row) {
   LepidaSwarm *swarm = delivery->swarm;
   const LepidaBrood *brood = delivery->brood;
   LepidaColumns *columns = &swarm->columns;
   const uint64_t id = columns->id[row];
-  const double age = lepida_swarm_step_time(swarm) - columns->birth[row];
-  const float earliness = (float)(age / lepida_seconds(swarm->tempo.step_ticks));
-  mat4s placement;
-  for (int i = 0; i < 4; i++) {
-    placement.col[i] =
-        glms_vec4_lerp(brood->placements[1].col[i], brood->placements[0].col[i], earliness);
-  }
-  placement = delivery->shape.is_in_world ? delivery->from_world : placement;
+  const size_t index = row - delivery->first_row;
   const LepidaComer comer = {lepida_swarm_lot(swarm, id, LEPIDA_PURPOSE_SHAPE).key,
-                             columns->birth[row], row - delivery->first_row, brood->count};
+                             columns->birth[row], cause ? index - cause->first : index,
+                             cause ? cause->count : brood->count};
   const LepidaSpot spot = lepida_shape_sample(&delivery->shape, comer);
+  const mat4s placement = placement_of(delivery, cause, comer.time);
   vec3s position = lepida_transform_point(placement, spot.position);
   const vec3s direction =
       lepida_direction(lepida_transform_vector(placement, spot.direction), spot.direction);
   for (int lane = 0; lane < 4; lane++) {
-    columns->floats[LEPIDA_COLOR + lane][row] *= spot.color.raw[lane];
+    columns->floats[LEPIDA_COLOR + lane][row] *=
+        spot.color.raw[lane] * (cause ? cause->color.raw[lane] : 1);
   }
+  columns->floats[LEPIDA_SIZE][row] *= cause ? cause->size : 1;
 
   vec4s given = {0};
   lepida_trait_sample(swarm, brood->traits, LEPIDA_TRAIT_SPEED, cycle, id, &given);
-  vec3s velocity = glms_vec3_scale(direction, given.x);
+  vec3s velocity = glms_vec3_muladds(
+      direction, given.x, cause ? cause->velocity : inherited_velocity(delivery, cycle, id));
   if (lepida_trait_sample(swarm, brood->traits, LEPIDA_TRAIT_VELOCITY, cycle, id, &given)) {
     velocity = glms_vec3(given);
   }
@@ -80,6 +105,10 @@ static void launch(const Delivery *delivery, double cycle, size_t row) {
   lepida_columns_store(columns, LEPIDA_POSITION, row, position.raw, 3);
   lepida_columns_store(columns, LEPIDA_VELOCITY, row, velocity.raw, 3);
   lepida_columns_store(columns, LEPIDA_HEADING, row, (float[]){0, 0, 1}, 3);
+  if (columns->floats[LEPIDA_CONTACT]) {
+    lepida_columns_store(columns, LEPIDA_CONTACT_KIND, row, (float[]){LEPIDA_CONTACT_NONE, 0}, 2);
+  }
+  lepida_trail_restart(swarm, row, position);
 }
 
 static void deliver_block(void *context, LepidaBlock block) {
@@ -89,18 +118,28 @@ static void deliver_block(void *context, LepidaBlock block) {
   LepidaColumns *columns = &swarm->columns;
   for (size_t i = block.first; i < block.first + block.count; i++) {
     const size_t row = delivery->first_row + i;
+    const LepidaCause *cause = find_cause(brood, i);
     columns->id[row] = swarm->born + 1 + i;
-    columns->birth[row] = fmin(brood->first_time + (double)i * brood->interval, brood->last_time);
+    columns->birth[row] =
+        cause ? cause->time
+              : fmin(brood->first_time + (double)i * brood->interval, brood->last_time);
     const double cycle = lepida_emission_cycle(swarm, columns->birth[row]);
-    lepida_traits_store(swarm, brood->traits, cycle, row);
-    launch(delivery, cycle, row);
+    for (int trait = 0; trait <= LEPIDA_TRAIT_SPIN; trait++) {
+      vec4s value;
+      if (trait != LEPIDA_TRAIT_SPEED &&
+          lepida_trait_sample(swarm, brood->traits, trait, cycle, columns->id[row], &value)) {
+        lepida_trait_store(columns, trait, row, value);
+      }
+    }
+    launch(delivery, cause, cycle, row);
   }
 
   // Each flies on to the step's time; or back to it, if it was born between steps.
   const double time = lepida_swarm_step_time(swarm);
   float pace[LEPIDA_BLOCK];
   block.first += delivery->first_row;
-  lepida_swarm_over_life(swarm, LEPIDA_OVER_LIFE_SPEED, time, block, delivery->simd, &pace);
+  lepida_rows_over_life(&(LepidaRows){swarm, block, delivery->simd, time}, LEPIDA_OVER_LIFE_SPEED,
+                        &pace);
   for (size_t i = 0, row = block.first; i < block.count; i++, row++) {
     const vec3s position = glms_vec3_muladds(lepida_columns_vec3(columns, LEPIDA_VELOCITY, row),
                                              pace[i] * (float)(time - columns->birth[row]),
@@ -119,13 +158,18 @@ bool lepida_brood_bear(LepidaSwarm *swarm, const LepidaBrood *brood, LepidaWorke
     return true;
   }
   Delivery delivery = {swarm, brood, columns->rows, lepida_workers_simd(workers)};
-  if (!lepida_columns_reserve(columns, columns->rows + count, error) ||
+  if (!lepida_traits_prepare(swarm, brood->traits, -1, error) ||
+      !lepida_columns_reserve(columns, columns->rows + count, error) ||
       !lepida_shape_prepare(brood->shape, brood->last_time, swarm->stage, &delivery.shape, error)) {
     return false;
   }
-  delivery.from_world = swarm->space == LEPIDA_SPACE_LOCAL
-                            ? glms_mat4_inv(lepida_node_transform(&swarm->record, brood->last_time))
-                            : glms_mat4_identity();
+  delivery.velocity = brood->velocity;
+  if (delivery.shape.is_in_world) {
+    const vec3s drift =
+        lepida_shape_drift(&delivery.shape, lepida_seconds(swarm->tempo.step_ticks));
+    delivery.from_world = lepida_swarm_from_world(swarm, brood->last_time);
+    delivery.velocity = lepida_transform_vector(delivery.from_world, drift);
+  }
   lepida_workers_run(workers, count, deliver_block, &delivery);
   columns->rows += count;
   if (!lepida_custom_bear(swarm, delivery.first_row, workers, error)) {

@@ -3,6 +3,16 @@
 
 #include "particles/swarm.h"
 
+// An event of another swarm's that some are born of. Vectors are in their own swarm's space.
+struct LepidaCause {
+  size_t first, count; // among the brood
+  double time;
+  vec3s position, velocity;
+  vec3s normal; // that the shape's +Y is turned to, unless it is zero
+  vec4s color;  // these two multiply
+  float size;
+};
+
 // Particles that are born under the same options, during one step or after it.
 typedef struct LepidaBrood {
   size_t count;
@@ -10,16 +20,17 @@ typedef struct LepidaBrood {
   const LepidaRecord *traits;             // a swarm's `start`, or complete options of `emit`
   LepidaRecord *shape;
   mat4s placements[2]; // of the emitter, at the beginning and the end of the swarm's current step
+  vec3s velocity;      // of the emitter
+
+  // If there are any, they decide when and where each is born, instead of the emitter.
+  const LepidaCause *causes;
+  size_t cause_count;
 } LepidaBrood;
+
+// A brood of none, under the swarm's own options, from a node that has these two transforms.
+LepidaBrood lepida_brood_of(const LepidaSwarm *swarm, mat4s before, mat4s after);
 
 // Appends as many as the capacity has room for, as they stand at the swarm's step time.
 // After a failure there are none.
 bool lepida_brood_bear(LepidaSwarm *swarm, const LepidaBrood *brood, LepidaWorkers *workers,
                        LepidaError *error);
-
-// Samples one of the traits for a particle. Returns false if the record does not give it.
-bool lepida_trait_sample(const LepidaSwarm *swarm, const LepidaRecord *traits, int trait,
-                         double cycle, uint64_t id, vec4s *value);
-
-// Stores the lifetime, size, colour and rotation, as far as the record gives them.
-void lepida_traits_store(LepidaSwarm *swarm, const LepidaRecord *traits, double cycle, size_t row);

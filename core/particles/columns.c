@@ -22,9 +22,22 @@ bool lepida_columns_open(LepidaColumns *columns, int column, float fill, LepidaE
   return true;
 }
 
-void lepida_columns_close(LepidaColumns *columns, int column) {
-  lepida_free(columns->floats[column]);
-  columns->floats[column] = NULL;
+bool lepida_columns_need(LepidaColumns *columns, int first, int count, float fill,
+                         LepidaError *error) {
+  for (int column = first; column < first + count; column++) {
+    if (!columns->floats[column] && !lepida_columns_open(columns, column, fill, error)) {
+      lepida_columns_drop(columns, first, count);
+      return false;
+    }
+  }
+  return true;
+}
+
+void lepida_columns_drop(LepidaColumns *columns, int first, int count) {
+  for (int column = first; column < first + count; column++) {
+    lepida_free(columns->floats[column]);
+    columns->floats[column] = NULL;
+  }
 }
 
 // Every row is copied, and the living ones advance the place that the next is copied to.
@@ -39,17 +52,34 @@ static inline void keep_living(const LepidaColumns *columns, void *column, size_
   }
 }
 
-void lepida_columns_compact(LepidaColumns *columns) {
+typedef struct Compaction {
+  const LepidaColumns *columns;
+  float *floats[LEPIDA_COLUMN_COUNT];
+} Compaction;
+
+// The ids and the births come before the columns of floats.
+static void compact_column(void *context, size_t index) {
+  const Compaction *compaction = context;
+  const LepidaColumns *columns = compaction->columns;
+  if (index >= 2) {
+    keep_living(columns, compaction->floats[index - 2], sizeof(float));
+  } else {
+    keep_living(columns, index == 0 ? (void *)columns->id : columns->birth, sizeof(double));
+  }
+}
+
+void lepida_columns_compact(LepidaColumns *columns, LepidaWorkers *workers) {
   if (columns->dead == 0 || columns->dead < columns->rows / 8) {
     return;
   }
-  keep_living(columns, columns->id, sizeof *columns->id);
-  keep_living(columns, columns->birth, sizeof *columns->birth);
+  Compaction compaction = {columns};
+  size_t count = 0;
   for (int i = 0; i < LEPIDA_COLUMN_COUNT; i++) {
     if (columns->floats[i] && i != LEPIDA_LIFETIME) {
-      keep_living(columns, columns->floats[i], sizeof(float));
+      compaction.floats[count++] = columns->floats[i];
     }
   }
+  lepida_workers_share(workers, 2 + count, columns->rows, compact_column, &compaction);
   keep_living(columns, columns->floats[LEPIDA_LIFETIME], sizeof(float));
   columns->rows -= columns->dead;
   columns->dead = 0;
@@ -76,7 +106,8 @@ static LepidaKey hash_column(const LepidaColumns *columns, const void *column, s
 LepidaKey lepida_columns_hash(const LepidaColumns *columns, LepidaKey key) {
   key = hash_column(columns, columns->id, sizeof *columns->id, key);
   key = hash_column(columns, columns->birth, sizeof *columns->birth, key);
-  // Contacts follow from the rest, and most of their rows hold only what was there before.
+  // Contacts and trails follow from the rest, and many of their rows hold only what was there
+  // before.
   for (int i = 0; i < LEPIDA_CONTACT; i++) {
     key = hash_column(columns, columns->floats[i], sizeof(float), key);
   }

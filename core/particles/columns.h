@@ -1,6 +1,7 @@
 // Particles are stored as one array for each attribute, with rows in order of id.
 #pragma once
 
+#include "base/workers.h"
 #include "nodes/object.h"
 
 // Where each attribute's arrays of floats begin.
@@ -17,8 +18,8 @@ enum {
   LEPIDA_OPTIONAL = 19,
   LEPIDA_SCALE = LEPIDA_OPTIONAL,     // along each axis of the mesh
   LEPIDA_SPIN = LEPIDA_SCALE + 3,     // see spin.h
-  LEPIDA_CONTACT = LEPIDA_SPIN + 3,   // see contact.h
-  LEPIDA_TRAIL = LEPIDA_CONTACT + 12, // see trail.h
+  LEPIDA_CONTACT = LEPIDA_SPIN + 3,   // see collision/contact.h
+  LEPIDA_TRAIL = LEPIDA_CONTACT + 16, // see trail.h
   LEPIDA_MAX_TRAIL_POINTS = 65,
   LEPIDA_CUSTOM = LEPIDA_TRAIL + 3 * LEPIDA_MAX_TRAIL_POINTS, // see custom.h
   LEPIDA_COLUMNS_PER_CUSTOM = 4,
@@ -38,12 +39,16 @@ typedef struct LepidaColumns {
 // Makes room for `rows` rows in all the columns in use.
 bool lepida_columns_reserve(LepidaColumns *columns, size_t rows, LepidaError *error);
 
+// Starts to use `count` optional columns, unless they are in use. A failure leaves them unused.
+bool lepida_columns_need(LepidaColumns *columns, int first, int count, float fill,
+                         LepidaError *error);
+void lepida_columns_drop(LepidaColumns *columns, int first, int count);
+
 // Starts to use an optional column, or fills it afresh.
 bool lepida_columns_open(LepidaColumns *columns, int column, float fill, LepidaError *error);
-void lepida_columns_close(LepidaColumns *columns, int column);
 
 // Removes the dead rows, once they are an eighth of all.
-void lepida_columns_compact(LepidaColumns *columns);
+void lepida_columns_compact(LepidaColumns *columns, LepidaWorkers *workers);
 
 // Finds the row of a living particle.
 bool lepida_columns_find(const LepidaColumns *columns, uint64_t id, size_t *row);
@@ -55,6 +60,11 @@ void lepida_columns_free(LepidaColumns *columns);
 
 static inline bool lepida_columns_alive(const LepidaColumns *columns, size_t row) {
   return columns->floats[LEPIDA_LIFETIME][row] != LEPIDA_DEAD;
+}
+
+// The margin is for rounding: a life of 0.1 s must end at 0.1 s, and not a step later.
+static inline bool lepida_life_is_over(double time, double birth, float lifetime) {
+  return (float)(time - birth) * 1.0000002F >= lifetime;
 }
 
 static inline vec3s lepida_columns_vec3(const LepidaColumns *columns, int column, size_t row) {

@@ -1,17 +1,35 @@
-// What a script does to single particles. Commands given at time 0 are part of how the swarm
-// starts, so they are kept in a journal and replayed each time that it starts again.
+// What a script does to a swarm's particles and its emitter. Commands given at time 0 are part of
+// how the swarm starts, so they are kept in a journal and replayed each time that it starts again.
 #pragma once
 
-#include "particles/swarm.h"
+#include "particles/change.h"
 
-// The swarm must be at its scene's time. Each takes over its record of options, which is of
-// `lepida_emit_schema` or `lepida_set_schema`, and a failure changes no particle.
-// A callback's commands come again with the callback, so the journal leaves them out.
-bool lepida_swarm_emit(LepidaSwarm *swarm, LepidaRecord *options, bool in_callback,
+typedef enum LepidaCommandKind {
+  LEPIDA_COMMAND_EMIT,
+  LEPIDA_COMMAND_SET,
+  LEPIDA_COMMAND_SET_ALL,
+  LEPIDA_COMMAND_KILL,
+  LEPIDA_COMMAND_CLEAR,
+  LEPIDA_COMMAND_PLAY,
+  LEPIDA_COMMAND_STOP,
+} LepidaCommandKind;
+
+// In the journal it holds all that it needs, so that editing the swarm does not change what it did.
+struct LepidaCommand {
+  LepidaCommandKind kind;
+  uint64_t id;                  // to set or to kill
+  LepidaRecord *options;        // of `lepida_emit_schema` or `lepida_set_schema`; it is taken over
+  const LepidaNumbers *numbers; // may be NULL
+
+  // The caller leaves these out.
+  LepidaRecord *shape;
+  mat4s transform; // the node's for an emit, and from the world to the swarm's space for a set
+};
+
+// The swarm must be at its scene's time, and a failure changes no particle. A callback's commands
+// come again with the callback, so the journal leaves them out.
+bool lepida_swarm_obey(LepidaSwarm *swarm, LepidaCommand command, bool in_callback,
                        LepidaWorkers *workers, LepidaError *error);
-bool lepida_swarm_set(LepidaSwarm *swarm, uint64_t id, LepidaRecord *options, bool in_callback,
-                      LepidaWorkers *workers, LepidaError *error);
-bool lepida_swarm_kill(LepidaSwarm *swarm, uint64_t id, bool in_callback, LepidaError *error);
 
 bool lepida_commands_replay(LepidaSwarm *swarm, LepidaWorkers *workers, LepidaError *error);
 void lepida_commands_clear(LepidaSwarm *swarm);

@@ -2,7 +2,7 @@
 
 #include "animation/function.h"
 #include "base/kernel_math.h"
-#include "particles/pose.h"
+#include "particles/variation.h"
 
 enum { DRIFT = 1 }; // the column after a single number's
 
@@ -16,9 +16,8 @@ int lepida_custom_find(const LepidaSwarm *swarm, const char *name) {
 }
 
 static void forget_values(LepidaSwarm *swarm, int slot) {
-  for (int i = 0; i < LEPIDA_COLUMNS_PER_CUSTOM; i++) {
-    lepida_columns_close(&swarm->columns, LEPIDA_CUSTOM + slot * LEPIDA_COLUMNS_PER_CUSTOM + i);
-  }
+  lepida_columns_drop(&swarm->columns, LEPIDA_CUSTOM + slot * LEPIDA_COLUMNS_PER_CUSTOM,
+                      LEPIDA_COLUMNS_PER_CUSTOM);
   swarm->custom[slot].form = (LepidaValue){0};
 }
 
@@ -285,6 +284,13 @@ void lepida_custom_override(LepidaSwarm *swarm, const LepidaList *values, size_t
     change_block(&change, (LepidaBlock){.count = count});
     raise_peaks(&change);
   }
+}
+
+void lepida_custom_assign(LepidaSwarm *swarm, int slot, size_t row, const double lanes[4]) {
+  const Change change = {
+      .swarm = swarm, .slot = slot, .first = row, .count = 1, .since = lepida_seconds(swarm->now)};
+  write_row(&change, row, lanes);
+  raise_peaks(&change);
 }
 
 void lepida_custom_read_lane(const LepidaSwarm *swarm, int slot, int lane, LepidaBlock rows,

@@ -31,6 +31,9 @@ bool lepida_custom_prepare(LepidaSwarm *swarm, const LepidaList *values, LepidaE
 void lepida_custom_override(LepidaSwarm *swarm, const LepidaList *values, size_t first,
                             size_t count, bool newborn);
 
+// Gives one living row a value, in a slot that has been prepared for its form.
+void lepida_custom_assign(LepidaSwarm *swarm, int slot, size_t row, const double lanes[4]);
+
 // One lane of the rows' values at the scene's time, to every `stride`th float of `target`.
 // A row without a value gives `neutral`, as all do if `slot` is -1.
 void lepida_custom_read_lane(const LepidaSwarm *swarm, int slot, int lane, LepidaBlock rows,

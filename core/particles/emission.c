@@ -1,8 +1,7 @@
-// Times in this file are ticks since the emitter began, which is before 0 if it is prewarmed.
+// Times in this file are ticks since the emitter's first cycle began, unless they are the scene's.
 #include "particles/emission.h"
 
 #include "base/kernel_math.h"
-#include "particles/birth.h"
 #include "properties/references.h"
 
 static const double USUAL_CYCLE = 5;
@@ -14,18 +13,23 @@ static double cycle_seconds(const LepidaSwarm *swarm) {
              : USUAL_CYCLE;
 }
 
+static LepidaTicks ticks_of(const LepidaRecord *record, int row) {
+  return lepida_ticks(record->values[row].lanes[0]);
+}
+
 static LepidaTicks end_of_rate(const LepidaSwarm *swarm) {
   const bool ends = lepida_record_has(&swarm->record, LEPIDA_SWARM_DURATION) &&
                     !lepida_record_flag(&swarm->record, LEPIDA_SWARM_LOOPING);
-  return ends ? lepida_ticks(cycle_seconds(swarm)) : LEPIDA_NEVER;
+  return ends ? ticks_of(&swarm->record, LEPIDA_SWARM_DURATION) : LEPIDA_NEVER;
 }
 
-static LepidaTicks end_of_step(const LepidaSwarm *swarm) {
-  return (swarm->step - swarm->first_step) * swarm->tempo.step_ticks;
+// In the scene's time.
+static LepidaTicks beginning(const LepidaSwarm *swarm) {
+  return swarm->emitter.since + ticks_of(&swarm->record, LEPIDA_SWARM_DELAY);
 }
 
 static double scene_seconds(const LepidaSwarm *swarm, LepidaTicks time) {
-  return lepida_seconds(time + swarm->first_step * swarm->tempo.step_ticks);
+  return lepida_seconds(time + beginning(swarm));
 }
 
 LepidaTicks lepida_emission_prewarm(const LepidaSwarm *swarm) {
@@ -35,102 +39,140 @@ LepidaTicks lepida_emission_prewarm(const LepidaSwarm *swarm) {
 }
 
 double lepida_emission_cycle(const LepidaSwarm *swarm, double time) {
-  const double cycles = (time - scene_seconds(swarm, 0)) / cycle_seconds(swarm);
+  const double cycles = fmax((time - scene_seconds(swarm, 0)) / cycle_seconds(swarm), 0);
   return end_of_rate(swarm) == LEPIDA_NEVER ? fmax(cycles - floor(cycles + 1e-9), 0)
                                             : fmin(cycles, 1);
 }
 
 LepidaKey lepida_emission_digest(const LepidaSwarm *swarm) {
-  static const int options[] = {LEPIDA_SWARM_RATE,    LEPIDA_SWARM_BURSTS,  LEPIDA_SWARM_DURATION,
-                                LEPIDA_SWARM_LOOPING, LEPIDA_SWARM_PREWARM, LEPIDA_SWARM_SPACE,
-                                LEPIDA_SWARM_CAPACITY};
   LepidaKey key = 0;
-  for (size_t i = 0; i < LEPIDA_COUNT(options); i++) {
-    const LepidaValue *value = &swarm->record.values[options[i]];
+  for (int row = LEPIDA_SWARM_RATE; row <= LEPIDA_SWARM_CAPACITY; row++) {
+    const LepidaValue *value = &swarm->record.values[row];
     uint64_t bits;
     memcpy(&bits, value->lanes, sizeof bits);
     key =
         lepida_key(lepida_key(key, value->kind), value->resource ? value->resource->serial : bits);
   }
-  const LepidaList *bursts = lepida_record_resource(&swarm->record, LEPIDA_SWARM_BURSTS);
-  for (size_t i = 0; i < lepida_list_count(bursts); i++) {
-    key = lepida_key(key, lepida_record_revision(lepida_list_resource(bursts, i), false));
-  }
-  return key;
+  return lepida_key(key, lepida_value_revision(&swarm->record.values[LEPIDA_SWARM_BURSTS], false));
 }
 
-// The first time after `after` at which there is a burst, and how many are born then.
-static LepidaTicks next_burst(const LepidaSwarm *swarm, LepidaTicks after, size_t *count) {
-  const LepidaList *bursts = lepida_record_resource(&swarm->record, LEPIDA_SWARM_BURSTS);
+void lepida_emission_play(LepidaSwarm *swarm, LepidaTicks time) {
+  swarm->emitter.is_playing = true;
+  swarm->emitter.since = time;
+  swarm->emitter.done = time - 1;
+  swarm->emitter.owed = 0;
+}
+
+// The first time after `after` at which a burst comes.
+static LepidaTicks next_time(const LepidaSwarm *swarm, const LepidaRecord *burst,
+                             LepidaTicks after) {
+  LepidaTicks first = ticks_of(burst, LEPIDA_BURST_TIME);
+  if (after < first) {
+    return first;
+  }
+  LepidaTicks end = end_of_rate(swarm);
+  LepidaTicks again = LEPIDA_NEVER;
+  if (lepida_record_flag(&swarm->record, LEPIDA_SWARM_LOOPING)) {
+    const LepidaTicks cycle = lepida_ticks(cycle_seconds(swarm));
+    first += (after - first) / cycle * cycle;
+    end = first - first % cycle + cycle;
+    again = first + cycle;
+  }
+  const LepidaTicks interval = ticks_of(burst, LEPIDA_BURST_INTERVAL);
+  const int64_t repeat = (after - first) / interval + 1;
+  const bool comes = (double)repeat <= burst->values[LEPIDA_BURST_REPEATS].lanes[0] &&
+                     first + repeat * interval < end;
+  return comes ? first + repeat * interval : again;
+}
+
+static const LepidaList *bursts_of(const LepidaSwarm *swarm) {
+  return lepida_record_resource(&swarm->record, LEPIDA_SWARM_BURSTS);
+}
+
+static LepidaTicks next_burst(const LepidaSwarm *swarm, LepidaTicks after) {
   LepidaTicks earliest = LEPIDA_NEVER;
-  *count = 0;
-  for (size_t i = 0; i < lepida_list_count(bursts); i++) {
-    const LepidaRecord *burst = lepida_list_resource(bursts, i);
-    LepidaTicks time = lepida_ticks(lepida_record_number(burst, LEPIDA_BURST_TIME, 0));
-    if (time <= after && lepida_record_flag(&swarm->record, LEPIDA_SWARM_LOOPING)) {
-      const LepidaTicks cycle = lepida_ticks(cycle_seconds(swarm));
-      time += ((after - time) / cycle + 1) * cycle;
-    }
-    if (time > after && time <= earliest) {
-      *count = (time == earliest ? *count : 0) + lepida_record_integer(burst, LEPIDA_BURST_COUNT);
-      earliest = time;
-    }
+  for (size_t i = 0; i < lepida_list_count(bursts_of(swarm)); i++) {
+    const LepidaTicks time = next_time(swarm, lepida_list_resource(bursts_of(swarm), i), after);
+    earliest = LEPIDA_MIN(earliest, time);
   }
   return earliest;
 }
 
 bool lepida_emission_is_over(const LepidaSwarm *swarm) {
-  const LepidaValue *rate = &swarm->record.values[LEPIDA_SWARM_RATE];
-  size_t count;
-  return ((!rate->resource && rate->lanes[0] == 0) || end_of_step(swarm) >= end_of_rate(swarm)) &&
-         next_burst(swarm, end_of_step(swarm), &count) == LEPIDA_NEVER;
+  const LepidaTicks done = swarm->emitter.done - beginning(swarm);
+  const bool has_rate = !lepida_record_is_initial(&swarm->record, LEPIDA_SWARM_RATE) ||
+                        !lepida_record_is_initial(&swarm->record, LEPIDA_SWARM_RATE_OVER_DISTANCE);
+  return !swarm->emitter.is_playing ||
+         ((!has_rate || done >= end_of_rate(swarm)) && next_burst(swarm, done) == LEPIDA_NEVER);
 }
 
 // A particle is born each time that the integral of the rate passes a whole number.
 static void schedule_rate(LepidaSwarm *swarm, LepidaTicks from, LepidaTicks to,
                           LepidaBrood *brood) {
+  LepidaEmitter *emitter = &swarm->emitter;
   from = LEPIDA_MAX(from, 0);
   to = LEPIDA_MIN(to, end_of_rate(swarm));
   brood->count = 0;
   if (to <= from) {
     return;
   }
-  const double rate = lepida_record_number(&swarm->record, LEPIDA_SWARM_RATE,
-                                           scene_seconds(swarm, (from + to) / 2));
-  const double owed = swarm->owed + rate * lepida_seconds(to - from);
+  const double middle = scene_seconds(swarm, (from + to) / 2);
+  const double per_unit =
+      lepida_record_number(&swarm->record, LEPIDA_SWARM_RATE_OVER_DISTANCE, middle);
+  const double rate =
+      lepida_record_number(&swarm->record, LEPIDA_SWARM_RATE, middle) +
+      (per_unit > 0 ? per_unit * fmin(glms_vec3_norm(emitter->velocity), LEPIDA_HUGE) : 0);
+  const double owed = emitter->owed + rate * lepida_seconds(to - from);
   brood->count = (size_t)(owed + 1e-9); // so that 600 sixtieths make 10
   if (brood->count > 0) {
     brood->interval = 1 / rate;
-    brood->first_time = scene_seconds(swarm, from) + (1 - swarm->owed) / rate;
+    brood->first_time = scene_seconds(swarm, from) + (1 - emitter->owed) / rate;
     brood->last_time = scene_seconds(swarm, to);
   }
-  swarm->owed = owed - (double)brood->count;
+  emitter->owed = owed - (double)brood->count;
 }
 
-bool lepida_emission_step(LepidaSwarm *swarm, mat4s placement, LepidaWorkers *workers,
-                          LepidaError *error) {
-  const LepidaRecord *start = lepida_record_resource(&swarm->record, LEPIDA_SWARM_START);
-  LepidaBrood brood = {
-      .traits = start,
-      .shape = lepida_record_resource(&swarm->record, LEPIDA_SWARM_SHAPE),
-      .placements = {swarm->placement, placement},
-  };
-  const LepidaTicks end = end_of_step(swarm);
-  for (LepidaTicks time = end - swarm->tempo.step_ticks; time < end;) {
-    size_t count;
-    const LepidaTicks burst = next_burst(swarm, time, &count);
-    schedule_rate(swarm, time, LEPIDA_MIN(burst, end), &brood);
+// A burst's luck is drawn by the scene's time, so it differs each time that the emitter plays.
+static size_t burst_count(const LepidaSwarm *swarm, size_t index, LepidaTicks time) {
+  const LepidaRecord *burst = lepida_list_resource(bursts_of(swarm), index);
+  const double cycle = lepida_emission_cycle(swarm, scene_seconds(swarm, time));
+  LepidaLot lot = lepida_swarm_lot(swarm, 0, LEPIDA_PURPOSE_BURSTS);
+  lot.particle = lepida_key(lot.key, (uint64_t)(time + beginning(swarm)));
+  lot.key = lepida_key(lot.particle, index);
+  double count[4];
+  lepida_property_sample(&lepida_record_schema(burst)->properties[LEPIDA_BURST_COUNT],
+                         &burst->values[LEPIDA_BURST_COUNT], cycle, lot, count);
+  const double probability = lepida_record_number(burst, LEPIDA_BURST_PROBABILITY, cycle);
+  return lepida_random(~lot.key, 0) < probability ? (size_t)(count[0] + 0.5) : 0;
+}
+
+static bool bear_bursts(LepidaSwarm *swarm, LepidaTicks time, LepidaBrood brood,
+                        LepidaWorkers *workers, LepidaError *error) {
+  brood.first_time = brood.last_time = scene_seconds(swarm, time);
+  for (size_t i = 0; i < lepida_list_count(bursts_of(swarm)); i++) {
+    const bool comes =
+        next_time(swarm, lepida_list_resource(bursts_of(swarm), i), time - 1) == time;
+    brood.count = comes ? burst_count(swarm, i, time) : 0;
     if (!lepida_brood_bear(swarm, &brood, workers, error)) {
       return false;
     }
-    time = burst;
-    if (burst <= end) {
-      brood.count = count;
-      brood.first_time = brood.last_time = scene_seconds(swarm, burst);
-      if (!lepida_brood_bear(swarm, &brood, workers, error)) {
-        return false;
-      }
-    }
   }
+  return true;
+}
+
+bool lepida_emission_run(LepidaSwarm *swarm, LepidaTicks until, LepidaBrood brood,
+                         LepidaWorkers *workers, LepidaError *error) {
+  LepidaEmitter *emitter = &swarm->emitter;
+  const LepidaTicks end = until - beginning(swarm);
+  for (LepidaTicks time = emitter->done - beginning(swarm); emitter->is_playing && time < end;) {
+    const LepidaTicks burst = next_burst(swarm, time);
+    schedule_rate(swarm, time, LEPIDA_MIN(burst, end), &brood);
+    if (!lepida_brood_bear(swarm, &brood, workers, error) ||
+        (burst <= end && !bear_bursts(swarm, burst, brood, workers, error))) {
+      return false;
+    }
+    time = burst;
+  }
+  emitter->done = LEPIDA_MAX(emitter->done, until);
   return true;
 }

@@ -1,14 +1,16 @@
 // When an emitter gives birth: its rate, its bursts and its cycle.
 #pragma once
 
-#include "particles/swarm.h"
+#include "particles/birth.h"
 
-// Gives birth to all that fall due during the swarm's current step, in order of time. The emitter
-// moves evenly from the swarm's last placement to this one.
-bool lepida_emission_step(LepidaSwarm *swarm, mat4s placement, LepidaWorkers *workers,
-                          LepidaError *error);
+// Sets the emitter going from a scene time, at the beginning of its delay and its cycle.
+void lepida_emission_play(LepidaSwarm *swarm, LepidaTicks time);
 
-// Whether no birth is due after the swarm's current step.
+// Gives birth to all that have fallen due by a scene time, in order. `brood` says how.
+bool lepida_emission_run(LepidaSwarm *swarm, LepidaTicks until, LepidaBrood brood,
+                         LepidaWorkers *workers, LepidaError *error);
+
+// Whether no more births are due.
 bool lepida_emission_is_over(const LepidaSwarm *swarm);
 
 LepidaTicks lepida_emission_prewarm(const LepidaSwarm *swarm);

@@ -3,8 +3,8 @@
 // always has some level part. It needs writing only while the velocity does not steer.
 #pragma once
 
-#include <math.h>
-#include <stdbool.h>
+#include "particles/columns.h"
+#include "particles/quaternion.h"
 
 static inline bool lepida_velocity_moves(float x, float y, float z) {
   return x * x + y * y + z * z > 1e-12F;
@@ -26,4 +26,23 @@ static inline void lepida_heading_remember(float *hx, float *hy, float *hz, floa
   *hx = steers ? x : level_x;
   *hy = steers ? y : vertical;
   *hz = steers ? z : level_z;
+}
+
+static inline void lepida_heading_remember_row(LepidaColumns *columns, size_t row, vec3s velocity) {
+  float *const *heading = &columns->floats[LEPIDA_HEADING];
+  lepida_heading_remember(&heading[0][row], &heading[1][row], &heading[2][row], velocity.x,
+                          velocity.y, velocity.z);
+}
+
+// Turns +Z along the velocity, with no roll.
+static inline LepidaQuaternion lepida_heading_face(const float velocity[3],
+                                                   const float heading[3]) {
+  const bool steers = lepida_velocity_steers(velocity[0], velocity[1], velocity[2]);
+  const bool moves = lepida_velocity_moves(velocity[0], velocity[1], velocity[2]);
+  const float x = moves ? velocity[0] : heading[0];
+  const float y = moves ? velocity[1] : heading[1];
+  const float z = moves ? velocity[2] : heading[2];
+  const float bearing_x = steers ? velocity[0] : heading[0];
+  const float bearing_z = steers ? velocity[2] : heading[2];
+  return lepida_quaternion_aimed(bearing_x, bearing_z, y, sqrtf(x * x + z * z));
 }

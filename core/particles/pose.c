@@ -1,119 +1,163 @@
 #include "particles/pose.h"
 
-#include "animation/curve.h"
-#include "base/kernel_math.h"
-
-// Up to this many keys, going over a block once for each span is faster than searching.
-enum { FEW_KEYS = 16 };
-
-double lepida_swarm_life(const LepidaSwarm *swarm, size_t row, double time) {
-  const double age = time - swarm->columns.birth[row];
-  const double lifetime = swarm->columns.floats[LEPIDA_LIFETIME][row];
-  return age >= lifetime ? 1 : LEPIDA_MAX(age, 0) / fmax(lifetime, 1e-30);
-}
-
-static bool is_cubic(const LepidaCurve *curve) {
-  return curve && curve->count <= FEW_KEYS && curve->wrap == LEPIDA_WRAP_CLAMP &&
-         curve->interpolation < LEPIDA_FIRST_EASING;
-}
-
-// The span that begins at a key. Beyond the last key, and in steps, it is flat.
-static LepidaCubic cubic_after(const LepidaCurve *curve, size_t index, int lane) {
-  const LepidaCurveKey *key = &curve->keys[index];
-  LepidaCubic cubic = {.start = (float)key->time, .terms = {(float)key->value.lanes[lane]}};
-  if (index + 1 == curve->count || key[1].time - key->time < 1e-30 ||
-      curve->interpolation == LEPIDA_INTERPOLATION_STEP) {
-    return cubic;
-  }
-  const double span = key[1].time - key->time;
-  const double rise = key[1].value.lanes[lane] - key->value.lanes[lane];
-  const bool is_smooth = curve->interpolation == LEPIDA_INTERPOLATION_SMOOTH;
-  const double leaving = is_smooth ? span * key->out_slope.lanes[lane] : rise;
-  const double arriving = is_smooth ? span * key[1].in_slope.lanes[lane] : rise;
-  cubic.per_span = (float)(1 / span);
-  cubic.terms[1] = (float)leaving;
-  cubic.terms[2] = (float)(3 * rise - 2 * leaving - arriving);
-  cubic.terms[3] = (float)(leaving + arriving - 2 * rise);
-  return cubic;
-}
-
-void lepida_swarm_over_life(const LepidaSwarm *swarm, int factor, double time, LepidaBlock block,
-                            LepidaSimd simd, float (*values)[LEPIDA_BLOCK]) {
-  const LepidaPoseKernels *kernels = lepida_pose_kernels(simd);
-  const LepidaRecord *factors = lepida_record_resource(&swarm->record, LEPIDA_SWARM_OVER_LIFE);
-  const LepidaProperty *property = &lepida_record_schema(factors)->properties[factor];
-  const LepidaValue *value = &factors->values[factor];
-  const LepidaCurve *curve = lepida_value_curve(value);
-  const int width = property->kind == LEPIDA_KIND_COLOR ? 4 : 1;
-  if (value->resource && !is_cubic(curve)) {
-    for (size_t i = 0, row = block.first; i < block.count; i++, row++) {
-      const int purpose = LEPIDA_PURPOSE_OVER_LIFE + factor;
-      double lanes[4];
-      lepida_property_sample(property, value, lepida_swarm_life(swarm, row, time),
-                             lepida_swarm_lot(swarm, swarm->columns.id[row], purpose), lanes);
-      for (int lane = 0; lane < width; lane++) {
-        values[lane][i] = (float)lanes[lane];
-      }
-    }
-    return;
-  }
-  float life[LEPIDA_BLOCK];
-  if (curve) {
-    kernels->life(&swarm->columns, block, time, life);
-  }
-  for (int lane = 0; lane < width; lane++) {
-    kernels->fill(values[lane], block.count, (float)lepida_value_form(value).lanes[lane]);
-    for (size_t key = 0; curve && key < curve->count; key++) {
-      kernels->follow(cubic_after(curve, key, lane), life, block.count, (float)property->max,
-                      values[lane]);
-    }
-  }
-}
-
-bool lepida_swarm_has_proportions(const LepidaSwarm *swarm) {
-  return swarm->columns.floats[LEPIDA_SCALE];
-}
-
-void lepida_swarm_locate(const LepidaSwarm *swarm, LepidaBlock block, LepidaSimd simd,
-                         LepidaPoses *poses) {
-  float pace[LEPIDA_BLOCK];
-  lepida_swarm_over_life(swarm, LEPIDA_OVER_LIFE_SPEED, lepida_swarm_step_time(swarm), block, simd,
-                         &pace);
-  lepida_swarm_over_life(swarm, LEPIDA_OVER_LIFE_SIZE, lepida_seconds(swarm->now), block, simd,
-                         &poses->size);
-  lepida_pose_kernels(simd)->locate(&swarm->columns, block, pace, lepida_swarm_remainder(swarm),
-                                    poses);
-}
+#include "particles/collision/contact.h"
+#include "particles/variation.h"
 
 static int alignment_of(const LepidaSwarm *swarm) {
   return lepida_record_integer(&swarm->record, LEPIDA_SWARM_ALIGN);
 }
 
+static bool uses(const LepidaSwarm *swarm, int group, int row) {
+  return !lepida_record_is_initial(lepida_record_resource(&swarm->record, group), row);
+}
+
+bool lepida_swarm_has_scales(const LepidaSwarm *swarm) {
+  return swarm->columns.floats[LEPIDA_SCALE] || alignment_of(swarm) == LEPIDA_ALIGN_STRETCH ||
+         uses(swarm, LEPIDA_SWARM_OVER_LIFE, LEPIDA_OVER_LIFE_SCALE);
+}
+
+bool lepida_swarm_needs_lens(const LepidaSwarm *swarm) {
+  return alignment_of(swarm) >= LEPIDA_ALIGN_CAMERA;
+}
+
+static float stretch_of(const LepidaRows *rows) {
+  return alignment_of(rows->swarm) == LEPIDA_ALIGN_STRETCH
+             ? (float)lepida_record_number(&rows->swarm->record, LEPIDA_SWARM_STRETCH, rows->time)
+             : 0;
+}
+
+static void multiply_by_own(const LepidaRows *rows, int column, int width,
+                            float (*values)[LEPIDA_BLOCK]) {
+  float *const *own = &rows->swarm->columns.floats[column];
+  for (int lane = 0; *own && lane < width; lane++) {
+    lepida_variation_kernels(rows->simd)
+        ->multiply(values[lane], own[lane] + rows->block.first, rows->block.count);
+  }
+}
+
+static void multiply_by_speed(const LepidaRows *rows, int row, int width,
+                              float (*values)[LEPIDA_BLOCK]) {
+  if (!uses(rows->swarm, LEPIDA_SWARM_BY_SPEED, row)) {
+    return;
+  }
+  float factors[4][LEPIDA_BLOCK];
+  lepida_rows_sample(rows, lepida_record_resource(&rows->swarm->record, LEPIDA_SWARM_BY_SPEED), row,
+                     LEPIDA_PURPOSE_BY_SPEED + row, factors);
+  for (int lane = 0; lane < width; lane++) {
+    lepida_variation_kernels(rows->simd)->multiply(values[lane], factors[lane], rows->block.count);
+  }
+}
+
+static void follow_contacts(const LepidaSwarm *swarm, LepidaBlock block, const float *pace,
+                            LepidaPoses *poses) {
+  const LepidaColumns *columns = &swarm->columns;
+  const float elapsed = lepida_swarm_remainder(swarm);
+  const float dt = (float)lepida_seconds(swarm->tempo.step_ticks);
+  for (size_t i = 0, row = block.first; i < block.count; i++, row++) {
+    if (lepida_contact_has_come(columns, row, elapsed)) {
+      const vec3s position = lepida_contact_position(columns, row, elapsed, dt);
+      const vec3s velocity = lepida_contact_velocity(columns, row, elapsed);
+      for (int axis = 0; axis < 3; axis++) {
+        poses->position[axis][i] = position.raw[axis];
+        poses->velocity[axis][i] = velocity.raw[axis] * pace[i];
+      }
+    }
+  }
+}
+
+void lepida_swarm_locate(const LepidaSwarm *swarm, LepidaBlock block, LepidaSimd simd,
+                         LepidaPoses *poses) {
+  const LepidaPoseKernels *kernels = lepida_pose_kernels(simd);
+  const LepidaRows rows = {swarm, block, simd, lepida_seconds(swarm->now), poses->speed};
+  float pace[LEPIDA_BLOCK];
+  lepida_rows_over_life(&(LepidaRows){swarm, block, simd, lepida_swarm_step_time(swarm)},
+                        LEPIDA_OVER_LIFE_SPEED, &pace);
+  lepida_rows_over_life(&rows, LEPIDA_OVER_LIFE_SIZE, &poses->size);
+  kernels->locate(&swarm->columns, block, pace, lepida_swarm_remainder(swarm), poses);
+  if (swarm->columns.floats[LEPIDA_CONTACT]) {
+    follow_contacts(swarm, block, pace, poses);
+  }
+  const bool has_scales = lepida_swarm_has_scales(swarm);
+  if (has_scales || uses(swarm, LEPIDA_SWARM_BY_SPEED, LEPIDA_BY_SPEED_SIZE) ||
+      uses(swarm, LEPIDA_SWARM_BY_SPEED, LEPIDA_BY_SPEED_COLOR)) {
+    kernels->measure_speeds(block.count, poses);
+  }
+  multiply_by_speed(&rows, LEPIDA_BY_SPEED_SIZE, 1, &poses->size);
+  if (has_scales) {
+    lepida_rows_over_life(&rows, LEPIDA_OVER_LIFE_SCALE, poses->scale);
+    multiply_by_own(&rows, LEPIDA_SCALE, 3, poses->scale);
+  }
+  kernels->bound(&swarm->columns, block, has_scales ? &(float){stretch_of(&rows)} : NULL, poses);
+}
+
 LepidaViewer lepida_swarm_viewer(const LepidaSwarm *swarm, const LepidaLens *lens) {
-  if (alignment_of(swarm) != LEPIDA_ALIGN_CAMERA) {
+  if (!lepida_swarm_needs_lens(swarm)) {
     return (LepidaViewer){0};
   }
-  const mat4s seen = glms_mat4_mul(glms_mat4_inv(lepida_swarm_transform(swarm)), lens->pose);
+  const mat4s seen =
+      glms_mat4_mul(lepida_swarm_from_world(swarm, lepida_seconds(swarm->now)), lens->pose);
   const mat4s pose = lepida_transform_looking(
       glms_vec3(seen.col[3]), glms_vec3_negate(glms_vec3(seen.col[2])), glms_vec3(seen.col[1]));
   return (LepidaViewer){pose, glms_mat4_quat(pose), lens->ortho_height > 0};
 }
 
+// It goes by the velocity before the factor over life, which may be 0.
+static void face_velocity(const LepidaRows *rows, LepidaPoses *poses) {
+  const LepidaColumns *columns = &rows->swarm->columns;
+  const bool has_contacts = columns->floats[LEPIDA_CONTACT];
+  float rebounds[3][LEPIDA_BLOCK];
+  const float *velocity[3];
+  const float *heading[3];
+  for (int axis = 0; axis < 3; axis++) {
+    velocity[axis] =
+        has_contacts ? rebounds[axis] : columns->floats[LEPIDA_VELOCITY + axis] + rows->block.first;
+    heading[axis] = columns->floats[LEPIDA_HEADING + axis] + rows->block.first;
+  }
+  const float elapsed = lepida_swarm_remainder(rows->swarm);
+  for (size_t i = 0; has_contacts && i < rows->block.count; i++) {
+    const vec3s own = lepida_contact_velocity(columns, rows->block.first + i, elapsed);
+    for (int axis = 0; axis < 3; axis++) {
+      rebounds[axis][i] = own.raw[axis];
+    }
+  }
+  lepida_pose_kernels(rows->simd)->face_velocity(velocity, heading, rows->block.count, poses);
+}
+
+static void align(const LepidaRows *rows, const LepidaViewer *viewer, LepidaPoses *poses) {
+  const LepidaPoseKernels *kernels = lepida_pose_kernels(rows->simd);
+  const int alignment = alignment_of(rows->swarm);
+  if (alignment == LEPIDA_ALIGN_VELOCITY) {
+    face_velocity(rows, poses);
+  } else if (alignment == LEPIDA_ALIGN_NONE) {
+    for (int lane = 0; lane < 4; lane++) {
+      lepida_variation_kernels(rows->simd)
+          ->fill(poses->rotation[lane], rows->block.count, lane == 3);
+    }
+  } else {
+    kernels->face_viewer(viewer, rows->block.count, poses);
+  }
+  if (alignment == LEPIDA_ALIGN_STRETCH) {
+    kernels->stretch(stretch_of(rows), rows->block.count, poses);
+  }
+}
+
 void lepida_swarm_dress(const LepidaSwarm *swarm, LepidaBlock block, const LepidaViewer *viewer,
                         LepidaSimd simd, LepidaPoses *poses) {
   const LepidaPoseKernels *kernels = lepida_pose_kernels(simd);
-  if (alignment_of(swarm) == LEPIDA_ALIGN_VELOCITY) {
-    kernels->face_velocity(&swarm->columns, block, poses);
-  } else if (alignment_of(swarm) == LEPIDA_ALIGN_CAMERA) {
-    kernels->face_viewer(viewer, block.count, poses);
-  } else {
-    for (int lane = 0; lane < 4; lane++) {
-      kernels->fill(poses->rotation[lane], block.count, lane == 3);
-    }
+  const LepidaRows rows = {swarm, block, simd, lepida_seconds(swarm->now), poses->speed};
+  align(&rows, viewer, poses);
+  if (swarm->columns.floats[LEPIDA_SPIN]) {
+    kernels->spin(&swarm->columns, block, rows.time, poses);
   }
-  lepida_swarm_over_life(swarm, LEPIDA_OVER_LIFE_COLOR, lepida_seconds(swarm->now), block, simd,
-                         poses->color);
-  kernels->personalize(&swarm->columns, block, poses);
+  kernels->turn_by_own(&swarm->columns, block, poses);
+  if (uses(swarm, LEPIDA_SWARM_OVER_LIFE, LEPIDA_OVER_LIFE_ROTATION)) {
+    float degrees[3][LEPIDA_BLOCK];
+    lepida_rows_over_life(&rows, LEPIDA_OVER_LIFE_ROTATION, degrees);
+    kernels->turn_by_degrees(degrees, block.count, poses);
+  }
+  lepida_rows_over_life(&rows, LEPIDA_OVER_LIFE_COLOR, poses->color);
+  multiply_by_own(&rows, LEPIDA_COLOR, 4, poses->color);
+  multiply_by_speed(&rows, LEPIDA_BY_SPEED_COLOR, 4, poses->color);
 }
 
 typedef struct Survey {
@@ -143,33 +187,4 @@ bool lepida_swarm_measure(LepidaSwarm *swarm, LepidaWorkers *workers, LepidaExte
     extent->largest = fmaxf(extent->largest, swarm->extents[i].largest);
   }
   return true;
-}
-
-static vec3s first_of(float lanes[3][LEPIDA_BLOCK]) {
-  return (vec3s){{lanes[0][0], lanes[1][0], lanes[2][0]}};
-}
-
-LepidaParticle lepida_swarm_particle(const LepidaSwarm *swarm, size_t row, const LepidaLens *lens) {
-  const LepidaBlock block = {.first = row, .count = 1};
-  const LepidaViewer viewer = lepida_swarm_viewer(swarm, lens);
-  LepidaPoses poses;
-  lepida_swarm_locate(swarm, block, LEPIDA_SIMD_SCALAR, &poses);
-  lepida_swarm_dress(swarm, block, &viewer, LEPIDA_SIMD_SCALAR, &poses);
-
-  const mat4s to_world = lepida_swarm_transform(swarm);
-  const vec3s imaginary = first_of(poses.rotation);
-  const versors rotation = {{imaginary.x, imaginary.y, imaginary.z, poses.rotation[3][0]}};
-  const mat4s frame = glms_mat4_mul(to_world, glms_quat_mat4(rotation));
-  const mat4s rigid = lepida_transform_looking(
-      glms_vec3_zero(), glms_vec3_negate(glms_vec3(frame.col[2])), glms_vec3(frame.col[1]));
-  return (LepidaParticle){
-      .position = lepida_transform_point(to_world, first_of(poses.position)),
-      .velocity = lepida_transform_vector(to_world, first_of(poses.velocity)),
-      .forward = glms_vec3(rigid.col[2]),
-      .up = glms_vec3(rigid.col[1]),
-      .color = glms_vec4(first_of(poses.color), poses.color[3][0]),
-      .age = lepida_seconds(swarm->now) - swarm->columns.birth[row],
-      .lifetime = swarm->columns.floats[LEPIDA_LIFETIME][row],
-      .size = poses.size[0],
-  };
 }

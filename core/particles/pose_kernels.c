@@ -3,65 +3,24 @@
 #include "base/kernel_math.h"
 #include "particles/heading.h"
 
-// cglm's quaternions are vectors themselves, which would stop these loops from vectorising.
-typedef struct Quaternion {
-  float x, y, z, w;
-} Quaternion;
-
-static inline Quaternion multiply(Quaternion a, Quaternion b) {
-  return (Quaternion){
-      a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
-      a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
+static inline LepidaQuaternion rotation_of(const LepidaPoses *poses, size_t i) {
+  return (LepidaQuaternion){poses->rotation[0][i], poses->rotation[1][i], poses->rotation[2][i],
+                            poses->rotation[3][i]};
 }
 
-static inline void store_rotation(LepidaPoses *poses, size_t i, Quaternion q) {
+static inline void store_rotation(LepidaPoses *poses, size_t i, LepidaQuaternion q) {
   poses->rotation[0][i] = q.x;
   poses->rotation[1][i] = q.y;
   poses->rotation[2][i] = q.z;
   poses->rotation[3][i] = q.w;
 }
 
-// Turns +Z to the compass bearing (x, z) and lifts it by the slope rise / run, with no roll.
-// Adding a vector's length to its cosine halves its angle, so no trigonometry is needed.
-static inline Quaternion aim(float x, float z, float rise, float run) {
-  const float level = sqrtf(x * x + z * z);
-  const float yaw_cos = z >= 0 ? level + z : x;
-  const float yaw_sin = z >= 0 ? x : level - z;
-  const float pitch_cos = sqrtf(rise * rise + run * run) + run;
-  const float unit = 1 / (sqrtf(yaw_cos * yaw_cos + yaw_sin * yaw_sin) *
-                          sqrtf(pitch_cos * pitch_cos + rise * rise));
-  return (Quaternion){-yaw_cos * rise * unit, yaw_sin * pitch_cos * unit, yaw_sin * rise * unit,
-                      yaw_cos * pitch_cos * unit};
+static inline void turn_first(LepidaPoses *poses, size_t i, LepidaQuaternion q) {
+  store_rotation(poses, i, lepida_quaternion_product(rotation_of(poses, i), q));
 }
 
 static const float *column_of(const LepidaColumns *columns, int column, LepidaBlock block) {
   return columns->floats[column] + block.first;
-}
-
-static void fill(float *values, size_t count, float value) {
-  for (size_t i = 0; i < count; i++) {
-    values[i] = value;
-  }
-}
-
-static void life(const LepidaColumns *columns, LepidaBlock block, double time, float *result) {
-  const double *birth = columns->birth + block.first;
-  const float *lifetime = column_of(columns, LEPIDA_LIFETIME, block);
-  LEPIDA_INDEPENDENT
-  for (size_t i = 0; i < block.count; i++) {
-    const float fraction = (float)(time - birth[i]) / LEPIDA_MAX(lifetime[i], 1e-30F);
-    result[i] = LEPIDA_CLAMP(fraction, 0, 1);
-  }
-}
-
-static void follow(LepidaCubic cubic, const float *at, size_t count, float most, float *values) {
-  LEPIDA_INDEPENDENT
-  for (size_t i = 0; i < count; i++) {
-    const float s = (at[i] - cubic.start) * cubic.per_span;
-    const float value =
-        cubic.terms[0] + s * (cubic.terms[1] + s * (cubic.terms[2] + s * cubic.terms[3]));
-    values[i] = at[i] >= cubic.start ? LEPIDA_CLAMP(value, 0, most) : values[i];
-  }
 }
 
 static void locate(const LepidaColumns *columns, LepidaBlock block, const float *pace,
@@ -76,41 +35,56 @@ static void locate(const LepidaColumns *columns, LepidaBlock block, const float 
     }
   }
   const float *size = column_of(columns, LEPIDA_SIZE, block);
-  const float *lifetime = column_of(columns, LEPIDA_LIFETIME, block);
   LEPIDA_INDEPENDENT
   for (size_t i = 0; i < block.count; i++) {
-    const float drawn = poses->size[i] * size[i];
-    poses->size[i] = lifetime[i] == LEPIDA_DEAD ? LEPIDA_DEAD : drawn;
+    poses->size[i] *= size[i];
   }
 }
 
-static void face_velocity(const LepidaColumns *columns, LepidaBlock block, LepidaPoses *poses) {
-  const float *v[3];
-  const float *h[3];
-  for (int axis = 0; axis < 3; axis++) {
-    v[axis] = column_of(columns, LEPIDA_VELOCITY + axis, block);
-    h[axis] = column_of(columns, LEPIDA_HEADING + axis, block);
+static void measure_speeds(size_t count, LepidaPoses *poses) {
+  for (size_t i = 0; i < count; i++) {
+    const float v[] = {poses->velocity[0][i], poses->velocity[1][i], poses->velocity[2][i]};
+    poses->speed[i] = sqrtf(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+  }
+}
+
+static void bound(const LepidaColumns *columns, LepidaBlock block, const float *stretch,
+                  LepidaPoses *poses) {
+  const float *lifetime = column_of(columns, LEPIDA_LIFETIME, block);
+  const float *longest = poses->size;
+  if (stretch) {
+    const float seconds = *stretch;
+    for (size_t i = 0; i < block.count; i++) {
+      const float across = poses->size[i] * LEPIDA_MAX(poses->scale[0][i], poses->scale[1][i]);
+      const float along = poses->size[i] * poses->scale[2][i] + poses->speed[i] * seconds;
+      poses->bound[i] = LEPIDA_MAX(across, along);
+    }
+    longest = poses->bound;
   }
   LEPIDA_INDEPENDENT
   for (size_t i = 0; i < block.count; i++) {
-    const float velocity[] = {v[0][i], v[1][i], v[2][i]};
-    const float heading[] = {h[0][i], h[1][i], h[2][i]};
-    const bool steers = lepida_velocity_steers(velocity[0], velocity[1], velocity[2]);
-    const bool moves = lepida_velocity_moves(velocity[0], velocity[1], velocity[2]);
-    const float x = moves ? velocity[0] : heading[0];
-    const float y = moves ? velocity[1] : heading[1];
-    const float z = moves ? velocity[2] : heading[2];
-    const float bearing_x = steers ? velocity[0] : heading[0];
-    const float bearing_z = steers ? velocity[2] : heading[2];
-    store_rotation(poses, i, aim(bearing_x, bearing_z, y, sqrtf(x * x + z * z)));
+    const float own = longest[i];
+    poses->bound[i] = lifetime[i] == LEPIDA_DEAD ? LEPIDA_DEAD : own;
+  }
+}
+
+static void face_velocity(const float *const velocity[3], const float *const heading[3],
+                          size_t count, LepidaPoses *poses) {
+  const float *v[] = {velocity[0], velocity[1], velocity[2]};
+  const float *h[] = {heading[0], heading[1], heading[2]};
+  LEPIDA_INDEPENDENT
+  for (size_t i = 0; i < count; i++) {
+    const float own_velocity[] = {v[0][i], v[1][i], v[2][i]};
+    const float own_heading[] = {h[0][i], h[1][i], h[2][i]};
+    store_rotation(poses, i, lepida_heading_face(own_velocity, own_heading));
   }
 }
 
 // Aiming in the camera's own frame keeps the top of the mesh towards the top of the picture.
 static void face_viewer(const LepidaViewer *viewer, size_t count, LepidaPoses *poses) {
-  const Quaternion stand_up = {0, 0.70710678F, 0.70710678F, 0}; // swaps Y and Z
-  const Quaternion camera = {viewer->rotation.x, viewer->rotation.y, viewer->rotation.z,
-                             viewer->rotation.w};
+  const LepidaQuaternion stand_up = {0, 0.70710678F, 0.70710678F, 0}; // swaps Y and Z
+  const LepidaQuaternion camera = {viewer->rotation.x, viewer->rotation.y, viewer->rotation.z,
+                                   viewer->rotation.w};
   const mat4s m = viewer->pose;
   const float converge = viewer->is_orthographic ? 0 : 1;
   for (size_t i = 0; i < count; i++) {
@@ -121,27 +95,53 @@ static void face_viewer(const LepidaViewer *viewer, size_t count, LepidaPoses *p
     const float y = dx * m.m10 + dy * m.m11 + dz * m.m12;
     const float behind = dx * m.m20 + dy * m.m21 + dz * m.m22;
     const float z = x * x + behind * behind > 1e-12F ? behind : 1e-6F;
-    const Quaternion aimed = aim(x, z, y, sqrtf(x * x + z * z));
-    store_rotation(poses, i, multiply(camera, multiply(aimed, stand_up)));
+    const LepidaQuaternion aimed = lepida_quaternion_aimed(x, z, y, sqrtf(x * x + z * z));
+    store_rotation(poses, i,
+                   lepida_quaternion_product(camera, lepida_quaternion_product(aimed, stand_up)));
   }
 }
 
-static void personalize(const LepidaColumns *columns, LepidaBlock block, LepidaPoses *poses) {
+// Only the motion across the picture counts, so one that flies at the lens stays round.
+static void stretch(float seconds, size_t count, LepidaPoses *poses) {
+  for (size_t i = 0; i < count; i++) {
+    const LepidaQuaternion q = rotation_of(poses, i);
+    const float v[] = {poses->velocity[0][i], poses->velocity[1][i], poses->velocity[2][i]};
+    const float x = v[0] * (1 - 2 * (q.y * q.y + q.z * q.z)) + 2 * v[1] * (q.x * q.y + q.w * q.z) +
+                    2 * v[2] * (q.x * q.z - q.w * q.y);
+    const float z = 2 * v[0] * (q.x * q.z + q.w * q.y) + 2 * v[1] * (q.y * q.z - q.w * q.x) +
+                    v[2] * (1 - 2 * (q.x * q.x + q.y * q.y));
+    const float across = sqrtf(x * x + z * z);
+    turn_first(poses, i, lepida_quaternion_aimed(x, across > 1e-6F ? z : 1, 0, 1));
+    poses->scale[2][i] += across * seconds / LEPIDA_MAX(poses->size[i], 1e-9F);
+  }
+}
+
+static void spin(const LepidaColumns *columns, LepidaBlock block, double time, LepidaPoses *poses) {
+  const float *x = column_of(columns, LEPIDA_SPIN, block);
+  const float *y = column_of(columns, LEPIDA_SPIN + 1, block);
+  const float *z = column_of(columns, LEPIDA_SPIN + 2, block);
+  const double *birth = columns->birth + block.first;
+  LEPIDA_INDEPENDENT
+  for (size_t i = 0; i < block.count; i++) {
+    turn_first(poses, i, lepida_quaternion_spun(x[i], y[i], z[i], time - birth[i]));
+  }
+}
+
+static void turn_by_own(const LepidaColumns *columns, LepidaBlock block, LepidaPoses *poses) {
   const float *own[4];
   for (int lane = 0; lane < 4; lane++) {
-    const float *color = column_of(columns, LEPIDA_COLOR + lane, block);
     own[lane] = column_of(columns, LEPIDA_ROTATION + lane, block);
-    LEPIDA_INDEPENDENT
-    for (size_t i = 0; i < block.count; i++) {
-      poses->color[lane][i] *= color[i];
-    }
   }
   LEPIDA_INDEPENDENT
   for (size_t i = 0; i < block.count; i++) {
-    const Quaternion aligned = {poses->rotation[0][i], poses->rotation[1][i], poses->rotation[2][i],
-                                poses->rotation[3][i]};
-    const Quaternion turned = {own[0][i], own[1][i], own[2][i], own[3][i]};
-    store_rotation(poses, i, multiply(aligned, turned));
+    turn_first(poses, i, (LepidaQuaternion){own[0][i], own[1][i], own[2][i], own[3][i]});
+  }
+}
+
+static void turn_by_degrees(float (*degrees)[LEPIDA_BLOCK], size_t count, LepidaPoses *poses) {
+  LEPIDA_INDEPENDENT
+  for (size_t i = 0; i < count; i++) {
+    turn_first(poses, i, lepida_quaternion_of_degrees(degrees[0][i], degrees[1][i], degrees[2][i]));
   }
 }
 
@@ -166,17 +166,18 @@ static LepidaExtent measure(LepidaPoses *poses, size_t count) {
     float *lows = poses->velocity[axis];
     LEPIDA_INDEPENDENT
     for (size_t i = 0; i < count; i++) {
-      const bool counts = (poses->size[i] >= 0) & (fabsf(highs[i]) < 1e18F);
+      const bool counts = (poses->bound[i] >= 0) & (fabsf(highs[i]) < 1e18F);
       lows[i] = counts ? -highs[i] : -INFINITY;
       highs[i] = counts ? highs[i] : -INFINITY;
     }
     extent.centers.min.raw[axis] = -fold_to_largest(lows, count);
     extent.centers.max.raw[axis] = fold_to_largest(highs, count);
   }
-  extent.largest = fold_to_largest(poses->size, count);
+  extent.largest = fold_to_largest(poses->bound, count);
   return extent;
 }
 
 const LepidaPoseKernels LEPIDA_KERNELS(lepida_pose_kernels) = {
-    fill, life, follow, locate, face_velocity, face_viewer, personalize, measure,
+    locate,  measure_speeds, bound,       face_velocity,   face_viewer,
+    stretch, spin,           turn_by_own, turn_by_degrees, measure,
 };

@@ -7,17 +7,18 @@
 typedef struct LepidaPoses {
   float position[3][LEPIDA_BLOCK];
   float velocity[3][LEPIDA_BLOCK];
-  float size[LEPIDA_BLOCK]; // LEPIDA_DEAD for the dead
+  float size[LEPIDA_BLOCK];
+  float bound[LEPIDA_BLOCK]; // the size along its longest axis; LEPIDA_DEAD for the dead
   float rotation[4][LEPIDA_BLOCK];
   float color[4][LEPIDA_BLOCK];
-  // Multiplies the size along each of the mesh's axes, by no more than 1, so the size alone still
-  // bounds a particle. It is filled in only if `lepida_swarm_has_proportions`.
-  float proportions[3][LEPIDA_BLOCK];
+  // These are filled in only for a swarm that needs them.
+  float scale[3][LEPIDA_BLOCK];
+  float speed[LEPIDA_BLOCK];
 } LepidaPoses;
 
 typedef struct LepidaExtent {
   LepidaBox centers;
-  float largest; // size
+  float largest; // bound
 } LepidaExtent;
 
 typedef struct LepidaViewer {
@@ -26,31 +27,29 @@ typedef struct LepidaViewer {
   bool is_orthographic;
 } LepidaViewer;
 
-// A polynomial in (t - start) * per_span, lowest power first.
-typedef struct LepidaCubic {
-  float start, per_span;
-  float terms[4];
-} LepidaCubic;
-
 typedef struct LepidaPoseKernels {
-  void (*fill)(float *values, size_t count, float value);
-
-  // How far through its life each row is.
-  void (*life)(const LepidaColumns *columns, LepidaBlock block, double time, float *life);
-
-  // Replaces the values of the rows whose life has reached the cubic, held from 0 to `most`.
-  void (*follow)(LepidaCubic cubic, const float *life, size_t count, float most, float *values);
-
-  // The poses' sizes come in as the factors over life.
+  // Goes straight on from the step. The poses' sizes come in as the factors over life.
   void (*locate)(const LepidaColumns *columns, LepidaBlock block, const float *pace,
                  float remainder, LepidaPoses *poses);
+  void (*measure_speeds)(size_t count, LepidaPoses *poses);
+
+  // `stretch` is NULL unless the poses have scales, and then the seconds that they are stretched
+  // by.
+  void (*bound)(const LepidaColumns *columns, LepidaBlock block, const float *stretch,
+                LepidaPoses *poses);
 
   // These two write the rotations.
-  void (*face_velocity)(const LepidaColumns *columns, LepidaBlock block, LepidaPoses *poses);
+  void (*face_velocity)(const float *const velocity[3], const float *const heading[3], size_t count,
+                        LepidaPoses *poses);
   void (*face_viewer)(const LepidaViewer *viewer, size_t count, LepidaPoses *poses);
 
-  // Multiplies the rotations and colours by the particles' own.
-  void (*personalize)(const LepidaColumns *columns, LepidaBlock block, LepidaPoses *poses);
+  // Rolls poses that face the viewer to point along their velocities, and lengthens them.
+  void (*stretch)(float seconds, size_t count, LepidaPoses *poses);
+
+  // Each turns the meshes before the rotations that the poses have so far.
+  void (*spin)(const LepidaColumns *columns, LepidaBlock block, double time, LepidaPoses *poses);
+  void (*turn_by_own)(const LepidaColumns *columns, LepidaBlock block, LepidaPoses *poses);
+  void (*turn_by_degrees)(float (*degrees)[LEPIDA_BLOCK], size_t count, LepidaPoses *poses);
 
   // It overwrites the poses.
   LepidaExtent (*measure)(LepidaPoses *poses, size_t count);

@@ -15,6 +15,34 @@ static inline LepidaQuaternion lepida_quaternion_product(LepidaQuaternion a, Lep
       a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
 
+// Turns +Z to the compass bearing (x, z) and lifts it by the slope rise / run, with no roll.
+// Adding a vector's length to its cosine halves its angle, so no trigonometry is needed.
+static inline LepidaQuaternion lepida_quaternion_aimed(float x, float z, float rise, float run) {
+  const float level = sqrtf(x * x + z * z);
+  const float yaw_cos = z >= 0 ? level + z : x;
+  const float yaw_sin = z >= 0 ? x : level - z;
+  const float pitch_cos = sqrtf(rise * rise + run * run) + run;
+  const float unit = 1 / (sqrtf(yaw_cos * yaw_cos + yaw_sin * yaw_sin) *
+                          sqrtf(pitch_cos * pitch_cos + rise * rise));
+  return (LepidaQuaternion){-yaw_cos * rise * unit, yaw_sin * pitch_cos * unit,
+                            yaw_sin * rise * unit, yaw_cos * pitch_cos * unit};
+}
+
+// By degrees about Z, then X, then Y.
+static inline LepidaQuaternion lepida_quaternion_of_degrees(float x, float y, float z) {
+  const float half_turns[] = {x / 720, y / 720, z / 720};
+  float sines[3];
+  float cosines[3];
+#pragma GCC unroll 3
+  for (int axis = 0; axis < 3; axis++) {
+    sines[axis] = lepida_fine_sine(half_turns[axis]);
+    cosines[axis] = lepida_fine_sine(half_turns[axis] + 0.25F);
+  }
+  const LepidaQuaternion tilt = {sines[0] * cosines[2], -sines[0] * sines[2], cosines[0] * sines[2],
+                                 cosines[0] * cosines[2]};
+  return lepida_quaternion_product((LepidaQuaternion){0, sines[1], 0, cosines[1]}, tilt);
+}
+
 // Where a steady spin about (x, y, z), whose length is in radians a second, gets to.
 static inline LepidaQuaternion lepida_quaternion_spun(float x, float y, float z, double seconds) {
   const float rate = sqrtf(x * x + y * y + z * z);

@@ -12,7 +12,7 @@ static bool tape_columns(LepidaColumns *columns, LepidaTape *tape, LepidaError *
     columns->rows = 0;
     for (int i = LEPIDA_OPTIONAL; i < LEPIDA_COLUMN_COUNT; i++) {
       if (!in_use[i]) {
-        lepida_columns_close(columns, i);
+        lepida_columns_drop(columns, i, 1);
       } else if (!lepida_columns_open(columns, i, 0, error)) {
         return false;
       }
@@ -39,15 +39,14 @@ bool lepida_swarm_tape(LepidaSwarm *swarm, LepidaTape *tape, LepidaError *error)
   LEPIDA_TAPE(tape, swarm->started_revision);
   LEPIDA_TAPE(tape, swarm->started_schedule);
   LEPIDA_TAPE(tape, swarm->space);
-  LEPIDA_TAPE(tape, swarm->first_step);
+  LEPIDA_TAPE(tape, swarm->started_parents);
   LEPIDA_TAPE(tape, swarm->step);
   LEPIDA_TAPE(tape, swarm->now);
   LEPIDA_TAPE(tape, swarm->trail);
   LEPIDA_TAPE(tape, swarm->born);
   LEPIDA_TAPE(tape, swarm->mortal);
-  LEPIDA_TAPE(tape, swarm->owed);
-  LEPIDA_TAPE(tape, swarm->placement);
-  LEPIDA_TAPE(tape, swarm->goal);
+  LEPIDA_TAPE(tape, swarm->emitter);
+  LEPIDA_TAPE(tape, swarm->announced);
   for (LepidaCustomSlot *slot = swarm->custom; slot < swarm->custom + LEPIDA_MAX_CUSTOM; slot++) {
     lepida_tape_resource(tape, &slot->name);
     lepida_value_tape(&slot->source, tape);

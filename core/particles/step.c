@@ -1,61 +1,141 @@
 #include "particles/step.h"
 
-#include "particles/pose.h"
+#include "particles/collision/collision.h"
+#include "particles/collision/contact.h"
+#include "particles/custom.h"
+#include "particles/emission.h"
+#include "particles/forces/field.h"
+#include "particles/motion_kernels.h"
+#include "particles/sub_emitters.h"
 
-bool lepida_step_begin(LepidaStep *step, LepidaSwarm *swarm, LepidaWorkers *workers,
-                       LepidaError *error) {
-  (void)error;
-  step->swarm = swarm;
-  step->workers = workers;
-  step->kernels = lepida_motion_kernels(lepida_workers_simd(workers));
-  step->time = lepida_swarm_step_time(swarm);
-  step->dt = lepida_seconds(swarm->tempo.step_ticks);
-  atomic_init(&step->deaths, 0);
-  lepida_field_build(lepida_record_resource(&swarm->record, LEPIDA_SWARM_FORCES), step->time,
-                     swarm->tempo.scene_key, &step->field);
-  return true;
+#include <stdatomic.h>
+
+typedef struct Step {
+  LepidaSwarm *swarm;
+  LepidaWorkers *workers;
+  LepidaSimd simd;
+  double began, time;
+  size_t first; // of the rows that are being worked on
+  atomic_size_t deaths;
+  LepidaField field;
+  LepidaObstacles obstacles;
+} Step;
+
+// For rows that stand where going straight has taken them at the step's end.
+static void finish(Step *step, LepidaBlock block, bool are_newborn) {
+  const LepidaMotionKernels *kernels = lepida_motion_kernels(step->simd);
+  LepidaSwarm *swarm = step->swarm;
+  size_t deaths = lepida_contacts_follow(&swarm->columns, block);
+  if (swarm->mortal) {
+    deaths += kernels->reap(&swarm->columns, block, step->time);
+  }
+  if (deaths > 0) {
+    step->deaths += deaths;
+  }
+  if (step->field.count == 0 && step->obstacles.count == 0) {
+    return;
+  }
+  LepidaLanes next;
+  lepida_field_apply(&step->field, &(LepidaRows){swarm, block, step->simd, step->time}, are_newborn,
+                     &next);
+  if (step->obstacles.count > 0) {
+    lepida_collision_look_ahead(swarm, &step->obstacles, block, step->simd, &next);
+  }
+  kernels->replace_velocities(&swarm->columns, block, &next);
 }
 
-static void step_block(void *context, LepidaBlock block) {
-  LepidaStep *step = context;
-  LepidaColumns *columns = &step->swarm->columns;
+static void move_block(void *context, LepidaBlock block) {
+  Step *step = context;
   float pace[LEPIDA_BLOCK];
-  lepida_swarm_over_life(step->swarm, LEPIDA_OVER_LIFE_SPEED, step->time - step->dt, block,
-                         lepida_workers_simd(step->workers), &pace);
-  step->kernels->move(columns, block, pace, (float)step->dt);
-  if (!step->field.is_empty) {
-    step->kernels->accelerate(columns, block, &step->field, step->dt);
-  }
-  if (step->swarm->mortal) {
-    step->deaths += step->kernels->reap(columns, block, step->time);
-  }
+  lepida_rows_over_life(&(LepidaRows){step->swarm, block, step->simd, step->began},
+                        LEPIDA_OVER_LIFE_SPEED, &pace);
+  lepida_motion_kernels(step->simd)
+      ->move(&step->swarm->columns, block, pace, (float)step->field.dt);
+  finish(step, block, false);
 }
 
-void lepida_step_living(LepidaStep *step) {
+static void look_back_block(void *context, LepidaBlock block) {
+  const Step *step = context;
+  block.first += step->first;
+  lepida_collision_look_back(step->swarm, &step->obstacles, block, step->simd);
+}
+
+static void finish_newborn_block(void *context, LepidaBlock block) {
+  Step *step = context;
+  block.first += step->first;
+  finish(step, block, true);
+}
+
+static void run(Step *step, LepidaTask *task) {
   LepidaColumns *columns = &step->swarm->columns;
-  lepida_workers_run(step->workers, columns->rows, step_block, step);
+  lepida_workers_run(step->workers, columns->rows - step->first, task, step);
   columns->dead += atomic_exchange(&step->deaths, 0);
 }
 
-static void step_newborn_block(void *context, LepidaBlock block) {
-  LepidaStep *step = context;
-  LepidaColumns *columns = &step->swarm->columns;
-  block.first += step->first_newborn;
-  if (!step->field.is_empty) {
-    step->kernels->accelerate_newborn(columns, block, &step->field, step->time);
+// A swarm's very first step is only the moment that it begins at, and its births are told of with
+// those of the next. So nothing happens to a scene before it has been moved.
+static bool gather_events(const Step *step, bool are_newborn, LepidaError *error) {
+  LepidaSwarm *swarm = step->swarm;
+  if (swarm->kin.is_starting && swarm->step == swarm->kin.first_step) {
+    return true;
   }
-  step->deaths += step->kernels->reap(columns, block, step->time);
+  const bool ok = lepida_events_gather(swarm, step->first, are_newborn, step->workers, error);
+  swarm->announced = swarm->born;
+  return ok;
 }
 
-void lepida_step_newborn(LepidaStep *step, size_t first) {
-  LepidaColumns *columns = &step->swarm->columns;
-  step->first_newborn = first;
-  lepida_workers_run(step->workers, columns->rows - first, step_newborn_block, step);
-  columns->dead += atomic_exchange(&step->deaths, 0);
+static bool give_birth(const Step *step, mat4s frame, LepidaError *error) {
+  LepidaSwarm *swarm = step->swarm;
+  LepidaEmitter *emitter = &swarm->emitter;
+  const vec3s moved = glms_vec3(glms_vec4_sub(frame.col[3], emitter->frame.col[3]));
+  emitter->velocity = glms_vec3_divs(moved, (float)step->field.dt);
+  const LepidaBrood brood = lepida_brood_of(swarm, emitter->frame, frame);
+  emitter->frame = frame;
+  bool ok = lepida_emission_run(swarm, swarm->step * swarm->tempo.step_ticks, brood, step->workers,
+                                error);
+  for (const LepidaSwarm *elder = swarm->kin.head; ok && elder != swarm; elder = elder->kin.next) {
+    ok = !elder->kin.has_stepped || lepida_sub_emitters_bear(elder, swarm, step->workers, error);
+  }
+  return ok;
 }
 
-bool lepida_step_reconsider(LepidaSwarm *swarm, size_t first, size_t count, LepidaWorkers *workers,
+bool lepida_swarm_take_step(LepidaSwarm *swarm, int64_t number, mat4s frame, LepidaWorkers *workers,
                             LepidaError *error) {
-  (void)swarm, (void)first, (void)count, (void)workers, (void)error;
+  LepidaColumns *columns = &swarm->columns;
+  swarm->step = number;
+  swarm->events.count = 0;
+  swarm->events.is_untold = number * swarm->tempo.step_ticks > swarm->tempo.origin;
+  Step step; // too large to clear at every step
+  step.swarm = swarm;
+  step.workers = workers;
+  step.simd = lepida_workers_simd(workers);
+  step.began = lepida_seconds((number - 1) * swarm->tempo.step_ticks);
+  step.time = lepida_swarm_step_time(swarm);
+  step.first = 0;
+  atomic_init(&step.deaths, 0);
+  lepida_field_build(&step.field, swarm);
+  if (!lepida_obstacles_prepare(&step.obstacles, swarm, error) ||
+      !lepida_trail_prepare(swarm, error) || !gather_events(&step, false, error)) {
+    return false;
+  }
+  run(&step, move_block);
+  if (step.obstacles.count == 0) {
+    lepida_columns_drop(columns, LEPIDA_CONTACT, LEPIDA_CONTACT_COLUMNS);
+  }
+  lepida_columns_compact(columns, workers);
+
+  step.first = columns->rows;
+  if (!give_birth(&step, frame, error)) {
+    return false;
+  }
+  if (step.obstacles.count > 0) {
+    run(&step, look_back_block);
+  }
+  if (!gather_events(&step, true, error)) {
+    return false;
+  }
+  run(&step, finish_newborn_block);
+  lepida_custom_follow_curves(swarm, workers);
+  lepida_trail_step(swarm);
   return true;
 }

@@ -6,6 +6,7 @@
 #include "base/workers.h"
 #include "nodes/clocks.h"
 #include "particles/columns.h"
+#include "particles/events.h"
 #include "particles/options.h"
 #include "particles/shapes.h"
 #include "particles/trail.h"
@@ -26,51 +27,101 @@ typedef struct LepidaCustomSlot {
   float peaks[4];     // no lane has ever been further from 0
 } LepidaCustomSlot;
 
+// Times are the scene's, and vectors the world's.
+typedef struct LepidaEmitter {
+  bool is_playing;
+  LepidaTicks since; // when it was last set going
+  LepidaTicks done;  // the births up to this time have been given
+  double owed;       // the fraction of a birth that the rates have earned so far
+  mat4s frame;       // the node's transform at the last step, but for any way that it is behind
+  vec3s goal;        // where it would then have been, but for a glide
+  vec3s velocity;    // during that step
+} LepidaEmitter;
+
+typedef struct LepidaCause LepidaCause;
 typedef struct LepidaCommand LepidaCommand;
 typedef struct LepidaExtent LepidaExtent;
+typedef struct LepidaSwarm LepidaSwarm;
 
-typedef struct LepidaSwarm {
+// A swarm's place in its family, which is worked out afresh whenever the scene advances: see
+// scene/families.h. None of it is state.
+typedef struct LepidaKin {
+  LepidaSwarm *head, *next; // parents come before their children
+  LepidaSwarm *root;        // while families are being joined
+  int generation, parents;
+  LepidaTempo tempo; // that it is to have
+  bool is_transient; // a callback added it
+  bool is_starting, has_stepped;
+  int64_t first_step; // of one that is starting; before its origin, if it or a parent is prewarmed
+
+  // An emitter that a script has moved makes up its lag over some seconds.
+  double glide_began, glide_seconds;
+  vec4s lag;
+} LepidaKin;
+
+struct LepidaSwarm {
   LepidaRecord record;
   void *scene; // that it is in, or NULL; not counted as a reference
   LepidaStage stage;
   LepidaTempo tempo;
+  LepidaKin kin;
 
   bool started;
   int space;
   uint64_t started_revision;  // of the options that it started from
   LepidaKey started_schedule; // see lepida_emission_digest
-  int64_t first_step;         // negative when prewarmed
-  int64_t step;
+  int started_parents;
+  int64_t step;    // negative while it is prewarming
   LepidaTicks now; // from that step up to the next
 
   LepidaColumns columns;
   LepidaCustomSlot custom[LEPIDA_MAX_CUSTOM];
   LepidaTrailState trail;
+  LepidaEmitter emitter;
   uint64_t born;
-  bool mortal;     // some particle has had a finite lifetime
-  vec3s goal;      // where the emitter would have been at the last step, but for a glide
-  double owed;     // the fraction of a birth that `rate` has earned so far
-  mat4s placement; // of the emitter in the swarm's space, at the last step
+  uint64_t announced; // births that have been looked at for events
+  bool mortal;        // some particle has had a finite lifetime
 
   LepidaCommand *journal; // what a script did to it at time 0
   size_t journal_count;
+  LepidaEvents events;
+  LepidaMesh *ribbon;    // see `lepida_trail_ribbon`
+  LepidaCause *causes;   // scratch
   LepidaExtent *extents; // scratch, one for each block
-} LepidaSwarm;
+};
 
 // Each use of a particle's randomness has its own branch.
 enum {
   LEPIDA_PURPOSE_TRAITS = 0, // plus the trait
   LEPIDA_PURPOSE_SHAPE = 32,
   LEPIDA_PURPOSE_CUSTOM,
-  LEPIDA_PURPOSE_OVER_LIFE = 64, // plus the factor
-  LEPIDA_PURPOSE_DRAWING = 128,  // plus what the renderer likes, up to 64
-  LEPIDA_PURPOSE_MOTION = 192,   // the same, for forces and colliders
+  LEPIDA_PURPOSE_INHERITANCE,
+  LEPIDA_PURPOSE_BURSTS,
+  LEPIDA_PURPOSE_MESH,
+  LEPIDA_PURPOSE_TEXTURE,
+  LEPIDA_PURPOSE_FRAME,
+  LEPIDA_PURPOSE_FRAME_RATE,
+  // Each of these has more after it, for the rows or the items of its option.
+  LEPIDA_PURPOSE_OVER_LIFE = 64,
+  LEPIDA_PURPOSE_BY_SPEED = 96,
+  LEPIDA_PURPOSE_SUB_EMITTERS = 128,
+  LEPIDA_PURPOSE_FORCES = 256,
+  LEPIDA_PURPOSE_COLLIDERS = 512,
 };
 
 static inline LepidaLot lepida_swarm_lot(const LepidaSwarm *swarm, uint64_t id, int purpose) {
   const LepidaKey own = lepida_key(swarm->tempo.scene_key, swarm->tempo.ordinal);
   const LepidaKey particle = lepida_key(own, id);
   return (LepidaLot){lepida_key(particle, (uint64_t)purpose), particle};
+}
+
+// Which of a choice of meshes or textures falls to a row.
+static inline size_t lepida_swarm_pick(const LepidaSwarm *swarm, size_t row,
+                                       const LepidaValue *assets, int purpose) {
+  const LepidaList *choice = lepida_value_alternatives(assets);
+  return choice
+             ? lepida_choice_pick(choice, lepida_swarm_lot(swarm, swarm->columns.id[row], purpose))
+             : 0;
 }
 
 // The time of the state, and the part of a step that the scene's time is ahead of it.
@@ -96,16 +147,30 @@ static inline bool lepida_node_is_drawn(const LepidaRecord *node) {
   return lepida_record_schema(node) == &lepida_object_schema || lepida_as_swarm(node);
 }
 
-// From the swarm's space to the world's, and from the emitter's space to the swarm's.
-mat4s lepida_swarm_transform(const LepidaSwarm *swarm);
-mat4s lepida_swarm_placement(const LepidaSwarm *swarm, double time);
+// Between the swarm's space and the world's.
+mat4s lepida_swarm_to_world(const LepidaSwarm *swarm, double time);
+mat4s lepida_swarm_from_world(const LepidaSwarm *swarm, double time);
 
-// Brings the swarm to a time, taking in the edits made since the last call.
-// - The time is not earlier than its own, unless it was stopped.
-// - It starts again if the tempo or its space have changed, or if it was edited at time 0.
-// - After a failure it also starts again, so nothing half done is ever seen.
-bool lepida_swarm_advance(LepidaSwarm *swarm, LepidaTempo tempo, LepidaTicks time,
-                          LepidaWorkers *workers, LepidaError *error);
+// Whether it has to start again: if it was stopped, if its kin's tempo or its space have changed,
+// or if it was edited at time 0.
+bool lepida_swarm_must_start(const LepidaSwarm *swarm);
+
+// The step at which its emitter begins, under its kin's tempo.
+int64_t lepida_swarm_own_first_step(const LepidaSwarm *swarm);
+
+// Empties it, and puts it just before its kin's first step.
+void lepida_swarm_start(LepidaSwarm *swarm);
+
+// Takes in the edits made since it was last advanced, before it steps on towards a time.
+bool lepida_swarm_set_out(LepidaSwarm *swarm, LepidaTicks until, LepidaWorkers *workers,
+                          LepidaError *error);
+
+// Takes it to the end of step `number`, which is the next unless it is idle.
+bool lepida_swarm_step_to(LepidaSwarm *swarm, int64_t number, LepidaWorkers *workers,
+                          LepidaError *error);
+
+// Takes the emitter to have always been where it is now, so that it leaves no births on the way.
+void lepida_swarm_teleport(LepidaSwarm *swarm);
 
 // Whether it is at time 0 with a journal, and no edit since it started can have changed which id
 // comes next. An emit then need not wait for it to start again.

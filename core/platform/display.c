@@ -160,8 +160,9 @@ bool lepida_display_open(LepidaDisplay *display, LepidaError *error) {
   return true;
 }
 
-const LepidaEvent *lepida_display_poll(LepidaDisplay *display, double patience, size_t *count) {
-  const LepidaEvent *events = lepida_window_poll(display->window, patience, count);
+const LepidaWindowEvent *lepida_display_poll(LepidaDisplay *display, double patience,
+                                             size_t *count) {
+  const LepidaWindowEvent *events = lepida_window_poll(display->window, patience, count);
   LepidaPictureSize size = wanted_size(display);
   // A size that the script has assigned stands until the window has been given it.
   const LepidaPictureSize current = lepida_renderer_size(display->renderer);

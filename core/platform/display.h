@@ -43,7 +43,8 @@ bool lepida_display_enter(LepidaDisplay *display, LepidaError *error);
 void lepida_display_leave(LepidaDisplay *display);
 
 // Takes the window's events, and its size as the picture's. See `lepida_window_poll`.
-const LepidaEvent *lepida_display_poll(LepidaDisplay *display, double patience, size_t *count);
+const LepidaWindowEvent *lepida_display_poll(LepidaDisplay *display, double patience,
+                                             size_t *count);
 
 // Shows the last picture in the window, under the overlays. The display must have been entered.
 void lepida_display_swap(LepidaDisplay *display, const LepidaOverlay *overlays, size_t count);

@@ -12,14 +12,14 @@ struct LepidaWindow {
   GLFWwindow *handle;
   double x, y; // the pointer, as of the event being handled
   // GLFW polls for all windows at once, so one queue fills while the other is being read.
-  LepidaEvent queues[2][MAX_EVENTS];
+  LepidaWindowEvent queues[2][MAX_EVENTS];
   int filling;
   size_t count;
 };
 
-static void enqueue(GLFWwindow *handle, LepidaEvent event) {
+static void enqueue(GLFWwindow *handle, LepidaWindowEvent event) {
   LepidaWindow *window = glfwGetWindowUserPointer(handle);
-  LepidaEvent *queue = window->queues[window->filling];
+  LepidaWindowEvent *queue = window->queues[window->filling];
   const bool continues_move = event.kind == LEPIDA_EVENT_MOVE && window->count > 0 &&
                               queue[window->count - 1].kind == LEPIDA_EVENT_MOVE;
   window->count -= continues_move || window->count == MAX_EVENTS;
@@ -27,13 +27,14 @@ static void enqueue(GLFWwindow *handle, LepidaEvent event) {
 }
 
 // GLFW gives the pointer in screen units, which are larger than pixels on a dense display.
-static LepidaEvent pointer_event(GLFWwindow *handle, LepidaEventKind kind, double x, double y) {
+static LepidaWindowEvent pointer_event(GLFWwindow *handle, LepidaEventKind kind, double x,
+                                       double y) {
   int units;
   int pixels;
   glfwGetWindowSize(handle, &units, NULL);
   glfwGetFramebufferSize(handle, &pixels, NULL);
   const double density = units > 0 ? (double)pixels / units : 1;
-  return (LepidaEvent){.kind = kind, .x = x * density, .y = y * density};
+  return (LepidaWindowEvent){.kind = kind, .x = x * density, .y = y * density};
 }
 
 static const char *name_of_key(int key, int scancode) {
@@ -72,7 +73,7 @@ static const char *name_of_key(int key, int scancode) {
 
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
   (void)modifiers;
-  LepidaEvent event = {
+  LepidaWindowEvent event = {
       .kind = LEPIDA_EVENT_KEY, .down = action != GLFW_RELEASE, .is_repeat = action == GLFW_REPEAT};
   const char *name = name_of_key(key, scancode);
   if (name) {
@@ -89,7 +90,7 @@ static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
   (void)modifiers;
   if (button <= GLFW_MOUSE_BUTTON_MIDDLE) {
     const LepidaWindow *window = glfwGetWindowUserPointer(handle);
-    LepidaEvent event = pointer_event(handle, LEPIDA_EVENT_BUTTON, window->x, window->y);
+    LepidaWindowEvent event = pointer_event(handle, LEPIDA_EVENT_BUTTON, window->x, window->y);
     event.down = action == GLFW_PRESS;
     snprintf(event.name, sizeof event.name, "%s",
              (const char *[]){"left", "right", "middle"}[button]);
@@ -106,16 +107,16 @@ static void on_move(GLFWwindow *handle, double x, double y) {
 
 static void on_cross(GLFWwindow *handle, int entered) {
   if (!entered) {
-    enqueue(handle, (LepidaEvent){.kind = LEPIDA_EVENT_LEAVE});
+    enqueue(handle, (LepidaWindowEvent){.kind = LEPIDA_EVENT_LEAVE});
   }
 }
 
 static void on_wheel(GLFWwindow *handle, double x, double y) {
-  enqueue(handle, (LepidaEvent){.kind = LEPIDA_EVENT_WHEEL, .x = x, .y = y});
+  enqueue(handle, (LepidaWindowEvent){.kind = LEPIDA_EVENT_WHEEL, .x = x, .y = y});
 }
 
 static void on_close(GLFWwindow *handle) {
-  enqueue(handle, (LepidaEvent){.kind = LEPIDA_EVENT_CLOSE});
+  enqueue(handle, (LepidaWindowEvent){.kind = LEPIDA_EVENT_CLOSE});
 }
 
 // GLFW does not count its users, and the host may be one, so it is never terminated.
@@ -185,13 +186,13 @@ void lepida_window_set_title(LepidaWindow *window, const char *title) {
   glfwSetWindowTitle(window->handle, title);
 }
 
-const LepidaEvent *lepida_window_poll(LepidaWindow *window, double patience, size_t *count) {
+const LepidaWindowEvent *lepida_window_poll(LepidaWindow *window, double patience, size_t *count) {
   if (patience > 0 && window->count == 0) {
     glfwWaitEventsTimeout(patience);
   } else {
     glfwPollEvents();
   }
-  const LepidaEvent *events = window->queues[window->filling];
+  const LepidaWindowEvent *events = window->queues[window->filling];
   *count = window->count;
   window->filling = !window->filling;
   window->count = 0;

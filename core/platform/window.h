@@ -16,13 +16,13 @@ typedef enum LepidaEventKind {
   LEPIDA_EVENT_WHEEL,
 } LepidaEventKind;
 
-typedef struct LepidaEvent {
+typedef struct LepidaWindowEvent {
   LepidaEventKind kind;
   char name[16];  // of the key or button
   bool down;      // it was pressed, or is being held
   bool is_repeat; // of a key that is held
   double x, y;    // the pointer, in pixels from the top left; or how far the wheel turned
-} LepidaEvent;
+} LepidaWindowEvent;
 
 LepidaWindow *lepida_window_open(int width, int height, const char *title, LepidaError *error);
 void lepida_window_close(LepidaWindow *window);
@@ -37,7 +37,7 @@ void lepida_window_set_title(LepidaWindow *window, const char *title);
 
 // Returns the events since the last call, which are valid until the next.
 // If there are none, it waits up to `patience` seconds for one.
-const LepidaEvent *lepida_window_poll(LepidaWindow *window, double patience, size_t *count);
+const LepidaWindowEvent *lepida_window_poll(LepidaWindow *window, double patience, size_t *count);
 
 // The window's context must be current.
 void lepida_window_swap(LepidaWindow *window);

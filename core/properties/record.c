@@ -168,6 +168,10 @@ vec4s lepida_record_vec4(const LepidaRecord *record, int index, double time) {
   return glms_vec4(lepida_vec3(lanes), (float)lanes[3]);
 }
 
+bool lepida_record_is_initial(const LepidaRecord *record, int index) {
+  return lepida_value_equal(&record->values[index], &property_of(record, index)->initial);
+}
+
 const char *lepida_record_string(const LepidaRecord *record, int index) {
   const LepidaString *string = lepida_record_resource(record, index);
   return string ? string->characters : NULL;

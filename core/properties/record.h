@@ -75,6 +75,9 @@ static inline bool lepida_record_has(const LepidaRecord *record, int index) {
   return record->values[index].kind != LEPIDA_VALUE_NOTHING;
 }
 
+// Whether it holds the constant that it started as.
+bool lepida_record_is_initial(const LepidaRecord *record, int index);
+
 static inline bool lepida_record_flag(const LepidaRecord *record, int index) {
   return record->values[index].lanes[0] != 0;
 }

@@ -1,7 +1,7 @@
 #include "render/cull.h"
 
-#include "particles/pose.h"
-#include "render/cull_kernels.h"
+#include "base/kernel_math.h"
+#include "render/sorting.h"
 
 #include <string.h>
 
@@ -12,10 +12,11 @@ enum { MOST_COARSE_OCTAVES = 8, BUDGET_BISECTIONS = 7 };
 // many radii may make it far too large to splat: llvmpipe cuts the loop over its samples short.
 static const float MOST_SPLAT_REACH = 5;
 
-static LepidaLadder build_ladder(const LepidaDrawing *drawing, float coarseness) {
+static LepidaLadder build_ladder(const LepidaFrame *frame, const LepidaDrawing *drawing,
+                                 float coarseness) {
   const LepidaFigure *figure = &drawing->figure;
-  if (lepida_record_integer(figure->node, LEPIDA_OBJECT_DETAIL) != LEPIDA_DETAIL_AUTO) {
-    return lepida_ladder_fixed(&drawing->mesh->plan);
+  if (figure->detail != LEPIDA_DETAIL_AUTO) {
+    return lepida_ladder_fixed(drawing->mesh->plan.given);
   }
   // Any edge may bend under an effect. Without one, only the rest shape needs vertices.
   const bool bends = lepida_stack_has_hook(&figure->stack, LEPIDA_HOOK_VERTEX);
@@ -28,7 +29,16 @@ static LepidaLadder build_ladder(const LepidaDrawing *drawing, float coarseness)
       .can_splat = drawing->programs[LEPIDA_COLOR_PASS][LEPIDA_AS_SPLATS] != NULL &&
                    figure->radius <= (1 + MOST_SPLAT_REACH) * figure->mesh->radius,
   };
-  return lepida_ladder_build(&drawing->mesh->plan, options);
+  const LepidaLadder ladder = lepida_ladder_build(&drawing->mesh->plan, options);
+  if (drawing->sort == LEPIDA_SORT_NONE) {
+    return ladder;
+  }
+  // Sorted particles go in one batch, at the level that the nearest could need. So that one at the
+  // lens does not make them all costly, they are never refined.
+  const float scale = lepida_view_scale(&frame->views[0], figure->box) * figure->extent.largest *
+                      lepida_transform_stretch(figure->transform);
+  const int level = ladder.rungs[lepida_ladder_climb(&ladder, scale)].level;
+  return lepida_ladder_fixed(LEPIDA_MIN(level, drawing->mesh->plan.given));
 }
 
 // An object takes one level in all views, so that it meets its own shadow exactly.
@@ -54,12 +64,28 @@ typedef struct Culling {
   LepidaView views[LEPIDA_MAX_VIEWS]; // in the swarm's space
 } Culling;
 
+static void hide_other_meshes(const LepidaFigure *figure, LepidaBlock block, LepidaPoses *poses) {
+  const LepidaValue *meshes = &figure->node->values[LEPIDA_OBJECT_MESH];
+  if (figure->is_trail || !lepida_value_alternatives(meshes)) {
+    return;
+  }
+  for (size_t i = 0; i < block.count; i++) {
+    const size_t picked =
+        lepida_swarm_pick(figure->swarm, block.first + i, meshes, LEPIDA_PURPOSE_MESH);
+    poses->bound[i] = picked == figure->variant ? poses->bound[i] : LEPIDA_DEAD;
+  }
+}
+
 static void cull_block(void *context, LepidaBlock block) {
   const Culling *culling = context;
   const LepidaDrawing *drawing = culling->drawing;
   const LepidaSimd simd = lepida_workers_simd(culling->frame->workers);
   LepidaPoses poses;
   lepida_swarm_locate(drawing->figure.swarm, block, simd, &poses);
+  hide_other_meshes(&drawing->figure, block, &poses);
+  if (drawing->sort != LEPIDA_SORT_NONE) {
+    lepida_sort_keys(culling->frame, drawing, block, &poses);
+  }
   for (int view = 0; view < culling->frame->view_count; view++) {
     LepidaCulledBlock *culled = lepida_frame_block(culling->frame, drawing, block.index, view);
     if (lepida_drawing_is_in_view(drawing, view)) {
@@ -81,13 +107,17 @@ static bool cull_swarm(LepidaFrame *frame, LepidaDrawing *drawing, LepidaError *
   const size_t blocks = lepida_block_count(rows);
   drawing->first_block = frame->block_count;
   frame->block_count += blocks * (size_t)frame->view_count;
-  if (!LEPIDA_RESERVE(frame->blocks, frame->block_count, error)) {
+  drawing->first_place = frame->place_count;
+  frame->place_count += drawing->sort != LEPIDA_SORT_NONE ? rows : 0;
+  if (!LEPIDA_RESERVE(frame->blocks, frame->block_count, error) ||
+      !LEPIDA_RESERVE(frame->places, frame->place_count, error)) {
     return false;
   }
   Culling culling = {.frame = frame, .drawing = drawing};
   for (int view = 0; view < frame->view_count; view++) {
     culling.views[view] = lepida_view_within(&frame->views[view], drawing->figure.transform);
-    culling.views[view].plane_count *= drawing->figure.is_bounded;
+    // A trail may be in view long after its particle has left.
+    culling.views[view].plane_count *= drawing->figure.is_bounded && !drawing->figure.is_trail;
   }
   lepida_workers_run(frame->workers, rows, cull_block, &culling);
 
@@ -107,11 +137,11 @@ static bool cull_swarm(LepidaFrame *frame, LepidaDrawing *drawing, LepidaError *
 
 // Culls everything, and counts the triangles that would be drawn.
 static bool cull_all(LepidaFrame *frame, float coarseness, double *triangles, LepidaError *error) {
-  frame->block_count = 0;
+  frame->block_count = frame->place_count = 0;
   *triangles = 0;
   for (size_t i = 0; i < frame->drawing_count; i++) {
     LepidaDrawing *drawing = &frame->drawings[i];
-    drawing->ladder = build_ladder(drawing, coarseness);
+    drawing->ladder = build_ladder(frame, drawing, coarseness);
     memset(drawing->batches, 0, sizeof drawing->batches);
     if (!drawing->figure.swarm) {
       cull_object(frame, drawing);

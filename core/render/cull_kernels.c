@@ -16,12 +16,12 @@ static void classify(const LepidaPoses *poses, size_t count, const LepidaView *v
   const float nearest = view->nearest;
   for (size_t i = 0; i < count; i++) {
     const float distance = fabsf(height_above(depth, poses, i));
-    scale[i] = pixels * poses->size[i] / LEPIDA_MAX(distance, nearest);
+    scale[i] = pixels * poses->bound[i] / LEPIDA_MAX(distance, nearest);
   }
   for (int p = 0; p < view->plane_count; p++) {
     const vec4s plane = view->planes[p];
     for (size_t i = 0; i < count; i++) {
-      scale[i] = height_above(plane, poses, i) >= -radius * poses->size[i] ? scale[i] : 0;
+      scale[i] = height_above(plane, poses, i) >= -radius * poses->bound[i] ? scale[i] : 0;
     }
   }
   int rung[LEPIDA_BLOCK];

@@ -95,11 +95,11 @@ static void write_field(const LepidaStack *stack, const LepidaRecordField *field
   lepida_text_print(glsl, "));\n");
 }
 
-static void write_loader(const LepidaStack *stack, LepidaText *glsl) {
+static void write_loader(const LepidaStack *stack, bool has_looks, LepidaText *glsl) {
   LepidaLayout layout;
-  lepida_layout_plan(stack, &layout);
+  lepida_layout_plan(stack, has_looks, &layout);
   lepida_text_print(glsl, "void load_inputs(int record) {\n  time = frame.ambient.w;\n");
-  for (int i = LEPIDA_RECORD_FIELDS / 4; i < layout.texels; i++) {
+  for (int i = layout.first_field / 4; i < layout.texels; i++) {
     lepida_text_print(glsl, "  vec4 texel_%d = texelFetch(instances, record + %d);\n", i, i);
   }
   for (int i = 0; i < layout.field_count; i++) {
@@ -108,11 +108,12 @@ static void write_loader(const LepidaStack *stack, LepidaText *glsl) {
   lepida_text_print(glsl, "}\n");
 }
 
-void lepida_effect_glsl_write(const LepidaStack *stack, LepidaHook hook, LepidaText *glsl) {
+void lepida_effect_glsl_write(const LepidaStack *stack, bool has_looks, LepidaHook hook,
+                              LepidaText *glsl) {
   for (int slot = 0; slot < stack->count; slot++) {
     declare_inputs(stack->definitions[slot], slot, glsl);
   }
-  write_loader(stack, glsl);
+  write_loader(stack, has_looks, glsl);
   for (int slot = 0; slot < stack->count; slot++) {
     if (stack->definitions[slot]->hooks[hook].glsl) {
       write_hook(stack->definitions[slot], slot, hook, glsl);

@@ -9,7 +9,8 @@ const char *lepida_effect_glsl_name(int slot, const char *name, char prefixed[64
 
 // Appends the stack's inputs and its code for one hook, and then two functions:
 // `load_inputs(record)`, and `deform_all(v)` or `shade_all(s)`.
-void lepida_effect_glsl_write(const LepidaStack *stack, LepidaHook hook, LepidaText *glsl);
+void lepida_effect_glsl_write(const LepidaStack *stack, bool has_looks, LepidaHook hook,
+                              LepidaText *glsl);
 
 // Makes a message of a driver's log.
 void lepida_effect_glsl_explain(const LepidaStack *stack, const char *log, LepidaError *error);

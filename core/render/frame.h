@@ -4,6 +4,7 @@
 
 #include "render/cull_kernels.h"
 #include "render/gpu_mesh.h"
+#include "render/gpu_texture.h"
 #include "render/lighting.h"
 #include "render/options.h"
 #include "scene/figure.h"
@@ -22,14 +23,27 @@ typedef struct LepidaBatch {
 typedef struct LepidaDrawing {
   LepidaFigure figure;
   LepidaGpuMesh *mesh;
-  const LepidaProgram *programs[2][LEPIDA_WAY_COUNT]; // by pass; NULL for what it does not do
-  GLuint textures[LEPIDA_UNIT_COUNT];                 // of the material and of its effects
-  GLuint splat_texture;                               // the material's, filtered in advance
-  int record_texels;
+  const LepidaProgram *programs[2][LEPIDA_WAY_COUNT];  // by pass; NULL for what it does not do
+  const LepidaGpuTexture *textures[LEPIDA_UNIT_COUNT]; // of the material and of its effects
+  const LepidaGpuTexture *splat_texture;               // the material's, filtered in advance
+  const LepidaRecord *flipbook;                        // or NULL
+  bool is_scaled, has_layers, has_looks;               // the last, for any of the three above
+  int blend;
+  bool has_soft_edge;
+  int sort; // of a swarm's particles
+  int trail_points, record_texels;
   LepidaLadder ladder;
   LepidaBatch batches[LEPIDA_MAX_VIEWS][LEPIDA_MAX_RUNGS];
   size_t first_block; // of a swarm, among the frame's `blocks`
+  size_t first_place; // of a sorted one, among its `places`
 } LepidaDrawing;
+
+// When a blended drawing's turn comes.
+typedef struct LepidaTurn {
+  int order;
+  float distance;
+  size_t drawing;
+} LepidaTurn;
 
 // What culling decided for one block of a swarm.
 typedef struct LepidaCulledBlock {
@@ -54,6 +68,12 @@ typedef struct LepidaFrame {
   LepidaCulledBlock *blocks; // `view_count` for each block of each swarm
   size_t block_count;
   size_t texel_count; // of all records
+
+  LepidaTurn *turns;
+  size_t turn_count;
+  uint32_t *places; // for each row of each sorted swarm: its key, and then its place in the batch
+  size_t place_count;
+  uint64_t *sorting; // scratch
 } LepidaFrame;
 
 static inline bool lepida_drawing_casts(const LepidaDrawing *drawing) {

@@ -62,8 +62,8 @@ LepidaLadder lepida_ladder_build(const LepidaLevels *plan, LepidaLadderOptions o
   return ladder;
 }
 
-LepidaLadder lepida_ladder_fixed(const LepidaLevels *plan) {
-  return (LepidaLadder){1, {{.level = plan->given, .way = LEPIDA_AS_TRIANGLES, .limit = INFINITY}}};
+LepidaLadder lepida_ladder_fixed(int level) {
+  return (LepidaLadder){1, {{.level = level, .way = LEPIDA_AS_TRIANGLES, .limit = INFINITY}}};
 }
 
 int lepida_ladder_climb(const LepidaLadder *ladder, float pixels_a_unit) {

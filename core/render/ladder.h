@@ -38,7 +38,7 @@ typedef struct LepidaLadderOptions {
 
 LepidaLadder lepida_ladder_build(const LepidaLevels *plan, LepidaLadderOptions options);
 
-// A ladder of one rung: the mesh as given.
-LepidaLadder lepida_ladder_fixed(const LepidaLevels *plan);
+// A ladder of one rung.
+LepidaLadder lepida_ladder_fixed(int level);
 
 int lepida_ladder_climb(const LepidaLadder *ladder, float pixels_a_unit);

@@ -2,14 +2,15 @@
 
 static void add_field(LepidaLayout *layout, LepidaFieldKind kind, int slot, int index, int width) {
   const LepidaRecordField *last = &layout->fields[layout->field_count];
-  const int offset = layout->field_count ? last[-1].offset + last[-1].width : LEPIDA_RECORD_FIELDS;
+  const int offset = layout->field_count ? last[-1].offset + last[-1].width : layout->first_field;
   layout->fields[layout->field_count++] = (LepidaRecordField){kind, slot, index, offset, width};
   layout->texels = (offset + width + 3) / 4;
 }
 
-void lepida_layout_plan(const LepidaStack *stack, LepidaLayout *layout) {
+void lepida_layout_plan(const LepidaStack *stack, bool has_looks, LepidaLayout *layout) {
   layout->field_count = 0;
-  layout->texels = LEPIDA_RECORD_FIELDS / 4;
+  layout->first_field = has_looks ? LEPIDA_RECORD_FIELDS : LEPIDA_RECORD_SCALE;
+  layout->texels = layout->first_field / 4;
   bool reads_age = false;
   bool reads_velocity = false;
   for (int slot = 0; slot < stack->count; slot++) {

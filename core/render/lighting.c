@@ -69,7 +69,8 @@ bool lepida_lighting_gather(const LepidaScene *scene, const LepidaLens *lens,
   const double time = lepida_scene_time(scene);
   *lighting = (LepidaLighting){
       .block = {.eye = glms_vec4(lepida_lens_position(lens), (float)target->height),
-                .backward = glms_vec4(lepida_lens_backward(lens), lens->ortho_height > 0)},
+                .backward = glms_vec4(lepida_lens_backward(lens), lens->ortho_height > 0),
+                .depths = {{lens->near, lens->far}}},
       .is_linear =
           lepida_record_integer(options, LEPIDA_SCENE_COLOR_SPACE) == LEPIDA_COLOR_SPACE_LINEAR,
       .samples = target->samples,

@@ -1,7 +1,7 @@
 #include "render/pass.h"
 
 #include "base/kernel_math.h"
-#include "render/drawing.h"
+#include "render/uniforms.h"
 
 // llvmpipe transforms on one thread, and its other threads rasterise only what has been flushed.
 // Handing them this many triangles at a time keeps all at work, and the triangles in the cache.
@@ -15,8 +15,7 @@ static void set_capability(GLenum capability, bool enabled) {
 static void draw_batch(const LepidaFrame *frame, const LepidaDrawing *drawing,
                        const LepidaProgram *program, const LepidaGpuLevel *level, LepidaBatch batch,
                        LepidaStats *stats) {
-  const bool is_tessellated =
-      lepida_record_integer(drawing->figure.node, LEPIDA_OBJECT_DETAIL) == LEPIDA_DETAIL_TESSELLATE;
+  const bool is_tessellated = drawing->figure.detail == LEPIDA_DETAIL_TESSELLATE;
   glBindVertexArray(level->vertex_array);
   while (batch.count > 0) {
     const size_t copies = LEPIDA_MIN(batch.count, (size_t)level->copies);
@@ -44,7 +43,8 @@ static void draw(const LepidaFrame *frame, const LepidaDrawing *drawing, int vie
   const bool is_color = view == 0;
   // A one-sided surface blocks the sun from behind too.
   set_capability(GL_CULL_FACE,
-                 is_color && !lepida_record_flag(figure->material, LEPIDA_MATERIAL_TWO_SIDED));
+                 is_color && !figure->is_trail &&
+                     !lepida_record_flag(figure->material, LEPIDA_MATERIAL_TWO_SIDED));
   glFrontFace(lepida_transform_mirrors(figure->transform) ? GL_CW : GL_CCW);
   // The map's depth was fitted to a guess, if an effect does not say how far it reaches.
   set_capability(GL_DEPTH_CLAMP, !is_color && !figure->is_bounded);
@@ -69,9 +69,30 @@ static void draw(const LepidaFrame *frame, const LepidaDrawing *drawing, int vie
 
 void lepida_pass_draw(const LepidaFrame *frame, int view, LepidaStats *stats) {
   for (size_t i = 0; i < frame->drawing_count; i++) {
-    draw(frame, &frame->drawings[i], view, stats);
+    if (view > 0 || frame->drawings[i].blend == LEPIDA_BLEND_NONE) {
+      draw(frame, &frame->drawings[i], view, stats);
+    }
   }
   glDisable(GL_DEPTH_CLAMP);
+}
+
+// Colours come multiplied by alpha, and what only adds has an alpha of 0, so one function serves.
+void lepida_pass_blend(const LepidaFrame *frame, LepidaTarget *target, LepidaStats *stats) {
+  bool reads_depths = false;
+  for (size_t i = 0; i < frame->turn_count; i++) {
+    reads_depths |= frame->drawings[frame->turns[i].drawing].has_soft_edge;
+  }
+  lepida_target_begin_veil(target, reads_depths);
+  glEnable(GL_BLEND);
+  glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+  glDepthMask(GL_FALSE);
+  glDepthFunc(GL_LEQUAL);
+  for (size_t i = 0; i < frame->turn_count; i++) {
+    draw(frame, &frame->drawings[frame->turns[i].drawing], 0, stats);
+  }
+  glDepthFunc(GL_LESS);
+  glDepthMask(GL_TRUE);
+  glDisable(GL_BLEND);
 }
 
 void lepida_pass_capture(const LepidaFrame *frame, const LepidaDrawing *drawing,

@@ -4,8 +4,12 @@
 #include "render/frame.h"
 #include "render/stats.h"
 
-// Draws all the triangles that one view sees, and counts the calls.
+// Draws all the triangles that one view sees, but for those that the camera sees blended, and
+// counts the calls.
 void lepida_pass_draw(const LepidaFrame *frame, int view, LepidaStats *stats);
+
+// Draws those into the target's veil, in their turns.
+void lepida_pass_blend(const LepidaFrame *frame, LepidaTarget *target, LepidaStats *stats);
 
 // Runs the given level's vertices through a capture program, with the first record.
 void lepida_pass_capture(const LepidaFrame *frame, const LepidaDrawing *drawing,

@@ -3,6 +3,7 @@
 #include "render/cull.h"
 #include "render/drawing.h"
 #include "render/shadow_fit.h"
+#include "render/sorting.h"
 #include "render/splats.h"
 
 bool lepida_frame_begin(LepidaFrame *frame, const LepidaScene *scene, const LepidaRecord *camera,
@@ -33,16 +34,19 @@ static bool gather_drawings(LepidaFrame *frame, const LepidaScene *scene, Lepida
                             LepidaError *error) {
   for (size_t i = 0; i < scene->cast.count; i++) {
     const LepidaMember *member = &scene->cast.members[i];
-    if (!lepida_member_has_figure(member) || !lepida_node_is_visible(member->node)) {
-      continue;
-    }
-    if (!LEPIDA_RESERVE(frame->drawings, frame->drawing_count + 1, error)) {
+    const size_t count =
+        lepida_node_is_visible(member->node) ? lepida_member_figure_count(member) : 0;
+    if (!LEPIDA_RESERVE(frame->drawings, frame->drawing_count + count, error)) {
       return false;
     }
-    LepidaDrawing *drawing = &frame->drawings[frame->drawing_count++];
-    if (!lepida_figure_describe(scene, member, frame->workers, &drawing->figure, error) ||
-        !lepida_drawing_prepare(drawing, frame, false, cache, error)) {
-      return false;
+    for (size_t index = 0; index < count; index++) {
+      LepidaDrawing *drawing = &frame->drawings[frame->drawing_count++];
+      const LepidaFigure *sibling = index > 0 ? &drawing[-1].figure : NULL;
+      if (!lepida_figure_describe(scene, member, index, sibling, frame->workers, &drawing->figure,
+                                  error) ||
+          !lepida_drawing_prepare(drawing, frame, false, cache, error)) {
+        return false;
+      }
     }
   }
   return true;
@@ -98,7 +102,7 @@ static void fit_splat_depths(LepidaFrame *frame) {
   LepidaBox swarms = LEPIDA_EMPTY_BOX;
   for (size_t i = 0; i < frame->drawing_count; i++) {
     const LepidaFigure *figure = &frame->drawings[i].figure;
-    if (figure->swarm) {
+    if (frame->drawings[i].programs[LEPIDA_COLOR_PASS][LEPIDA_AS_SPLATS]) {
       const LepidaBox box = lepida_box_grown(figure->box, figure->is_bounded ? 0 : lens->far);
       swarms = lepida_box_union(swarms, lepida_box_transformed(box, to_camera));
     }
@@ -114,7 +118,7 @@ bool lepida_frame_plan(LepidaFrame *frame, const LepidaScene *scene, LepidaCache
     return false;
   }
   fit_shadows(frame);
-  if (!lepida_cull(frame, error)) {
+  if (!lepida_cull(frame, error) || !lepida_sort(frame, error)) {
     return false;
   }
   frame->merge_program = NULL;

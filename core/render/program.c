@@ -1,6 +1,7 @@
 #include "render/program.h"
 
 #include "base/embedded.h"
+#include "particles/flipbook.h"
 #include "render/effect_glsl.h"
 
 #include <stdio.h>
@@ -17,6 +18,12 @@ typedef struct Stage {
 static const Stage plain_pipeline[] = {
     {GL_VERTEX_SHADER,
      {VERTEX_EFFECTS, "attributes", "shadows", "lighting", "varyings", "place", "vertex"}},
+    {GL_FRAGMENT_SHADER, {FRAGMENT_EFFECTS, "shadows", "lighting", "varyings", "fragment"}},
+    {0},
+};
+
+static const Stage trail_pipeline[] = {
+    {GL_VERTEX_SHADER, {"attributes", "shadows", "lighting", "varyings", "trail"}},
     {GL_FRAGMENT_SHADER, {FRAGMENT_EFFECTS, "shadows", "lighting", "varyings", "fragment"}},
     {0},
 };
@@ -59,6 +66,8 @@ static void write_stage(const Stage *stage, const LepidaStack *stack,
                     switches->SPLAT || switches->SPLAT_MERGE ? 430 : 410, LEPIDA_SPLAT_GROUP);
   lepida_text_print(glsl, "#define MAX_SUNS %d\n#define MAX_LAMPS %d\n#define MAX_SAMPLES %d\n",
                     LEPIDA_MAX_SUNS, LEPIDA_MAX_LAMPS, LEPIDA_MAX_SAMPLES);
+  lepida_text_print(glsl, "#define MAX_FRAMES %d.0\n#define TRAIL_SAMPLES %d\n", LEPIDA_MAX_FRAMES,
+                    LEPIDA_TRAIL_SAMPLES);
 #define DEFINE(name) lepida_text_print(glsl, "#define " #name " %d\n", switches->name);
   LEPIDA_SWITCHES(DEFINE)
 #undef DEFINE
@@ -66,8 +75,9 @@ static void write_stage(const Stage *stage, const LepidaStack *stack,
   write_file("common", glsl);
   for (const char *const *part = stage->parts; *part; part++) {
     if (*part == VERTEX_EFFECTS || *part == FRAGMENT_EFFECTS) {
-      lepida_effect_glsl_write(
-          stack, *part == VERTEX_EFFECTS ? LEPIDA_HOOK_VERTEX : LEPIDA_HOOK_FRAGMENT, glsl);
+      lepida_effect_glsl_write(stack, switches->LOOKS,
+                               *part == VERTEX_EFFECTS ? LEPIDA_HOOK_VERTEX : LEPIDA_HOOK_FRAGMENT,
+                               glsl);
     } else {
       write_file(*part, glsl);
     }
@@ -98,11 +108,12 @@ static bool attach_stage(GLuint program, const Stage *stage, const LepidaStack *
 
 static bool build(GLuint program, const LepidaStack *stack, const LepidaSwitches *switches,
                   LepidaError *error) {
-  const Stage *stage = switches->RESOLVE       ? resolve_pipeline
-                       : switches->SPLAT       ? splat_pipeline
-                       : switches->SPLAT_MERGE ? splat_merge_pipeline
-                       : switches->TESSELLATED ? tessellated_pipeline
-                                               : plain_pipeline;
+  const Stage *stage = switches->RESOLVE        ? resolve_pipeline
+                       : switches->SPLAT        ? splat_pipeline
+                       : switches->SPLAT_MERGE  ? splat_merge_pipeline
+                       : switches->TRAIL_POINTS ? trail_pipeline
+                       : switches->TESSELLATED  ? tessellated_pipeline
+                                                : plain_pipeline;
   for (; stage->type; stage++) {
     if (!attach_stage(program, stage, stack, switches, error)) {
       return false;
@@ -144,6 +155,8 @@ static void find_uniforms(LepidaProgram *program, const LepidaStack *stack) {
   glUniform1i(glGetUniformLocation(name, "instances"), LEPIDA_UNIT_INSTANCES);
   glUniform1i(glGetUniformLocation(name, "material_texture"), LEPIDA_UNIT_MATERIAL);
   glUniform1i(glGetUniformLocation(name, "picture"), LEPIDA_UNIT_MATERIAL);
+  glUniform1i(glGetUniformLocation(name, "veil"), LEPIDA_UNIT_SCREEN);
+  glUniform1i(glGetUniformLocation(name, "opaque_depths"), LEPIDA_UNIT_SCREEN);
   for (int i = 0; i < LEPIDA_MAX_SUNS; i++) {
     snprintf(text, sizeof text, "shadow_maps[%d]", i);
     glUniform1i(glGetUniformLocation(name, text), LEPIDA_UNIT_SHADOWS + i);

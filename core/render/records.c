@@ -2,21 +2,20 @@
 
 #include "base/kernel_math.h"
 #include "particles/custom.h"
-#include "particles/pose.h"
+#include "particles/flipbook.h"
 #include "render/cull_kernels.h"
 #include "render/layout.h"
 
 // All that is the same for each record of one figure.
 typedef struct Writer {
   const LepidaFrame *frame;
+  const LepidaDrawing *drawing;
   const LepidaFigure *figure;
   LepidaLayout layout;
   float shared[LEPIDA_MAX_RECORD]; // an object's whole record; a particle's starts as this
   int custom_slots[LEPIDA_MAX_EFFECTS][LEPIDA_MAX_EFFECT_CUSTOM]; // in the swarm, or -1
   LepidaViewer viewer;
-
-  const LepidaDrawing *drawing; // these two are for whole swarms
-  float *texels;
+  float *texels; // for a whole swarm
 } Writer;
 
 static void prepare_effect(Writer *writer, int slot) {
@@ -43,11 +42,13 @@ static void prepare_effect(Writer *writer, int slot) {
   }
 }
 
-static void prepare(Writer *writer, const LepidaFrame *frame, const LepidaFigure *figure) {
-  static const float unmoved[LEPIDA_RECORD_FIELDS] = {0, 0, 0, 1, 0, 0, 0, 1, 1, 1, 1, 1};
+static void prepare(Writer *writer, const LepidaFrame *frame, const LepidaDrawing *drawing) {
+  static const float unmoved[LEPIDA_RECORD_SCALE] = {0, 0, 0, 1, 0, 0, 0, 1, 1, 1, 1, 1};
+  const LepidaFigure *figure = &drawing->figure;
   writer->frame = frame;
+  writer->drawing = drawing;
   writer->figure = figure;
-  lepida_layout_plan(&figure->stack, &writer->layout);
+  lepida_layout_plan(&figure->stack, drawing->has_looks, &writer->layout);
   memset(writer->shared, 0, (size_t)writer->layout.texels * sizeof(vec4s));
   memcpy(writer->shared, unmoved, sizeof unmoved);
   for (int slot = 0; slot < figure->stack.count; slot++) {
@@ -117,6 +118,35 @@ static void write_field(const Writer *writer, const LepidaRecordField *field,
   }
 }
 
+static void write_looks(const Writer *writer, const LepidaPoses *poses, Run run) {
+  const LepidaDrawing *drawing = writer->drawing;
+  const LepidaFigure *figure = writer->figure;
+  float frames[LEPIDA_BLOCK];
+  if (drawing->flipbook) {
+    const LepidaSimd simd = lepida_workers_simd(writer->frame->workers);
+    lepida_flipbook_frames(&(LepidaRows){figure->swarm, run.rows, simd, figure->time}, &frames);
+  }
+  for (size_t i = 0, at = run.first_pose; i < run.rows.count; i++, at++) {
+    float *record = &run.records[i * run.stride];
+    for (int axis = 0; axis < 3; axis++) {
+      record[LEPIDA_RECORD_SCALE + axis] = drawing->is_scaled ? poses->scale[axis][at] : 1;
+    }
+    const size_t layer = lepida_swarm_pick(figure->swarm, run.rows.first + i, &figure->textures,
+                                           LEPIDA_PURPOSE_TEXTURE);
+    // The frame is rounded down to what the sum has room for, or it could round up to the next.
+    const float frame = drawing->flipbook ? (float)(int)(frames[i] * 256) / 256 : 0;
+    record[LEPIDA_RECORD_SHEET] = (float)(layer * LEPIDA_MAX_FRAMES) + frame;
+  }
+}
+
+static void write_trails(const Writer *writer, const LepidaPoses *poses, Run run) {
+  for (size_t i = 0; i < run.rows.count; i++) {
+    lepida_trail_read(writer->figure->swarm, run.rows.first + i,
+                      lepida_pose_vec3(poses->position, run.first_pose + i),
+                      (vec4s *)&run.records[i * run.stride] + writer->layout.texels);
+  }
+}
+
 static void write_run(const Writer *writer, const LepidaPoses *poses, Run run) {
   for (size_t i = 0, at = run.first_pose; i < run.rows.count; i++, at++) {
     float *record = &run.records[i * run.stride];
@@ -126,6 +156,12 @@ static void write_run(const Writer *writer, const LepidaPoses *poses, Run run) {
       record[LEPIDA_RECORD_ROTATION + lane] = poses->rotation[lane][at];
       record[LEPIDA_RECORD_COLOR + lane] = poses->color[lane][at];
     }
+  }
+  if (writer->drawing->has_looks) {
+    write_looks(writer, poses, run);
+  }
+  if (writer->figure->is_trail) {
+    write_trails(writer, poses, run);
   }
   for (int field = 0; field < writer->layout.field_count; field++) {
     write_field(writer, &writer->layout.fields[field], poses, run);
@@ -142,11 +178,15 @@ static void deal_out(const Writer *writer, int view, Run run) {
   LepidaCulledBlock *culled =
       lepida_frame_block(writer->frame, writer->drawing, run.rows.index, view);
   const LepidaBatch *batches = writer->drawing->batches[view];
+  const uint32_t *places =
+      view == 0 && writer->drawing->sort != LEPIDA_SORT_NONE
+          ? &writer->frame->places[writer->drawing->first_place + run.rows.first]
+          : NULL;
   for (size_t i = 0; i < run.rows.count; i++) {
     const int rung = culled->rungs[run.first_pose + i];
     if (rung != LEPIDA_CULLED) {
-      float *target =
-          writer->texels + 4 * batches[rung].first_texel + culled->starts[rung]++ * run.stride;
+      const size_t place = places ? places[i] : culled->starts[rung]++;
+      float *target = writer->texels + 4 * batches[rung].first_texel + place * run.stride;
       for (size_t at = 0; at < run.stride; at += 4) {
         memcpy(&target[at], &run.records[i * run.stride + at], sizeof(vec4s));
       }
@@ -159,7 +199,8 @@ static void write_block(void *context, LepidaBlock block) {
   LepidaPoses poses;
   pose_block(writer, block, &poses);
   float scratch[SCRATCH_FLOATS] = {0};
-  Run run = {.rows = block, .stride = 4 * (size_t)writer->layout.texels, .records = scratch};
+  Run run = {
+      .rows = block, .stride = 4 * (size_t)writer->drawing->record_texels, .records = scratch};
   for (; run.first_pose < block.count; run.first_pose += run.rows.count) {
     run.rows.first = block.first + run.first_pose;
     run.rows.count = LEPIDA_MIN(block.count - run.first_pose, SCRATCH_FLOATS / run.stride);
@@ -172,9 +213,8 @@ static void write_block(void *context, LepidaBlock block) {
 
 static void write_drawing(const LepidaFrame *frame, const LepidaDrawing *drawing, float *texels) {
   Writer writer;
-  prepare(&writer, frame, &drawing->figure);
+  prepare(&writer, frame, drawing);
   if (drawing->figure.swarm) {
-    writer.drawing = drawing;
     writer.texels = texels;
     lepida_workers_run(frame->workers, drawing->figure.swarm->columns.rows, write_block, &writer);
     return;
@@ -231,14 +271,14 @@ bool lepida_records_upload(LepidaRecords *records, const LepidaFrame *frame, Lep
 }
 
 bool lepida_records_upload_one(LepidaRecords *records, const LepidaFrame *frame,
-                               const LepidaFigure *figure, size_t row, LepidaError *error) {
+                               const LepidaDrawing *drawing, size_t row, LepidaError *error) {
   Writer writer;
-  prepare(&writer, frame, figure);
+  prepare(&writer, frame, drawing);
   float *texels = map_texels(records, (size_t)writer.layout.texels, error);
   if (!texels) {
     return false;
   }
-  if (figure->swarm) {
+  if (drawing->figure.swarm) {
     LepidaPoses poses;
     const Run run = {.rows = {.first = row, .count = 1}, .records = texels};
     pose_block(&writer, run.rows, &poses);

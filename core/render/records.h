@@ -14,4 +14,4 @@ bool lepida_records_upload(LepidaRecords *records, const LepidaFrame *frame, Lep
 
 // Writes just one, at the start: that of an object, or of one row of a swarm.
 bool lepida_records_upload_one(LepidaRecords *records, const LepidaFrame *frame,
-                               const LepidaFigure *figure, size_t row, LepidaError *error);
+                               const LepidaDrawing *drawing, size_t row, LepidaError *error);

@@ -62,6 +62,9 @@ void lepida_renderer_free(LepidaRenderer *renderer) {
     lepida_cache_free(&renderer->cache);
     lepida_free(renderer->frame.drawings);
     lepida_free(renderer->frame.blocks);
+    lepida_free(renderer->frame.turns);
+    lepida_free(renderer->frame.places);
+    lepida_free(renderer->frame.sorting);
     lepida_free(renderer);
   }
 }
@@ -114,6 +117,9 @@ static void draw_passes(LepidaRenderer *renderer, vec4s background) {
   glPolygonMode(GL_FRONT_AND_BACK, frame->options.wireframe ? GL_LINE : GL_FILL);
   lepida_pass_draw(frame, 0, &renderer->stats);
   glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+  if (frame->turn_count > 0) {
+    lepida_pass_blend(frame, &renderer->target, &renderer->stats);
+  }
   glEndQuery(GL_PRIMITIVES_GENERATED);
 }
 
@@ -174,10 +180,11 @@ bool lepida_renderer_capture(LepidaRenderer *renderer, const LepidaScene *scene,
   LepidaFrame frame = {0};
   LepidaDrawing drawing;
   if (!lepida_frame_begin(&frame, scene, NULL, &renderer->target, workers, error) ||
-      !lepida_figure_describe(scene, member, workers, &drawing.figure, error) ||
+      !lepida_figure_describe(scene, member, lepida_member_figure_of(member, row), NULL, workers,
+                              &drawing.figure, error) ||
       !lepida_drawing_prepare(&drawing, &frame, true, &renderer->cache, error) ||
       !lepida_gpu_mesh_need(drawing.mesh, drawing.mesh->plan.given, error) ||
-      !lepida_records_upload_one(&renderer->records, &frame, &drawing.figure, row, error)) {
+      !lepida_records_upload_one(&renderer->records, &frame, &drawing, row, error)) {
     return false;
   }
   upload_lighting(&frame);

@@ -1,7 +1,7 @@
 #include "render/splats.h"
 
 #include "base/kernel_math.h"
-#include "render/drawing.h"
+#include "render/uniforms.h"
 
 enum { MOST_PER_DISPATCH = 65535 * LEPIDA_SPLAT_GROUP };
 
@@ -104,8 +104,7 @@ static void splat_view(const LepidaFrame *frame, int view, int width, int height
       }
       const LepidaRung *own = &drawing->ladder.rungs[rung];
       lepida_drawing_bind(drawing, program, &frame->lighting, &frame->views[view]);
-      glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_MATERIAL);
-      glBindTexture(GL_TEXTURE_2D, drawing->splat_texture);
+      lepida_gpu_texture_bind(drawing->splat_texture, LEPIDA_UNIT_MATERIAL);
       glUniform2i(program->splat_size, width, height);
       glUniform1f(program->front_sign,
                   lepida_transform_mirrors(drawing->figure.transform) ? -1 : 1);

@@ -29,7 +29,12 @@ static LepidaLevelStats *find_level(LepidaStats *stats, uint64_t triangles, bool
 void lepida_stats_count(LepidaStats *stats, const LepidaFrame *frame) {
   for (size_t i = 0; i < frame->drawing_count; i++) {
     const LepidaDrawing *drawing = &frame->drawings[i];
-    stats->culled += drawing->figure.swarm ? lepida_swarm_count(drawing->figure.swarm) : 1;
+    if (drawing->figure.is_trail) {
+      continue;
+    }
+    if (drawing->figure.variant == 0) {
+      stats->culled += drawing->figure.swarm ? lepida_swarm_count(drawing->figure.swarm) : 1;
+    }
     for (int view = 0; view < frame->view_count; view++) {
       for (int rung = 0; rung < drawing->ladder.count; rung++) {
         const LepidaRung *own = &drawing->ladder.rungs[rung];

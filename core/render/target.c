@@ -9,27 +9,32 @@ static GLuint new_framebuffer(void) {
   return framebuffer;
 }
 
-static GLuint attach_texture(GLenum attachment, int width, int height, int samples) {
-  const bool is_depth = attachment == GL_DEPTH_ATTACHMENT;
-  const GLenum format = is_depth ? GL_DEPTH_COMPONENT32F : GL_RGBA8;
+static GLenum texture_target(int samples) {
+  return samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
+}
+
+static GLuint attach_texture(GLenum format, int width, int height, int samples) {
+  const bool is_depth = format == GL_DEPTH_COMPONENT32F;
   GLuint texture;
   glGenTextures(1, &texture);
+  glBindTexture(texture_target(samples), texture);
   if (samples > 1) {
-    glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, texture);
     glTexImage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, samples, format, width, height, GL_TRUE);
   } else {
-    glBindTexture(GL_TEXTURE_2D, texture);
     glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0,
                  is_depth ? GL_DEPTH_COMPONENT : GL_RGBA, GL_FLOAT, NULL);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
   }
-  glFramebufferTexture(GL_FRAMEBUFFER, attachment, texture, 0);
+  glFramebufferTexture(GL_FRAMEBUFFER, is_depth ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
+                       texture, 0);
   return texture;
 }
 
 static void delete_gl_objects(const LepidaTarget *target) {
-  glDeleteFramebuffers(2, (GLuint[]){target->framebuffer, target->resolved_framebuffer});
-  glDeleteTextures(3, (GLuint[]){target->color, target->depth, target->resolved});
+  glDeleteFramebuffers(4, (GLuint[]){target->framebuffer, target->resolved_framebuffer,
+                                     target->veil_framebuffer, target->copy_framebuffer});
+  glDeleteTextures(5, (GLuint[]){target->color, target->depth, target->resolved, target->veil,
+                                 target->depth_copy});
   glDeleteVertexArrays(1, &target->no_vertices);
 }
 
@@ -41,19 +46,23 @@ static int samples_within_reach(int samples) {
   return LEPIDA_MIN(samples, LEPIDA_MIN(color, depth));
 }
 
+static void add_resolved(LepidaTarget *target) {
+  target->resolved_framebuffer = new_framebuffer();
+  target->resolved = attach_texture(GL_RGBA8, target->width, target->height, 1);
+  glClearBufferfv(GL_COLOR, 0, glms_vec4_zero().raw);
+}
+
 bool lepida_target_resize(LepidaTarget *target, int width, int height, int samples,
                           LepidaError *error) {
   LepidaTarget next = {.width = width, .height = height, .samples = samples_within_reach(samples)};
   glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_MATERIAL);
   glGenVertexArrays(1, &next.no_vertices);
   if (next.samples > 1) {
-    next.resolved_framebuffer = new_framebuffer();
-    next.resolved = attach_texture(GL_COLOR_ATTACHMENT0, width, height, 1);
-    glClearBufferfv(GL_COLOR, 0, glms_vec4_zero().raw);
+    add_resolved(&next);
   }
   next.framebuffer = new_framebuffer();
-  next.color = attach_texture(GL_COLOR_ATTACHMENT0, width, height, next.samples);
-  next.depth = attach_texture(GL_DEPTH_ATTACHMENT, width, height, next.samples);
+  next.color = attach_texture(GL_RGBA8, width, height, next.samples);
+  next.depth = attach_texture(GL_DEPTH_COMPONENT32F, width, height, next.samples);
   if (glGetError() != GL_NO_ERROR ||
       glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
     delete_gl_objects(&next);
@@ -72,11 +81,49 @@ bool lepida_target_resize(LepidaTarget *target, int width, int height, int sampl
   return true;
 }
 
-void lepida_target_begin(const LepidaTarget *target, vec4s background) {
+void lepida_target_begin(LepidaTarget *target, vec4s background) {
+  target->is_veiled = false;
   glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
   glViewport(0, 0, target->width, target->height);
   glClearColor(background.x, background.y, background.z, background.w);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+// A shader may not read the depths that it is being tested against, so it gets a copy.
+static void copy_depths(LepidaTarget *target) {
+  const int width = target->width;
+  const int height = target->height;
+  if (!target->depth_copy) {
+    target->copy_framebuffer = new_framebuffer();
+    target->depth_copy = attach_texture(GL_DEPTH_COMPONENT32F, width, height, 1);
+    glDrawBuffer(GL_NONE);
+  }
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffer);
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target->copy_framebuffer);
+  glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+  glBindTexture(GL_TEXTURE_2D, target->depth_copy);
+}
+
+void lepida_target_begin_veil(LepidaTarget *target, bool reads_depths) {
+  glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_SCREEN);
+  if (!target->resolved) {
+    add_resolved(target);
+  }
+  if (!target->veil) {
+    target->veil_framebuffer = new_framebuffer();
+    target->veil = attach_texture(GL_RGBA16F, target->width, target->height, target->samples);
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, target->depth, 0);
+  }
+  if (reads_depths) {
+    copy_depths(target);
+  }
+  target->is_veiled = true;
+  glBindFramebuffer(GL_FRAMEBUFFER, target->veil_framebuffer);
+  glClearBufferfv(GL_COLOR, 0, glms_vec4_zero().raw);
+}
+
+static bool needs_resolving(const LepidaTarget *target) {
+  return target->samples > 1 || target->is_veiled;
 }
 
 void lepida_target_cover(const LepidaTarget *target) {
@@ -87,11 +134,13 @@ void lepida_target_cover(const LepidaTarget *target) {
 
 bool lepida_target_resolve(const LepidaTarget *target, bool is_linear, LepidaCache *cache,
                            LepidaError *error) {
-  if (target->samples == 1) {
+  if (!needs_resolving(target)) {
     return true;
   }
-  const LepidaSwitches switches = {
-      .RESOLVE = true, .LINEAR_LIGHT = is_linear, .SAMPLES = (uint8_t)target->samples};
+  const LepidaSwitches switches = {.RESOLVE = true,
+                                   .BLENDED = target->is_veiled,
+                                   .LINEAR_LIGHT = is_linear,
+                                   .SAMPLES = (uint8_t)target->samples};
   const LepidaProgram *program = lepida_program(cache, &(LepidaStack){0}, &switches, error);
   if (!program) {
     return false;
@@ -99,14 +148,16 @@ bool lepida_target_resolve(const LepidaTarget *target, bool is_linear, LepidaCac
   glBindFramebuffer(GL_FRAMEBUFFER, target->resolved_framebuffer);
   glUseProgram(program->name);
   glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_MATERIAL);
-  glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, target->color);
+  glBindTexture(texture_target(target->samples), target->color);
+  glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_SCREEN);
+  glBindTexture(texture_target(target->samples), target->veil);
   lepida_target_cover(target);
   return true;
 }
 
 static void bind_picture_for_reading(const LepidaTarget *target) {
   glBindFramebuffer(GL_READ_FRAMEBUFFER,
-                    target->samples > 1 ? target->resolved_framebuffer : target->framebuffer);
+                    needs_resolving(target) ? target->resolved_framebuffer : target->framebuffer);
 }
 
 LepidaTexture *lepida_target_read(const LepidaTarget *target, LepidaError *error) {
@@ -133,7 +184,7 @@ void lepida_shadow_map_begin(LepidaShadowMap *map, int sun, int size) {
     glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_SHADOWS + sun);
     map->size = size;
     map->framebuffer = new_framebuffer();
-    map->texture = attach_texture(GL_DEPTH_ATTACHMENT, size, size, 1);
+    map->texture = attach_texture(GL_DEPTH_COMPONENT32F, size, size, 1);
     glDrawBuffer(GL_NONE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     // Beyond the map, all is lit.

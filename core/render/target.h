@@ -8,7 +8,13 @@ typedef struct LepidaTarget {
   int width, height, samples;
   vec2s sample_places[LEPIDA_MAX_SAMPLES]; // within a pixel, from 0 to 1
   GLuint framebuffer, color, depth;        // what the colour pass draws into
-  GLuint resolved_framebuffer, resolved;   // with several samples: the finished picture
+  GLuint resolved_framebuffer, resolved;   // with several samples or a veil: the finished picture
+
+  // These are made when they are first needed. What is blended goes into a veil of floats, in which
+  // faint light adds up without rounding, and that is laid over the rest at the end.
+  GLuint veil_framebuffer, veil;
+  GLuint copy_framebuffer, depth_copy;
+  bool is_veiled; // in this frame
   GLuint no_vertices;
 } LepidaTarget;
 
@@ -17,7 +23,10 @@ bool lepida_target_resize(LepidaTarget *target, int width, int height, int sampl
                           LepidaError *error);
 
 // Binds and clears it, for the colour pass.
-void lepida_target_begin(const LepidaTarget *target, vec4s background);
+void lepida_target_begin(LepidaTarget *target, vec4s background);
+
+// Binds and clears the veil, which shares the depths so far. They can also be bound for reading.
+void lepida_target_begin_veil(LepidaTarget *target, bool reads_depths);
 
 static inline size_t lepida_target_sample_count(const LepidaTarget *target) {
   return (size_t)target->width * (size_t)target->height * (size_t)target->samples;

@@ -46,7 +46,7 @@ static LepidaBooking *first_due(const LepidaCues *cues) {
   LepidaBooking *first = NULL;
   for (size_t i = 0; i < cues->count; i++) {
     LepidaBooking *booking = &cues->bookings[i];
-    if (!booking->is_spent && !awaits_step(booking) &&
+    if (!booking->is_spent && booking->cue->due >= 0 &&
         (!first || booking->cue->due < first->cue->due)) {
       first = booking;
     }
@@ -81,6 +81,29 @@ bool lepida_cues_fire_due(LepidaCues *cues, LepidaTicks time, LepidaTicks step,
     }
   }
   sweep(cues);
+  return true;
+}
+
+unsigned lepida_cues_listened(const LepidaCues *cues, const LepidaSwarm *swarm) {
+  unsigned kinds = 0;
+  for (size_t i = 0; i < cues->count; i++) {
+    const LepidaCue *cue = cues->bookings[i].cue;
+    kinds |= !cues->bookings[i].is_spent && (!swarm || cue->swarm == swarm) ? cue->kinds : 0;
+  }
+  return kinds;
+}
+
+bool lepida_cues_fire_events(LepidaCues *cues, LepidaTicks time, LepidaTicks step,
+                             LepidaError *error) {
+  const size_t booked = cues->count; // one that is booked now waits for the next step
+  for (size_t i = 0; i < booked; i++) {
+    const LepidaCue *cue = cues->bookings[i].cue;
+    if (!cues->bookings[i].is_spent && cue->swarm && cue->swarm->events.is_untold &&
+        lepida_events_count(&cue->swarm->events, cue->kinds) > 0 &&
+        !cue->call(cue, lepida_seconds(time), lepida_seconds(step), error)) {
+      return false;
+    }
+  }
   return true;
 }
 

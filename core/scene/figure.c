@@ -1,10 +1,23 @@
 #include "scene/figure.h"
 
 #include "particles/custom.h"
-#include "particles/pose.h"
 
-bool lepida_member_has_figure(const LepidaMember *member) {
-  return lepida_node_is_drawn(member->node) && lepida_record_has(member->node, LEPIDA_OBJECT_MESH);
+static bool has_trails(const LepidaMember *member) {
+  const LepidaSwarm *swarm = lepida_as_swarm(member->node);
+  return swarm && swarm->trail.slots > 0;
+}
+
+size_t lepida_member_figure_count(const LepidaMember *member) {
+  return lepida_node_is_drawn(member->node)
+             ? has_trails(member) +
+                   lepida_value_asset_count(&member->node->values[LEPIDA_OBJECT_MESH])
+             : 0;
+}
+
+size_t lepida_member_figure_of(const LepidaMember *member, size_t row) {
+  return has_trails(member) + lepida_swarm_pick(lepida_as_swarm(member->node), row,
+                                                &member->node->values[LEPIDA_OBJECT_MESH],
+                                                LEPIDA_PURPOSE_MESH);
 }
 
 void lepida_figure_inputs(const LepidaFigure *figure, int slot, LepidaEffectInputs *inputs) {
@@ -33,10 +46,6 @@ static bool take_peaks(const LepidaFigure *figure, int slot, LepidaEffectInputs 
 }
 
 static bool measure_reach(LepidaFigure *figure, float *reach, LepidaError *error) {
-  // A material can be edited without its node hearing of it, so they may no longer agree.
-  if (!lepida_object_check(figure->node, error)) {
-    return false;
-  }
   double sum = 0;
   for (int slot = 0; slot < figure->stack.count; slot++) {
     LepidaEffectInputs inputs;
@@ -51,29 +60,58 @@ static bool measure_reach(LepidaFigure *figure, float *reach, LepidaError *error
   return true;
 }
 
-bool lepida_figure_describe(const LepidaScene *scene, const LepidaMember *member,
-                            LepidaWorkers *workers, LepidaFigure *figure, LepidaError *error) {
+static void wear(LepidaFigure *figure, const LepidaRecord *material) {
+  const LepidaValue *textures = &material->values[LEPIDA_MATERIAL_TEXTURE];
+  figure->material = material;
+  figure->textures = figure->swarm ? *textures : lepida_value_of(lepida_value_asset(textures, 0));
+  figure->stack = lepida_material_stack(material);
+}
+
+static bool describe_trail(LepidaFigure *figure, LepidaError *error) {
+  const LepidaRecord *trail = lepida_record_resource(figure->node, LEPIDA_SWARM_TRAIL);
+  const LepidaRecord *material = lepida_record_resource(trail, LEPIDA_TRAIL_MATERIAL);
+  if (material) {
+    wear(figure, material);
+  }
+  figure->detail = LEPIDA_DETAIL_FULL;
+  figure->mesh = lepida_trail_ribbon(figure->swarm, error);
+  return figure->mesh != NULL;
+}
+
+static bool describe_mesh(LepidaFigure *figure, size_t index, LepidaError *error) {
+  wear(figure, figure->material);
+  figure->detail = lepida_record_integer(figure->node, LEPIDA_OBJECT_DETAIL);
+  figure->variant = index - has_trails(figure->member);
+  figure->mesh = lepida_value_asset(&figure->node->values[LEPIDA_OBJECT_MESH], figure->variant);
+  // A material can be edited without its node hearing of it, so they may no longer agree.
+  return lepida_object_check(figure->node, error);
+}
+
+bool lepida_figure_describe(const LepidaScene *scene, const LepidaMember *member, size_t index,
+                            const LepidaFigure *sibling, LepidaWorkers *workers,
+                            LepidaFigure *figure, LepidaError *error) {
   const LepidaRecord *node = member->node;
   *figure = (LepidaFigure){
       .member = member,
       .node = node,
       .material = lepida_record_resource(node, LEPIDA_OBJECT_MATERIAL),
       .swarm = lepida_as_swarm(node),
-      .mesh = lepida_record_resource(node, LEPIDA_OBJECT_MESH),
-      .stack = lepida_object_stack(node),
+      .is_trail = index == 0 && has_trails(member),
+      .extent = sibling ? sibling->extent : (LepidaExtent){.largest = 0},
       .time = lepida_scene_time(scene),
   };
   float reach;
-  LepidaExtent extent;
-  if (!measure_reach(figure, &reach, error) ||
-      (figure->swarm && !lepida_swarm_measure(figure->swarm, workers, &extent, error))) {
+  if (!(figure->is_trail ? describe_trail(figure, error) : describe_mesh(figure, index, error)) ||
+      !measure_reach(figure, &reach, error) ||
+      (figure->swarm && !sibling &&
+       !lepida_swarm_measure(figure->swarm, workers, &figure->extent, error))) {
     char words[96];
     return lepida_fail_within(error, "%s: ", lepida_node_describe(node, words));
   }
   figure->radius = figure->mesh->radius + reach;
   if (figure->swarm) {
-    figure->transform = lepida_swarm_transform(figure->swarm);
-    figure->box = lepida_box_grown(extent.centers, extent.largest * figure->radius);
+    figure->transform = lepida_swarm_to_world(figure->swarm, figure->time);
+    figure->box = lepida_box_grown(figure->extent.centers, figure->extent.largest * figure->radius);
   } else {
     figure->transform = lepida_node_transform(node, figure->time);
     figure->box = lepida_box_grown(figure->mesh->bounds, reach);
@@ -87,12 +125,17 @@ bool lepida_scene_bounds(const LepidaScene *scene, LepidaWorkers *workers, Lepid
   *box = LEPIDA_EMPTY_BOX;
   for (size_t i = 0; i < scene->cast.count; i++) {
     const LepidaMember *member = &scene->cast.members[i];
-    LepidaFigure figure;
-    if (lepida_member_has_figure(member) && lepida_node_is_visible(member->node)) {
-      if (!lepida_figure_describe(scene, member, workers, &figure, error)) {
+    const size_t count =
+        lepida_node_is_visible(member->node) ? lepida_member_figure_count(member) : 0;
+    LepidaFigure first;
+    for (size_t index = 0; index < count; index++) {
+      LepidaFigure figure;
+      if (!lepida_figure_describe(scene, member, index, index > 0 ? &first : NULL, workers, &figure,
+                                  error)) {
         return false;
       }
       *box = lepida_box_union(*box, figure.box);
+      first = index > 0 ? first : figure;
     }
   }
   return true;

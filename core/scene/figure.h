@@ -1,7 +1,8 @@
-// An object or a swarm at the scene's time, with all that it takes to place and bound it.
+// One mesh of an object or a swarm at the scene's time, with all that it takes to place and bound
+// it. A swarm has a figure for its trails, if it leaves any, and then one for each of its meshes.
 #pragma once
 
-#include "nodes/camera.h"
+#include "particles/pose.h"
 #include "scene/scene.h"
 
 typedef struct LepidaFigure {
@@ -9,7 +10,12 @@ typedef struct LepidaFigure {
   const LepidaRecord *node, *material;
   LepidaSwarm *swarm; // NULL for an object
   const LepidaMesh *mesh;
+  size_t variant; // which of a choice of meshes
+  bool is_trail;
+  LepidaValue textures; // one, a choice of them for a swarm, or nothing
+  int detail;
   LepidaStack stack;
+  LepidaExtent extent; // of a swarm
   double time;
   mat4s transform; // to the world, from the mesh's space or the swarm's
   bool is_bounded; // every effect says how far it reaches; if not, the two below are guesses
@@ -17,12 +23,16 @@ typedef struct LepidaFigure {
   LepidaBox box;   // in the world
 } LepidaFigure;
 
-// Whether the member is an object or a swarm with a mesh.
-bool lepida_member_has_figure(const LepidaMember *member);
+size_t lepida_member_figure_count(const LepidaMember *member);
 
-// The scene must be settled.
-bool lepida_figure_describe(const LepidaScene *scene, const LepidaMember *member,
-                            LepidaWorkers *workers, LepidaFigure *figure, LepidaError *error);
+// The index of the figure that a row of a swarm, or with any row an object, is drawn as.
+size_t lepida_member_figure_of(const LepidaMember *member, size_t row);
+
+// The scene must be settled. `sibling` is another figure of the member, which saves measuring the
+// swarm again, or NULL.
+bool lepida_figure_describe(const LepidaScene *scene, const LepidaMember *member, size_t index,
+                            const LepidaFigure *sibling, LepidaWorkers *workers,
+                            LepidaFigure *figure, LepidaError *error);
 
 // The inputs of one of the figure's effects. A swarm's custom data is left neutral: its particles
 // have their own.

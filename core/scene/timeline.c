@@ -3,6 +3,7 @@
 #include "base/interrupt.h"
 #include "base/kernel_math.h"
 #include "properties/references.h"
+#include "scene/families.h"
 
 enum {
   // A long seek stops this often, to take checkpoints and to notice an interrupt.
@@ -89,7 +90,8 @@ static void restore(LepidaScene *scene, LepidaCheckpoint *checkpoint) {
 // Going forward, a jump passes over no callback.
 static void jump_towards(LepidaScene *scene, LepidaTicks target) {
   const bool goes_back = target < scene->time || scene->is_stale;
-  if (!goes_back && (target - scene->time <= STRIDE || lepida_cues_has_on_step(&scene->cues))) {
+  if (!goes_back && (target - scene->time <= STRIDE || lepida_cues_has_on_step(&scene->cues) ||
+                     lepida_cues_listened(&scene->cues, NULL) != 0)) {
     return;
   }
   const LepidaTicks next_cue = goes_back ? LEPIDA_NEVER : lepida_cues_next(&scene->cues);
@@ -104,32 +106,31 @@ static void jump_towards(LepidaScene *scene, LepidaTicks target) {
 
 static bool advance_cast(LepidaScene *scene, LepidaTicks time, LepidaWorkers *workers,
                          LepidaError *error) {
-  LepidaTempo tempo = {.step_ticks = step_ticks(scene), .scene_key = scene_key(scene)};
+  const LepidaTempo tempo = {.step_ticks = step_ticks(scene), .scene_key = scene_key(scene)};
+  if (!lepida_families_find(&scene->cast, tempo, error)) {
+    return false;
+  }
   for (size_t i = 0; i < scene->cast.count; i++) {
     LepidaMember *member = &scene->cast.members[i];
     if (lepida_node_is_drawn(member->node) &&
         !lepida_anchors_follow(&member->anchors, member->node, lepida_scene_time(scene), error)) {
       return false;
     }
-  }
-  for (size_t i = 0; i < scene->cast.count; i++) {
-    LepidaMember *member = &scene->cast.members[i];
     LepidaSwarm *swarm = lepida_as_swarm(member->node);
-    tempo.ordinal = member->entrance.ordinal;
-    tempo.origin = member->entrance.time;
     // An edit would have made the scene stale. A callback's change must not start the swarm again.
     if (swarm && scene->has_called_back && swarm->now == 0) {
       swarm->started_revision = lepida_record_revision(member->node, false);
-    }
-    char words[96];
-    const bool was_started = swarm && swarm->started;
-    const int64_t step_before = was_started ? swarm->step : 0;
-    if (swarm && !lepida_swarm_advance(swarm, tempo, time, workers, error)) {
-      return lepida_fail_within(error, "%s: ", lepida_node_describe(member->node, words));
+      swarm->started_parents = swarm->kin.parents;
     }
     if (swarm) {
-      const int64_t steps = swarm->step - (was_started ? step_before : swarm->first_step);
-      scene->work += swarm->columns.rows * (uint64_t)LEPIDA_MAX(steps, 0);
+      swarm->events.listened = lepida_cues_listened(&scene->cues, swarm);
+    }
+  }
+  for (size_t i = 0; i < scene->cast.count; i++) {
+    LepidaSwarm *swarm = lepida_as_swarm(scene->cast.members[i].node);
+    if (swarm && swarm->kin.head == swarm &&
+        !lepida_family_advance(swarm, time, &scene->work, workers, error)) {
+      return false;
     }
   }
   scene->time = time;
@@ -149,11 +150,33 @@ static bool call_back(LepidaScene *scene, CueFirer *fire, LepidaError *error) {
   return ok;
 }
 
-// An `at` fires as the scene reaches the first whole step at or after its time.
+static bool tell_events(LepidaScene *scene, LepidaWorkers *workers, LepidaError *error) {
+  bool has_news = false;
+  for (size_t i = 0; i < scene->cast.count; i++) {
+    LepidaSwarm *swarm = lepida_as_swarm(scene->cast.members[i].node);
+    if (swarm && swarm->events.is_untold && swarm->events.listened != 0 &&
+        lepida_events_count(&swarm->events, swarm->events.listened) > 0) {
+      lepida_events_sort(&swarm->events);
+      has_news = true;
+    }
+  }
+  const bool ok = !has_news || (call_back(scene, lepida_cues_fire_events, error) &&
+                                advance_cast(scene, scene->time, workers, error));
+  for (size_t i = 0; i < scene->cast.count; i++) {
+    LepidaSwarm *swarm = lepida_as_swarm(scene->cast.members[i].node);
+    if (swarm) {
+      swarm->events.is_untold = false;
+    }
+  }
+  return ok;
+}
+
+// As the scene reaches a whole step, that step's events are told. Then each `at` fires for which it
+// is the first at or after its time.
 static bool arrive(LepidaScene *scene, LepidaTicks time, LepidaWorkers *workers,
                    LepidaError *error) {
   const LepidaTicks step = step_ticks(scene);
-  if (!advance_cast(scene, time, workers, error)) {
+  if (!advance_cast(scene, time, workers, error) || !tell_events(scene, workers, error)) {
     return false;
   }
   if (lepida_cues_next(&scene->cues) <= time / step * step &&
@@ -184,13 +207,14 @@ static bool has_busy_swarm(const LepidaScene *scene) {
 static LepidaTicks next_stop(const LepidaScene *scene, LepidaTicks target) {
   const LepidaTicks step = step_ticks(scene);
   const LepidaTicks next_step = (scene->time / step + 1) * step;
-  const bool is_stepwise =
-      scene->time < scene->after_callback || lepida_cues_has_on_step(&scene->cues);
+  const bool is_busy = has_busy_swarm(scene);
+  const bool is_stepwise = scene->time < scene->after_callback ||
+                           lepida_cues_has_on_step(&scene->cues) ||
+                           (is_busy && lepida_cues_listened(&scene->cues, NULL) != 0);
   const LepidaTicks cue = is_stepwise ? next_step : lepida_cues_next(&scene->cues);
   const LepidaTicks stop =
       cue < target ? LEPIDA_MAX((cue + step - 1) / step * step, next_step) : target;
-  const LepidaTicks limit =
-      has_busy_swarm(scene) ? LEPIDA_MIN(scene->time + STRIDE, target) : target;
+  const LepidaTicks limit = is_busy ? LEPIDA_MIN(scene->time + STRIDE, target) : target;
   return LEPIDA_MIN(stop, limit);
 }
 

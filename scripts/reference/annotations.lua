@@ -8,7 +8,9 @@ local PREAMBLE = [[
 
 ---@class lepida
 ---@field version string
-local lepida = { effect = {}, force = {}, light = {}, mesh = {}, shape = {}, texture = {} }
+local lepida = {
+  collider = {}, effect = {}, force = {}, light = {}, mesh = {}, shape = {}, texture = {},
+}
 
 ---@class lepida.Vector
 ---@field x number
@@ -38,6 +40,8 @@ local lepida = { effect = {}, force = {}, light = {}, mesh = {}, shape = {}, tex
 ---@alias lepida.PerParticle number|lepida.Vec|lepida.Rgb|lepida.Curve|lepida.Random
 ---@alias lepida.BirthFunction fun(id: integer, random: fun(m?: integer, n?: integer): number): any
 ---@alias lepida.Callback fun(t: number, dt: number)
+---@alias lepida.EventKind "birth"|"collision"|"death"
+---@alias lepida.EventHandler fun(events: lepida.ParticleEvent[], t: number)
 ---@alias lepida.EditHandler fun(owner: lepida.Resource, field: string)
 ---@alias lepida.WarningHandler fun(message: string)
 ---@alias lepida.EffectMaker fun(uniforms?: table<string, any>): lepida.Effect
@@ -52,6 +56,9 @@ local lepida = { effect = {}, force = {}, light = {}, mesh = {}, shape = {}, tex
 ---@field [string] any
 
 ---@class lepida.Force: lepida.Resource
+---@field [string] any
+
+---@class lepida.Collider: lepida.Resource
 ---@field [string] any
 
 ---@class lepida.Shape: lepida.Resource

@@ -18,7 +18,7 @@ local model = {}
 -- Families in the order of the reference, with the class that their members have in common.
 local FAMILIES = {
   { "scene" }, { "node", "Node" }, { "group" }, { "shape", "Shape" }, { "force", "Force" },
-  { "material" }, { "effect", "Effect" }, { "renderer" }, { "options" },
+  { "collider", "Collider" }, { "material" }, { "effect", "Effect" }, { "renderer" }, { "options" },
 }
 
 -- Types without options, each with a specimen to ask for its members.

@@ -6,12 +6,26 @@ local PREAMBLE = [[
 # Reference
 
 Every option is also a field. [Scenes](scenes.md) has the conventions. Under "Takes", a *curve* runs
-over scene seconds, the emitter's cycle or a particle's life, as it says, and *random* means a range
-or a choice. A number without stated limits is within ±1e9.
+over scene seconds unless it says otherwise, and *random* means a range or a choice. A number without
+stated limits is within ±1e9.
 
 This page is generated from the module's property tables by `scripts/reference/generate.lua`.]]
 
-local AXES = { scene = "curve", cycle = "curve over the cycle", age = "curve over life" }
+local AXES = {
+  scene = "curve",
+  cycle = "curve over the cycle",
+  age = "curve over life",
+  speed = "curve over speed",
+  trail = "curve along the trail",
+}
+
+-- A row that the types of one of these families share stands only under the first of them.
+local SHARING = {
+  ["lepida.Node"] = "nodes",
+  ["lepida.Shape"] = "shapes",
+  ["lepida.Force"] = "forces",
+  ["lepida.Collider"] = "colliders",
+}
 
 ---@param value any
 ---@return string
@@ -50,7 +64,7 @@ local function takes(row)
     .. (row.spreads and ", one number" or "")
     .. (row.or_boolean and ", boolean" or "")
     .. (row.axis and ", " .. AXES[row.axis] or "")
-    .. (row.per_particle and ", random" or "")
+    .. (row.per_particle and (row.family and ", choice" or ", random") or "")
     .. (row.at_birth and ", function" or "")
 end
 
@@ -97,8 +111,7 @@ return function(types)
     for _, row in ipairs(described.fields) do
       local default = row.default == nil and "" or "`" .. show(row.default) .. "`"
       local cells = { "`" .. row.name .. "`", takes(row), default, row.help }
-      -- A row that nodes share stands only under the first of them.
-      local key = described.parent == "lepida.Node" and table.concat(cells) or cells
+      local key = SHARING[described.parent] and described.parent .. table.concat(cells) or cells
       if shown[key] then
         table.insert(inherited, cells[1])
       else
@@ -108,7 +121,8 @@ return function(types)
     end
     table.insert(lines, ("\n## %s\n\n%s"):format(described.name, described.help))
     if #inherited > 0 then
-      table.insert(lines, "\nAs for the nodes above: " .. table.concat(inherited, ", ") .. ".")
+      local names = table.concat(inherited, ", ")
+      table.insert(lines, ("\nAs for the %s above: %s."):format(SHARING[described.parent], names))
     end
     add_table(lines, "Option | Takes | Default | Meaning", rows)
     add_table(lines, "Member | Gives | Meaning", list_entries(described.members, ":"))

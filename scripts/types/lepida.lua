@@ -3,7 +3,9 @@
 
 ---@class lepida
 ---@field version string
-local lepida = { effect = {}, force = {}, light = {}, mesh = {}, shape = {}, texture = {} }
+local lepida = {
+  collider = {}, effect = {}, force = {}, light = {}, mesh = {}, shape = {}, texture = {},
+}
 
 ---@class lepida.Vector
 ---@field x number
@@ -33,6 +35,8 @@ local lepida = { effect = {}, force = {}, light = {}, mesh = {}, shape = {}, tex
 ---@alias lepida.PerParticle number|lepida.Vec|lepida.Rgb|lepida.Curve|lepida.Random
 ---@alias lepida.BirthFunction fun(id: integer, random: fun(m?: integer, n?: integer): number): any
 ---@alias lepida.Callback fun(t: number, dt: number)
+---@alias lepida.EventKind "birth"|"collision"|"death"
+---@alias lepida.EventHandler fun(events: lepida.ParticleEvent[], t: number)
 ---@alias lepida.EditHandler fun(owner: lepida.Resource, field: string)
 ---@alias lepida.WarningHandler fun(message: string)
 ---@alias lepida.EffectMaker fun(uniforms?: table<string, any>): lepida.Effect
@@ -49,8 +53,16 @@ local lepida = { effect = {}, force = {}, light = {}, mesh = {}, shape = {}, tex
 ---@class lepida.Force: lepida.Resource
 ---@field [string] any
 
+---@class lepida.Collider: lepida.Resource
+---@field [string] any
+
 ---@class lepida.Shape: lepida.Resource
 ---@field [string] any
+
+---@class lepida.Choices
+---@field [integer] lepida.PerParticle|lepida.Mesh|lepida.Texture # The values, all of one kind.
+---@field weights? number[] # How likely each is. Without them, all are alike.
+---@field link? string # Choices with the same link and weights pick the same place.
 
 ---@class lepida.EffectDefinition
 ---@field name string # For messages.
@@ -99,9 +111,27 @@ local lepida = { effect = {}, force = {}, light = {}, mesh = {}, shape = {}, tex
 ---@field up lepida.Vector # Where the mesh's +Y points.
 ---@field age number # Seconds since birth.
 ---@field lifetime number # Seconds from birth to death.
----@field size number # With the factor over life.
----@field color lepida.Color # With the factor over life.
+---@field size number # With the factors over life and by speed.
+---@field scale lepida.Vector # With the factor over life, and any stretch.
+---@field spin lepida.Vector # Degrees a second.
+---@field color lepida.Color # With the factors over life and by speed.
+---@field frame number # Of the flipbook, from 0.
+---@field mesh? lepida.Mesh # The one that it is drawn as.
+---@field texture? lepida.Texture # The one that it wears.
+---@field collider? lepida.Collider # The one that it lies on, or is landing on.
 ---@field custom table<string, any> # By name.
+
+---@class lepida.ParticleEvent
+---@field kind lepida.EventKind # "birth", "collision" or "death".
+---@field id integer # Of the particle, which may be dead by now.
+---@field time number # The moment within the step, in scene seconds.
+---@field position lepida.Vector # In the world, at that moment.
+---@field velocity lepida.Vector # In the world; at a collision, that which it came with.
+---@field size number # Before any factor.
+---@field color lepida.Color # Before any factor.
+---@field collider? lepida.Collider # That it struck, or that killed it.
+---@field normal? lepida.Vector # Of that collider's surface.
+---@field rebound? lepida.Vector # The velocity that it leaves that surface with.
 
 ---@class lepida.Stats
 ---@field triangles integer # In all passes.
@@ -319,6 +349,7 @@ function lepida.light.sun(options) end
 ---@field receive_shadows boolean # Whether shadows fall on it.
 ---@field detail "full"|"auto"|"tessellate" # The mesh as given, a level chosen by its size on screen, or hardware tessellation.
 ---@field edge_length number|lepida.Curve # The length in pixels that "auto" and "tessellate" aim at for an edge.
+---@field draw_order integer # Among blended nodes, a higher one is drawn over a lower; equals go by distance.
 local Object = {}
 
 ---@class lepida.ObjectOptions
@@ -335,6 +366,7 @@ local Object = {}
 ---@field receive_shadows? boolean # Whether shadows fall on it.
 ---@field detail? "full"|"auto"|"tessellate" # The mesh as given, a level chosen by its size on screen, or hardware tessellation.
 ---@field edge_length? number|lepida.Curve # The length in pixels that "auto" and "tessellate" aim at for an edge.
+---@field draw_order? integer # Among blended nodes, a higher one is drawn over a lower; equals go by distance.
 
 ---One mesh in the scene. Without a mesh it is a pivot for other nodes.
 ---@param options? lepida.ObjectOptions
@@ -349,30 +381,41 @@ function lepida.object(options) end
 ---@field scale lepida.Vec|number|lepida.Curve # Along its own axes.
 ---@field parent? lepida.Node # A node that it moves and hides with.
 ---@field visible boolean # False hides it, its shadow and its children.
----@field mesh? lepida.Mesh # What is drawn.
+---@field mesh? lepida.Mesh|lepida.Random # What is drawn.
 ---@field material lepida.Material # How it looks and moves.
 ---@field custom table<string, number|lepida.Vec|lepida.Rgb|lepida.Curve|lepida.Random|lepida.BirthFunction> # Per-instance data for the material's effects, by name.
 ---@field cast_shadows boolean # Whether it throws a shadow.
 ---@field receive_shadows boolean # Whether shadows fall on it.
 ---@field detail "full"|"auto"|"tessellate" # The mesh as given, a level chosen by its size on screen, or hardware tessellation.
 ---@field edge_length number|lepida.Curve # The length in pixels that "auto" and "tessellate" aim at for an edge.
+---@field draw_order integer # Among blended nodes, a higher one is drawn over a lower; equals go by distance.
 ---@field rate number|lepida.Curve # Births a second.
+---@field rate_over_distance number|lepida.Curve # Births for each unit that the node moves through the world.
 ---@field bursts (lepida.BurstParticles|lepida.BurstParticlesOptions)[] # Births at set times.
 ---@field duration? number # Seconds in the emitter's cycle. Without it, `rate` never stops and a cycle is 5 s.
 ---@field looping boolean # Repeats the cycle, bursts and all.
 ---@field prewarm number|boolean # Seconds that the emitter has already run at time 0; `true` is one cycle.
----@field shape lepida.Shape # Where particles are born, and which way they set off.
+---@field delay number # Seconds that the emitter waits before its first cycle.
+---@field autoplay boolean # False makes the emitter wait for `:play()`.
 ---@field space "world"|"local" # Whether particles, and their forces, stay in the world or move with the node.
 ---@field capacity integer # Births stop while this many are alive. It reserves nothing.
+---@field shape lepida.Shape # Where particles are born, and which way they set off.
+---@field inherit_velocity number|lepida.Curve|lepida.Random # The part of the emitter's own velocity that a particle is born with.
 ---@field start lepida.StartParticles|lepida.StartParticlesOptions # What a particle is born with.
 ---@field over_life lepida.OverLifeParticles|lepida.OverLifeParticlesOptions # How it changes as it ages.
+---@field by_speed lepida.BySpeedParticles|lepida.BySpeedParticlesOptions # How it changes with its speed.
 ---@field forces (lepida.Force)[] # They add up.
 ---@field colliders (lepida.Collider)[] # What particles bounce off.
----@field align "velocity"|"camera"|"none" # Points mesh +Z along the velocity, or mesh +Y at the camera, or turns nothing.
+---@field collision_radius number # How far a particle keeps from colliders, as a multiple of its `start.size`.
+---@field sub_emitters (lepida.SubEmitterParticles|lepida.SubEmitterParticlesOptions)[] # Births in other swarms, where things happen to this one's particles.
+---@field align "velocity"|"none"|"camera"|"stretch" # Points mesh +Z along the velocity, or nothing, or mesh +Y at the camera, or both.
+---@field stretch number|lepida.Curve # Under `align = "stretch"`: the seconds of its motion that a particle is longer by.
+---@field flipbook lepida.FlipbookParticles|lepida.FlipbookParticlesOptions # Plays the texture as a sheet of frames.
 ---@field trail lepida.TrailParticles|lepida.TrailParticlesOptions # A ribbon behind each particle.
----@field sort "auto"|"distance"|"oldest"|"youngest" # Which blended particles are drawn first: `"auto"` is by distance under alpha.
+---@field sort "distance"|"oldest_first"|"youngest_first"|"none" # The order in which particles are drawn under `blend = "alpha"`.
 ---@field count integer # Particles that are alive.
 ---@field born integer # Particles ever born. Ids count from 1 in order of birth.
+---@field playing boolean # The emitter is going, and has more births to give.
 local Particles = {}
 
 ---Of the living, in order.
@@ -389,9 +432,38 @@ function Particles:get(id) end
 ---@param fields lepida.SetOptions
 function Particles:set(id, fields) end
 
----Does nothing if it is not alive.
+---One attribute of all the living, in order of id, as a flat list of numbers.
+---@param attribute string
+---@return number[]
+function Particles:get_all(attribute) end
+
+---From such a list; or anything but a table, for all of them.
+---@param attribute string
+---@param values number[]|lepida.PerParticle
+function Particles:set_all(attribute, values) end
+
+---Does nothing if it is not alive. It makes no event.
 ---@param id integer
 function Particles:kill(id) end
+
+---Kills them all.
+function Particles:clear() end
+
+---Starts the emitter from the beginning, even if it is playing.
+function Particles:play() end
+
+---Stops the emitter. Its particles live on.
+function Particles:stop() end
+
+---Sets `position`, if given, and takes any move since the last step to be a jump.
+---@param position? lepida.Vec
+function Particles:teleport(position) end
+
+---Calls `callback(events, t)` after each step that has any. `kind` may be left out.
+---@param kind lepida.EventKind|lepida.EventHandler
+---@param callback? lepida.EventHandler
+---@return lepida.Cue
+function Particles:on_events(kind, callback) end
 
 ---Gives birth now. Returns the first id, or nil if none was born.
 ---@param options? lepida.EmitOptions
@@ -405,28 +477,38 @@ function Particles:emit(options) end
 ---@field scale? lepida.Vec|number|lepida.Curve # Along its own axes.
 ---@field parent? lepida.Node # A node that it moves and hides with.
 ---@field visible? boolean # False hides it, its shadow and its children.
----@field mesh? lepida.Mesh # What is drawn.
+---@field mesh? lepida.Mesh|lepida.Random # What is drawn.
 ---@field material? lepida.Material # How it looks and moves.
 ---@field custom? table<string, number|lepida.Vec|lepida.Rgb|lepida.Curve|lepida.Random|lepida.BirthFunction> # Per-instance data for the material's effects, by name.
 ---@field cast_shadows? boolean # Whether it throws a shadow.
 ---@field receive_shadows? boolean # Whether shadows fall on it.
 ---@field detail? "full"|"auto"|"tessellate" # The mesh as given, a level chosen by its size on screen, or hardware tessellation.
 ---@field edge_length? number|lepida.Curve # The length in pixels that "auto" and "tessellate" aim at for an edge.
+---@field draw_order? integer # Among blended nodes, a higher one is drawn over a lower; equals go by distance.
 ---@field rate? number|lepida.Curve # Births a second.
+---@field rate_over_distance? number|lepida.Curve # Births for each unit that the node moves through the world.
 ---@field bursts? (lepida.BurstParticles|lepida.BurstParticlesOptions)[] # Births at set times.
 ---@field duration? number # Seconds in the emitter's cycle. Without it, `rate` never stops and a cycle is 5 s.
 ---@field looping? boolean # Repeats the cycle, bursts and all.
 ---@field prewarm? number|boolean # Seconds that the emitter has already run at time 0; `true` is one cycle.
----@field shape? lepida.Shape # Where particles are born, and which way they set off.
+---@field delay? number # Seconds that the emitter waits before its first cycle.
+---@field autoplay? boolean # False makes the emitter wait for `:play()`.
 ---@field space? "world"|"local" # Whether particles, and their forces, stay in the world or move with the node.
 ---@field capacity? integer # Births stop while this many are alive. It reserves nothing.
+---@field shape? lepida.Shape # Where particles are born, and which way they set off.
+---@field inherit_velocity? number|lepida.Curve|lepida.Random # The part of the emitter's own velocity that a particle is born with.
 ---@field start? lepida.StartParticles|lepida.StartParticlesOptions # What a particle is born with.
 ---@field over_life? lepida.OverLifeParticles|lepida.OverLifeParticlesOptions # How it changes as it ages.
+---@field by_speed? lepida.BySpeedParticles|lepida.BySpeedParticlesOptions # How it changes with its speed.
 ---@field forces? (lepida.Force)[] # They add up.
 ---@field colliders? (lepida.Collider)[] # What particles bounce off.
----@field align? "velocity"|"camera"|"none" # Points mesh +Z along the velocity, or mesh +Y at the camera, or turns nothing.
+---@field collision_radius? number # How far a particle keeps from colliders, as a multiple of its `start.size`.
+---@field sub_emitters? (lepida.SubEmitterParticles|lepida.SubEmitterParticlesOptions)[] # Births in other swarms, where things happen to this one's particles.
+---@field align? "velocity"|"none"|"camera"|"stretch" # Points mesh +Z along the velocity, or nothing, or mesh +Y at the camera, or both.
+---@field stretch? number|lepida.Curve # Under `align = "stretch"`: the seconds of its motion that a particle is longer by.
+---@field flipbook? lepida.FlipbookParticles|lepida.FlipbookParticlesOptions # Plays the texture as a sheet of frames.
 ---@field trail? lepida.TrailParticles|lepida.TrailParticlesOptions # A ribbon behind each particle.
----@field sort? "auto"|"distance"|"oldest"|"youngest" # Which blended particles are drawn first: `"auto"` is by distance under alpha.
+---@field sort? "distance"|"oldest_first"|"youngest_first"|"none" # The order in which particles are drawn under `blend = "alpha"`.
 
 ---A swarm: an emitter and its particles, each drawn as the mesh, a plane unless given.
 ---@param options? lepida.ParticlesOptions
@@ -436,24 +518,64 @@ function lepida.particles(options) end
 ---Many births at one moment.
 ---@class lepida.BurstParticles: lepida.Resource
 ---@field time number # Seconds into the emitter's cycle.
----@field count integer # Particles born at once.
+---@field count integer|lepida.Curve|lepida.Random # Particles born at once.
+---@field repeats integer # How many more times it comes, up to the end of the cycle; `math.huge` goes on.
+---@field interval number # Seconds between repeats.
+---@field probability number|lepida.Curve # That it happens, each time that it comes.
 local BurstParticles = {}
 
 ---@class lepida.BurstParticlesOptions
 ---@field time? number # Seconds into the emitter's cycle.
----@field count? integer # Particles born at once.
+---@field count? integer|lepida.Curve|lepida.Random # Particles born at once.
+---@field repeats? integer # How many more times it comes, up to the end of the cycle; `math.huge` goes on.
+---@field interval? number # Seconds between repeats.
+---@field probability? number|lepida.Curve # That it happens, each time that it comes.
 
----Factors that change from birth, at 0, to death, at 1.
+---Factors that follow a particle's speed, in units a second.
+---@class lepida.BySpeedParticles: lepida.Resource
+---@field size number|lepida.Curve|lepida.Random # Multiplies the size.
+---@field color lepida.Rgb|lepida.Curve|lepida.Random # Multiplies the colour.
+local BySpeedParticles = {}
+
+---@class lepida.BySpeedParticlesOptions
+---@field size? number|lepida.Curve|lepida.Random # Multiplies the size.
+---@field color? lepida.Rgb|lepida.Curve|lepida.Random # Multiplies the colour.
+
+---The material's texture as a sheet of frames.
+---@class lepida.FlipbookParticles: lepida.Resource
+---@field columns integer # Frames across the texture.
+---@field rows integer # Frames down it.
+---@field frames? integer # How many are in use, from the top left, row by row. Without it, all.
+---@field frame number|lepida.Curve|lepida.Random # The one that playing starts from, counting from 0.
+---@field rate? number|lepida.Random # Frames a second; 0 holds `frame`. Without it, `cycles` sets the pace.
+---@field cycles number # Times that all the frames play in one life.
+---@field crossfade boolean # Each frame fades into the next.
+local FlipbookParticles = {}
+
+---@class lepida.FlipbookParticlesOptions
+---@field columns? integer # Frames across the texture.
+---@field rows? integer # Frames down it.
+---@field frames? integer # How many are in use, from the top left, row by row. Without it, all.
+---@field frame? number|lepida.Curve|lepida.Random # The one that playing starts from, counting from 0.
+---@field rate? number|lepida.Random # Frames a second; 0 holds `frame`. Without it, `cycles` sets the pace.
+---@field cycles? number # Times that all the frames play in one life.
+---@field crossfade? boolean # Each frame fades into the next.
+
+---What changes from birth, at 0, to death, at 1.
 ---@class lepida.OverLifeParticles: lepida.Resource
 ---@field size number|lepida.Curve|lepida.Random # Multiplies the size.
 ---@field color lepida.Rgb|lepida.Curve|lepida.Random # Multiplies the colour.
 ---@field speed number|lepida.Curve|lepida.Random # Multiplies the velocity that the particle moves by.
+---@field scale lepida.Vec|number|lepida.Curve|lepida.Random # Multiplies the size along each of the mesh's axes.
+---@field rotation lepida.Vec|lepida.Curve|lepida.Random # Degrees by which the mesh is turned before all else.
 local OverLifeParticles = {}
 
 ---@class lepida.OverLifeParticlesOptions
 ---@field size? number|lepida.Curve|lepida.Random # Multiplies the size.
 ---@field color? lepida.Rgb|lepida.Curve|lepida.Random # Multiplies the colour.
 ---@field speed? number|lepida.Curve|lepida.Random # Multiplies the velocity that the particle moves by.
+---@field scale? lepida.Vec|number|lepida.Curve|lepida.Random # Multiplies the size along each of the mesh's axes.
+---@field rotation? lepida.Vec|lepida.Curve|lepida.Random # Degrees by which the mesh is turned before all else.
 
 ---What a particle is born with.
 ---@class lepida.StartParticles: lepida.Resource
@@ -462,6 +584,8 @@ local OverLifeParticles = {}
 ---@field color lepida.Rgb|lepida.Curve|lepida.Random # Tints the material.
 ---@field rotation lepida.Vec|lepida.Curve|lepida.Random # Degrees by which the mesh is turned before it is aligned.
 ---@field speed number|lepida.Curve|lepida.Random # Units a second, in the direction that the shape gives.
+---@field scale lepida.Vec|number|lepida.Curve|lepida.Random # Multiplies the size along each of the mesh's axes.
+---@field spin lepida.Vec|lepida.Curve|lepida.Random # It turns about this vector, by its length in degrees a second, before it is aligned.
 local StartParticles = {}
 
 ---@class lepida.StartParticlesOptions
@@ -470,86 +594,368 @@ local StartParticles = {}
 ---@field color? lepida.Rgb|lepida.Curve|lepida.Random # Tints the material.
 ---@field rotation? lepida.Vec|lepida.Curve|lepida.Random # Degrees by which the mesh is turned before it is aligned.
 ---@field speed? number|lepida.Curve|lepida.Random # Units a second, in the direction that the shape gives.
+---@field scale? lepida.Vec|number|lepida.Curve|lepida.Random # Multiplies the size along each of the mesh's axes.
+---@field spin? lepida.Vec|lepida.Curve|lepida.Random # It turns about this vector, by its length in degrees a second, before it is aligned.
 
----A ribbon behind each particle.
+---Births in another swarm, with that swarm's shape and `start`.
+---@class lepida.SubEmitterParticles: lepida.Resource
+---@field particles? lepida.Particles # The swarm that gives birth. It must be given, and be in the same scene.
+---@field on "birth"|"collision"|"death"|"life" # What sets it off; "life" is `rate` times a second, all along a particle's way.
+---@field count integer|lepida.Curve|lepida.Random # Births each time.
+---@field rate number # Times a second, under "life".
+---@field probability number|lepida.Curve # That it happens, each time.
+---@field inherit_velocity number|lepida.Curve|lepida.Random # The part of the particle's velocity that they get; after a collision, of its rebound.
+---@field inherit_color boolean # Multiplies their colours by the particle's own, before any factor.
+---@field inherit_size boolean # The same for their sizes.
+local SubEmitterParticles = {}
+
+---@class lepida.SubEmitterParticlesOptions
+---@field particles? lepida.Particles # The swarm that gives birth. It must be given, and be in the same scene.
+---@field on? "birth"|"collision"|"death"|"life" # What sets it off; "life" is `rate` times a second, all along a particle's way.
+---@field count? integer|lepida.Curve|lepida.Random # Births each time.
+---@field rate? number # Times a second, under "life".
+---@field probability? number|lepida.Curve # That it happens, each time.
+---@field inherit_velocity? number|lepida.Curve|lepida.Random # The part of the particle's velocity that they get; after a collision, of its rebound.
+---@field inherit_color? boolean # Multiplies their colours by the particle's own, before any factor.
+---@field inherit_size? boolean # The same for their sizes.
+
+---A ribbon behind each particle. Its curves run from 0 at the particle to 1 at the end.
 ---@class lepida.TrailParticles: lepida.Resource
----@field length number # Seconds of its path that a particle leaves behind.
+---@field length number # Seconds of its path that a particle leaves behind; 0 is no trail.
+---@field segments integer # The most straight pieces that it is made of. Each is at least one step long.
+---@field width number|lepida.Curve # As a multiple of the particle's size.
+---@field color lepida.Rgb|lepida.Curve # Multiplies the particle's colour.
+---@field material? lepida.Material # Without it, the swarm's, less its texture and effects.
 local TrailParticles = {}
 
 ---@class lepida.TrailParticlesOptions
----@field length? number # Seconds of its path that a particle leaves behind.
+---@field length? number # Seconds of its path that a particle leaves behind; 0 is no trail.
+---@field segments? integer # The most straight pieces that it is made of. Each is at least one step long.
+---@field width? number|lepida.Curve # As a multiple of the particle's size.
+---@field color? lepida.Rgb|lepida.Curve # Multiplies the particle's colour.
+---@field material? lepida.Material # Without it, the swarm's, less its texture and effects.
 
----Births throughout a box.
+---Births in or on a box.
 ---@class lepida.BoxShape: lepida.Shape
----@field direction "outward"|"up"|"random"|"level" # Particles set off away from the middle, along +Y, any way, or any way in XZ.
+---@field position lepida.Vec|lepida.Curve # In the emitter's space.
+---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field jitter number|lepida.Curve # Each birth is moved at random by up to this distance.
+---@field direction "outward"|"up"|"random"|"level" # Particles set off out of the shape, along its +Y, any way, or any way in its XZ.
+---@field spread number|lepida.Curve # Each direction is turned at random by up to this many degrees.
 ---@field size lepida.Vec|number|lepida.Curve # Lengths of the sides.
+---@field emit_from "volume"|"surface"|"edge" # The part of the shape that gives birth.
+---@field thickness number|lepida.Curve # How far in from the outside births reach: 1 is to the middle.
 local BoxShape = {}
 
 ---@class lepida.BoxShapeOptions
----@field direction? "outward"|"up"|"random"|"level" # Particles set off away from the middle, along +Y, any way, or any way in XZ.
+---@field position? lepida.Vec|lepida.Curve # In the emitter's space.
+---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field jitter? number|lepida.Curve # Each birth is moved at random by up to this distance.
+---@field direction? "outward"|"up"|"random"|"level" # Particles set off out of the shape, along its +Y, any way, or any way in its XZ.
+---@field spread? number|lepida.Curve # Each direction is turned at random by up to this many degrees.
 ---@field size? lepida.Vec|number|lepida.Curve # Lengths of the sides.
+---@field emit_from? "volume"|"surface"|"edge" # The part of the shape that gives birth.
+---@field thickness? number|lepida.Curve # How far in from the outside births reach: 1 is to the middle.
 
----Births throughout a box.
+---Births in or on a box.
 ---@param options? lepida.BoxShapeOptions
 ---@return lepida.BoxShape
 function lepida.shape.box(options) end
 
+---Births on a disc in XZ, or on its edge.
+---@class lepida.CircleShape: lepida.Shape
+---@field position lepida.Vec|lepida.Curve # In the emitter's space.
+---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field jitter number|lepida.Curve # Each birth is moved at random by up to this distance.
+---@field direction "outward"|"up"|"random"|"level" # Particles set off out of the shape, along its +Y, any way, or any way in its XZ.
+---@field spread number|lepida.Curve # Each direction is turned at random by up to this many degrees.
+---@field radius number|lepida.Curve # From centre to edge.
+---@field emit_from "surface"|"edge" # The part of the shape that gives birth.
+---@field thickness number|lepida.Curve # How far in from the outside births reach: 1 is to the middle.
+---@field arc number|lepida.Curve # Degrees around Y that give birth, from +Z towards +X.
+---@field order "random"|"even"|"loop"|"ping_pong" # Births fall along it at random, evenly within a burst, or where a sweep has got to.
+---@field sweep_speed number|lepida.Curve # Passes a second, under "loop" and "ping_pong".
+local CircleShape = {}
+
+---@class lepida.CircleShapeOptions
+---@field position? lepida.Vec|lepida.Curve # In the emitter's space.
+---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field jitter? number|lepida.Curve # Each birth is moved at random by up to this distance.
+---@field direction? "outward"|"up"|"random"|"level" # Particles set off out of the shape, along its +Y, any way, or any way in its XZ.
+---@field spread? number|lepida.Curve # Each direction is turned at random by up to this many degrees.
+---@field radius? number|lepida.Curve # From centre to edge.
+---@field emit_from? "surface"|"edge" # The part of the shape that gives birth.
+---@field thickness? number|lepida.Curve # How far in from the outside births reach: 1 is to the middle.
+---@field arc? number|lepida.Curve # Degrees around Y that give birth, from +Z towards +X.
+---@field order? "random"|"even"|"loop"|"ping_pong" # Births fall along it at random, evenly within a burst, or where a sweep has got to.
+---@field sweep_speed? number|lepida.Curve # Passes a second, under "loop" and "ping_pong".
+
+---Births on a disc in XZ, or on its edge.
+---@param options? lepida.CircleShapeOptions
+---@return lepida.CircleShape
+function lepida.shape.circle(options) end
+
 ---Births on a disc in XZ, fanning out around +Y.
 ---@class lepida.ConeShape: lepida.Shape
----@field direction "outward"|"up"|"random"|"level" # Particles set off away from the middle, along +Y, any way, or any way in XZ.
+---@field position lepida.Vec|lepida.Curve # In the emitter's space.
+---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field jitter number|lepida.Curve # Each birth is moved at random by up to this distance.
+---@field direction "outward"|"up"|"random"|"level" # Particles set off out of the shape, along its +Y, any way, or any way in its XZ.
+---@field spread number|lepida.Curve # Each direction is turned at random by up to this many degrees.
 ---@field radius number|lepida.Curve # Of the disc that they start on.
+---@field emit_from "surface"|"edge" # The part of the shape that gives birth.
+---@field thickness number|lepida.Curve # How far in from the outside births reach: 1 is to the middle.
+---@field arc number|lepida.Curve # Degrees around Y that give birth, from +Z towards +X.
+---@field order "random"|"even"|"loop"|"ping_pong" # Births fall along it at random, evenly within a burst, or where a sweep has got to.
+---@field sweep_speed number|lepida.Curve # Passes a second, under "loop" and "ping_pong".
 ---@field angle number|lepida.Curve # Degrees from +Y to the side of the cone.
+---@field length number|lepida.Curve # Each birth is moved out from the disc at random by up to this distance.
 local ConeShape = {}
 
 ---@class lepida.ConeShapeOptions
----@field direction? "outward"|"up"|"random"|"level" # Particles set off away from the middle, along +Y, any way, or any way in XZ.
+---@field position? lepida.Vec|lepida.Curve # In the emitter's space.
+---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field jitter? number|lepida.Curve # Each birth is moved at random by up to this distance.
+---@field direction? "outward"|"up"|"random"|"level" # Particles set off out of the shape, along its +Y, any way, or any way in its XZ.
+---@field spread? number|lepida.Curve # Each direction is turned at random by up to this many degrees.
 ---@field radius? number|lepida.Curve # Of the disc that they start on.
+---@field emit_from? "surface"|"edge" # The part of the shape that gives birth.
+---@field thickness? number|lepida.Curve # How far in from the outside births reach: 1 is to the middle.
+---@field arc? number|lepida.Curve # Degrees around Y that give birth, from +Z towards +X.
+---@field order? "random"|"even"|"loop"|"ping_pong" # Births fall along it at random, evenly within a burst, or where a sweep has got to.
+---@field sweep_speed? number|lepida.Curve # Passes a second, under "loop" and "ping_pong".
 ---@field angle? number|lepida.Curve # Degrees from +Y to the side of the cone.
+---@field length? number|lepida.Curve # Each birth is moved out from the disc at random by up to this distance.
 
 ---Births on a disc in XZ, fanning out around +Y.
 ---@param options? lepida.ConeShapeOptions
 ---@return lepida.ConeShape
 function lepida.shape.cone(options) end
 
----Births at the emitter's origin.
+---Births in or on the half of a ball that is towards +Y.
+---@class lepida.HemisphereShape: lepida.Shape
+---@field position lepida.Vec|lepida.Curve # In the emitter's space.
+---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field jitter number|lepida.Curve # Each birth is moved at random by up to this distance.
+---@field direction "outward"|"up"|"random"|"level" # Particles set off out of the shape, along its +Y, any way, or any way in its XZ.
+---@field spread number|lepida.Curve # Each direction is turned at random by up to this many degrees.
+---@field radius number|lepida.Curve # From centre to surface.
+---@field emit_from "volume"|"surface" # The part of the shape that gives birth.
+---@field thickness number|lepida.Curve # How far in from the outside births reach: 1 is to the middle.
+---@field arc number|lepida.Curve # Degrees around Y that give birth, from +Z towards +X.
+---@field order "random"|"even"|"loop"|"ping_pong" # Births fall along it at random, evenly within a burst, or where a sweep has got to.
+---@field sweep_speed number|lepida.Curve # Passes a second, under "loop" and "ping_pong".
+local HemisphereShape = {}
+
+---@class lepida.HemisphereShapeOptions
+---@field position? lepida.Vec|lepida.Curve # In the emitter's space.
+---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field jitter? number|lepida.Curve # Each birth is moved at random by up to this distance.
+---@field direction? "outward"|"up"|"random"|"level" # Particles set off out of the shape, along its +Y, any way, or any way in its XZ.
+---@field spread? number|lepida.Curve # Each direction is turned at random by up to this many degrees.
+---@field radius? number|lepida.Curve # From centre to surface.
+---@field emit_from? "volume"|"surface" # The part of the shape that gives birth.
+---@field thickness? number|lepida.Curve # How far in from the outside births reach: 1 is to the middle.
+---@field arc? number|lepida.Curve # Degrees around Y that give birth, from +Z towards +X.
+---@field order? "random"|"even"|"loop"|"ping_pong" # Births fall along it at random, evenly within a burst, or where a sweep has got to.
+---@field sweep_speed? number|lepida.Curve # Passes a second, under "loop" and "ping_pong".
+
+---Births in or on the half of a ball that is towards +Y.
+---@param options? lepida.HemisphereShapeOptions
+---@return lepida.HemisphereShape
+function lepida.shape.hemisphere(options) end
+
+---Births where a picture is opaque. It stands in XY, facing +Z.
+---@class lepida.ImageShape: lepida.Shape
+---@field position lepida.Vec|lepida.Curve # In the emitter's space.
+---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field jitter number|lepida.Curve # Each birth is moved at random by up to this distance.
+---@field direction "outward"|"up"|"random"|"level" # Particles set off out of the shape, along its +Y, any way, or any way in its XZ.
+---@field spread number|lepida.Curve # Each direction is turned at random by up to this many degrees.
+---@field size lepida.Vec|number|lepida.Curve # The width and height that it fits within, unstretched.
+---@field texture? lepida.Texture # The picture. It must be given.
+---@field cutoff number # Where alpha is lower, none is born.
+---@field use_colors boolean # Tints each particle by the pixel that it is born on.
+local ImageShape = {}
+
+---@class lepida.ImageShapeOptions
+---@field position? lepida.Vec|lepida.Curve # In the emitter's space.
+---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field jitter? number|lepida.Curve # Each birth is moved at random by up to this distance.
+---@field direction? "outward"|"up"|"random"|"level" # Particles set off out of the shape, along its +Y, any way, or any way in its XZ.
+---@field spread? number|lepida.Curve # Each direction is turned at random by up to this many degrees.
+---@field size? lepida.Vec|number|lepida.Curve # The width and height that it fits within, unstretched.
+---@field texture? lepida.Texture # The picture. It must be given.
+---@field cutoff? number # Where alpha is lower, none is born.
+---@field use_colors? boolean # Tints each particle by the pixel that it is born on.
+
+---Births where a picture is opaque. It stands in XY, facing +Z.
+---@param options? lepida.ImageShapeOptions
+---@return lepida.ImageShape
+function lepida.shape.image(options) end
+
+---Births on a line along X.
+---@class lepida.LineShape: lepida.Shape
+---@field position lepida.Vec|lepida.Curve # In the emitter's space.
+---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field jitter number|lepida.Curve # Each birth is moved at random by up to this distance.
+---@field direction "outward"|"up"|"random"|"level" # Particles set off out of the shape, along its +Y, any way, or any way in its XZ.
+---@field spread number|lepida.Curve # Each direction is turned at random by up to this many degrees.
+---@field length number|lepida.Curve # From end to end.
+---@field order "random"|"even"|"loop"|"ping_pong" # Births fall along it at random, evenly within a burst, or where a sweep has got to.
+---@field sweep_speed number|lepida.Curve # Passes a second, under "loop" and "ping_pong".
+local LineShape = {}
+
+---@class lepida.LineShapeOptions
+---@field position? lepida.Vec|lepida.Curve # In the emitter's space.
+---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field jitter? number|lepida.Curve # Each birth is moved at random by up to this distance.
+---@field direction? "outward"|"up"|"random"|"level" # Particles set off out of the shape, along its +Y, any way, or any way in its XZ.
+---@field spread? number|lepida.Curve # Each direction is turned at random by up to this many degrees.
+---@field length? number|lepida.Curve # From end to end.
+---@field order? "random"|"even"|"loop"|"ping_pong" # Births fall along it at random, evenly within a burst, or where a sweep has got to.
+---@field sweep_speed? number|lepida.Curve # Passes a second, under "loop" and "ping_pong".
+
+---Births on a line along X.
+---@param options? lepida.LineShapeOptions
+---@return lepida.LineShape
+function lepida.shape.line(options) end
+
+---Births on the triangles of a mesh, or of a moving object.
+---@class lepida.MeshShape: lepida.Shape
+---@field position lepida.Vec|lepida.Curve # In the emitter's space.
+---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field jitter number|lepida.Curve # Each birth is moved at random by up to this distance.
+---@field direction "outward"|"up"|"random"|"level" # Particles set off out of the shape, along its +Y, any way, or any way in its XZ.
+---@field spread number|lepida.Curve # Each direction is turned at random by up to this many degrees.
+---@field mesh? lepida.Mesh # A mesh at rest, in the emitter's space.
+---@field object? lepida.Object # Instead of a mesh: an object, wherever it and its built-in effects have got to.
+---@field texture? lepida.Texture # The picture on the surface. Without it, the object's.
+---@field use_colors boolean # Tints each particle by the surface's colour where it is born.
+local MeshShape = {}
+
+---@class lepida.MeshShapeOptions
+---@field position? lepida.Vec|lepida.Curve # In the emitter's space.
+---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field jitter? number|lepida.Curve # Each birth is moved at random by up to this distance.
+---@field direction? "outward"|"up"|"random"|"level" # Particles set off out of the shape, along its +Y, any way, or any way in its XZ.
+---@field spread? number|lepida.Curve # Each direction is turned at random by up to this many degrees.
+---@field mesh? lepida.Mesh # A mesh at rest, in the emitter's space.
+---@field object? lepida.Object # Instead of a mesh: an object, wherever it and its built-in effects have got to.
+---@field texture? lepida.Texture # The picture on the surface. Without it, the object's.
+---@field use_colors? boolean # Tints each particle by the surface's colour where it is born.
+
+---Births on the triangles of a mesh, or of a moving object.
+---@param options? lepida.MeshShapeOptions
+---@return lepida.MeshShape
+function lepida.shape.mesh(options) end
+
+---Births at one point.
 ---@class lepida.PointShape: lepida.Shape
----@field direction "outward"|"up"|"random"|"level" # Particles set off away from the middle, along +Y, any way, or any way in XZ.
+---@field position lepida.Vec|lepida.Curve # In the emitter's space.
+---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field jitter number|lepida.Curve # Each birth is moved at random by up to this distance.
+---@field direction "outward"|"up"|"random"|"level" # Particles set off out of the shape, along its +Y, any way, or any way in its XZ.
+---@field spread number|lepida.Curve # Each direction is turned at random by up to this many degrees.
 local PointShape = {}
 
 ---@class lepida.PointShapeOptions
----@field direction? "outward"|"up"|"random"|"level" # Particles set off away from the middle, along +Y, any way, or any way in XZ.
+---@field position? lepida.Vec|lepida.Curve # In the emitter's space.
+---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field jitter? number|lepida.Curve # Each birth is moved at random by up to this distance.
+---@field direction? "outward"|"up"|"random"|"level" # Particles set off out of the shape, along its +Y, any way, or any way in its XZ.
+---@field spread? number|lepida.Curve # Each direction is turned at random by up to this many degrees.
 
----Births at the emitter's origin.
+---Births at one point.
 ---@param options? lepida.PointShapeOptions
 ---@return lepida.PointShape
 function lepida.shape.point(options) end
 
----Births throughout a ball.
+---Births in or on a ball.
 ---@class lepida.SphereShape: lepida.Shape
----@field direction "outward"|"up"|"random"|"level" # Particles set off away from the middle, along +Y, any way, or any way in XZ.
+---@field position lepida.Vec|lepida.Curve # In the emitter's space.
+---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field jitter number|lepida.Curve # Each birth is moved at random by up to this distance.
+---@field direction "outward"|"up"|"random"|"level" # Particles set off out of the shape, along its +Y, any way, or any way in its XZ.
+---@field spread number|lepida.Curve # Each direction is turned at random by up to this many degrees.
 ---@field radius number|lepida.Curve # From centre to surface.
+---@field emit_from "volume"|"surface" # The part of the shape that gives birth.
+---@field thickness number|lepida.Curve # How far in from the outside births reach: 1 is to the middle.
+---@field arc number|lepida.Curve # Degrees around Y that give birth, from +Z towards +X.
+---@field order "random"|"even"|"loop"|"ping_pong" # Births fall along it at random, evenly within a burst, or where a sweep has got to.
+---@field sweep_speed number|lepida.Curve # Passes a second, under "loop" and "ping_pong".
 local SphereShape = {}
 
 ---@class lepida.SphereShapeOptions
----@field direction? "outward"|"up"|"random"|"level" # Particles set off away from the middle, along +Y, any way, or any way in XZ.
+---@field position? lepida.Vec|lepida.Curve # In the emitter's space.
+---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field jitter? number|lepida.Curve # Each birth is moved at random by up to this distance.
+---@field direction? "outward"|"up"|"random"|"level" # Particles set off out of the shape, along its +Y, any way, or any way in its XZ.
+---@field spread? number|lepida.Curve # Each direction is turned at random by up to this many degrees.
 ---@field radius? number|lepida.Curve # From centre to surface.
+---@field emit_from? "volume"|"surface" # The part of the shape that gives birth.
+---@field thickness? number|lepida.Curve # How far in from the outside births reach: 1 is to the middle.
+---@field arc? number|lepida.Curve # Degrees around Y that give birth, from +Z towards +X.
+---@field order? "random"|"even"|"loop"|"ping_pong" # Births fall along it at random, evenly within a burst, or where a sweep has got to.
+---@field sweep_speed? number|lepida.Curve # Passes a second, under "loop" and "ping_pong".
 
----Births throughout a ball.
+---Births in or on a ball.
 ---@param options? lepida.SphereShapeOptions
 ---@return lepida.SphereShape
 function lepida.shape.sphere(options) end
+
+---Births in or on a ring around Y.
+---@class lepida.TorusShape: lepida.Shape
+---@field position lepida.Vec|lepida.Curve # In the emitter's space.
+---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field jitter number|lepida.Curve # Each birth is moved at random by up to this distance.
+---@field direction "outward"|"up"|"random"|"level" # Particles set off out of the shape, along its +Y, any way, or any way in its XZ.
+---@field spread number|lepida.Curve # Each direction is turned at random by up to this many degrees.
+---@field radius number|lepida.Curve # From the centre to the middle of the tube.
+---@field emit_from "volume"|"surface" # The part of the shape that gives birth.
+---@field thickness number|lepida.Curve # How far in from the outside births reach: 1 is to the middle.
+---@field arc number|lepida.Curve # Degrees around Y that give birth, from +Z towards +X.
+---@field order "random"|"even"|"loop"|"ping_pong" # Births fall along it at random, evenly within a burst, or where a sweep has got to.
+---@field sweep_speed number|lepida.Curve # Passes a second, under "loop" and "ping_pong".
+---@field tube_radius number|lepida.Curve # Half the tube's width.
+local TorusShape = {}
+
+---@class lepida.TorusShapeOptions
+---@field position? lepida.Vec|lepida.Curve # In the emitter's space.
+---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field jitter? number|lepida.Curve # Each birth is moved at random by up to this distance.
+---@field direction? "outward"|"up"|"random"|"level" # Particles set off out of the shape, along its +Y, any way, or any way in its XZ.
+---@field spread? number|lepida.Curve # Each direction is turned at random by up to this many degrees.
+---@field radius? number|lepida.Curve # From the centre to the middle of the tube.
+---@field emit_from? "volume"|"surface" # The part of the shape that gives birth.
+---@field thickness? number|lepida.Curve # How far in from the outside births reach: 1 is to the middle.
+---@field arc? number|lepida.Curve # Degrees around Y that give birth, from +Z towards +X.
+---@field order? "random"|"even"|"loop"|"ping_pong" # Births fall along it at random, evenly within a burst, or where a sweep has got to.
+---@field sweep_speed? number|lepida.Curve # Passes a second, under "loop" and "ping_pong".
+---@field tube_radius? number|lepida.Curve # Half the tube's width.
+
+---Births in or on a ring around Y.
+---@param options? lepida.TorusShapeOptions
+---@return lepida.TorusShape
+function lepida.shape.torus(options) end
 
 ---A pull towards a point.
 ---@class lepida.AttractorForce: lepida.Force
 ---@field position lepida.Vec|lepida.Curve # The point that attracts.
 ---@field strength number|lepida.Curve # Acceleration towards it, at any distance; negative repels.
 ---@field radius number|lepida.Curve # Of the core, in which the pull fades to nothing at the point.
+---@field region? lepida.Shape # A `shape.sphere` or `shape.box`, in which it acts. Without it, everywhere.
+---@field falloff number|lepida.Curve # The distance beyond the region over which it fades to nothing.
+---@field influence number|lepida.Curve|lepida.Random # How much of it each particle feels.
 local AttractorForce = {}
 
 ---@class lepida.AttractorForceOptions
 ---@field position? lepida.Vec|lepida.Curve # The point that attracts.
 ---@field strength? number|lepida.Curve # Acceleration towards it, at any distance; negative repels.
 ---@field radius? number|lepida.Curve # Of the core, in which the pull fades to nothing at the point.
+---@field region? lepida.Shape # A `shape.sphere` or `shape.box`, in which it acts. Without it, everywhere.
+---@field falloff? number|lepida.Curve # The distance beyond the region over which it fades to nothing.
+---@field influence? number|lepida.Curve|lepida.Random # How much of it each particle feels.
 
 ---A pull towards a point.
 ---@param options? lepida.AttractorForceOptions
@@ -559,10 +965,16 @@ function lepida.force.attractor(options) end
 ---Slows in proportion to speed.
 ---@class lepida.DragForce: lepida.Force
 ---@field amount number|lepida.Curve # Speed falls by a factor of e in 1 / amount seconds.
+---@field region? lepida.Shape # A `shape.sphere` or `shape.box`, in which it acts. Without it, everywhere.
+---@field falloff number|lepida.Curve # The distance beyond the region over which it fades to nothing.
+---@field influence number|lepida.Curve|lepida.Random # How much of it each particle feels.
 local DragForce = {}
 
 ---@class lepida.DragForceOptions
 ---@field amount? number|lepida.Curve # Speed falls by a factor of e in 1 / amount seconds.
+---@field region? lepida.Shape # A `shape.sphere` or `shape.box`, in which it acts. Without it, everywhere.
+---@field falloff? number|lepida.Curve # The distance beyond the region over which it fades to nothing.
+---@field influence? number|lepida.Curve|lepida.Random # How much of it each particle feels.
 
 ---Slows in proportion to speed.
 ---@param options? lepida.DragForceOptions
@@ -572,10 +984,16 @@ function lepida.force.drag(options) end
 ---The same pull everywhere.
 ---@class lepida.GravityForce: lepida.Force
 ---@field acceleration lepida.Vec|lepida.Curve # Units a second, each second.
+---@field region? lepida.Shape # A `shape.sphere` or `shape.box`, in which it acts. Without it, everywhere.
+---@field falloff number|lepida.Curve # The distance beyond the region over which it fades to nothing.
+---@field influence number|lepida.Curve|lepida.Random # How much of it each particle feels.
 local GravityForce = {}
 
 ---@class lepida.GravityForceOptions
 ---@field acceleration? lepida.Vec|lepida.Curve # Units a second, each second.
+---@field region? lepida.Shape # A `shape.sphere` or `shape.box`, in which it acts. Without it, everywhere.
+---@field falloff? number|lepida.Curve # The distance beyond the region over which it fades to nothing.
+---@field influence? number|lepida.Curve|lepida.Random # How much of it each particle feels.
 
 ---The same pull everywhere.
 ---@param options? lepida.GravityForceOptions
@@ -589,6 +1007,9 @@ function lepida.force.gravity(options) end
 ---@field speed number|lepida.Curve # Radians a second at which the eddies change.
 ---@field octaves integer # Sizes of eddy, each half as large and half as strong as the last.
 ---@field seed integer # Picks another pattern.
+---@field region? lepida.Shape # A `shape.sphere` or `shape.box`, in which it acts. Without it, everywhere.
+---@field falloff number|lepida.Curve # The distance beyond the region over which it fades to nothing.
+---@field influence number|lepida.Curve|lepida.Random # How much of it each particle feels.
 local NoiseForce = {}
 
 ---@class lepida.NoiseForceOptions
@@ -597,11 +1018,93 @@ local NoiseForce = {}
 ---@field speed? number|lepida.Curve # Radians a second at which the eddies change.
 ---@field octaves? integer # Sizes of eddy, each half as large and half as strong as the last.
 ---@field seed? integer # Picks another pattern.
+---@field region? lepida.Shape # A `shape.sphere` or `shape.box`, in which it acts. Without it, everywhere.
+---@field falloff? number|lepida.Curve # The distance beyond the region over which it fades to nothing.
+---@field influence? number|lepida.Curve|lepida.Random # How much of it each particle feels.
 
 ---Curl noise: eddies that stir a swarm without bunching it.
 ---@param options? lepida.NoiseForceOptions
 ---@return lepida.NoiseForce
 function lepida.force.noise(options) end
+
+---Steers particles in circles around a line.
+---@class lepida.OrbitForce: lepida.Force
+---@field speed number|lepida.Curve|lepida.Random # Degrees a second around the axis, anticlockwise as seen from its tip.
+---@field grip number|lepida.Curve # Other motion dies down by a factor of e in 1 / grip seconds; `math.huge` is at once.
+---@field position lepida.Vec|lepida.Curve # A point on the axis.
+---@field axis lepida.Vec|lepida.Curve # The direction of the axis. Motion along it is left alone.
+---@field radial number|lepida.Curve # Units a second away from the axis.
+---@field region? lepida.Shape # A `shape.sphere` or `shape.box`, in which it acts. Without it, everywhere.
+---@field falloff number|lepida.Curve # The distance beyond the region over which it fades to nothing.
+---@field influence number|lepida.Curve|lepida.Random # How much of it each particle feels.
+local OrbitForce = {}
+
+---@class lepida.OrbitForceOptions
+---@field speed? number|lepida.Curve|lepida.Random # Degrees a second around the axis, anticlockwise as seen from its tip.
+---@field grip? number|lepida.Curve # Other motion dies down by a factor of e in 1 / grip seconds; `math.huge` is at once.
+---@field position? lepida.Vec|lepida.Curve # A point on the axis.
+---@field axis? lepida.Vec|lepida.Curve # The direction of the axis. Motion along it is left alone.
+---@field radial? number|lepida.Curve # Units a second away from the axis.
+---@field region? lepida.Shape # A `shape.sphere` or `shape.box`, in which it acts. Without it, everywhere.
+---@field falloff? number|lepida.Curve # The distance beyond the region over which it fades to nothing.
+---@field influence? number|lepida.Curve|lepida.Random # How much of it each particle feels.
+
+---Steers particles in circles around a line.
+---@param options? lepida.OrbitForceOptions
+---@return lepida.OrbitForce
+function lepida.force.orbit(options) end
+
+---Steers particles along a curve.
+---@class lepida.PathForce: lepida.Force
+---@field speed number|lepida.Random # Units a second along the path, from birth.
+---@field grip number|lepida.Curve # Other motion dies down by a factor of e in 1 / grip seconds; `math.huge` is at once.
+---@field points (lepida.Vec)[] # That it passes through; at least two.
+---@field closed boolean # It runs on from the last point to the first. If not, it lets go at its end.
+---@field smooth boolean # A curve through the points, or straight lines.
+---@field offset number|lepida.Random # The fraction of the way along at which a particle begins.
+---@field pull number|lepida.Curve # Distance from its place on the path falls by a factor of e in 1 / pull seconds.
+---@field region? lepida.Shape # A `shape.sphere` or `shape.box`, in which it acts. Without it, everywhere.
+---@field falloff number|lepida.Curve # The distance beyond the region over which it fades to nothing.
+---@field influence number|lepida.Curve|lepida.Random # How much of it each particle feels.
+local PathForce = {}
+
+---@class lepida.PathForceOptions
+---@field speed? number|lepida.Random # Units a second along the path, from birth.
+---@field grip? number|lepida.Curve # Other motion dies down by a factor of e in 1 / grip seconds; `math.huge` is at once.
+---@field points? (lepida.Vec)[] # That it passes through; at least two.
+---@field closed? boolean # It runs on from the last point to the first. If not, it lets go at its end.
+---@field smooth? boolean # A curve through the points, or straight lines.
+---@field offset? number|lepida.Random # The fraction of the way along at which a particle begins.
+---@field pull? number|lepida.Curve # Distance from its place on the path falls by a factor of e in 1 / pull seconds.
+---@field region? lepida.Shape # A `shape.sphere` or `shape.box`, in which it acts. Without it, everywhere.
+---@field falloff? number|lepida.Curve # The distance beyond the region over which it fades to nothing.
+---@field influence? number|lepida.Curve|lepida.Random # How much of it each particle feels.
+
+---Steers particles along a curve.
+---@param options? lepida.PathForceOptions
+---@return lepida.PathForce
+function lepida.force.path(options) end
+
+---Slows those that go too fast, after all other forces.
+---@class lepida.SpeedLimitForce: lepida.Force
+---@field speed number|lepida.Curve|lepida.Random # Units a second, before `over_life.speed`.
+---@field grip number|lepida.Curve # The excess falls by a factor of e in 1 / grip seconds; `math.huge` is at once.
+---@field region? lepida.Shape # A `shape.sphere` or `shape.box`, in which it acts. Without it, everywhere.
+---@field falloff number|lepida.Curve # The distance beyond the region over which it fades to nothing.
+---@field influence number|lepida.Curve|lepida.Random # How much of it each particle feels.
+local SpeedLimitForce = {}
+
+---@class lepida.SpeedLimitForceOptions
+---@field speed? number|lepida.Curve|lepida.Random # Units a second, before `over_life.speed`.
+---@field grip? number|lepida.Curve # The excess falls by a factor of e in 1 / grip seconds; `math.huge` is at once.
+---@field region? lepida.Shape # A `shape.sphere` or `shape.box`, in which it acts. Without it, everywhere.
+---@field falloff? number|lepida.Curve # The distance beyond the region over which it fades to nothing.
+---@field influence? number|lepida.Curve|lepida.Random # How much of it each particle feels.
+
+---Slows those that go too fast, after all other forces.
+---@param options? lepida.SpeedLimitForceOptions
+---@return lepida.SpeedLimitForce
+function lepida.force.speed_limit(options) end
 
 ---A whirlwind around a line.
 ---@class lepida.VortexForce: lepida.Force
@@ -611,6 +1114,9 @@ function lepida.force.noise(options) end
 ---@field axis lepida.Vec|lepida.Curve # The direction of the axis.
 ---@field pull number|lepida.Curve # Acceleration towards the axis.
 ---@field lift number|lepida.Curve # Acceleration along the axis.
+---@field region? lepida.Shape # A `shape.sphere` or `shape.box`, in which it acts. Without it, everywhere.
+---@field falloff number|lepida.Curve # The distance beyond the region over which it fades to nothing.
+---@field influence number|lepida.Curve|lepida.Random # How much of it each particle feels.
 local VortexForce = {}
 
 ---@class lepida.VortexForceOptions
@@ -620,19 +1126,166 @@ local VortexForce = {}
 ---@field axis? lepida.Vec|lepida.Curve # The direction of the axis.
 ---@field pull? number|lepida.Curve # Acceleration towards the axis.
 ---@field lift? number|lepida.Curve # Acceleration along the axis.
+---@field region? lepida.Shape # A `shape.sphere` or `shape.box`, in which it acts. Without it, everywhere.
+---@field falloff? number|lepida.Curve # The distance beyond the region over which it fades to nothing.
+---@field influence? number|lepida.Curve|lepida.Random # How much of it each particle feels.
 
 ---A whirlwind around a line.
 ---@param options? lepida.VortexForceOptions
 ---@return lepida.VortexForce
 function lepida.force.vortex(options) end
 
+---Drag towards the velocity of moving air.
+---@class lepida.WindForce: lepida.Force
+---@field velocity lepida.Vec|lepida.Curve # Of the air.
+---@field amount number|lepida.Curve # Speed through the air falls by a factor of e in 1 / amount seconds.
+---@field gusts number|lepida.Curve # The standard deviation of the air's speed, as a fraction of it.
+---@field gust_frequency number|lepida.Curve # Radians a unit: a gust is about 3 / gust_frequency across.
+---@field gust_speed number|lepida.Curve # Radians a second at which gusts come and go.
+---@field region? lepida.Shape # A `shape.sphere` or `shape.box`, in which it acts. Without it, everywhere.
+---@field falloff number|lepida.Curve # The distance beyond the region over which it fades to nothing.
+---@field influence number|lepida.Curve|lepida.Random # How much of it each particle feels.
+local WindForce = {}
+
+---@class lepida.WindForceOptions
+---@field velocity? lepida.Vec|lepida.Curve # Of the air.
+---@field amount? number|lepida.Curve # Speed through the air falls by a factor of e in 1 / amount seconds.
+---@field gusts? number|lepida.Curve # The standard deviation of the air's speed, as a fraction of it.
+---@field gust_frequency? number|lepida.Curve # Radians a unit: a gust is about 3 / gust_frequency across.
+---@field gust_speed? number|lepida.Curve # Radians a second at which gusts come and go.
+---@field region? lepida.Shape # A `shape.sphere` or `shape.box`, in which it acts. Without it, everywhere.
+---@field falloff? number|lepida.Curve # The distance beyond the region over which it fades to nothing.
+---@field influence? number|lepida.Curve|lepida.Random # How much of it each particle feels.
+
+---Drag towards the velocity of moving air.
+---@param options? lepida.WindForceOptions
+---@return lepida.WindForce
+function lepida.force.wind(options) end
+
+---A solid box.
+---@class lepida.BoxCollider: lepida.Collider
+---@field position lepida.Vec|lepida.Curve # In its parent's space, or the world.
+---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field parent? lepida.Node # A node that it moves, turns and scales with.
+---@field bounce number|lepida.Curve|lepida.Random # The part of its speed into the surface that a particle leaves with.
+---@field friction number|lepida.Curve|lepida.Random # Coulomb's coefficient: a particle stays put on slopes up to this steep.
+---@field kill boolean # A particle dies where it touches.
+---@field lay_flat boolean # A particle that settles turns until its mesh's XZ plane lies along the surface.
+---@field size lepida.Vec|number|lepida.Curve # Lengths of the sides.
+---@field inside boolean # It keeps particles in, and not out.
+local BoxCollider = {}
+
+---@class lepida.BoxColliderOptions
+---@field position? lepida.Vec|lepida.Curve # In its parent's space, or the world.
+---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field parent? lepida.Node # A node that it moves, turns and scales with.
+---@field bounce? number|lepida.Curve|lepida.Random # The part of its speed into the surface that a particle leaves with.
+---@field friction? number|lepida.Curve|lepida.Random # Coulomb's coefficient: a particle stays put on slopes up to this steep.
+---@field kill? boolean # A particle dies where it touches.
+---@field lay_flat? boolean # A particle that settles turns until its mesh's XZ plane lies along the surface.
+---@field size? lepida.Vec|number|lepida.Curve # Lengths of the sides.
+---@field inside? boolean # It keeps particles in, and not out.
+
+---A solid box.
+---@param options? lepida.BoxColliderOptions
+---@return lepida.BoxCollider
+function lepida.collider.box(options) end
+
+---Triangles, which stop particles from either side.
+---@class lepida.MeshCollider: lepida.Collider
+---@field position lepida.Vec|lepida.Curve # In its parent's space, or the world.
+---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field parent? lepida.Node # A node that it moves, turns and scales with.
+---@field bounce number|lepida.Curve|lepida.Random # The part of its speed into the surface that a particle leaves with.
+---@field friction number|lepida.Curve|lepida.Random # Coulomb's coefficient: a particle stays put on slopes up to this steep.
+---@field kill boolean # A particle dies where it touches.
+---@field lay_flat boolean # A particle that settles turns until its mesh's XZ plane lies along the surface.
+---@field mesh? lepida.Mesh # A mesh at rest.
+---@field object? lepida.Object # Instead of a mesh and a parent: an object, with its built-in effects.
+local MeshCollider = {}
+
+---@class lepida.MeshColliderOptions
+---@field position? lepida.Vec|lepida.Curve # In its parent's space, or the world.
+---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field parent? lepida.Node # A node that it moves, turns and scales with.
+---@field bounce? number|lepida.Curve|lepida.Random # The part of its speed into the surface that a particle leaves with.
+---@field friction? number|lepida.Curve|lepida.Random # Coulomb's coefficient: a particle stays put on slopes up to this steep.
+---@field kill? boolean # A particle dies where it touches.
+---@field lay_flat? boolean # A particle that settles turns until its mesh's XZ plane lies along the surface.
+---@field mesh? lepida.Mesh # A mesh at rest.
+---@field object? lepida.Object # Instead of a mesh and a parent: an object, with its built-in effects.
+
+---Triangles, which stop particles from either side.
+---@param options? lepida.MeshColliderOptions
+---@return lepida.MeshCollider
+function lepida.collider.mesh(options) end
+
+---An endless floor or wall, which is solid behind.
+---@class lepida.PlaneCollider: lepida.Collider
+---@field position lepida.Vec|lepida.Curve # In its parent's space, or the world.
+---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field parent? lepida.Node # A node that it moves, turns and scales with.
+---@field bounce number|lepida.Curve|lepida.Random # The part of its speed into the surface that a particle leaves with.
+---@field friction number|lepida.Curve|lepida.Random # Coulomb's coefficient: a particle stays put on slopes up to this steep.
+---@field kill boolean # A particle dies where it touches.
+---@field lay_flat boolean # A particle that settles turns until its mesh's XZ plane lies along the surface.
+---@field normal lepida.Vec|lepida.Curve # Points to the side that particles stay on, before `rotation`.
+local PlaneCollider = {}
+
+---@class lepida.PlaneColliderOptions
+---@field position? lepida.Vec|lepida.Curve # In its parent's space, or the world.
+---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field parent? lepida.Node # A node that it moves, turns and scales with.
+---@field bounce? number|lepida.Curve|lepida.Random # The part of its speed into the surface that a particle leaves with.
+---@field friction? number|lepida.Curve|lepida.Random # Coulomb's coefficient: a particle stays put on slopes up to this steep.
+---@field kill? boolean # A particle dies where it touches.
+---@field lay_flat? boolean # A particle that settles turns until its mesh's XZ plane lies along the surface.
+---@field normal? lepida.Vec|lepida.Curve # Points to the side that particles stay on, before `rotation`.
+
+---An endless floor or wall, which is solid behind.
+---@param options? lepida.PlaneColliderOptions
+---@return lepida.PlaneCollider
+function lepida.collider.plane(options) end
+
+---A solid ball.
+---@class lepida.SphereCollider: lepida.Collider
+---@field position lepida.Vec|lepida.Curve # In its parent's space, or the world.
+---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field parent? lepida.Node # A node that it moves, turns and scales with.
+---@field bounce number|lepida.Curve|lepida.Random # The part of its speed into the surface that a particle leaves with.
+---@field friction number|lepida.Curve|lepida.Random # Coulomb's coefficient: a particle stays put on slopes up to this steep.
+---@field kill boolean # A particle dies where it touches.
+---@field lay_flat boolean # A particle that settles turns until its mesh's XZ plane lies along the surface.
+---@field radius number|lepida.Curve # From centre to surface.
+---@field inside boolean # It keeps particles in, and not out.
+local SphereCollider = {}
+
+---@class lepida.SphereColliderOptions
+---@field position? lepida.Vec|lepida.Curve # In its parent's space, or the world.
+---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
+---@field parent? lepida.Node # A node that it moves, turns and scales with.
+---@field bounce? number|lepida.Curve|lepida.Random # The part of its speed into the surface that a particle leaves with.
+---@field friction? number|lepida.Curve|lepida.Random # Coulomb's coefficient: a particle stays put on slopes up to this steep.
+---@field kill? boolean # A particle dies where it touches.
+---@field lay_flat? boolean # A particle that settles turns until its mesh's XZ plane lies along the surface.
+---@field radius? number|lepida.Curve # From centre to surface.
+---@field inside? boolean # It keeps particles in, and not out.
+
+---A solid ball.
+---@param options? lepida.SphereColliderOptions
+---@return lepida.SphereCollider
+function lepida.collider.sphere(options) end
+
 ---How a surface looks and moves. One material serves objects and swarms alike.
 ---@class lepida.Material: lepida.Resource
 ---@field shading "lambert"|"phong"|"unlit" # Matt, with highlights, or not lit at all.
 ---@field color lepida.Rgb|lepida.Curve # Multiplies the texture.
----@field texture? lepida.Texture # The picture on the surface.
+---@field brightness number|lepida.Curve # Multiplies the light of `color`, which lets a glow burn out to white.
+---@field texture? lepida.Texture|lepida.Random # The picture on the surface. Of a choice, an object takes the first.
 ---@field texture_wrap "auto"|"repeat"|"clamp" # Beyond the picture's edges; "auto" repeats it if the mesh's UVs leave 0 to 1.
----@field cutoff? number|lepida.Curve # Where alpha is lower there is a hole, in the shadow too. Without it, all is opaque.
+---@field cutoff? number|lepida.Curve # Where alpha is lower there is a hole, in the shadow too.
+---@field blend "none"|"alpha"|"additive" # It is opaque; or covers what is behind by its alpha; or adds its light times that.
+---@field soft_edge number|lepida.Curve # A blended surface fades out over this distance in front of opaque ones.
 ---@field two_sided boolean # Draws the backs of triangles too.
 ---@field back_normal "flip"|"keep" # Lights a back by the normal that faces the viewer, or just as its front.
 ---@field tint "multiply"|"add" # How vertex and particle colours join `color`.
@@ -646,9 +1299,12 @@ local Material = {}
 ---@class lepida.MaterialOptions
 ---@field shading? "lambert"|"phong"|"unlit" # Matt, with highlights, or not lit at all.
 ---@field color? lepida.Rgb|lepida.Curve # Multiplies the texture.
----@field texture? lepida.Texture # The picture on the surface.
+---@field brightness? number|lepida.Curve # Multiplies the light of `color`, which lets a glow burn out to white.
+---@field texture? lepida.Texture|lepida.Random # The picture on the surface. Of a choice, an object takes the first.
 ---@field texture_wrap? "auto"|"repeat"|"clamp" # Beyond the picture's edges; "auto" repeats it if the mesh's UVs leave 0 to 1.
----@field cutoff? number|lepida.Curve # Where alpha is lower there is a hole, in the shadow too. Without it, all is opaque.
+---@field cutoff? number|lepida.Curve # Where alpha is lower there is a hole, in the shadow too.
+---@field blend? "none"|"alpha"|"additive" # It is opaque; or covers what is behind by its alpha; or adds its light times that.
+---@field soft_edge? number|lepida.Curve # A blended surface fades out over this distance in front of opaque ones.
 ---@field two_sided? boolean # Draws the backs of triangles too.
 ---@field back_normal? "flip"|"keep" # Lights a back by the normal that faces the viewer, or just as its front.
 ---@field tint? "multiply"|"add" # How vertex and particle colours join `color`.
@@ -944,6 +1600,8 @@ function lepida.mesh.torus(options) end
 ---@field color? lepida.Rgb|lepida.Random # Before the factor over life.
 ---@field rotation? lepida.Vec|lepida.Random # Degrees by which the mesh is turned before it is aligned.
 ---@field speed? number|lepida.Random # Along the direction that it has, unless `velocity` is given.
+---@field scale? lepida.Vec|number|lepida.Random # Before the factor over life.
+---@field spin? lepida.Vec|lepida.Random # Degrees a second, as in `start`.
 ---@field position? lepida.Vec|lepida.Random # In the swarm's `space`.
 ---@field velocity? lepida.Vec|lepida.Random # In the swarm's `space`.
 ---@field custom? table<string, number|lepida.Vec|lepida.Rgb|lepida.Random> # Values by name.
@@ -955,6 +1613,8 @@ function lepida.mesh.torus(options) end
 ---@field color? lepida.Rgb|lepida.Random # Before the factor over life.
 ---@field rotation? lepida.Vec|lepida.Random # Degrees by which the mesh is turned before it is aligned.
 ---@field speed? number|lepida.Random # Along the direction that it has, unless `velocity` is given.
+---@field scale? lepida.Vec|number|lepida.Random # Before the factor over life.
+---@field spin? lepida.Vec|lepida.Random # Degrees a second, as in `start`.
 ---@field position? lepida.Vec|lepida.Random # In the world, as `get` gives it.
 ---@field velocity? lepida.Vec|lepida.Random # In the world, as `get` gives it.
 ---@field custom? table<string, number|lepida.Vec|lepida.Rgb|lepida.Random> # Values by name.
@@ -967,6 +1627,15 @@ function lepida.mesh.torus(options) end
 ---@param options? lepida.ButterflyTextureOptions
 ---@return lepida.Texture
 function lepida.texture.butterfly(options) end
+
+---@class lepida.GlowTextureOptions
+---@field size? integer # Pixels a side.
+---@field sharpness? number # Alpha is (1 − r²) to this power: 0 is a flat disc, and more is a smaller core.
+
+---A white spot that fades to its edge, for blended particles.
+---@param options? lepida.GlowTextureOptions
+---@return lepida.Texture
+function lepida.texture.glow(options) end
 
 ---Triangles. A mesh is immutable.
 ---@class lepida.Mesh: lepida.Resource
@@ -1030,7 +1699,9 @@ local Curve = {}
 
 ---A range or a choice.
 ---@class lepida.Random: lepida.Resource
----@field values lepida.PerParticle[] # The two ends of a range, or all of a choice.
+---@field values any[] # The two ends of a range, or all of a choice.
+---@field weights number[]? # Of a choice, if it has them.
+---@field link string? # Of a choice, if it has one.
 local Random = {}
 
 ---A callback of the timeline.
@@ -1087,7 +1758,7 @@ function lepida.gradient(keys) end
 function lepida.range(a, b) end
 
 ---For each particle, one of these.
----@param values lepida.PerParticle[]
+---@param values lepida.Choices
 ---@return lepida.Random
 function lepida.choice(values) end
 

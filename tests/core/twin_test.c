@@ -86,7 +86,7 @@ static LepidaRecord *new_object(const LepidaDefinition *definition, int trial) {
 static void compare(LepidaDisplay *display, const LepidaScene *scene, LepidaWorkers *workers) {
   LepidaFigure figure;
   LepidaEffectInputs inputs;
-  must(lepida_figure_describe(scene, scene->cast.members, workers, &figure, &error));
+  must(lepida_figure_describe(scene, scene->cast.members, 0, NULL, workers, &figure, &error));
   lepida_figure_inputs(&figure, 0, &inputs);
   const LepidaMesh *mesh = figure.mesh;
   vec3s(*captured)[2] = made(lepida_allocate(mesh->vertex_count, sizeof *captured, &error));

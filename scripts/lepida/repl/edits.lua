@@ -3,6 +3,10 @@ local places = require "lepida.repl.places"
 
 local edits = {}
 
+local CHANGING_METHODS = {
+  "emit", "set", "set_all", "kill", "clear", "play", "stop", "at", "on_step", "on_events", "cancel",
+}
+
 ---@class lepida.repl.Assignment
 ---@field owner any
 ---@field field string
@@ -45,7 +49,7 @@ end
 ---Methods report nothing, so these are known only by their names.
 ---@param entry string Lua that has run
 function Edits:note_entry(entry)
-  for _, method in ipairs { "emit", "set", "kill", "at", "on_step", "cancel" } do
+  for _, method in ipairs(CHANGING_METHODS) do
     if entry:find(":%s*" .. method .. "%s*[({]") then
       self.commands[#self.commands + 1] = entry
       break

@@ -23,6 +23,8 @@ local CURVES = {
   scene = "a curve over time",
   cycle = "a curve over the cycle",
   age = "a curve over life",
+  speed = "a curve over speed",
+  trail = "a curve along the trail",
 }
 
 ---@param row table
@@ -63,7 +65,7 @@ local function takes(row)
   forms[#forms + 1] = row.spreads and "one number" or nil
   forms[#forms + 1] = row.or_boolean and "a boolean" or nil
   forms[#forms + 1] = CURVES[row.axis]
-  forms[#forms + 1] = row.per_particle and "a range or choice" or nil
+  forms[#forms + 1] = row.per_particle and (row.family and "a choice" or "a range or choice") or nil
   forms[#forms + 1] = row.at_birth and "a function" or nil
   return table.concat(forms, ", or ")
 end

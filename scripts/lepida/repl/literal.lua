@@ -193,7 +193,9 @@ function writers.range(range, style)
 end
 
 function writers.choice(choice, style)
-  return layout.prefix("lepida.choice ", style.inner(choice.values))
+  local contents = choice.values
+  contents.weights, contents.link = choice.weights, choice.link
+  return layout.prefix("lepida.choice ", style.inner(contents))
 end
 
 ---@param value any

@@ -1,3 +1,0 @@
-#include "particles/colliders.h"
-
-const LepidaSchema *const lepida_collider_schemas[] = {NULL};

@@ -1,0 +1,52 @@
+// What particles bounce off: the colliders' options, and the obstacles that they are during a step.
+#pragma once
+
+#include "particles/collision/triangles.h"
+#include "particles/solid.h"
+#include "particles/swarm.h"
+
+enum { LEPIDA_MAX_COLLIDERS = 32 };
+
+// Every table begins with these.
+enum {
+  LEPIDA_COLLIDER_POSITION,
+  LEPIDA_COLLIDER_ROTATION,
+  LEPIDA_COLLIDER_PARENT,
+  LEPIDA_COLLIDER_BOUNCE,
+  LEPIDA_COLLIDER_FRICTION,
+  LEPIDA_COLLIDER_KILL,
+  LEPIDA_COLLIDER_LAY_FLAT,
+  LEPIDA_COLLIDER_END,
+};
+
+// Ends with NULL.
+extern const LepidaSchema *const lepida_collider_schemas[];
+
+// A collider, in a swarm's space, from the swarm's step to the next.
+typedef struct LepidaObstacle {
+  const LepidaRecord *record;
+  bool kills, lays_flat, moves;
+  LepidaSolid solid;                // as the step begins; of a mesh, a box around all of its motion
+  mat4s to_local_at_end;            // of the solid
+  mat4s drift;                      // takes a point of the solid to its velocity
+  const LepidaTriangles *triangles; // or NULL
+} LepidaObstacle;
+
+typedef struct LepidaObstacles {
+  int count;
+  LepidaObstacle items[LEPIDA_MAX_COLLIDERS];
+  float dt;
+  float radius; // of a particle of size 1
+} LepidaObstacles;
+
+// Also opens the columns that collision needs. The obstacles borrow from the colliders, and last
+// until one of those is edited, or prepared for another swarm.
+bool lepida_obstacles_prepare(LepidaObstacles *obstacles, LepidaSwarm *swarm, LepidaError *error);
+
+// The branch of a particle's randomness for a row of an obstacle's table.
+static inline int lepida_obstacle_purpose(int obstacle, int row) {
+  return LEPIDA_PURPOSE_COLLIDERS + LEPIDA_COLLIDER_END * obstacle + row;
+}
+
+// The collider at a place in the swarm's list, counting from 1, or NULL.
+const LepidaRecord *lepida_swarm_collider(const LepidaSwarm *swarm, int number);

@@ -1,0 +1,124 @@
+#include "particles/collision/collision.h"
+
+#include "particles/collision/collision_kernels.h"
+#include "particles/collision/contact.h"
+#include "particles/collision/course.h"
+#include "particles/spin.h"
+#include "particles/variation.h"
+
+static void lay_flat(LepidaSwarm *swarm, const LepidaObstacle *obstacle, int number,
+                     LepidaBlock block, const LepidaApproach *approach, const LepidaGaps *gaps) {
+  const bool is_level =
+      obstacle->solid.kind == LEPIDA_SOLID_PLANE &&
+      lepida_record_integer(&swarm->record, LEPIDA_SWARM_ALIGN) != LEPIDA_ALIGN_VELOCITY;
+  for (size_t i = 0, row = block.first; i < block.count; i++, row++) {
+    if (approach->supports[i] != (float)number || approach->nearness[i] != 0) {
+      continue;
+    }
+    const vec3s velocity = lepida_lanes_at(approach->next, i);
+    if (obstacle->moves || !(is_level || glms_vec3_eq(velocity, 0)) ||
+        !glms_vec3_eq(lepida_spin_of(&swarm->columns, row), 0)) {
+      lepida_course_lay_flat(swarm, row, lepida_lanes_at(&gaps->normal, i), velocity);
+    }
+  }
+}
+
+// Leaves a nearness only to the rows that must be followed one by one.
+static void sift(LepidaSwarm *swarm, const LepidaObstacles *obstacles, const LepidaRows *rows,
+                 LepidaApproach *approach) {
+  const LepidaCollisionKernels *kernels = lepida_collision_kernels(rows->simd);
+  const LepidaSolidKernels *solids = lepida_solid_kernels(rows->simd);
+  LepidaGaps gaps;
+  int near[LEPIDA_MAX_COLLIDERS];
+  for (int i = 0; i < obstacles->count; i++) {
+    solids->measure(&obstacles->items[i].solid, approach->positions, approach->count, &gaps);
+    near[i] = kernels->find_near(approach, &obstacles->items[i], i + 1, &gaps);
+  }
+  for (int i = obstacles->count; i-- > 0;) {
+    const LepidaObstacle *obstacle = &obstacles->items[i];
+    if (near[i] == 0 || obstacle->triangles || obstacle->solid.is_inverted) {
+      continue;
+    }
+    if (i + 1 < obstacles->count) {
+      solids->measure(&obstacle->solid, approach->positions, approach->count, &gaps);
+    }
+    float frictions[LEPIDA_BLOCK];
+    lepida_rows_sample(rows, obstacle->record, LEPIDA_COLLIDER_FRICTION,
+                       lepida_obstacle_purpose(i, LEPIDA_COLLIDER_FRICTION), &frictions);
+    kernels->rest(approach, obstacle, i + 1, &gaps, frictions);
+    if (obstacle->lays_flat) {
+      lay_flat(swarm, obstacle, i + 1, rows->block, approach, &gaps);
+    }
+  }
+}
+
+void lepida_collision_look_ahead(LepidaSwarm *swarm, const LepidaObstacles *obstacles,
+                                 LepidaBlock block, LepidaSimd simd, LepidaLanes *next) {
+  const LepidaColumns *columns = &swarm->columns;
+  const LepidaRows rows = {swarm, block, simd, lepida_swarm_step_time(swarm)};
+  LepidaApproach approach; // too large to clear
+  approach.count = block.count;
+  approach.dt = obstacles->dt;
+  approach.positions = lepida_vectors_of(columns, LEPIDA_POSITION, block);
+  approach.next = next;
+  approach.supports = columns->floats[LEPIDA_CONTACT_SUPPORT] + block.first;
+  lepida_rows_over_life(&rows, LEPIDA_OVER_LIFE_SPEED, &approach.pace);
+  lepida_collision_kernels(simd)->begin(&approach, columns->floats[LEPIDA_SIZE] + block.first,
+                                        obstacles->radius);
+  sift(swarm, obstacles, &rows, &approach);
+  for (size_t i = 0, row = block.first; i < block.count; i++, row++) {
+    if (approach.nearness[i] != 0 && lepida_columns_alive(columns, row)) {
+      const float pace = approach.pace[i];
+      const vec3s velocity = lepida_lanes_at(next, i);
+      const vec3s change =
+          glms_vec3_sub(velocity, lepida_columns_vec3(columns, LEPIDA_VELOCITY, row));
+      const LepidaFlight flight = {
+          .row = row,
+          .pace = pace,
+          .position = lepida_columns_vec3(columns, LEPIDA_POSITION, row),
+          .velocity = glms_vec3_scale(velocity, pace),
+          .acceleration = glms_vec3_scale(change, pace / obstacles->dt),
+      };
+      lepida_course_plot(swarm, obstacles, flight);
+    }
+  }
+}
+
+// Plots each row's course as if it had touched nothing before.
+static void plot_afresh(LepidaSwarm *swarm, const LepidaObstacles *obstacles, LepidaBlock block,
+                        LepidaSimd simd, bool are_newborn) {
+  LepidaColumns *columns = &swarm->columns;
+  const LepidaRows rows = {swarm, block, simd, lepida_swarm_step_time(swarm)};
+  float pace[LEPIDA_BLOCK];
+  lepida_rows_over_life(&rows, LEPIDA_OVER_LIFE_SPEED, &pace);
+  for (size_t i = 0, row = block.first; i < block.count; i++, row++) {
+    // Seconds from the swarm's step to where the flight begins.
+    const float ahead =
+        are_newborn ? (float)(columns->birth[row] - rows.time) : lepida_swarm_remainder(swarm);
+    LepidaFlight flight = {
+        .row = row,
+        .pace = pace[i],
+        .from = are_newborn ? obstacles->dt + ahead : ahead,
+        .velocity = glms_vec3_scale(lepida_columns_vec3(columns, LEPIDA_VELOCITY, row), pace[i]),
+        .is_newborn = are_newborn,
+    };
+    flight.position = glms_vec3_muladds(flight.velocity, ahead,
+                                        lepida_columns_vec3(columns, LEPIDA_POSITION, row));
+    columns->floats[LEPIDA_CONTACT_KIND][row] = columns->floats[LEPIDA_CONTACT_SUPPORT][row] = 0;
+    if (flight.from < obstacles->dt && lepida_columns_alive(columns, row)) {
+      lepida_course_plot(swarm, obstacles, flight);
+    }
+  }
+}
+
+void lepida_collision_look_back(LepidaSwarm *swarm, const LepidaObstacles *obstacles,
+                                LepidaBlock block, LepidaSimd simd) {
+  plot_afresh(swarm, obstacles, block, simd, true);
+}
+
+void lepida_collision_reconsider(LepidaSwarm *swarm, const LepidaObstacles *obstacles,
+                                 LepidaBlock block, LepidaSimd simd) {
+  if (swarm->columns.floats[LEPIDA_CONTACT]) {
+    plot_afresh(swarm, obstacles, block, simd, false);
+  }
+}

@@ -1,0 +1,17 @@
+// Collision for a block of rows. The first two are only for a swarm that has obstacles.
+#pragma once
+
+#include "particles/collision/colliders.h"
+
+// Finds what the rows meet in the coming step, at the `next` velocities, which it may change. Those
+// of the last step must still be in the columns.
+void lepida_collision_look_ahead(LepidaSwarm *swarm, const LepidaObstacles *obstacles,
+                                 LepidaBlock block, LepidaSimd simd, LepidaLanes *next);
+
+// Finds what rows that were born during the last step have flown through since.
+void lepida_collision_look_back(LepidaSwarm *swarm, const LepidaObstacles *obstacles,
+                                LepidaBlock block, LepidaSimd simd);
+
+// Looks ahead again, from the scene's time, for rows that a script has just emitted or changed.
+void lepida_collision_reconsider(LepidaSwarm *swarm, const LepidaObstacles *obstacles,
+                                 LepidaBlock block, LepidaSimd simd);

@@ -1,0 +1,37 @@
+#include "particles/collision/contact.h"
+
+vec3s lepida_contact_position(const LepidaColumns *columns, size_t row, float elapsed, float dt) {
+  const float delay = columns->floats[LEPIDA_CONTACT_DELAY][row];
+  return glms_vec3_lerp(lepida_columns_vec3(columns, LEPIDA_CONTACT_POINT, row),
+                        lepida_columns_vec3(columns, LEPIDA_CONTACT_END, row),
+                        (elapsed - delay) / fmaxf(dt - delay, 1e-18F));
+}
+
+// One that is killed goes on facing the way that it came.
+vec3s lepida_contact_velocity(const LepidaColumns *columns, size_t row, float elapsed) {
+  const bool has_rebounded =
+      lepida_contact_has_come(columns, row, elapsed) &&
+      lepida_contact_read(columns, LEPIDA_CONTACT_KIND, row) != LEPIDA_CONTACT_KILLS;
+  return lepida_columns_vec3(columns, has_rebounded ? LEPIDA_CONTACT_REBOUND : LEPIDA_VELOCITY,
+                             row);
+}
+
+size_t lepida_contacts_follow(LepidaColumns *columns, LepidaBlock block) {
+  float *kinds = columns->floats[LEPIDA_CONTACT_KIND];
+  size_t deaths = 0;
+  for (size_t row = block.first; kinds && row < block.first + block.count; row++) {
+    if (kinds[row] == LEPIDA_CONTACT_NONE) {
+      continue;
+    }
+    lepida_columns_store(columns, LEPIDA_POSITION, row,
+                         lepida_columns_vec3(columns, LEPIDA_CONTACT_END, row).raw, 3);
+    lepida_columns_store(columns, LEPIDA_VELOCITY, row,
+                         lepida_columns_vec3(columns, LEPIDA_CONTACT_REBOUND, row).raw, 3);
+    if (kinds[row] == LEPIDA_CONTACT_KILLS && lepida_columns_alive(columns, row)) {
+      columns->floats[LEPIDA_LIFETIME][row] = LEPIDA_DEAD;
+      deaths++;
+    }
+    kinds[row] = LEPIDA_CONTACT_NONE;
+  }
+  return deaths;
+}

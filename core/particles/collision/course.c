@@ -1,0 +1,210 @@
+#include "particles/collision/course.h"
+
+#include "particles/collision/contact.h"
+#include "particles/heading.h"
+#include "particles/spin.h"
+
+// A particle that has met this many surfaces in one step is in a corner, and waits there.
+enum { MOST_HITS = 8 };
+
+// One that lies on a collider slides over a bend in it, up to the angle with this sine.
+static const float GENTLE_BEND = 0.4F;
+
+// The tilt of a particle that is being laid flat falls by a factor of e this often a second.
+static const double FLATTENING_RATE = 14;
+
+typedef struct Course {
+  LepidaSwarm *swarm;
+  const LepidaObstacles *obstacles;
+  LepidaFlight flight; // as it leaves the last surface
+  vec3s end;
+  int kind;
+  int support, earlier_support;
+  vec3s support_normal;
+} Course;
+
+void lepida_course_lay_flat(LepidaSwarm *swarm, size_t row, vec3s normal, vec3s velocity) {
+  LepidaColumns *columns = &swarm->columns;
+  const double time = lepida_swarm_step_time(swarm);
+  const int alignment = lepida_record_integer(&swarm->record, LEPIDA_SWARM_ALIGN);
+  if (alignment == LEPIDA_ALIGN_VELOCITY) {
+    const LepidaQuaternion q =
+        lepida_heading_face(velocity.raw, lepida_columns_vec3(columns, LEPIDA_HEADING, row).raw);
+    normal = glms_quat_rotatev((versors){{-q.x, -q.y, -q.z, q.w}}, normal);
+  }
+  const versors rotation = lepida_spin_rotation(columns, row, time);
+  const vec3s up = glms_quat_rotatev(rotation, (vec3s){{0, 1, 0}});
+  const vec3s tilt = glms_vec3_cross(up, normal);
+  const bool is_billboard = alignment >= LEPIDA_ALIGN_CAMERA;
+  const double rate = fmin(FLATTENING_RATE, 1 / lepida_seconds(swarm->tempo.step_ticks));
+  // Either side may come to lie on top.
+  const vec3s spin = glms_vec3_scale(tilt, copysignf((float)rate, glms_vec3_dot(up, normal)));
+  lepida_spin_set(columns, row, time, rotation,
+                  is_billboard || glms_vec3_norm2(tilt) < 1e-6F ? glms_vec3_zero() : spin);
+}
+
+static float sample(const Course *course, int obstacle, int row) {
+  const LepidaRecord *collider = course->obstacles->items[obstacle].record;
+  const LepidaSwarm *swarm = course->swarm;
+  const uint64_t id = swarm->columns.id[course->flight.row];
+  double lanes[4];
+  lepida_property_sample(&lepida_record_schema(collider)->properties[row], &collider->values[row],
+                         lepida_swarm_step_time(swarm),
+                         lepida_swarm_lot(swarm, id, lepida_obstacle_purpose(obstacle, row)),
+                         lanes);
+  return (float)lanes[0];
+}
+
+// The contact tells of the first strike, or with none, of the first touch.
+static void note_touch(Course *course, int kind, int obstacle, vec3s normal) {
+  LepidaColumns *columns = &course->swarm->columns;
+  const size_t row = course->flight.row;
+  if (kind > course->kind) {
+    course->kind = kind;
+    columns->floats[LEPIDA_CONTACT_COLLIDER][row] = (float)(obstacle + 1);
+    columns->floats[LEPIDA_CONTACT_DELAY][row] = course->flight.from;
+    lepida_columns_store(columns, LEPIDA_CONTACT_POINT, row, course->flight.position.raw, 3);
+    lepida_columns_store(columns, LEPIDA_CONTACT_NORMAL, row, normal.raw, 3);
+  }
+}
+
+static int judge(const Course *course, int obstacle, const LepidaSweep *sweep,
+                 const LepidaHit *hit) {
+  const vec3s relative = glms_vec3_sub(course->flight.velocity, hit->velocity);
+  const float approach = -glms_vec3_dot(relative, hit->normal);
+  if (course->obstacles->items[obstacle].kills &&
+      (approach > 0 || hit->gaps[0] < -sweep->radius - sweep->skin)) {
+    return LEPIDA_CONTACT_KILLS;
+  }
+  const float pressing =
+      2 * glms_vec3_norm(course->flight.acceleration) * sweep->dt + sweep->skin / sweep->dt;
+  const bool lies = course->earlier_support == obstacle + 1 || course->support == obstacle + 1;
+  const bool is_cornered = course->earlier_support != 0 && approach <= pressing;
+  const bool is_gentle = approach <= fmaxf(pressing, GENTLE_BEND * glms_vec3_norm(relative));
+  return approach <= 0 || is_cornered || (lies && is_gentle) ? LEPIDA_CONTACT_SLIDES
+                                                             : LEPIDA_CONTACT_STRIKES;
+}
+
+// The velocity that a particle leaves a surface with. A bounce that the acceleration would bring
+// back within two steps is none, or the bounces would never end.
+static vec3s rebound(const Course *course, int obstacle, const LepidaHit *hit, vec3s velocity,
+                     bool strikes, bool *bounces) {
+  const vec3s relative = glms_vec3_sub(velocity, hit->velocity);
+  const float rising = glms_vec3_dot(relative, hit->normal);
+  const float approach = fmaxf(-rising, 0);
+  const float pressing = -glms_vec3_dot(course->flight.acceleration, hit->normal);
+  float leaving = strikes ? approach * sample(course, obstacle, LEPIDA_COLLIDER_BOUNCE) : 0;
+  *bounces = leaving > fmaxf(pressing, 0) * course->obstacles->dt;
+  leaving = *bounces ? leaving : 0;
+  const vec3s sliding = glms_vec3_muladds(hit->normal, -rising, relative);
+  const float braking = sample(course, obstacle, LEPIDA_COLLIDER_FRICTION) * (approach + leaving);
+  const float left = fmaxf(1 - braking / fmaxf(glms_vec3_norm(sliding), 1e-18F), 0);
+  return glms_vec3_muladds(hit->normal, fmaxf(leaving, rising),
+                           glms_vec3_muladds(sliding, left, hit->velocity));
+}
+
+static void meet(Course *course, int obstacle, const LepidaSweep *sweep, const LepidaHit *hit) {
+  LepidaFlight *flight = &course->flight;
+  const float dt = course->obstacles->dt;
+  const int kind = judge(course, obstacle, sweep, hit);
+  flight->from += hit->fraction * (dt - flight->from);
+  flight->position = glms_vec3_lerp(flight->position, course->end, hit->fraction);
+  // Only a solid can put a particle outside at once: a mesh has another triangle just beyond.
+  if (!course->obstacles->items[obstacle].triangles && hit->gaps[0] < sweep->skin / 2) {
+    flight->position = glms_vec3_muladds(hit->normal, sweep->skin - hit->gaps[0], flight->position);
+  }
+  // A step's velocity is that of its middle. A bounce from any other would gain or lose energy.
+  const bool is_first_strike = kind != LEPIDA_CONTACT_SLIDES && course->kind == LEPIDA_CONTACT_NONE;
+  const float after_middle = is_first_strike ? flight->from - dt / 2 : 0;
+  const vec3s arriving = glms_vec3_muladds(flight->acceleration, after_middle, flight->velocity);
+  note_touch(course, kind, obstacle, hit->normal);
+
+  bool bounces;
+  flight->velocity =
+      rebound(course, obstacle, hit, arriving, kind != LEPIDA_CONTACT_SLIDES, &bounces);
+  const float remaining = dt - flight->from;
+  vec3s end = glms_vec3_muladds(flight->velocity, remaining, flight->position);
+  if (bounces && is_first_strike) {
+    end = glms_vec3_muladds(flight->acceleration, remaining * remaining / 2, end);
+    flight->velocity = glms_vec3_muladds(flight->acceleration, -after_middle, flight->velocity);
+  }
+  const float gap = hit->gaps[1] + glms_vec3_dot(hit->normal, glms_vec3_sub(end, course->end));
+  course->end =
+      gap < 0.75F * sweep->skin ? glms_vec3_muladds(hit->normal, sweep->skin - gap, end) : end;
+  if (!bounces) {
+    course->support = obstacle + 1;
+    course->support_normal = hit->normal;
+  }
+}
+
+// Returns whether the rest of the way is clear.
+static bool go_on(Course *course) {
+  const LepidaObstacles *obstacles = course->obstacles;
+  const LepidaFlight *flight = &course->flight;
+  const vec3s start = flight->position;
+  const LepidaSweep sweep = {
+      .ends = {start, course->end},
+      .phases = {flight->is_newborn ? 0 : flight->from / obstacles->dt, !flight->is_newborn},
+      .radius = obstacles->radius * course->swarm->columns.floats[LEPIDA_SIZE][flight->row],
+      .skin = fmaxf(lepida_skin_at(start.x, start.y, start.z),
+                    lepida_skin_at(course->end.x, course->end.y, course->end.z) / 4),
+      .dt = obstacles->dt,
+  };
+  LepidaHit first = LEPIDA_NO_HIT;
+  int met = -1;
+  for (int i = 0; i < obstacles->count; i++) {
+    const LepidaHit hit = lepida_sweep_obstacle(&sweep, &obstacles->items[i]);
+    if (hit.fraction < first.fraction) {
+      first = hit;
+      met = i;
+    }
+  }
+  if (met >= 0) {
+    meet(course, met, &sweep, &first);
+  }
+  return met < 0;
+}
+
+static void settle(const Course *course, vec3s velocity) {
+  LepidaColumns *columns = &course->swarm->columns;
+  const size_t row = course->flight.row;
+  const int obstacle = course->support - 1;
+  if (course->obstacles->items[obstacle].lays_flat) {
+    lepida_course_lay_flat(course->swarm, row, course->support_normal, velocity);
+  } else if (!glms_vec3_eq(lepida_spin_of(columns, row), 0) &&
+             sample(course, obstacle, LEPIDA_COLLIDER_FRICTION) > 0) {
+    const double time = lepida_swarm_step_time(course->swarm);
+    lepida_spin_set(columns, row, time, lepida_spin_rotation(columns, row, time), glms_vec3_zero());
+  }
+}
+
+void lepida_course_plot(LepidaSwarm *swarm, const LepidaObstacles *obstacles, LepidaFlight flight) {
+  LepidaColumns *columns = &swarm->columns;
+  const size_t row = flight.row;
+  Course course = {
+      .swarm = swarm,
+      .obstacles = obstacles,
+      .flight = flight,
+      .end = glms_vec3_muladds(flight.velocity, obstacles->dt - flight.from, flight.position),
+      .earlier_support = lepida_contact_read(columns, LEPIDA_CONTACT_SUPPORT, row),
+  };
+  bool is_clear = false;
+  for (int i = 0; !is_clear && i < MOST_HITS && course.kind != LEPIDA_CONTACT_KILLS; i++) {
+    is_clear = go_on(&course);
+  }
+  columns->floats[LEPIDA_CONTACT_KIND][row] = (float)course.kind;
+  columns->floats[LEPIDA_CONTACT_SUPPORT][row] = (float)course.support;
+  if (course.kind == LEPIDA_CONTACT_NONE) {
+    return;
+  }
+  const vec3s old = lepida_columns_vec3(columns, LEPIDA_VELOCITY, row);
+  const vec3s stored =
+      flight.pace > LEPIDA_LEAST_PACE ? glms_vec3_divs(course.flight.velocity, flight.pace) : old;
+  lepida_heading_remember_row(columns, row, old);
+  lepida_columns_store(columns, LEPIDA_CONTACT_END, row,
+                       is_clear ? course.end.raw : course.flight.position.raw, 3);
+  lepida_columns_store(columns, LEPIDA_CONTACT_REBOUND, row, stored.raw, 3);
+  if (course.support != 0) {
+    settle(&course, stored);
+  }
+}

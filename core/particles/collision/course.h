@@ -1,0 +1,23 @@
+// Follows one particle through all that it meets in a step, and writes its contact.
+#pragma once
+
+#include "particles/collision/colliders.h"
+
+// Below this factor over life a particle is held still, and no velocity can be stored for it.
+#define LEPIDA_LEAST_PACE 1e-3F
+
+typedef struct LepidaFlight {
+  size_t row;
+  float pace;
+  float from;         // seconds into the step at which it sets off
+  vec3s position;     // then
+  vec3s velocity;     // with the pace
+  vec3s acceleration; // likewise
+  bool is_newborn;    // its step is the one that has just ended, so the obstacles are held still
+} LepidaFlight;
+
+// The row's contact must be of kind NONE. It writes only to that row, so any thread may call it.
+void lepida_course_plot(LepidaSwarm *swarm, const LepidaObstacles *obstacles, LepidaFlight flight);
+
+// Spins a particle that lies on a surface towards lying flat on it.
+void lepida_course_lay_flat(LepidaSwarm *swarm, size_t row, vec3s normal, vec3s velocity);

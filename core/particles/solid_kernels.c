@@ -1,0 +1,34 @@
+#include "particles/solid.h"
+
+// It is compiled once for each kind, which takes the branches out of its loop.
+__attribute__((always_inline)) static inline void measure_as(LepidaSolidKind kind,
+                                                             const LepidaSolid *solid,
+                                                             LepidaVectors p, size_t count,
+                                                             LepidaGaps *gaps) {
+  const mat4s m = solid->to_local;
+  const vec3s half = solid->half;
+  const float sign = solid->is_inverted ? -1 : 1;
+  LEPIDA_INDEPENDENT
+  for (size_t i = 0; i < count; i++) {
+    const float x = m.m00 * p.x[i] + m.m10 * p.y[i] + m.m20 * p.z[i] + m.m30;
+    const float y = m.m01 * p.x[i] + m.m11 * p.y[i] + m.m21 * p.z[i] + m.m31;
+    const float z = m.m02 * p.x[i] + m.m12 * p.y[i] + m.m22 * p.z[i] + m.m32;
+    const LepidaGap gap = lepida_solid_gap(kind, half, x, y, z);
+    gaps->distance[i] = sign * gap.distance;
+    gaps->normal.x[i] = sign * (m.m00 * gap.x + m.m01 * gap.y + m.m02 * gap.z);
+    gaps->normal.y[i] = sign * (m.m10 * gap.x + m.m11 * gap.y + m.m12 * gap.z);
+    gaps->normal.z[i] = sign * (m.m20 * gap.x + m.m21 * gap.y + m.m22 * gap.z);
+  }
+}
+
+static void measure(const LepidaSolid *solid, LepidaVectors p, size_t count, LepidaGaps *gaps) {
+  if (solid->kind == LEPIDA_SOLID_PLANE) {
+    measure_as(LEPIDA_SOLID_PLANE, solid, p, count, gaps);
+  } else if (solid->kind == LEPIDA_SOLID_SPHERE) {
+    measure_as(LEPIDA_SOLID_SPHERE, solid, p, count, gaps);
+  } else {
+    measure_as(LEPIDA_SOLID_BOX, solid, p, count, gaps);
+  }
+}
+
+const LepidaSolidKernels LEPIDA_KERNELS(lepida_solid_kernels) = {measure};

@@ -1,0 +1,24 @@
+// Samples an option that may differ from particle to particle, for a block of rows at a time.
+#pragma once
+
+#include "particles/swarm.h"
+#include "particles/variation_kernels.h"
+
+// Some particles, at some time.
+typedef struct LepidaRows {
+  const LepidaSwarm *swarm;
+  LepidaBlock block;
+  LepidaSimd simd;
+  double time;
+  const float *speeds; // needed only for a curve over speed
+} LepidaRows;
+
+// A number fills one array, a vector three and a colour four.
+void lepida_rows_sample(const LepidaRows *rows, const LepidaRecord *record, int index, int purpose,
+                        float (*values)[LEPIDA_BLOCK]);
+
+// The same for one of the swarm's values over life.
+void lepida_rows_over_life(const LepidaRows *rows, int index, float (*values)[LEPIDA_BLOCK]);
+
+// How far through its life a particle is at a time, from 0 to 1.
+double lepida_swarm_life(const LepidaSwarm *swarm, size_t row, double time);
