@@ -54,7 +54,7 @@ static void follow_contacts(const LepidaSwarm *swarm, LepidaBlock block, const f
   const float elapsed = lepida_swarm_remainder(swarm);
   const float dt = (float)lepida_seconds(swarm->tempo.step_ticks);
   for (size_t i = 0, row = block.first; i < block.count; i++, row++) {
-    if (lepida_contact_has_come(columns, row, elapsed)) {
+    if (lepida_contact_read(columns, LEPIDA_CONTACT_KIND, row) != LEPIDA_CONTACT_NONE) {
       const vec3s position = lepida_contact_position(columns, row, elapsed, dt);
       const vec3s velocity = lepida_contact_velocity(columns, row, elapsed);
       for (int axis = 0; axis < 3; axis++) {

@@ -84,6 +84,7 @@ local function make_parser()
   bench:flag("--peer", "Also run the scene in Godot 3, and print the ratios.")
   bench:flag("--variants", "Also measure a close-up, another texture and anti-aliasing.")
   bench:option("--mesh", "Also measure a swarm of this mesh."):argname("FILE")
+  bench:flag("--modules", "Also measure what each module of a swarm costs.")
   bench:flag("--seeks", "Also measure seeking in the timeline.")
 
   parser:command("info", "Print versions, the GL driver, the SIMD level and the threads.")

@@ -40,6 +40,45 @@ local function storm(seed)
     start = { lifetime = 0.5, speed = 1 },
     custom = { phase = function(id, random) return id + random() end },
   }):emit { count = 3, lifetime = 1 }
+
+  local sheet = scene:add(lepida.object {
+    mesh = lepida.mesh.torus(),
+    material = lepida.material { effects = { lepida.effect.wobble { amplitude = 0.2 } } },
+  })
+  local sparks = scene:add(lepida.particles {
+    shape = lepida.shape.hemisphere { radius = 0.1, spread = 20 },
+    start = { lifetime = 0.3, speed = 2, scale = range({ 1, 1, 1 }, { 2, 3, 4 }) },
+    forces = {
+      force.orbit { speed = range(10, 200), radial = 0.1 },
+      force.path { points = { { 0, 0, 0 }, { 1, 2, 0 }, { 3, 0, 1 } }, offset = range(0, 1), grip = 1 },
+    },
+    colliders = { lepida.collider.sphere { radius = 4, inside = true } },
+    trail = { length = 0.2 },
+  })
+  scene:add(lepida.particles {
+    position = lepida.curve { { 0, { 0, 1, 0 } }, { 2, { 3, 2, 0 } } },
+    rate_over_distance = 500,
+    inherit_velocity = 0.5,
+    delay = 0.03,
+    prewarm = 0.1,
+    bursts = { { count = BURST }, { count = range(1, 9), repeats = 9, interval = 0.11, probability = 0.5 } },
+    shape = lepida.shape.mesh { object = sheet, jitter = 0.3 },
+    start = { lifetime = range(0.8, 2), speed = 1, spin = range({ 0, 0, 0 }, { 90, 90, 90 }) },
+    forces = {
+      force.gravity { influence = range(0.5, 1) },
+      force.wind { gusts = 0.5, region = lepida.shape.box { size = 2 }, falloff = 1 },
+      force.speed_limit { speed = 3 },
+    },
+    colliders = {
+      lepida.collider.plane { position = { 0, -0.8, 0 }, lay_flat = true, friction = range(0, 1) },
+      lepida.collider.box { position = lepida.curve { { 0, { 2, -1, 0 } }, { 2, { 0, -1, 2 } } } },
+      lepida.collider.mesh { object = sheet },
+    },
+    sub_emitters = {
+      { particles = sparks, on = "collision", probability = 0.2, inherit_velocity = 1 },
+      { particles = sparks, on = "life", rate = 0.3 },
+    },
+  })
   return scene
 end
 

@@ -2,6 +2,10 @@
 
 vec3s lepida_contact_position(const LepidaColumns *columns, size_t row, float elapsed, float dt) {
   const float delay = columns->floats[LEPIDA_CONTACT_DELAY][row];
+  if (elapsed < delay) {
+    return glms_vec3_lerp(lepida_columns_vec3(columns, LEPIDA_POSITION, row),
+                          lepida_columns_vec3(columns, LEPIDA_CONTACT_POINT, row), elapsed / delay);
+  }
   return glms_vec3_lerp(lepida_columns_vec3(columns, LEPIDA_CONTACT_POINT, row),
                         lepida_columns_vec3(columns, LEPIDA_CONTACT_END, row),
                         (elapsed - delay) / fmaxf(dt - delay, 1e-18F));

@@ -37,7 +37,8 @@ static inline bool lepida_contact_has_come(const LepidaColumns *columns, size_t 
          elapsed >= columns->floats[LEPIDA_CONTACT_DELAY][row];
 }
 
-// The position of a row whose contact has come, in a step of `dt`.
+// The position of a row that has a contact, in a step of `dt`: on a line to the touch, and then on
+// another to the end.
 vec3s lepida_contact_position(const LepidaColumns *columns, size_t row, float elapsed, float dt);
 
 // The velocity of any row, before the factor over life.

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { BITS_PER_AXIS = 10, MOST_IN_LEAF = 4 };
+enum { BITS_PER_AXIS = 10, MOST_IN_LEAF = 4, MOST_REFINEMENTS = 8 };
 
 static const uint32_t *corners_of(const LepidaTriangles *triangles, size_t place) {
   return &triangles->mesh->indices[3 * (size_t)(uint32_t)triangles->order[place]];
@@ -167,7 +167,13 @@ static void meet_triangle(const LepidaTriangles *triangles, const uint32_t *corn
   if (!(hit.fraction < first->fraction)) {
     return;
   }
+  // Over a triangle that turns, the gap does not close evenly, and the touch must not be behind it.
   Glimpse seen = glimpse(triangles, corners, sweep, hit.fraction);
+  for (int i = 0; hit.fraction > 0 && side * seen.height - sweep->radius < sweep->skin / 2; i++) {
+    const float gap = fminf((float)(side * seen.height - sweep->radius), sweep->skin / 4);
+    hit.fraction *= i < MOST_REFINEMENTS ? lepida_sweep_touch(sweep, hit.gaps[0], gap) : 0;
+    seen = glimpse(triangles, corners, sweep, hit.fraction);
+  }
   if (!is_over(&seen, sweep)) {
     seen = after < 0
                ? glimpse(triangles, corners, sweep, fmax(before, 0) / (fmax(before, 0) - after))

@@ -1,6 +1,7 @@
 -- Runs the benchmark and prints its table.
 local drawing = require "lepida.bench.drawing"
 local lepida = require "lepida"
+local modules = require "lepida.bench.modules"
 local simulation = require "lepida.bench.simulation"
 
 local report = {}
@@ -40,6 +41,7 @@ end
 ---@field peer? boolean
 ---@field variants? boolean
 ---@field mesh? string a path
+---@field modules? boolean
 ---@field seeks? boolean
 ---@field folder string
 
@@ -131,6 +133,22 @@ local function report_step(options)
     copy / fast)
 end
 
+local function report_modules()
+  local heading
+  for _, module in ipairs(modules.list) do
+    local own = module.is_drawn and "Culling and posing them for a frame"
+      or module.turns_over and "The same, while they are being born and dying"
+      or ("That step of %d, with one module more"):format(STEP_PARTICLES)
+    if own ~= heading then
+      heading = own
+      print("\n" .. heading)
+    end
+    local with, without = modules.compare(STEP_PARTICLES, module)
+    time_row(module.name, with, "%.2fx the %.2f ms without it", with / without, without * 1000)
+    collectgarbage()
+  end
+end
+
 local function report_seeks()
   print(("\nSeeking in %d s of %d particles"):format(SEEK_SECONDS, SEEK_PARTICLES))
   local seeks = simulation.seeks(SEEK_PARTICLES, SEEK_SECONDS)
@@ -158,6 +176,9 @@ function report.run(options)
     report_mesh(mesh, options, wing)
   end
   report_step(options)
+  if options.modules then
+    report_modules()
+  end
   if options.seeks then
     report_seeks()
   end

@@ -17,7 +17,19 @@ local function usual_forces()
   }
 end
 
----A step under noise, a vortex and drag.
+---The swarm of the plain step: under noise, a vortex and drag.
+---@param count integer particles
+---@return lepida.Particles
+function simulation.swarm(count)
+  return lepida.particles {
+    bursts = { { time = 0, count = count } },
+    shape = lepida.shape.sphere { radius = 20 },
+    start = { lifetime = 1000, speed = 1 },
+    forces = usual_forces(),
+  }
+end
+
+---The plain step.
 ---@param count integer particles
 ---@param steps integer
 ---@return number fast as it is
@@ -25,12 +37,7 @@ end
 ---@return number copy a memcpy of the bytes that it rewrites
 function simulation.step(count, steps)
   local scene <close> = lepida.scene {}
-  scene:add(lepida.particles {
-    bursts = { { time = 0, count = count } },
-    shape = lepida.shape.sphere { radius = 20 },
-    start = { lifetime = 1000, speed = 1 },
-    forces = usual_forces(),
-  })
+  scene:add(simulation.swarm(count))
   local function step()
     scene:step(timing.DT)
   end

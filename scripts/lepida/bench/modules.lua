@@ -1,0 +1,180 @@
+-- What each module of a swarm costs, beside the same swarm without it. Times are in seconds.
+local lepida = require "lepida"
+local simulation = require "lepida.bench.simulation"
+local timing = require "lepida.bench.timing"
+
+local modules = {}
+
+local force, collider, shape, range = lepida.force, lepida.collider, lepida.shape, lepida.range
+
+-- Births and deaths are uneven from step to step, so a figure is the mean of a run of steps that
+-- has a compaction of the dead in it. It is the median of several such runs.
+local STEPS, RUNS = 45, 3
+local LIFETIME = 6
+
+---@class lepida.bench.Module
+---@field name string
+---@field apply fun(swarm: lepida.Particles, scene: lepida.Scene)
+---@field turns_over? boolean it needs particles that are being born and dying
+---@field is_drawn? boolean it does its work when the swarm is drawn, and not in the step
+
+---@param make fun(): lepida.Force
+---@return fun(swarm: lepida.Particles)
+local function adding(make)
+  return function(swarm)
+    swarm.forces[#swarm.forces + 1] = make()
+  end
+end
+
+---Gravity brings them down on it, so that many lie, slide or bounce there.
+---@param make fun(): lepida.Collider
+---@return fun(swarm: lepida.Particles)
+local function falling_on(make)
+  return function(swarm)
+    swarm.forces[#swarm.forces + 1] = force.gravity {}
+    swarm.colliders = { make() }
+    swarm.shape = shape.box { size = { 28, 2, 28 }, position = { 0, 1, 0 } }
+  end
+end
+
+---@return lepida.Curve
+local function swell()
+  return lepida.curve { { 0, 0.5 }, { 0.5, 2 }, { 1, 1 } }
+end
+
+---@type lepida.bench.Module[]
+modules.list = {
+  { name = "wind", apply = adding(function() return force.wind { gusts = 0.5 } end) },
+  { name = "orbit", apply = adding(function() return force.orbit {} end) },
+  { name = "path", apply = adding(function()
+    local points = { { 9, 0, 0 }, { 0, 4, 9 }, { -9, 0, 0 }, { 0, -4, -9 } }
+    return force.path { points = points, closed = true, offset = range(0, 1) }
+  end) },
+  { name = "speed limit", apply = adding(function() return force.speed_limit {} end) },
+  { name = "region", apply = adding(function()
+    return force.wind { region = shape.sphere { radius = 10 }, falloff = 5 }
+  end) },
+  { name = "influence", apply = adding(function()
+    return force.gravity { influence = range(0, swell()) }
+  end) },
+  { name = "plane", apply = falling_on(function() return collider.plane {} end) },
+  { name = "plane, lay_flat", apply = falling_on(function()
+    return collider.plane { lay_flat = true }
+  end) },
+  { name = "sphere", apply = falling_on(function()
+    return collider.sphere { radius = 100, position = { 0, -100, 0 } }
+  end) },
+  { name = "box", apply = falling_on(function()
+    return collider.box { size = { 40, 2, 40 }, position = { 0, -1, 0 } }
+  end) },
+  { name = "box, inside", apply = falling_on(function()
+    return collider.box { size = 40, position = { 0, 20, 0 }, inside = true }
+  end) },
+  { name = "sphere, inside", apply = falling_on(function()
+    return collider.sphere { radius = 100, position = { 0, 97, 0 }, inside = true }
+  end) },
+  { name = "mesh", apply = falling_on(function()
+    local torus = lepida.mesh.torus():transformed { scale = 5, position = { 0, -2, 0 } }
+    return collider.mesh { mesh = torus }
+  end) },
+  { name = "trail", apply = function(swarm) swarm.trail.length = 0.5 end },
+
+  { name = "shape.torus", turns_over = true, apply = function(swarm)
+    swarm.shape = shape.torus { radius = 15, tube_radius = 5, arc = 270, spread = 10 }
+  end },
+  { name = "shape.image", turns_over = true, apply = function(swarm)
+    swarm.shape = shape.image { texture = lepida.texture.butterfly(), size = 40, use_colors = true }
+  end },
+  { name = "shape.mesh", turns_over = true, apply = function(swarm, scene)
+    local material = lepida.material { effects = { lepida.effect.wobble {} } }
+    local torus = lepida.object { mesh = lepida.mesh.torus(), material = material, scale = 15 }
+    swarm.shape = shape.mesh { object = scene:add(torus) }
+  end },
+  { name = "moving emitter", turns_over = true, apply = function(swarm)
+    swarm.position = lepida.curve { { -50, { -50, 0, 0 } }, { 50, { 50, 0, 0 } }, interpolation = "linear" }
+    swarm.rate, swarm.rate_over_distance, swarm.inherit_velocity = 0, swarm.rate, 1
+  end },
+  { name = "bursts", turns_over = true, apply = function(swarm)
+    local count = swarm.rate // 25
+    swarm.bursts = { { count = count, repeats = math.huge, interval = 0.02, probability = 0.5 } }
+    swarm.rate = 0
+  end },
+  { name = "events", turns_over = true, apply = function(swarm)
+    swarm:on_events("death", function() end)
+  end },
+  { name = "sub-emitter", turns_over = true, apply = function(swarm, scene)
+    local child = scene:add(lepida.particles { start = { lifetime = 0.5, speed = 1 } })
+    swarm.sub_emitters = { { particles = child, on = "death" } }
+  end },
+
+  { name = "spin", is_drawn = true, apply = function(swarm) swarm.start.spin = { 90, 0, 45 } end },
+  { name = "rotation", is_drawn = true, apply = function(swarm)
+    swarm.over_life.rotation = lepida.curve { { 0, { 0, 0, 0 } }, { 1, { 90, 0, 360 } } }
+  end },
+  { name = "scale", is_drawn = true, apply = function(swarm) swarm.start.scale = { 1, 1, 0.5 } end },
+  { name = "by speed", is_drawn = true, apply = function(swarm)
+    local color = lepida.gradient { { 0, "#0000ff" }, { 2, "#ff0000" } }
+    swarm.by_speed = { size = swell(), color = color }
+  end },
+  { name = "stretch", is_drawn = true, apply = function(swarm) swarm.align = "stretch" end },
+  { name = "flipbook", is_drawn = true, apply = function(swarm)
+    swarm.flipbook = { columns = 4, rows = 4 }
+  end },
+  { name = "2 textures", is_drawn = true, apply = function(swarm)
+    swarm.material.texture = lepida.choice { lepida.texture.glow(), lepida.texture.butterfly() }
+  end },
+  { name = "2 meshes", is_drawn = true, apply = function(swarm)
+    swarm.mesh = lepida.choice { lepida.mesh.plane(), lepida.mesh.plane { size = 2 } }
+  end },
+  { name = "sorting", is_drawn = true, apply = function(swarm) swarm.material.blend = "alpha" end },
+}
+
+---@param count integer particles
+---@param module lepida.bench.Module
+---@param is_applied boolean
+---@return lepida.Scene
+local function build(count, module, is_applied)
+  local scene = lepida.scene { checkpoint_megabytes = 0 }
+  local swarm = scene:add(simulation.swarm(count))
+  scene.camera = lepida.camera { position = { 0, 0, 60 } }
+  swarm.start.size = 0.01
+  if module.turns_over then
+    swarm.bursts, swarm.rate, swarm.start.lifetime = {}, count / LIFETIME, LIFETIME
+  end
+  if is_applied then
+    module.apply(swarm, scene)
+  end
+  scene:seek(module.turns_over and LIFETIME or module.is_drawn and 0.1 or 1)
+  return scene
+end
+
+---@param scene lepida.Scene
+---@param renderer? lepida.Renderer
+---@return number seconds of a step, or with a renderer, of the CPU's work for a frame
+local function measure(scene, renderer)
+  if renderer then
+    renderer:draw(scene)
+    return renderer:stats().cull_time
+  end
+  return timing.once(scene.step, scene, STEPS * timing.DT) / STEPS
+end
+
+---The two swarms take turns, so that a change in the machine's speed tells on both.
+---@param count integer particles
+---@param module lepida.bench.Module
+---@return number with
+---@return number without
+function modules.compare(count, module)
+  local renderer <close> = module.is_drawn and lepida.renderer { width = 64, height = 64, samples = 1 }
+    or nil
+  local with <close> = build(count, module, true)
+  local without <close> = build(count, module, false)
+  local times = { {}, {} }
+  for run = renderer and 0 or 1, RUNS do
+    times[1][math.max(run, 1)] = measure(with, renderer)
+    times[2][math.max(run, 1)] = measure(without, renderer)
+  end
+  return timing.median(times[1]), timing.median(times[2])
+end
+
+return modules
