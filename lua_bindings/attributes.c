@@ -8,6 +8,7 @@
 #include "particles/collision/contact.h"
 #include "particles/custom.h"
 #include "particles/readout.h"
+#include "particles/variation.h"
 #include "record.h"
 #include "scene/figure.h"
 #include "tables.h"

@@ -3,6 +3,7 @@
 #include "module.h"
 #include "options.h"
 #include "particles.h"
+#include "particles/variation.h"
 #include "platform/display.h"
 #include "scene/figure.h"
 #include "scene/timeline.h"

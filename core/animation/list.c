@@ -2,7 +2,6 @@
 
 #include "base/kernel_math.h"
 #include "base/memory.h"
-#include "base/totals.h"
 
 enum { MAX_DEPTH = 4 };
 
@@ -91,6 +90,7 @@ bool lepida_list_finish_alternatives(LepidaList *list, LepidaError *error) {
   if (list->count == 0) {
     return lepida_fail(error, "there is nothing to choose from");
   }
+  list->link_branch = list->link ? lepida_key_named(1U << 16, list->link->characters) : 0;
   const bool has_assets =
       list->resource.type == &lepida_choice_type && is_asset(&list->items[0].value);
   return (has_assets ? check_assets(list, error) : check_quantities(list, error)) &&
@@ -102,15 +102,20 @@ bool lepida_choice_add_weights(LepidaList *choice, LepidaError *error) {
   return choice->weights != NULL;
 }
 
+float lepida_choice_threshold(const LepidaList *choice, size_t item) {
+  const double *totals = choice->weights ? choice->weights + choice->count : NULL;
+  return (float)(totals ? totals[item - 1] / totals[choice->count - 1]
+                        : (double)item / (double)choice->count);
+}
+
 size_t lepida_choice_pick(const LepidaList *choice, LepidaLot lot) {
-  const LepidaKey key =
-      choice->link ? lepida_key_named(~lot.particle, choice->link->characters) : lot.key;
-  const double fraction = lepida_random(key, 0);
-  if (!choice->weights) {
-    return (size_t)(fraction * (double)choice->count);
+  const float fraction = lepida_random_float(
+      choice->link ? lepida_key(lot.particle, choice->link_branch) : lot.key, 0);
+  size_t item = 0;
+  for (size_t count = choice->count; count > 1; count -= count / 2) {
+    item += fraction >= lepida_choice_threshold(choice, item + count / 2) ? count / 2 : 0;
   }
-  const double *totals = choice->weights + choice->count;
-  return lepida_totals_find(totals, choice->count, fraction * totals[choice->count - 1]);
+  return item;
 }
 
 LepidaList *lepida_list_with(const LepidaList *list, size_t index, LepidaItem item,

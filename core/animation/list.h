@@ -16,8 +16,9 @@ typedef struct LepidaList {
   LepidaValue form; // of a range or choice: see `lepida_value_form`
   int depth;        // of ranges and choices within each other
   // Of a choice; both are owned, and may be NULL.
-  double *weights;    // one for each item, and then their running totals
-  LepidaString *link; // choices with the same link pick by the same random number
+  double *weights;      // one for each item, and then their running totals
+  LepidaString *link;   // choices with the same link pick by the same random number
+  uint64_t link_branch; // of a particle's randomness, from that name
   size_t count;
   LepidaItem items[]; // owned
 } LepidaList;
@@ -36,6 +37,9 @@ bool lepida_choice_add_weights(LepidaList *choice, LepidaError *error);
 
 // The index of the item that falls to a particle.
 size_t lepida_choice_pick(const LepidaList *choice, LepidaLot lot);
+
+// The least random number that picks an item, after the first, or a later one.
+float lepida_choice_threshold(const LepidaList *choice, size_t item);
 
 // A copy with one item replaced, appended (`index` is the count) or removed (it holds nothing).
 // `list` may be NULL, for an empty one.

@@ -37,12 +37,15 @@ bool lepida_transform_mirrors(mat4s transform);
 // A bound on how much longer the transform makes anything; exact unless it shears.
 float lepida_transform_stretch(mat4s transform);
 
-static inline vec3s lepida_transform_point(mat4s transform, vec3s point) {
-  return glms_mat4_mulv3(transform, point, 1);
+// cglm's own goes through memory, and takes several times as long.
+static inline vec3s lepida_transform_vector(mat4s m, vec3s v) {
+  return (vec3s){{m.m00 * v.x + m.m10 * v.y + m.m20 * v.z, m.m01 * v.x + m.m11 * v.y + m.m21 * v.z,
+                  m.m02 * v.x + m.m12 * v.y + m.m22 * v.z}};
 }
 
-static inline vec3s lepida_transform_vector(mat4s transform, vec3s vector) {
-  return glms_mat4_mulv3(transform, vector, 0);
+static inline vec3s lepida_transform_point(mat4s m, vec3s point) {
+  const vec3s turned = lepida_transform_vector(m, point);
+  return (vec3s){{turned.x + m.m30, turned.y + m.m31, turned.z + m.m32}};
 }
 
 typedef struct LepidaBox {

@@ -25,3 +25,8 @@ static inline LepidaKey lepida_key_named(LepidaKey parent, const char *name) {
 static inline double lepida_random(LepidaKey key, uint64_t n) {
   return (double)(int64_t)(lepida_key(key, n) >> 11) * 0x1p-53;
 }
+
+// The same, rounded down to a float. A loop of these vectorises.
+static inline float lepida_random_float(LepidaKey key, uint64_t n) {
+  return (float)(int32_t)(lepida_key(key, n) >> 40) * 0x1p-24F;
+}

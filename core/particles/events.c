@@ -2,6 +2,7 @@
 
 #include "base/kernel_math.h"
 #include "particles/collision/contact.h"
+#include "particles/motion_kernels.h"
 #include "particles/sub_emitters.h"
 #include "particles/variation.h"
 
@@ -122,23 +123,19 @@ static void find_in_row(Finder *finder) {
   }
 }
 
-// Nearly all rows have no event, and are passed over by a loop that the compiler can vectorise.
-static void mark_candidates(const Search *search, LepidaBlock block, int *marks) {
+// Nearly all rows have no event. Returns how many may have.
+static size_t list_candidates(const Search *search, LepidaBlock block, uint16_t *listed) {
   const LepidaColumns *columns = &search->swarm->columns;
-  const float *lifetime = columns->floats[LEPIDA_LIFETIME] + block.first;
-  const double *birth = columns->birth + block.first;
-  const float *contacts = columns->floats[LEPIDA_CONTACT_KIND];
-  const double time = search->time;
-  const int takes_all = search->kinds >> LEPIDA_EVENT_LIFE != 0 ||
-                        columns->id[block.first + block.count - 1] > search->swarm->announced;
-  for (size_t i = 0; i < block.count; i++) {
-    marks[i] = (takes_all | lepida_life_is_over(time, birth[i], lifetime[i])) &
-               (lifetime[i] != LEPIDA_DEAD);
+  const bool takes_all = search->kinds >> LEPIDA_EVENT_LIFE != 0 ||
+                         columns->id[block.first + block.count - 1] > search->swarm->announced;
+  float marks[LEPIDA_BLOCK];
+  if (takes_all || !columns->floats[LEPIDA_CONTACT]) {
+    lepida_variation_kernels(search->simd)->fill(marks, block.count, takes_all);
+  } else {
+    memcpy(marks, columns->floats[LEPIDA_CONTACT_KIND] + block.first, block.count * sizeof *marks);
   }
-  for (size_t i = 0; contacts && i < block.count; i++) {
-    marks[i] |=
-        (contacts[block.first + i] >= LEPIDA_CONTACT_STRIKES) & (lifetime[i] != LEPIDA_DEAD);
-  }
+  lepida_motion_kernels(search->simd)->mark_ending(columns, block, search->time, marks);
+  return lepida_list_marked(marks, block.count, listed);
 }
 
 static void search_block(void *context, LepidaBlock block) {
@@ -150,19 +147,17 @@ static void search_block(void *context, LepidaBlock block) {
   }
   block.first += search->first;
   Finder finder = {search, .events = search->writes ? &events->items[*tally] : NULL};
-  int marks[LEPIDA_BLOCK];
+  uint16_t listed[LEPIDA_BLOCK];
   float pace[LEPIDA_BLOCK];
-  mark_candidates(search, block, marks);
+  const size_t count = list_candidates(search, block, listed);
   if (search->writes) {
     lepida_rows_over_life(&(LepidaRows){search->swarm, block, search->simd, search->placed},
                           LEPIDA_OVER_LIFE_SPEED, &pace);
   }
-  for (size_t i = 0; i < block.count; i++) {
-    if (marks[i]) {
-      finder.row = block.first + i;
-      finder.pace = search->writes ? pace[i] : 0;
-      find_in_row(&finder);
-    }
+  for (size_t i = 0; i < count; i++) {
+    finder.row = block.first + listed[i];
+    finder.pace = search->writes ? pace[listed[i]] : 0;
+    find_in_row(&finder);
   }
   if (!search->writes) {
     *tally = finder.count;

@@ -21,12 +21,16 @@ static void replace_velocities(LepidaColumns *columns, LepidaBlock block, const 
   int adrift = 0;
   for (size_t i = 0; i < block.count; i++) {
     // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it loses track of the count in a struct
-    adrift += !lepida_velocity_steers(next->x[i], next->y[i], next->z[i]);
+    const bool steers = lepida_velocity_steers(next->x[i], next->y[i], next->z[i]);
+    adrift += !steers & lepida_velocity_moves(v.x[i], v.y[i], v.z[i]);
   }
-  for (size_t i = 0; adrift > 0 && i < block.count; i++) {
-    if (!lepida_velocity_steers(next->x[i], next->y[i], next->z[i])) {
-      lepida_heading_remember(&h.x[i], &h.y[i], &h.z[i], v.x[i], v.y[i], v.z[i]);
-    }
+  const size_t concerned = adrift > 0 ? block.count : 0;
+  LEPIDA_INDEPENDENT
+  for (size_t i = 0; i < concerned; i++) {
+    // A velocity of 0 leaves the heading as it is.
+    const float loses = !lepida_velocity_steers(next->x[i], next->y[i], next->z[i]);
+    lepida_heading_remember(&h.x[i], &h.y[i], &h.z[i], v.x[i] * loses, v.y[i] * loses,
+                            v.z[i] * loses);
   }
   memcpy(v.x, next->x, block.count * sizeof(float));
   memcpy(v.y, next->y, block.count * sizeof(float));
@@ -46,4 +50,16 @@ static size_t reap(LepidaColumns *columns, LepidaBlock block, double time) {
   return (size_t)deaths;
 }
 
-const LepidaMotionKernels LEPIDA_KERNELS(lepida_motion_kernels) = {move, replace_velocities, reap};
+static void mark_ending(const LepidaColumns *columns, LepidaBlock block, double time,
+                        float *marks) {
+  const double *birth = columns->birth + block.first;
+  const float *lifetime = columns->floats[LEPIDA_LIFETIME] + block.first;
+  LEPIDA_INDEPENDENT
+  for (size_t i = 0; i < block.count; i++) {
+    marks[i] += lepida_life_is_over(time, birth[i], lifetime[i]) ? 1 : 0;
+    marks[i] = lifetime[i] == LEPIDA_DEAD ? 0 : marks[i];
+  }
+}
+
+const LepidaMotionKernels LEPIDA_KERNELS(lepida_motion_kernels) = {move, replace_velocities, reap,
+                                                                   mark_ending};

@@ -12,6 +12,9 @@ typedef struct LepidaMotionKernels {
 
   // Marks the rows whose lives have ended by `time`, and returns how many there were.
   size_t (*reap)(LepidaColumns *columns, LepidaBlock block, double time);
+
+  // Adds 1 to the marks of those that `reap` would find, and clears the marks of the dead.
+  void (*mark_ending)(const LepidaColumns *columns, LepidaBlock block, double time, float *marks);
 } LepidaMotionKernels;
 
 LEPIDA_DECLARE_KERNELS(LepidaMotionKernels, lepida_motion_kernels)

@@ -45,6 +45,8 @@ static inline LepidaGap lepida_solid_gap(LepidaSolidKind kind, vec3s half, float
 typedef struct LepidaGaps {
   float distance[LEPIDA_BLOCK];
   LepidaLanes normal;
+  // Within an inverted solid only: how far a point can go before that surface is not all there is.
+  float room[LEPIDA_BLOCK];
 } LepidaGaps;
 
 typedef struct LepidaSolidKernels {

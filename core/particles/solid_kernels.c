@@ -8,6 +8,7 @@ __attribute__((always_inline)) static inline void measure_as(LepidaSolidKind kin
   const mat4s m = solid->to_local;
   const vec3s half = solid->half;
   const float sign = solid->is_inverted ? -1 : 1;
+  const float narrowest = glms_vec3_min(half);
   LEPIDA_INDEPENDENT
   for (size_t i = 0; i < count; i++) {
     const float x = m.m00 * p.x[i] + m.m10 * p.y[i] + m.m20 * p.z[i] + m.m30;
@@ -18,6 +19,15 @@ __attribute__((always_inline)) static inline void measure_as(LepidaSolidKind kin
     gaps->normal.x[i] = sign * (m.m00 * gap.x + m.m01 * gap.y + m.m02 * gap.z);
     gaps->normal.y[i] = sign * (m.m10 * gap.x + m.m11 * gap.y + m.m12 * gap.z);
     gaps->normal.z[i] = sign * (m.m20 * gap.x + m.m21 * gap.y + m.m22 * gap.z);
+    if (kind == LEPIDA_SOLID_SPHERE) {
+      gaps->room[i] = half.x / 16; // so far it is much like a paraboloid
+    } else if (kind == LEPIDA_SOLID_BOX) {
+      const float walls[] = {half.x - fabsf(x), half.y - fabsf(y), half.z - fabsf(z)};
+      const float low = LEPIDA_MIN(walls[0], walls[1]);
+      const float high = LEPIDA_MAX(walls[0], walls[1]);
+      const float second = LEPIDA_CLAMP(walls[2], low, high);
+      gaps->room[i] = LEPIDA_MIN(second, narrowest);
+    }
   }
 }
 

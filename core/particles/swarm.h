@@ -109,19 +109,13 @@ enum {
   LEPIDA_PURPOSE_COLLIDERS = 512,
 };
 
-static inline LepidaLot lepida_swarm_lot(const LepidaSwarm *swarm, uint64_t id, int purpose) {
-  const LepidaKey own = lepida_key(swarm->tempo.scene_key, swarm->tempo.ordinal);
-  const LepidaKey particle = lepida_key(own, id);
-  return (LepidaLot){lepida_key(particle, (uint64_t)purpose), particle};
+static inline LepidaKey lepida_swarm_key(const LepidaSwarm *swarm) {
+  return lepida_key(swarm->tempo.scene_key, swarm->tempo.ordinal);
 }
 
-// Which of a choice of meshes or textures falls to a row.
-static inline size_t lepida_swarm_pick(const LepidaSwarm *swarm, size_t row,
-                                       const LepidaValue *assets, int purpose) {
-  const LepidaList *choice = lepida_value_alternatives(assets);
-  return choice
-             ? lepida_choice_pick(choice, lepida_swarm_lot(swarm, swarm->columns.id[row], purpose))
-             : 0;
+static inline LepidaLot lepida_swarm_lot(const LepidaSwarm *swarm, uint64_t id, int purpose) {
+  const LepidaKey particle = lepida_key(lepida_swarm_key(swarm), id);
+  return (LepidaLot){lepida_key(particle, (uint64_t)purpose), particle};
 }
 
 // The time of the state, and the part of a step that the scene's time is ahead of it.

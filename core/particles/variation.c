@@ -78,13 +78,15 @@ static LepidaLot lot_of(const Sampling *sampling, size_t i) {
 static void sample_range(const Sampling *sampling, const LepidaList *range,
                          float (*values)[LEPIDA_BLOCK]) {
   const size_t count = sampling->rows->block.count;
+  const LepidaSwarm *swarm = sampling->rows->swarm;
   const bool per_axis =
       range->form.kind == LEPIDA_VALUE_VECTOR && sampling->property->kind != LEPIDA_KIND_COLOR;
   float amounts[LEPIDA_BLOCK];
   float far[LEPIDA_BLOCK];
   for (int lane = 0; lane < sampling->width; lane++) {
-    for (size_t i = 0; (lane == 0 || per_axis) && i < count; i++) {
-      amounts[i] = (float)lepida_random(lot_of(sampling, i).key, (uint64_t)lane);
+    if (lane == 0 || per_axis) {
+      sampling->kernels->draw(swarm->columns.id + sampling->rows->block.first, count,
+                              lepida_swarm_key(swarm), (uint64_t)sampling->purpose, lane, amounts);
     }
     sample_simple(sampling, &range->items[0].value, lane, values[lane]);
     sample_simple(sampling, &range->items[1].value, lane, far);
@@ -138,4 +140,33 @@ void lepida_rows_sample(const LepidaRows *rows, const LepidaRecord *record, int 
 void lepida_rows_over_life(const LepidaRows *rows, int index, float (*values)[LEPIDA_BLOCK]) {
   lepida_rows_sample(rows, lepida_record_resource(&rows->swarm->record, LEPIDA_SWARM_OVER_LIFE),
                      index, LEPIDA_PURPOSE_OVER_LIFE + index, values);
+}
+
+// It is `lepida_choice_pick` for a block, and draws the same numbers.
+void lepida_rows_pick(const LepidaRows *rows, const LepidaValue *assets, int purpose,
+                      uint8_t *picks) {
+  const LepidaList *choice = lepida_value_alternatives(assets);
+  const size_t count = rows->block.count;
+  memset(picks, 0, count);
+  if (!choice) {
+    return;
+  }
+  float fractions[LEPIDA_BLOCK];
+  lepida_variation_kernels(rows->simd)
+      ->draw(rows->swarm->columns.id + rows->block.first, count, lepida_swarm_key(rows->swarm),
+             choice->link ? choice->link_branch : (uint64_t)purpose, 0, fractions);
+  for (size_t item = 1; item < choice->count; item++) {
+    const float threshold = lepida_choice_threshold(choice, item);
+    for (size_t i = 0; i < count; i++) {
+      picks[i] += fractions[i] >= threshold;
+    }
+  }
+}
+
+size_t lepida_swarm_pick(const LepidaSwarm *swarm, size_t row, const LepidaValue *assets,
+                         int purpose) {
+  const LepidaList *choice = lepida_value_alternatives(assets);
+  return choice
+             ? lepida_choice_pick(choice, lepida_swarm_lot(swarm, swarm->columns.id[row], purpose))
+             : 0;
 }

@@ -22,3 +22,10 @@ void lepida_rows_over_life(const LepidaRows *rows, int index, float (*values)[LE
 
 // How far through its life a particle is at a time, from 0 to 1.
 double lepida_swarm_life(const LepidaSwarm *swarm, size_t row, double time);
+
+// Which of a choice of meshes or textures falls to each of some rows, or to one. Without a choice
+// it is 0.
+void lepida_rows_pick(const LepidaRows *rows, const LepidaValue *assets, int purpose,
+                      uint8_t *picks);
+size_t lepida_swarm_pick(const LepidaSwarm *swarm, size_t row, const LepidaValue *assets,
+                         int purpose);

@@ -28,6 +28,15 @@ static void follow(LepidaCubic cubic, const float *at, size_t count, float *valu
   }
 }
 
+static void draw(const uint64_t *ids, size_t count, LepidaKey swarm, uint64_t purpose, int n,
+                 float *numbers) {
+  LEPIDA_INDEPENDENT
+  for (size_t i = 0; i < count; i++) {
+    const LepidaKey key = lepida_key(lepida_key(swarm, ids[i]), purpose);
+    numbers[i] = lepida_random_float(key, (uint64_t)n);
+  }
+}
+
 static void mix(float *values, const float *others, const float *amounts, size_t count) {
   LEPIDA_INDEPENDENT
   for (size_t i = 0; i < count; i++) {
@@ -42,5 +51,5 @@ static void multiply(float *values, const float *factors, size_t count) {
   }
 }
 
-const LepidaVariationKernels LEPIDA_KERNELS(lepida_variation_kernels) = {fill, life, follow, mix,
-                                                                         multiply};
+const LepidaVariationKernels LEPIDA_KERNELS(lepida_variation_kernels) = {fill, life, follow,
+                                                                         draw, mix,  multiply};

@@ -20,6 +20,10 @@ typedef struct LepidaVariationKernels {
   // Replaces the values of the rows that have reached the cubic's start.
   void (*follow)(LepidaCubic cubic, const float *at, size_t count, float *values);
 
+  // The particles' nth random numbers for a purpose, to a float's precision.
+  void (*draw)(const uint64_t *ids, size_t count, LepidaKey swarm, uint64_t purpose, int n,
+               float *numbers);
+
   // Moves each value so much of the way to another.
   void (*mix)(float *values, const float *others, const float *amounts, size_t count);
 

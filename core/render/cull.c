@@ -1,6 +1,7 @@
 #include "render/cull.h"
 
 #include "base/kernel_math.h"
+#include "particles/variation.h"
 #include "render/sorting.h"
 
 #include <string.h>
@@ -60,68 +61,66 @@ static void cull_object(const LepidaFrame *frame, LepidaDrawing *drawing) {
 
 typedef struct Culling {
   const LepidaFrame *frame;
-  const LepidaDrawing *drawing;
+  const LepidaDrawing *lead;
   LepidaView views[LEPIDA_MAX_VIEWS]; // in the swarm's space
 } Culling;
 
-static void hide_other_meshes(const LepidaFigure *figure, LepidaBlock block, LepidaPoses *poses) {
-  const LepidaValue *meshes = &figure->node->values[LEPIDA_OBJECT_MESH];
-  if (figure->is_trail || !lepida_value_alternatives(meshes)) {
-    return;
+// Four tallies take turns, or each increment would wait for the last.
+static void tally(const uint8_t *rungs, size_t count, uint32_t starts[LEPIDA_MAX_RUNGS]) {
+  uint16_t counts[4][LEPIDA_CULLED + 1] = {0};
+  for (size_t i = 0; i < count; i++) {
+    counts[i % 4][rungs[i]]++;
   }
-  for (size_t i = 0; i < block.count; i++) {
-    const size_t picked =
-        lepida_swarm_pick(figure->swarm, block.first + i, meshes, LEPIDA_PURPOSE_MESH);
-    poses->bound[i] = picked == figure->variant ? poses->bound[i] : LEPIDA_DEAD;
+  for (int rung = 0; rung < LEPIDA_MAX_RUNGS; rung++) {
+    starts[rung] =
+        (uint32_t)(counts[0][rung] + counts[1][rung] + counts[2][rung] + counts[3][rung]);
+  }
+}
+
+static void cull_in_views(const Culling *culling, const LepidaDrawing *drawing, LepidaBlock block,
+                          const LepidaPoses *poses) {
+  const LepidaSimd simd = lepida_workers_simd(culling->frame->workers);
+  for (int view = 0; view < culling->frame->view_count; view++) {
+    LepidaCulledBlock *culled = lepida_frame_block(culling->frame, drawing, block.index, view);
+    if (lepida_drawing_is_in_view(drawing, view)) {
+      lepida_cull_kernels(simd)->classify(poses, block.count, &culling->views[view],
+                                          drawing->figure.radius, &drawing->ladder, culled->rungs);
+    } else {
+      memset(culled->rungs, LEPIDA_CULLED, block.count);
+    }
+    tally(culled->rungs, block.count, culled->starts);
   }
 }
 
 static void cull_block(void *context, LepidaBlock block) {
   const Culling *culling = context;
-  const LepidaDrawing *drawing = culling->drawing;
+  const LepidaDrawing *lead = culling->lead;
+  const LepidaSwarm *swarm = lead->figure.swarm;
   const LepidaSimd simd = lepida_workers_simd(culling->frame->workers);
   LepidaPoses poses;
-  lepida_swarm_locate(drawing->figure.swarm, block, simd, &poses);
-  hide_other_meshes(&drawing->figure, block, &poses);
-  if (drawing->sort != LEPIDA_SORT_NONE) {
-    lepida_sort_keys(culling->frame, drawing, block, &poses);
+  lepida_swarm_locate(swarm, block, simd, &poses);
+  if (lead->sort != LEPIDA_SORT_NONE) {
+    lepida_sort_keys(culling->frame, lead, block, &poses);
   }
-  for (int view = 0; view < culling->frame->view_count; view++) {
-    LepidaCulledBlock *culled = lepida_frame_block(culling->frame, drawing, block.index, view);
-    if (lepida_drawing_is_in_view(drawing, view)) {
-      lepida_cull_kernels(simd)->classify(&poses, block.count, &culling->views[view],
-                                          drawing->figure.radius, &drawing->ladder, culled->rungs);
-    } else {
-      memset(culled->rungs, LEPIDA_CULLED, block.count);
-    }
-    uint32_t counts[LEPIDA_CULLED + 1] = {0};
+  if (lepida_drawing_leads(lead) == 1) {
+    cull_in_views(culling, lead, block, &poses);
+    return;
+  }
+  uint8_t *variants = lepida_frame_block(culling->frame, lead, block.index, 0)->variants;
+  lepida_rows_pick(&(LepidaRows){swarm, block, simd}, &swarm->record.values[LEPIDA_OBJECT_MESH],
+                   LEPIDA_PURPOSE_MESH, variants);
+  float bounds[LEPIDA_BLOCK];
+  memcpy(bounds, poses.bound, block.count * sizeof *bounds);
+  for (size_t variant = 0; variant < lepida_drawing_leads(lead); variant++) {
     for (size_t i = 0; i < block.count; i++) {
-      counts[culled->rungs[i]]++;
+      poses.bound[i] = bounds[i] * (float)(variants[i] == (uint8_t)variant);
     }
-    memcpy(culled->starts, counts, sizeof culled->starts);
+    cull_in_views(culling, lead + variant, block, &poses);
   }
 }
 
-static bool cull_swarm(LepidaFrame *frame, LepidaDrawing *drawing, LepidaError *error) {
-  const size_t rows = drawing->figure.swarm->columns.rows;
-  const size_t blocks = lepida_block_count(rows);
-  drawing->first_block = frame->block_count;
-  frame->block_count += blocks * (size_t)frame->view_count;
-  drawing->first_place = frame->place_count;
-  frame->place_count += drawing->sort != LEPIDA_SORT_NONE ? rows : 0;
-  if (!LEPIDA_RESERVE(frame->blocks, frame->block_count, error) ||
-      !LEPIDA_RESERVE(frame->places, frame->place_count, error)) {
-    return false;
-  }
-  Culling culling = {.frame = frame, .drawing = drawing};
-  for (int view = 0; view < frame->view_count; view++) {
-    culling.views[view] = lepida_view_within(&frame->views[view], drawing->figure.transform);
-    // A trail may be in view long after its particle has left.
-    culling.views[view].plane_count *= drawing->figure.is_bounded && !drawing->figure.is_trail;
-  }
-  lepida_workers_run(frame->workers, rows, cull_block, &culling);
-
-  // Blocks take their places in order, so the picture does not depend on the threads.
+// Blocks take their places in order, so the picture does not depend on the threads.
+static void line_up_blocks(const LepidaFrame *frame, LepidaDrawing *drawing, size_t blocks) {
   for (size_t block = 0; block < blocks; block++) {
     for (int view = 0; view < frame->view_count; view++) {
       uint32_t *starts = lepida_frame_block(frame, drawing, block, view)->starts;
@@ -131,6 +130,33 @@ static bool cull_swarm(LepidaFrame *frame, LepidaDrawing *drawing, LepidaError *
         drawing->batches[view][rung].count += count;
       }
     }
+  }
+}
+
+static bool cull_swarm(LepidaFrame *frame, LepidaDrawing *lead, LepidaError *error) {
+  const LepidaFigure *figure = &lead->figure;
+  const size_t rows = figure->swarm->columns.rows;
+  const size_t blocks = lepida_block_count(rows);
+  LepidaDrawing *end = lead + lepida_drawing_leads(lead);
+  for (LepidaDrawing *drawing = lead; drawing < end; drawing++) {
+    drawing->first_block = frame->block_count;
+    drawing->first_place = frame->place_count;
+    frame->block_count += blocks * (size_t)frame->view_count;
+  }
+  frame->place_count += lead->sort != LEPIDA_SORT_NONE ? rows : 0;
+  if (!LEPIDA_RESERVE(frame->blocks, frame->block_count, error) ||
+      !LEPIDA_RESERVE(frame->places, frame->place_count, error)) {
+    return false;
+  }
+  Culling culling = {.frame = frame, .lead = lead};
+  for (int view = 0; view < frame->view_count; view++) {
+    culling.views[view] = lepida_view_within(&frame->views[view], figure->transform);
+    // A trail may be in view long after its particle has left.
+    culling.views[view].plane_count *= figure->is_bounded && !figure->is_trail;
+  }
+  lepida_workers_run(frame->workers, rows, cull_block, &culling);
+  for (LepidaDrawing *drawing = lead; drawing < end; drawing++) {
+    line_up_blocks(frame, drawing, blocks);
   }
   return true;
 }
@@ -143,9 +169,12 @@ static bool cull_all(LepidaFrame *frame, float coarseness, double *triangles, Le
     LepidaDrawing *drawing = &frame->drawings[i];
     drawing->ladder = build_ladder(frame, drawing, coarseness);
     memset(drawing->batches, 0, sizeof drawing->batches);
+  }
+  for (size_t i = 0; i < frame->drawing_count; i++) {
+    LepidaDrawing *drawing = &frame->drawings[i];
     if (!drawing->figure.swarm) {
       cull_object(frame, drawing);
-    } else if (!cull_swarm(frame, drawing, error)) {
+    } else if (lepida_drawing_leads(drawing) > 0 && !cull_swarm(frame, drawing, error)) {
       return false;
     }
     for (int rung = 0; rung < drawing->ladder.count; rung++) {

@@ -47,7 +47,9 @@ typedef struct LepidaTurn {
 
 // What culling decided for one block of a swarm.
 typedef struct LepidaCulledBlock {
-  uint8_t rungs[LEPIDA_BLOCK];       // of each row, or LEPIDA_CULLED
+  uint8_t rungs[LEPIDA_BLOCK]; // of each row, or LEPIDA_CULLED
+  uint8_t
+      variants[LEPIDA_BLOCK]; // which mesh each is, if there is a choice; in its first block only
   uint32_t starts[LEPIDA_MAX_RUNGS]; // where its rows begin in each batch; at first, their counts
 } LepidaCulledBlock;
 
@@ -75,6 +77,17 @@ typedef struct LepidaFrame {
   size_t place_count;
   uint64_t *sorting; // scratch
 } LepidaFrame;
+
+// A swarm's meshes are drawings that follow each other, and share their records. So its particles
+// are posed once for them all, by the first, for which this is their number; for the rest it is 0.
+static inline size_t lepida_drawing_leads(const LepidaDrawing *drawing) {
+  const LepidaFigure *figure = &drawing->figure;
+  if (figure->is_trail) {
+    return 1;
+  }
+  return figure->variant > 0 ? 0
+                             : lepida_value_asset_count(&figure->node->values[LEPIDA_OBJECT_MESH]);
+}
 
 static inline bool lepida_drawing_casts(const LepidaDrawing *drawing) {
   return drawing->programs[LEPIDA_SHADOW_PASS][LEPIDA_AS_TRIANGLES] != NULL;

@@ -122,20 +122,21 @@ static void write_looks(const Writer *writer, const LepidaPoses *poses, Run run)
   const LepidaDrawing *drawing = writer->drawing;
   const LepidaFigure *figure = writer->figure;
   float frames[LEPIDA_BLOCK];
+  uint8_t layers[LEPIDA_BLOCK];
+  const LepidaRows rows = {figure->swarm, run.rows, lepida_workers_simd(writer->frame->workers),
+                           figure->time};
+  lepida_rows_pick(&rows, &figure->textures, LEPIDA_PURPOSE_TEXTURE, layers);
   if (drawing->flipbook) {
-    const LepidaSimd simd = lepida_workers_simd(writer->frame->workers);
-    lepida_flipbook_frames(&(LepidaRows){figure->swarm, run.rows, simd, figure->time}, &frames);
+    lepida_flipbook_frames(&rows, &frames);
   }
   for (size_t i = 0, at = run.first_pose; i < run.rows.count; i++, at++) {
     float *record = &run.records[i * run.stride];
     for (int axis = 0; axis < 3; axis++) {
       record[LEPIDA_RECORD_SCALE + axis] = drawing->is_scaled ? poses->scale[axis][at] : 1;
     }
-    const size_t layer = lepida_swarm_pick(figure->swarm, run.rows.first + i, &figure->textures,
-                                           LEPIDA_PURPOSE_TEXTURE);
     // The frame is rounded down to what the sum has room for, or it could round up to the next.
     const float frame = drawing->flipbook ? (float)(int)(frames[i] * 256) / 256 : 0;
-    record[LEPIDA_RECORD_SHEET] = (float)(layer * LEPIDA_MAX_FRAMES) + frame;
+    record[LEPIDA_RECORD_SHEET] = (float)(layers[i] * LEPIDA_MAX_FRAMES) + frame;
   }
 }
 
@@ -175,14 +176,20 @@ static void pose_block(const Writer *writer, LepidaBlock block, LepidaPoses *pos
 }
 
 static void deal_out(const Writer *writer, int view, Run run) {
-  LepidaCulledBlock *culled =
-      lepida_frame_block(writer->frame, writer->drawing, run.rows.index, view);
-  const LepidaBatch *batches = writer->drawing->batches[view];
-  const uint32_t *places =
-      view == 0 && writer->drawing->sort != LEPIDA_SORT_NONE
-          ? &writer->frame->places[writer->drawing->first_place + run.rows.first]
-          : NULL;
+  const LepidaDrawing *lead = writer->drawing;
+  const uint8_t *variants = lepida_frame_block(writer->frame, lead, run.rows.index, 0)->variants;
+  const size_t count = lepida_drawing_leads(lead);
+  LepidaCulledBlock *blocks[LEPIDA_MAX_ASSET_CHOICES];
+  for (size_t variant = 0; variant < count; variant++) {
+    blocks[variant] = lepida_frame_block(writer->frame, lead + variant, run.rows.index, view);
+  }
+  const uint32_t *places = view == 0 && lead->sort != LEPIDA_SORT_NONE
+                               ? &writer->frame->places[lead->first_place + run.rows.first]
+                               : NULL;
   for (size_t i = 0; i < run.rows.count; i++) {
+    const size_t variant = count > 1 ? variants[run.first_pose + i] : 0;
+    const LepidaBatch *batches = lead[variant].batches[view];
+    LepidaCulledBlock *culled = blocks[variant];
     const int rung = culled->rungs[run.first_pose + i];
     if (rung != LEPIDA_CULLED) {
       const size_t place = places ? places[i] : culled->starts[rung]++;
@@ -264,7 +271,9 @@ bool lepida_records_upload(LepidaRecords *records, const LepidaFrame *frame, Lep
     return false;
   }
   for (size_t i = 0; i < frame->drawing_count; i++) {
-    write_drawing(frame, &frame->drawings[i], texels);
+    if (lepida_drawing_leads(&frame->drawings[i]) > 0) {
+      write_drawing(frame, &frame->drawings[i], texels);
+    }
   }
   glUnmapBuffer(GL_TEXTURE_BUFFER);
   return true;

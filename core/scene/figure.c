@@ -1,6 +1,7 @@
 #include "scene/figure.h"
 
 #include "particles/custom.h"
+#include "particles/variation.h"
 
 static bool has_trails(const LepidaMember *member) {
   const LepidaSwarm *swarm = lepida_as_swarm(member->node);

@@ -3,28 +3,20 @@
 #include "particles/collision/collision_kernels.h"
 #include "particles/collision/contact.h"
 #include "particles/collision/course.h"
-#include "particles/spin.h"
 #include "particles/variation.h"
 
-static void lay_flat(LepidaSwarm *swarm, const LepidaObstacle *obstacle, int number,
-                     LepidaBlock block, const LepidaApproach *approach, const LepidaGaps *gaps) {
-  const bool is_level =
-      obstacle->solid.kind == LEPIDA_SOLID_PLANE &&
-      lepida_record_integer(&swarm->record, LEPIDA_SWARM_ALIGN) != LEPIDA_ALIGN_VELOCITY;
-  for (size_t i = 0, row = block.first; i < block.count; i++, row++) {
-    if (approach->supports[i] != (float)number || approach->nearness[i] != 0) {
-      continue;
-    }
-    const vec3s velocity = lepida_lanes_at(approach->next, i);
-    if (obstacle->moves || !(is_level || glms_vec3_eq(velocity, 0)) ||
-        !glms_vec3_eq(lepida_spin_of(&swarm->columns, row), 0)) {
-      lepida_course_lay_flat(swarm, row, lepida_lanes_at(&gaps->normal, i), velocity);
-    }
-  }
+// The way to lie flat changes as a particle slides over a curve, or turns to face along a slope.
+// That is seen to now and then, by following it one by one.
+static bool must_lay_flat_again(const LepidaSwarm *swarm, const LepidaObstacle *obstacle) {
+  const bool is_aligned =
+      lepida_record_integer(&swarm->record, LEPIDA_SWARM_ALIGN) == LEPIDA_ALIGN_VELOCITY;
+  return obstacle->lays_flat && swarm->step % 8 == 0 &&
+         (obstacle->moves || obstacle->solid.kind == LEPIDA_SOLID_SPHERE ||
+          (is_aligned && obstacle->solid.to_local.m11 < 0.9999F));
 }
 
 // Leaves a nearness only to the rows that must be followed one by one.
-static void sift(LepidaSwarm *swarm, const LepidaObstacles *obstacles, const LepidaRows *rows,
+static void sift(const LepidaSwarm *swarm, const LepidaObstacles *obstacles, const LepidaRows *rows,
                  LepidaApproach *approach) {
   const LepidaCollisionKernels *kernels = lepida_collision_kernels(rows->simd);
   const LepidaSolidKernels *solids = lepida_solid_kernels(rows->simd);
@@ -36,7 +28,7 @@ static void sift(LepidaSwarm *swarm, const LepidaObstacles *obstacles, const Lep
   }
   for (int i = obstacles->count; i-- > 0;) {
     const LepidaObstacle *obstacle = &obstacles->items[i];
-    if (near[i] == 0 || obstacle->triangles || obstacle->solid.is_inverted) {
+    if (near[i] == 0 || obstacle->triangles || must_lay_flat_again(swarm, obstacle)) {
       continue;
     }
     if (i + 1 < obstacles->count) {
@@ -46,9 +38,6 @@ static void sift(LepidaSwarm *swarm, const LepidaObstacles *obstacles, const Lep
     lepida_rows_sample(rows, obstacle->record, LEPIDA_COLLIDER_FRICTION,
                        lepida_obstacle_purpose(i, LEPIDA_COLLIDER_FRICTION), &frictions);
     kernels->rest(approach, obstacle, i + 1, &gaps, frictions);
-    if (obstacle->lays_flat) {
-      lay_flat(swarm, obstacle, i + 1, rows->block, approach, &gaps);
-    }
   }
 }
 
@@ -66,8 +55,12 @@ void lepida_collision_look_ahead(LepidaSwarm *swarm, const LepidaObstacles *obst
   lepida_collision_kernels(simd)->begin(&approach, columns->floats[LEPIDA_SIZE] + block.first,
                                         obstacles->radius);
   sift(swarm, obstacles, &rows, &approach);
-  for (size_t i = 0, row = block.first; i < block.count; i++, row++) {
-    if (approach.nearness[i] != 0 && lepida_columns_alive(columns, row)) {
+  uint16_t listed[LEPIDA_BLOCK];
+  const size_t count = lepida_list_marked(approach.nearness, block.count, listed);
+  for (size_t j = 0; j < count; j++) {
+    const size_t i = listed[j];
+    const size_t row = block.first + i;
+    if (lepida_columns_alive(columns, row)) {
       const float pace = approach.pace[i];
       const vec3s velocity = lepida_lanes_at(next, i);
       const vec3s change =

@@ -10,13 +10,13 @@ typedef struct LepidaApproach {
   LepidaVectors positions;
   LepidaLanes *next; // velocities, before the pace
   float *supports;   // the column
-  float pace[LEPIDA_BLOCK], radii[LEPIDA_BLOCK];
+  float pace[LEPIDA_BLOCK], radii[LEPIDA_BLOCK], skins[LEPIDA_BLOCK];
   float reach[LEPIDA_BLOCK];    // from a particle's centre, within the step
   float nearness[LEPIDA_BLOCK]; // 0 with no obstacle in reach; with one, its number; else negative
 } LepidaApproach;
 
 typedef struct LepidaCollisionKernels {
-  // Fills in the radii and the reach, and clears the nearness.
+  // Fills in the radii, the skins and the reach, and clears the nearness.
   void (*begin)(LepidaApproach *rows, const float *sizes, float radius);
 
   // Notes the rows that have an obstacle in reach, and returns how many there are.

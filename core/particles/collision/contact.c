@@ -22,11 +22,11 @@ vec3s lepida_contact_velocity(const LepidaColumns *columns, size_t row, float el
 
 size_t lepida_contacts_follow(LepidaColumns *columns, LepidaBlock block) {
   float *kinds = columns->floats[LEPIDA_CONTACT_KIND];
+  uint16_t listed[LEPIDA_BLOCK];
+  const size_t count = kinds ? lepida_list_marked(kinds + block.first, block.count, listed) : 0;
   size_t deaths = 0;
-  for (size_t row = block.first; kinds && row < block.first + block.count; row++) {
-    if (kinds[row] == LEPIDA_CONTACT_NONE) {
-      continue;
-    }
+  for (size_t i = 0; i < count; i++) {
+    const size_t row = block.first + listed[i];
     lepida_columns_store(columns, LEPIDA_POSITION, row,
                          lepida_columns_vec3(columns, LEPIDA_CONTACT_END, row).raw, 3);
     lepida_columns_store(columns, LEPIDA_VELOCITY, row,

@@ -2,8 +2,7 @@
 // ahead, so that a frame between the two is drawn on the right side of the collider.
 #pragma once
 
-#include "base/workers.h"
-#include "particles/columns.h"
+#include "particles/lanes.h"
 
 // These columns are open while a swarm has colliders. In a row whose kind is NONE, only the first
 // two mean anything. Colliders count from 1, and vectors are in the swarm's space.
@@ -18,6 +17,9 @@ enum {
   LEPIDA_CONTACT_REBOUND = LEPIDA_CONTACT_END + 3,  // and the velocity that is then to be stored
   LEPIDA_CONTACT_COLUMNS = LEPIDA_TRAIL - LEPIDA_CONTACT,
 };
+
+// It is added to the support of a particle that is still being laid flat.
+#define LEPIDA_UNSETTLED 0.5F
 
 enum {
   LEPIDA_CONTACT_NONE,   // it goes straight, which may be along a surface

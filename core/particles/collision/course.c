@@ -23,7 +23,8 @@ typedef struct Course {
   vec3s support_normal;
 } Course;
 
-void lepida_course_lay_flat(LepidaSwarm *swarm, size_t row, vec3s normal, vec3s velocity) {
+// Spins a particle that lies on a surface towards lying flat on it.
+static void lay_flat(LepidaSwarm *swarm, size_t row, vec3s normal, vec3s velocity) {
   LepidaColumns *columns = &swarm->columns;
   const double time = lepida_swarm_step_time(swarm);
   const int alignment = lepida_record_integer(&swarm->record, LEPIDA_SWARM_ALIGN);
@@ -39,14 +40,18 @@ void lepida_course_lay_flat(LepidaSwarm *swarm, size_t row, vec3s normal, vec3s 
   const double rate = fmin(FLATTENING_RATE, 1 / lepida_seconds(swarm->tempo.step_ticks));
   // Either side may come to lie on top.
   const vec3s spin = glms_vec3_scale(tilt, copysignf((float)rate, glms_vec3_dot(up, normal)));
-  lepida_spin_set(columns, row, time, rotation,
-                  is_billboard || glms_vec3_norm2(tilt) < 1e-6F ? glms_vec3_zero() : spin);
+  const bool is_flat = is_billboard || glms_vec3_norm2(tilt) < 1e-6F;
+  lepida_spin_set(columns, row, time, rotation, is_flat ? glms_vec3_zero() : spin);
+  columns->floats[LEPIDA_CONTACT_SUPPORT][row] += is_flat ? 0 : LEPIDA_UNSETTLED;
 }
 
 static float sample(const Course *course, int obstacle, int row) {
   const LepidaRecord *collider = course->obstacles->items[obstacle].record;
   const LepidaSwarm *swarm = course->swarm;
   const uint64_t id = swarm->columns.id[course->flight.row];
+  if (!collider->values[row].resource) {
+    return (float)collider->values[row].lanes[0];
+  }
   double lanes[4];
   lepida_property_sample(&lepida_record_schema(collider)->properties[row], &collider->values[row],
                          lepida_swarm_step_time(swarm),
@@ -170,7 +175,7 @@ static void settle(const Course *course, vec3s velocity) {
   const size_t row = course->flight.row;
   const int obstacle = course->support - 1;
   if (course->obstacles->items[obstacle].lays_flat) {
-    lepida_course_lay_flat(course->swarm, row, course->support_normal, velocity);
+    lay_flat(course->swarm, row, course->support_normal, velocity);
   } else if (!glms_vec3_eq(lepida_spin_of(columns, row), 0) &&
              sample(course, obstacle, LEPIDA_COLLIDER_FRICTION) > 0) {
     const double time = lepida_swarm_step_time(course->swarm);

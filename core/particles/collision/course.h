@@ -18,6 +18,3 @@ typedef struct LepidaFlight {
 
 // The row's contact must be of kind NONE. It writes only to that row, so any thread may call it.
 void lepida_course_plot(LepidaSwarm *swarm, const LepidaObstacles *obstacles, LepidaFlight flight);
-
-// Spins a particle that lies on a surface towards lying flat on it.
-void lepida_course_lay_flat(LepidaSwarm *swarm, size_t row, vec3s normal, vec3s velocity);

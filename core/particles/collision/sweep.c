@@ -99,9 +99,11 @@ LepidaHit lepida_sweep_obstacle(const LepidaSweep *sweep, const LepidaObstacle *
   const LepidaSolid *solid = &obstacle->solid;
   LepidaSweep local = *sweep;
   for (int end = 0; end < 2; end++) {
-    local.ends[end] = glms_vec3_lerp(
-        lepida_transform_point(solid->to_local, sweep->ends[end]),
-        lepida_transform_point(obstacle->to_local_at_end, sweep->ends[end]), sweep->phases[end]);
+    local.ends[end] = lepida_transform_point(solid->to_local, sweep->ends[end]);
+    if (obstacle->moves) {
+      const vec3s later = lepida_transform_point(obstacle->to_local_at_end, sweep->ends[end]);
+      local.ends[end] = glms_vec3_lerp(local.ends[end], later, sweep->phases[end]);
+    }
   }
   LepidaHit hit = !solid->is_inverted               ? meet_from_outside(&local, solid)
                   : solid->kind == LEPIDA_SOLID_BOX ? meet_walls(&local, solid)

@@ -63,11 +63,14 @@ void lepida_path_prepare(LepidaPath *path, const LepidaList *points, bool is_clo
     const double length = glms_vec3_distance(from, to);
     for (; placed < LEPIDA_PATH_STRETCHES && placed * spacing < covered + length; placed++) {
       const float along = (float)((placed * spacing - covered) / length);
-      path->places[placed] = glms_vec4(glms_vec3_lerp(from, to, along), 0);
+      path->stretches[placed][0] = glms_vec4(glms_vec3_lerp(from, to, along), 0);
     }
     covered += length;
   }
-  while (placed < (int)LEPIDA_COUNT(path->places)) {
-    path->places[placed++] = glms_vec4(corner_of(&spline, pieces), 0);
+  while (placed <= LEPIDA_PATH_STRETCHES) {
+    path->stretches[placed++][0] = glms_vec4(corner_of(&spline, pieces), 0);
+  }
+  for (int i = 0; i < LEPIDA_PATH_STRETCHES; i++) {
+    path->stretches[i][1] = glms_vec4_sub(path->stretches[i + 1][0], path->stretches[i][0]);
   }
 }

@@ -40,52 +40,69 @@ static void orbit(LepidaSteering steering, const LepidaSteered *rows, LepidaLane
   }
 }
 
-// How far along the path each row was a step ago, is, and will be; and whether it is still on it.
+// Where each row was a step ago, is, and will be, in stretches of the path; and its weight, which
+// is 0 once it has run off the end.
 typedef struct Progress {
-  float fractions[3][LEPIDA_BLOCK];
+  int stretches[3][LEPIDA_BLOCK];
+  float parts[3][LEPIDA_BLOCK];
   float weights[LEPIDA_BLOCK];
 } Progress;
 
 static void measure_progress(LepidaSteering steering, const LepidaSteered *rows, Progress *result) {
   const double per_unit = 1 / LEPIDA_MAX(steering.path->length, 1e-18);
-  const double laps = steering.path->is_closed;
+  const float per_step = (float)per_unit * steering.dt;
+  const float laps = steering.path->is_closed;
   const double time = rows->time;
   const size_t count = rows->count;
-  for (int i = 0; i < 3; i++) {
-    const double ahead = (i - 1) * (double)steering.dt;
-    LEPIDA_INDEPENDENT
-    for (size_t j = 0; j < count; j++) {
-      const double age = time + ahead - rows->births[j];
-      const double along = rows->offsets[j] + rows->speeds[j] * per_unit * age;
-      const float fraction = (float)(along + laps * (lepida_wrap_turns(along - 0.5) + 0.5 - along));
-      result->fractions[i][j] = LEPIDA_CLAMP(fraction, 0, 1);
-      result->weights[j] = fabsf(fraction - 0.5F) <= 0.5F ? LEPIDA_MIN(rows->weights[j], 1) : 0;
+  LEPIDA_INDEPENDENT
+  for (size_t i = 0; i < count; i++) {
+    const double along = rows->offsets[i] + rows->speeds[i] * per_unit * (time - rows->births[i]);
+    const float now = (float)(along + laps * (lepida_wrap_turns(along - 0.5) + 0.5 - along));
+#pragma GCC unroll 3
+    for (int j = 0; j < 3; j++) {
+      const float ahead = now + (float)(j - 1) * rows->speeds[i] * per_step;
+      const float fraction = ahead - laps * (((ahead - 0.5F) + 0x1.8p23F) - 0x1.8p23F);
+      const float at = LEPIDA_CLAMP(fraction, 0, 1) * LEPIDA_PATH_STRETCHES;
+      result->stretches[j][i] = (int)at;
+      result->parts[j][i] = at - (float)(int)at;
+      result->weights[i] = fabsf(fraction - 0.5F) <= 0.5F ? LEPIDA_MIN(rows->weights[i], 1) : 0;
     }
   }
+}
+
+// Rows look up different places, so here it is the three axes that go side by side.
+typedef float Place __attribute__((vector_size(sizeof(vec4s))));
+
+static inline Place look_up(const LepidaPath *path, const Progress *progress, int when, size_t i) {
+  const vec4s *stretch = path->stretches[progress->stretches[when][i]];
+  Place start;
+  Place run;
+  memcpy(&start, &stretch[0], sizeof start);
+  memcpy(&run, &stretch[1], sizeof run);
+  return start + run * progress->parts[when][i];
 }
 
 static void follow_path(LepidaSteering steering, const LepidaSteered *rows, LepidaLanes *v) {
   const LepidaVectors p = rows->positions;
   const float per_second = 1 / steering.dt;
   const float pull = steering.pull * (1 - steering.kept);
+  const size_t count = rows->count;
   Progress progress;
   measure_progress(steering, rows, &progress);
-  vec4s flows[LEPIDA_BLOCK];
-  for (size_t i = 0; i < rows->count; i++) {
-    const vec4s last = lepida_path_place(steering.path, progress.fractions[0][i]);
-    const vec4s here = lepida_path_place(steering.path, progress.fractions[1][i]);
-    const vec4s next = lepida_path_place(steering.path, progress.fractions[2][i]);
-    const vec4s move =
-        glms_vec4_muladds(glms_vec4_sub(last, here), steering.kept, glms_vec4_sub(next, here));
-    flows[i] = glms_vec4_muladds(here, pull, glms_vec4_scale(move, per_second));
+  float flows[LEPIDA_BLOCK][4];
+  for (size_t i = 0; i < count; i++) {
+    const Place here = look_up(steering.path, &progress, 1, i);
+    const Place back = look_up(steering.path, &progress, 0, i) - here;
+    const Place on = look_up(steering.path, &progress, 2, i) - here;
+    const Place flow = (on + back * steering.kept) * per_second + here * pull;
+    memcpy(flows[i], &flow, sizeof flow);
   }
   const float lost = steering.kept - 1;
-  const size_t count = rows->count;
   LEPIDA_INDEPENDENT
   for (size_t i = 0; i < count; i++) {
-    v->x[i] += progress.weights[i] * (flows[i].x - pull * p.x[i] + lost * v->x[i]);
-    v->y[i] += progress.weights[i] * (flows[i].y - pull * p.y[i] + lost * v->y[i]);
-    v->z[i] += progress.weights[i] * (flows[i].z - pull * p.z[i] + lost * v->z[i]);
+    v->x[i] += progress.weights[i] * (flows[i][0] - pull * p.x[i] + lost * v->x[i]);
+    v->y[i] += progress.weights[i] * (flows[i][1] - pull * p.y[i] + lost * v->y[i]);
+    v->z[i] += progress.weights[i] * (flows[i][2] - pull * p.z[i] + lost * v->z[i]);
   }
 }
 
