@@ -4,6 +4,8 @@
 uniform float trail_widths[TRAIL_SAMPLES];
 uniform vec4 trail_colors[TRAIL_SAMPLES];
 
+const float THINNEST = 2.5; // pixels
+
 // In the world; w is how far along the trail it is.
 vec4 fetch_point(int record, int point) {
   point = clamp(point, 0, TRAIL_POINTS - 1);
@@ -13,6 +15,12 @@ vec4 fetch_point(int record, int point) {
 
 vec3 unit_or_zero(vec3 v) {
   return v * inversesqrt(max(dot(v, v), 1e-30));
+}
+
+// The width that a pixel has at a point of the world.
+float pixel_width(vec3 position) {
+  mat4 rows = transpose(view_projection);
+  return 2.0 * abs(dot(rows[3], vec4(position, 1.0))) / (length(rows[1].xyz) * frame.eye.w);
 }
 
 void main() {
@@ -28,11 +36,15 @@ void main() {
   int before = min(int(at), TRAIL_SAMPLES - 2);
   float width = mix(trail_widths[before], trail_widths[before + 1], at - float(before));
   vec4 color = mix(trail_colors[before], trail_colors[before + 1], at - float(before));
+  width *= fetch_instance(record).size;
+  // A thin ribbon would fall between pixels and break up. It is drawn wider, and that much fainter.
+  float drawn = bool(BLENDED) ? max(width, THINNEST * pixel_width(middle.xyz)) : width;
 
-  world_position = middle.xyz + right * (mesh_uv.x - 0.5) * width * fetch_instance(record).size;
+  world_position = middle.xyz + right * (mesh_uv.x - 0.5) * drawn;
   rest_position = world_position;
   surface_uv = vec2(mesh_uv.x, 1.0 - middle.w);
   surface_tint = tint_of(color * fetch_color(record));
+  surface_tint.a *= bool(BLENDED) ? width / max(drawn, 1e-20) : 1.0;
   surface_sheet = fetch_sheet(record);
   surface_record = record;
   gl_Position = view_projection * vec4(world_position, 1.0);

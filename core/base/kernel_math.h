@@ -3,6 +3,7 @@
 #pragma once
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -12,6 +13,17 @@
 #define LEPIDA_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define LEPIDA_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define LEPIDA_CLAMP(x, low, high) LEPIDA_MIN(LEPIDA_MAX(x, low), high)
+
+// `condition ? a : b`, where b is what is about to be overwritten. The compiler would make a masked
+// store of that, which some CPUs are very slow at.
+static inline float lepida_select(bool condition, float a, float b) {
+  uint32_t bits[2];
+  memcpy(&bits[0], &a, sizeof a);
+  memcpy(&bits[1], &b, sizeof b);
+  bits[0] = bits[1] ^ ((bits[0] ^ bits[1]) & -(uint32_t)condition);
+  memcpy(&a, &bits[0], sizeof a);
+  return a;
+}
 
 static inline double lepida_mix(double a, double b, double t) {
   return a + (b - a) * t;

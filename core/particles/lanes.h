@@ -4,6 +4,8 @@
 #include "base/workers.h"
 #include "particles/columns.h"
 
+#include <string.h>
+
 typedef struct LepidaLanes {
   float x[LEPIDA_BLOCK], y[LEPIDA_BLOCK], z[LEPIDA_BLOCK];
 } LepidaLanes;
@@ -21,7 +23,28 @@ static inline LepidaVectors lepida_vectors_of(const LepidaColumns *columns, int 
 
 // Lists the rows of a block whose marks are not 0, and returns how many there are. It is quick when
 // they are few.
-size_t lepida_list_marked(const float *marks, size_t count, uint16_t *listed);
+static inline size_t lepida_list_marked(const float *marks, size_t count, uint16_t *listed) {
+  enum { RUN = 16 };
+  size_t found = 0;
+  for (size_t first = 0; first < count; first += RUN) {
+    const size_t length = count - first < RUN ? count - first : RUN;
+    if (length == RUN) {
+      uint64_t pairs[RUN / 2];
+      memcpy(pairs, &marks[first], sizeof pairs);
+      if (((pairs[0] | pairs[1]) | (pairs[2] | pairs[3]) | (pairs[4] | pairs[5]) |
+           (pairs[6] | pairs[7])) == 0) {
+        continue;
+      }
+    }
+    for (size_t i = first; i < first + length; i++) {
+      uint32_t bits;
+      memcpy(&bits, &marks[i], sizeof bits);
+      listed[found] = (uint16_t)i;
+      found += bits != 0;
+    }
+  }
+  return found;
+}
 
 static inline vec3s lepida_lanes_at(const LepidaLanes *lanes, size_t i) {
   return (vec3s){{lanes->x[i], lanes->y[i], lanes->z[i]}};

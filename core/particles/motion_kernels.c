@@ -15,23 +15,40 @@ static void move(LepidaColumns *columns, LepidaBlock block, const float *pace, f
   }
 }
 
-static void replace_velocities(LepidaColumns *columns, LepidaBlock block, const LepidaLanes *next) {
+// With more rows than this adrift in a block, it is quicker to go over them all.
+enum { FEW_ADRIFT = 64 };
+
+static void keep_headings(LepidaColumns *columns, LepidaBlock block, const LepidaLanes *next) {
   const LepidaVectors v = lepida_vectors_of(columns, LEPIDA_VELOCITY, block);
   const LepidaVectors h = lepida_vectors_of(columns, LEPIDA_HEADING, block);
-  int adrift = 0;
+  float adrift[LEPIDA_BLOCK];
+  int count = 0;
   for (size_t i = 0; i < block.count; i++) {
     // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it loses track of the count in a struct
     const bool steers = lepida_velocity_steers(next->x[i], next->y[i], next->z[i]);
-    adrift += !steers & lepida_velocity_moves(v.x[i], v.y[i], v.z[i]);
+    const int is_adrift = !steers & lepida_velocity_moves(v.x[i], v.y[i], v.z[i]);
+    adrift[i] = (float)is_adrift;
+    count += is_adrift;
   }
-  const size_t concerned = adrift > 0 ? block.count : 0;
-  LEPIDA_INDEPENDENT
-  for (size_t i = 0; i < concerned; i++) {
+  if (count > FEW_ADRIFT) {
     // A velocity of 0 leaves the heading as it is.
-    const float loses = !lepida_velocity_steers(next->x[i], next->y[i], next->z[i]);
-    lepida_heading_remember(&h.x[i], &h.y[i], &h.z[i], v.x[i] * loses, v.y[i] * loses,
-                            v.z[i] * loses);
+    LEPIDA_INDEPENDENT
+    for (size_t i = 0; i < block.count; i++) {
+      lepida_heading_remember(&h.x[i], &h.y[i], &h.z[i], v.x[i] * adrift[i], v.y[i] * adrift[i],
+                              v.z[i] * adrift[i]);
+    }
+  } else if (count > 0) {
+    uint16_t listed[LEPIDA_BLOCK];
+    for (size_t j = lepida_list_marked(adrift, block.count, listed); j-- > 0;) {
+      const size_t i = listed[j];
+      lepida_heading_remember(&h.x[i], &h.y[i], &h.z[i], v.x[i], v.y[i], v.z[i]);
+    }
   }
+}
+
+static void replace_velocities(LepidaColumns *columns, LepidaBlock block, const LepidaLanes *next) {
+  const LepidaVectors v = lepida_vectors_of(columns, LEPIDA_VELOCITY, block);
+  keep_headings(columns, block, next);
   memcpy(v.x, next->x, block.count * sizeof(float));
   memcpy(v.y, next->y, block.count * sizeof(float));
   memcpy(v.z, next->z, block.count * sizeof(float));

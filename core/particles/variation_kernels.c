@@ -24,7 +24,8 @@ static void follow(LepidaCubic cubic, const float *at, size_t count, float *valu
     const float s = (at[i] - cubic.start) * cubic.per_span;
     const float value =
         cubic.terms[0] + s * (cubic.terms[1] + s * (cubic.terms[2] + s * cubic.terms[3]));
-    values[i] = at[i] >= cubic.start ? LEPIDA_CLAMP(value, cubic.least, cubic.most) : values[i];
+    values[i] = lepida_select(at[i] >= cubic.start, LEPIDA_CLAMP(value, cubic.least, cubic.most),
+                              values[i]);
   }
 }
 

@@ -3,7 +3,8 @@ local scenes = {}
 
 ---The bundled examples, simplest first.
 scenes.examples = {
-  "torus", "ripple", "butterfly", "detail", "swarm", "flag", "fish", "dissolve", "storm",
+  "torus", "ripple", "butterfly", "detail", "swarm", "flag", "fish", "dissolve",
+  "fountain", "fireflies", "fireworks", "leaves", "storm",
 }
 
 ---@param name string a path, or the name of an example

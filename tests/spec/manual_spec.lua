@@ -16,7 +16,10 @@ describe("the picture in the manual is that of the example", function()
 end)
 
 describe("each whole script runs, in", function()
-  local pages = { "README", "docs/scenes", "docs/particles", "docs/rendering", "docs/timeline" }
+  local pages = {
+    "README", "docs/scenes", "docs/particles", "docs/shapes", "docs/forces", "docs/collision",
+    "docs/events", "docs/drawing", "docs/rendering", "docs/timeline",
+  }
   for _, page in ipairs(pages) do
     it(page, function()
       local script = support.read(page .. ".md"):match '```lua\n(local lepida = require.-)```'

@@ -211,6 +211,14 @@ describe("a trail", function()
     assert.same({ 255, 0 }, { at(picture, 0, 0.3)[1], at(picture, 0, -0.3)[1] })
   end)
 
+  it("keeps its light, and has no gaps, when it is blended and thinner than a pixel", function()
+    local material = lepida.material { shading = "unlit", blend = "alpha" }
+    for _, width in ipairs { 1, 0.02 } do
+      local picture = picture_at(1.5, flier { length = 1, width = width, material = material })
+      near(1, area(picture) / (0.25 * width / 2), 0.1) -- its soft sides halve it
+    end
+  end)
+
   it("starts afresh where a script puts its particle", function()
     local scene, swarm = flier { length = 5 }
     scene:seek(1)

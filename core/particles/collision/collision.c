@@ -57,6 +57,12 @@ void lepida_collision_look_ahead(LepidaSwarm *swarm, const LepidaObstacles *obst
   sift(swarm, obstacles, &rows, &approach);
   uint16_t listed[LEPIDA_BLOCK];
   const size_t count = lepida_list_marked(approach.nearness, block.count, listed);
+  // The rows are far apart, so each of a contact's columns would be a wait for memory.
+  for (size_t j = 0; j < count; j++) {
+    for (int column = LEPIDA_CONTACT_COLLIDER; column < LEPIDA_TRAIL; column++) {
+      __builtin_prefetch(&columns->floats[column][block.first + listed[j]], 1);
+    }
+  }
   for (size_t j = 0; j < count; j++) {
     const size_t i = listed[j];
     const size_t row = block.first + i;
@@ -68,9 +74,11 @@ void lepida_collision_look_ahead(LepidaSwarm *swarm, const LepidaObstacles *obst
       const LepidaFlight flight = {
           .row = row,
           .pace = pace,
+          .radius = approach.radii[i],
           .position = lepida_columns_vec3(columns, LEPIDA_POSITION, row),
           .velocity = glms_vec3_scale(velocity, pace),
           .acceleration = glms_vec3_scale(change, pace / obstacles->dt),
+          .sole = LEPIDA_MAX((int)approach.nearness[i], 0),
       };
       lepida_course_plot(swarm, obstacles, flight);
     }
@@ -91,6 +99,7 @@ static void plot_afresh(LepidaSwarm *swarm, const LepidaObstacles *obstacles, Le
     LepidaFlight flight = {
         .row = row,
         .pace = pace[i],
+        .radius = obstacles->radius * columns->floats[LEPIDA_SIZE][row],
         .from = are_newborn ? obstacles->dt + ahead : ahead,
         .velocity = glms_vec3_scale(lepida_columns_vec3(columns, LEPIDA_VELOCITY, row), pace[i]),
         .is_newborn = are_newborn,

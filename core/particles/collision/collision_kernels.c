@@ -52,8 +52,9 @@ static int find_near(LepidaApproach *rows, const LepidaObstacle *obstacle, int n
     const bool is_near = gaps->distance[i] < rows->reach[i];
     const float nearness = rows->nearness[i];
     const float support = rows->supports[i];
-    rows->nearness[i] = is_near ? (nearness == 0 ? alone : -1) : nearness;
-    rows->supports[i] = !is_near & (support >= own) & (support < own + 1) ? 0 : support;
+    rows->nearness[i] = lepida_select(is_near, (nearness == 0 ? alone : -1), nearness);
+    rows->supports[i] =
+        lepida_select(!is_near & (support >= own) & (support < own + 1), 0, support);
     found += is_near;
   }
   // From within, one plane stands for a solid only as far as the next wall.
@@ -62,7 +63,7 @@ static int find_near(LepidaApproach *rows, const LepidaObstacle *obstacle, int n
   for (size_t i = 0; i < concerned; i++) {
     const float reach = rows->reach[i];
     const bool is_cornered = (gaps->distance[i] < reach) & (gaps->room[i] < reach);
-    rows->nearness[i] = is_cornered ? -1 : rows->nearness[i];
+    rows->nearness[i] = lepida_select(is_cornered, -1, rows->nearness[i]);
   }
   return found;
 }
@@ -112,14 +113,14 @@ __attribute__((always_inline)) static inline void rest_on(bool is_plain, LepidaA
     const float sliding = LEPIDA_MAX(sqrtf(squared), 1e-18F);
     const float left = LEPIDA_MAX(1 - frictions[i] * (leaving - rising) / sliding, 0);
     const float per_pace = 1 / LEPIDA_MAX(pace, LEPIDA_LEAST_PACE);
-    v->x[i] = rests ? (u[0] + x * left + n->x[i] * leaving) * per_pace : v->x[i];
-    v->y[i] = rests ? (u[1] + y * left + n->y[i] * leaving) * per_pace : v->y[i];
-    v->z[i] = rests ? (u[2] + z * left + n->z[i] * leaving) * per_pace : v->z[i];
+    v->x[i] = lepida_select(rests, (u[0] + x * left + n->x[i] * leaving) * per_pace, v->x[i]);
+    v->y[i] = lepida_select(rests, (u[1] + y * left + n->y[i] * leaving) * per_pace, v->y[i]);
+    v->z[i] = lepida_select(rests, (u[2] + z * left + n->z[i] * leaving) * per_pace, v->z[i]);
 
     // The plane is only that of the step's beginning, so a solid that moves is not missed by it.
     const bool misses = is_alone & !presses & (lies | !moves);
-    rows->supports[i] = misses & (gap > 2 * skin) ? 0 : rows->supports[i];
-    rows->nearness[i] = rests | misses ? 0 : rows->nearness[i];
+    rows->supports[i] = lepida_select(misses & (gap > 2 * skin), 0, rows->supports[i]);
+    rows->nearness[i] = lepida_select(rests | misses, 0, rows->nearness[i]);
   }
 }
 

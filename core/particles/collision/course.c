@@ -13,6 +13,11 @@ static const float GENTLE_BEND = 0.4F;
 // The tilt of a particle that is being laid flat falls by a factor of e this often a second.
 static const double FLATTENING_RATE = 14;
 
+// fmaxf is a call into libm.
+static inline float larger(float a, float b) {
+  return LEPIDA_MAX(a, b);
+}
+
 typedef struct Course {
   LepidaSwarm *swarm;
   const LepidaObstacles *obstacles;
@@ -85,7 +90,7 @@ static int judge(const Course *course, int obstacle, const LepidaSweep *sweep,
       2 * glms_vec3_norm(course->flight.acceleration) * sweep->dt + sweep->skin / sweep->dt;
   const bool lies = course->earlier_support == obstacle + 1 || course->support == obstacle + 1;
   const bool is_cornered = course->earlier_support != 0 && approach <= pressing;
-  const bool is_gentle = approach <= fmaxf(pressing, GENTLE_BEND * glms_vec3_norm(relative));
+  const bool is_gentle = approach <= larger(pressing, GENTLE_BEND * glms_vec3_norm(relative));
   return approach <= 0 || is_cornered || (lies && is_gentle) ? LEPIDA_CONTACT_SLIDES
                                                              : LEPIDA_CONTACT_STRIKES;
 }
@@ -96,15 +101,15 @@ static vec3s rebound(const Course *course, int obstacle, const LepidaHit *hit, v
                      bool strikes, bool *bounces) {
   const vec3s relative = glms_vec3_sub(velocity, hit->velocity);
   const float rising = glms_vec3_dot(relative, hit->normal);
-  const float approach = fmaxf(-rising, 0);
+  const float approach = larger(-rising, 0);
   const float pressing = -glms_vec3_dot(course->flight.acceleration, hit->normal);
   float leaving = strikes ? approach * sample(course, obstacle, LEPIDA_COLLIDER_BOUNCE) : 0;
-  *bounces = leaving > fmaxf(pressing, 0) * course->obstacles->dt;
+  *bounces = leaving > larger(pressing, 0) * course->obstacles->dt;
   leaving = *bounces ? leaving : 0;
   const vec3s sliding = glms_vec3_muladds(hit->normal, -rising, relative);
   const float braking = sample(course, obstacle, LEPIDA_COLLIDER_FRICTION) * (approach + leaving);
-  const float left = fmaxf(1 - braking / fmaxf(glms_vec3_norm(sliding), 1e-18F), 0);
-  return glms_vec3_muladds(hit->normal, fmaxf(leaving, rising),
+  const float left = larger(1 - braking / larger(glms_vec3_norm(sliding), 1e-18F), 0);
+  return glms_vec3_muladds(hit->normal, larger(leaving, rising),
                            glms_vec3_muladds(sliding, left, hit->velocity));
 }
 
@@ -145,29 +150,37 @@ static void meet(Course *course, int obstacle, const LepidaSweep *sweep, const L
 // Returns whether the rest of the way is clear.
 static bool go_on(Course *course) {
   const LepidaObstacles *obstacles = course->obstacles;
-  const LepidaFlight *flight = &course->flight;
+  LepidaFlight *flight = &course->flight;
   const vec3s start = flight->position;
   const LepidaSweep sweep = {
       .ends = {start, course->end},
       .phases = {flight->is_newborn ? 0 : flight->from / obstacles->dt, !flight->is_newborn},
-      .radius = obstacles->radius * course->swarm->columns.floats[LEPIDA_SIZE][flight->row],
-      .skin = fmaxf(lepida_skin_at(start.x, start.y, start.z),
-                    lepida_skin_at(course->end.x, course->end.y, course->end.z) / 4),
+      .radius = flight->radius,
+      .skin = larger(lepida_skin_at(start.x, start.y, start.z),
+                     lepida_skin_at(course->end.x, course->end.y, course->end.z) / 4),
       .dt = obstacles->dt,
   };
   LepidaHit first = LEPIDA_NO_HIT;
   int met = -1;
-  for (int i = 0; i < obstacles->count; i++) {
+  const int last = flight->sole ? flight->sole : obstacles->count;
+  for (int i = LEPIDA_MAX(flight->sole - 1, 0); i < last; i++) {
     const LepidaHit hit = lepida_sweep_obstacle(&sweep, &obstacles->items[i]);
     if (hit.fraction < first.fraction) {
       first = hit;
       met = i;
     }
   }
-  if (met >= 0) {
-    meet(course, met, &sweep, &first);
+  if (met < 0) {
+    return true;
   }
-  return met < 0;
+  const float speed = glms_vec3_norm2(flight->velocity);
+  meet(course, met, &sweep, &first);
+  // What leaves a solid at rest cannot meet it again, and if it is no faster, has no more in reach.
+  const LepidaObstacle *obstacle = &obstacles->items[met];
+  const bool is_free = flight->sole && !obstacle->moves && !obstacle->solid.is_inverted &&
+                       first.gaps[0] >= 0 && glms_vec3_norm2(flight->velocity) <= speed;
+  flight->sole = 0;
+  return is_free;
 }
 
 static void settle(const Course *course, vec3s velocity) {
@@ -205,9 +218,13 @@ void lepida_course_plot(LepidaSwarm *swarm, const LepidaObstacles *obstacles, Le
   const vec3s old = lepida_columns_vec3(columns, LEPIDA_VELOCITY, row);
   const vec3s stored =
       flight.pace > LEPIDA_LEAST_PACE ? glms_vec3_divs(course.flight.velocity, flight.pace) : old;
-  lepida_heading_remember_row(columns, row, old);
+  if (!lepida_velocity_steers(stored.x, stored.y, stored.z)) {
+    lepida_heading_remember_row(columns, row, old);
+  }
   lepida_columns_store(columns, LEPIDA_CONTACT_END, row,
-                       is_clear ? course.end.raw : course.flight.position.raw, 3);
+                       is_clear && course.kind != LEPIDA_CONTACT_KILLS ? course.end.raw
+                                                                       : course.flight.position.raw,
+                       3);
   lepida_columns_store(columns, LEPIDA_CONTACT_REBOUND, row, stored.raw, 3);
   if (course.support != 0) {
     settle(&course, stored);

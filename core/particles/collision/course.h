@@ -8,12 +8,13 @@
 
 typedef struct LepidaFlight {
   size_t row;
-  float pace;
+  float pace, radius;
   float from;         // seconds into the step at which it sets off
   vec3s position;     // then
   vec3s velocity;     // with the pace
   vec3s acceleration; // likewise
   bool is_newborn;    // its step is the one that has just ended, so the obstacles are held still
+  int sole;           // the number of the only obstacle within its reach, if that is known; or 0
 } LepidaFlight;
 
 // The row's contact must be of kind NONE. It writes only to that row, so any thread may call it.

@@ -53,19 +53,24 @@ static void measure_progress(LepidaSteering steering, const LepidaSteered *rows,
   const float per_step = (float)per_unit * steering.dt;
   const float laps = steering.path->is_closed;
   const double time = rows->time;
+  float nows[LEPIDA_BLOCK];
   const size_t count = rows->count;
   LEPIDA_INDEPENDENT
   for (size_t i = 0; i < count; i++) {
     const double along = rows->offsets[i] + rows->speeds[i] * per_unit * (time - rows->births[i]);
-    const float now = (float)(along + laps * (lepida_wrap_turns(along - 0.5) + 0.5 - along));
-#pragma GCC unroll 3
-    for (int j = 0; j < 3; j++) {
-      const float ahead = now + (float)(j - 1) * rows->speeds[i] * per_step;
+    nows[i] = (float)(along + laps * (lepida_wrap_turns(along - 0.5) + 0.5 - along));
+  }
+  for (int when = 0; when < 3; when++) {
+    const float steps = (float)(when - 1) * per_step;
+    LEPIDA_INDEPENDENT
+    for (size_t i = 0; i < count; i++) {
+      const float ahead = nows[i] + rows->speeds[i] * steps;
       const float fraction = ahead - laps * (((ahead - 0.5F) + 0x1.8p23F) - 0x1.8p23F);
-      const float at = LEPIDA_CLAMP(fraction, 0, 1) * LEPIDA_PATH_STRETCHES;
-      result->stretches[j][i] = (int)at;
-      result->parts[j][i] = at - (float)(int)at;
-      result->weights[i] = fabsf(fraction - 0.5F) <= 0.5F ? LEPIDA_MIN(rows->weights[i], 1) : 0;
+      const float held = lepida_select(fraction < 1, lepida_select(fraction > 0, fraction, 0), 1);
+      const int stretch = (int)(held * LEPIDA_PATH_STRETCHES);
+      result->stretches[when][i] = stretch;
+      result->parts[when][i] = held * LEPIDA_PATH_STRETCHES - (float)stretch;
+      result->weights[i] = LEPIDA_MIN(rows->weights[i], 1) * (float)(held == fraction);
     }
   }
 }

@@ -26,15 +26,16 @@ local function adding(make)
   end
 end
 
----Gravity brings them down on it, so that many lie, slide or bounce there.
+---They are born a little above it, bounce about five times, and then lie and slide there.
+---@param name string
 ---@param make fun(): lepida.Collider
----@return fun(swarm: lepida.Particles)
-local function falling_on(make)
-  return function(swarm)
+---@return lepida.bench.Module
+local function falling_on(name, make)
+  return { name = name, turns_over = true, apply = function(swarm)
     swarm.forces[#swarm.forces + 1] = force.gravity {}
     swarm.colliders = { make() }
     swarm.shape = shape.box { size = { 28, 2, 28 }, position = { 0, 1, 0 } }
-  end
+  end }
 end
 
 ---@return lepida.Curve
@@ -57,28 +58,27 @@ modules.list = {
   { name = "influence", apply = adding(function()
     return force.gravity { influence = range(0, swell()) }
   end) },
-  { name = "plane", apply = falling_on(function() return collider.plane {} end) },
-  { name = "plane, lay_flat", apply = falling_on(function()
-    return collider.plane { lay_flat = true }
-  end) },
-  { name = "sphere", apply = falling_on(function()
-    return collider.sphere { radius = 100, position = { 0, -100, 0 } }
-  end) },
-  { name = "box", apply = falling_on(function()
-    return collider.box { size = { 40, 2, 40 }, position = { 0, -1, 0 } }
-  end) },
-  { name = "box, inside", apply = falling_on(function()
-    return collider.box { size = 40, position = { 0, 20, 0 }, inside = true }
-  end) },
-  { name = "sphere, inside", apply = falling_on(function()
-    return collider.sphere { radius = 100, position = { 0, 97, 0 }, inside = true }
-  end) },
-  { name = "mesh", apply = falling_on(function()
-    local torus = lepida.mesh.torus():transformed { scale = 5, position = { 0, -2, 0 } }
-    return collider.mesh { mesh = torus }
-  end) },
+  { name = "plane, all lying", apply = function(swarm)
+    swarm.forces[#swarm.forces + 1] = force.gravity {}
+    swarm.colliders = { collider.plane { bounce = 0 } }
+    swarm.shape = shape.circle { radius = 20 }
+  end },
   { name = "trail", apply = function(swarm) swarm.trail.length = 0.5 end },
 
+  falling_on("plane", function() return collider.plane {} end),
+  falling_on("plane, lay_flat", function() return collider.plane { lay_flat = true } end),
+  falling_on("sphere", function()
+    return collider.sphere { radius = 100, position = { 0, -100, 0 } }
+  end),
+  falling_on("box", function()
+    return collider.box { size = { 80, 2, 80 }, position = { 0, -1, 0 } }
+  end),
+  falling_on("box, inside", function()
+    return collider.box { size = 80, position = { 0, 40, 0 }, inside = true }
+  end),
+  falling_on("mesh", function()
+    return collider.mesh { mesh = lepida.mesh.plane { size = 80, segments = 50 } }
+  end),
   { name = "shape.torus", turns_over = true, apply = function(swarm)
     swarm.shape = shape.torus { radius = 15, tube_radius = 5, arc = 270, spread = 10 }
   end },
