@@ -169,7 +169,9 @@ api.tables = {
     { "rebound?", "lepida.Vector", "The velocity that it leaves that surface with." },
   },
   Choices = {
-    { "[integer]", "lepida.PerParticle|lepida.Mesh|lepida.Texture", "The values, all of one kind." },
+    {
+      "[integer]", "lepida.PerParticle|lepida.Mesh|lepida.Texture", "The values, all of one kind.",
+    },
     { "weights?", "number[]", "How likely each is. Without them, all are alike." },
     { "link?", "string", "Choices with the same link and weights pick the same place." },
   },

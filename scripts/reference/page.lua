@@ -6,8 +6,8 @@ local PREAMBLE = [[
 # Reference
 
 Every option is also a field. [Scenes](scenes.md) has the conventions. Under "Takes", a *curve* runs
-over scene seconds unless it says otherwise, and *random* means a range or a choice. A number without
-stated limits is within ±1e9.
+over scene seconds unless it says otherwise, and *random* means a range or a choice. A number
+without stated limits is within ±1e9.
 
 This page is generated from the module's property tables by `scripts/reference/generate.lua`.]]
 

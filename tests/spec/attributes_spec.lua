@@ -89,7 +89,9 @@ describe("a choice", function()
       mesh = lepida.choice(meshes),
       start = { size = lepida.choice { 1, 2, link = "kind" }, lifetime = lepida.choice { 1, 2 } },
     })
-    swarms.all(swarm:ids(), function(id) return swarm:get(id).mesh == meshes[swarm:get(id).size] end)
+    swarms.all(swarm:ids(), function(id)
+      return swarm:get(id).mesh == meshes[swarm:get(id).size]
+    end)
     swarms.share(1 / 2, swarm:ids(), function(id)
       return swarm:get(id).lifetime == swarm:get(id).size
     end)
@@ -116,8 +118,12 @@ describe("get_all", function()
       align = "stretch",
       rate = 3000,
       flipbook = { columns = 8 },
-      start = { lifetime = lepida.range(0.5, 2), speed = 2, spin = lepida.range({ 0, 0, 0 }, { 9, 9, 9 }) },
-      over_life = { size = line(1, 1, 0), color = lepida.gradient { { 0, "#ff0000" }, { 1, "#0000ff" } } },
+      start = {
+        lifetime = lepida.range(0.5, 2), speed = 2, spin = lepida.range({ 0, 0, 0 }, { 9, 9, 9 }),
+      },
+      over_life = {
+        size = line(1, 1, 0), color = lepida.gradient { { 0, "#ff0000" }, { 1, "#0000ff" } },
+      },
     }
     scene.camera = lepida.camera { position = { 0, 0, 9 } }
     scene:seek(1.005)
@@ -130,7 +136,9 @@ describe("get_all", function()
       assert.equal(#ids * width, #numbers)
       for _, i in ipairs { 1, 1500, #ids } do
         local value = swarm:get(ids[i])[name]
-        near(width > 1 and value or { value }, { table.unpack(numbers, (i - 1) * width + 1, i * width) }, 0)
+        near(width > 1 and value or { value }, {
+          table.unpack(numbers, (i - 1) * width + 1, i * width),
+        }, 0)
       end
     end
   end)
@@ -195,7 +203,8 @@ describe("set_all", function()
   it("refuses a bad list, and changes nothing", function()
     local scene, swarm = stage()
     local hash, numbers = scene:hash(), ramp(2499)
-    raises(function() swarm:set_all("position", numbers) end, "3 numbers for each of 2499 particles")
+    raises(function() swarm:set_all("position", numbers) end,
+      "3 numbers for each of 2499 particles")
     for bad, message in pairs { [-1] = "must be from 0", x = "must be a number" } do
       numbers[7] = bad
       raises(function() swarm:set_all("size", numbers) end, "item 7", message)

@@ -7,7 +7,8 @@ local near, stage, object, draw = support.near, pictures.stage, pictures.object,
 local function light(picture, x, z)
   local pixel = pictures.at(picture, x or 0.1, z or 0.2)
   return {
-    pictures.decode(pixel[1] / 255), pictures.decode(pixel[2] / 255), pictures.decode(pixel[3] / 255),
+    pictures.decode(pixel[1] / 255), pictures.decode(pixel[2] / 255),
+    pictures.decode(pixel[3] / 255),
     pixel[4] / 255,
   }
 end
@@ -30,14 +31,18 @@ for _, samples in ipairs { 1, 4 } do
     end)
 
     it("additive adds light times alpha, however faint each is", function()
-      local swarm = pictures.particle({ shading = "unlit", blend = "additive", color = { 1, 1, 0, 0.002 } },
+      local swarm = pictures.particle({
+        shading = "unlit", blend = "additive", color = { 1, 1, 0, 0.002 },
+      },
         { bursts = { { count = 100 } } })
-      local picture = draw(stage { background = { pictures.encode(0.5), 0, 1 }, swarm }, 64, samples)
+      local picture = draw(stage { background = { pictures.encode(0.5), 0, 1 }, swarm }, 64,
+        samples)
       near({ 0.7, 0.2, 1, 1 }, light(picture), 0.01)
     end)
 
     it("what is blended over a clear background has straight alpha", function()
-      near({ 1, 0, 0, 0.25 }, light((draw(stage { glass({ 1, 0, 0, 0.25 }, 0) }, 64, samples))), 0.01)
+      near({ 1, 0, 0, 0.25 }, light((draw(stage { glass({ 1, 0, 0, 0.25 }, 0) }, 64, samples))),
+        0.01)
       local glow = object { shading = "unlit", blend = "additive", color = { 0, 1, 0, 0.5 } }
       near({ 0, 1, 0, 0.5 }, light((draw(stage { glow }, 64, samples))), 0.01)
     end)
@@ -57,7 +62,9 @@ end
 
 describe("blending", function()
   it("mixes the values as they are in gamma space", function()
-    local scene = stage { color_space = "gamma", background = "#000000", glass({ 1, 1, 1, 0.25 }, 0) }
+    local scene = stage {
+      color_space = "gamma", background = "#000000", glass({ 1, 1, 1, 0.25 }, 0),
+    }
     near(64, pictures.at(draw(scene), 0, 0)[1], 1)
   end)
 
@@ -105,7 +112,9 @@ describe("the order", function()
   it("of particles is as `sort` says, across blocks and textures", function()
     local red = pictures.texture(1, 1, function() return 255, 0, 0, 128 end)
     local blue = pictures.texture(1, 1, function() return 0, 0, 255, 128 end)
-    local swarm = pictures.particle({ shading = "unlit", blend = "alpha", texture = lepida.choice { red, blue } },
+    local swarm = pictures.particle({
+      shading = "unlit", blend = "alpha", texture = lepida.choice { red, blue },
+    },
       { bursts = { { count = 3000 } }, position = { 50, 0, 0 } })
     local scene = stage { background = "#000000", swarm }
     local older, younger = 1, 3000

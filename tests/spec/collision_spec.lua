@@ -93,7 +93,9 @@ for name, floor in pairs(FLOORS) do
     it("holds a particle on a slope up to its friction, and no steeper", function()
       local sine, cosine = math.sin(math.rad(20)), math.cos(math.rad(20))
       for _, friction in ipairs { 0.2, 0.4 } do
-        local scene, swarm = drop(floor { rotation = { 0, 0, 20 }, friction = friction, bounce = 0 },
+        local scene, swarm = drop(floor {
+          rotation = { 0, 0, 20 }, friction = friction, bounce = 0,
+        },
           { 0, 0, 0 })
         scene:seek(2)
         local speed = math.max(0, G * (sine - friction * cosine) * 2)
@@ -228,7 +230,9 @@ describe("a container", function()
     ["of six planes"] = { walls, cube },
     ["that is a box"] = { solid(collider.box, { size = 2, inside = true }), cube },
     ["that is a sphere"] = { solid(collider.sphere, { inside = true }), lepida.vec3(0).length },
-    ["that is a box mesh"] = { solid(collider.mesh, { mesh = lepida.mesh.box { size = 2 } }), cube },
+    ["that is a box mesh"] = {
+      solid(collider.mesh, { mesh = lepida.mesh.box { size = 2 } }), cube,
+    },
     ["that is a sphere mesh"] = {
       solid(collider.mesh, { mesh = lepida.mesh.sphere { radius = 1 } }), lepida.vec3(0).length,
     },
@@ -258,7 +262,9 @@ describe("a collider that moves", function()
   local bats = {
     box = collider.box { size = { 2, 2, 0.01 }, position = swing, bounce = 0.5 },
     mesh = collider.mesh {
-      object = lepida.object { mesh = lepida.mesh.plane {}, rotation = { 90, 0, 0 }, position = swing },
+      object = lepida.object {
+        mesh = lepida.mesh.plane {}, rotation = { 90, 0, 0 }, position = swing,
+      },
       bounce = 0.5,
     },
   }
@@ -326,7 +332,9 @@ describe("collision", function()
     swarm:set(3, { velocity = { 0, -100, 0 } })
     near(0.1, swarm:get(1).position.y)
     scene:seek(0.02)
-    near({ 0, 1.1, 0 }, { swarm:get(1).position.y, swarm:get(2).position.y, swarm:get(3).position.y },
+    near({ 0, 1.1, 0 }, {
+      swarm:get(1).position.y, swarm:get(2).position.y, swarm:get(3).position.y,
+    },
       1e-3)
   end)
 
@@ -342,6 +350,7 @@ describe("collision", function()
   it("refuses a mesh collider without one source", function()
     local object = lepida.object { mesh = lepida.mesh.box() }
     raises(function() collider.mesh {} end, "either mesh or object")
-    raises(function() collider.mesh { object = object, parent = object } end, "cannot have a parent")
+    raises(function() collider.mesh { object = object, parent = object } end,
+      "cannot have a parent")
   end)
 end)

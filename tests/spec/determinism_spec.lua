@@ -50,7 +50,9 @@ local function storm(seed)
     start = { lifetime = 0.3, speed = 2, scale = range({ 1, 1, 1 }, { 2, 3, 4 }) },
     forces = {
       force.orbit { speed = range(10, 200), radial = 0.1 },
-      force.path { points = { { 0, 0, 0 }, { 1, 2, 0 }, { 3, 0, 1 } }, offset = range(0, 1), grip = 1 },
+      force.path {
+        points = { { 0, 0, 0 }, { 1, 2, 0 }, { 3, 0, 1 } }, offset = range(0, 1), grip = 1,
+      },
     },
     colliders = { lepida.collider.sphere { radius = 4, inside = true } },
     trail = { length = 0.2 },
@@ -61,7 +63,9 @@ local function storm(seed)
     inherit_velocity = 0.5,
     delay = 0.03,
     prewarm = 0.1,
-    bursts = { { count = BURST }, { count = range(1, 9), repeats = 9, interval = 0.11, probability = 0.5 } },
+    bursts = {
+      { count = BURST }, { count = range(1, 9), repeats = 9, interval = 0.11, probability = 0.5 },
+    },
     shape = lepida.shape.mesh { object = sheet, jitter = 0.3 },
     start = { lifetime = range(0.8, 2), speed = 1, spin = range({ 0, 0, 0 }, { 90, 90, 90 }) },
     forces = {

@@ -140,7 +140,9 @@ describe("play and stop", function()
     swarm:stop()
     scene:at(1, function() swarm:play() end)
     scene:at(2, function() swarm:stop() end)
-    for _, stop in ipairs { { 3, 10, false }, { 0.5, 0, false }, { 1.5, 5, true }, { 3, 10, false } } do
+    for _, stop in ipairs {
+      { 3, 10, false }, { 0.5, 0, false }, { 1.5, 5, true }, { 3, 10, false },
+    } do
       scene:seek(stop[1])
       assert.same(stop, { scene.time, swarm.born, swarm.playing })
     end

@@ -62,7 +62,8 @@ describe("events", function()
           local before = events[i - 1] or { time = t - 1 / 60 - 1e-9 }
           assert(before.time < event.time or before.time == event.time and before.id <= event.id)
           counts[event.kind] = counts[event.kind] + 1
-          lines[#lines + 1] = ("%s %d %a %s"):format(event.kind, event.id, event.time, event.position)
+          lines[#lines + 1] = ("%s %d %a %s"):format(event.kind, event.id, event.time,
+            event.position)
         end
       end)
       for _ = 1, hertz do
@@ -168,7 +169,9 @@ describe("a sub-emitter", function()
   it("turns the child's shape to the surface of a collision", function()
     local wall = lepida.collider.plane { position = { 0, 1, 0 }, normal = { 1, -1, 0 } }
     local scene, sparks = family({ bursts = { {} }, start = { speed = 2 }, colliders = { wall } },
-      { on = "collision" }, { shape = lepida.shape.cone { angle = 0 }, start = { speed = 2 ^ 0.5 } })
+      { on = "collision" }, {
+        shape = lepida.shape.cone { angle = 0 }, start = { speed = 2 ^ 0.5 },
+      })
     scene:seek(1.5)
     assert.equal(1, sparks.born)
     near({ 1, 0, 0 }, sparks:get(1).position, 1e-3)
@@ -193,7 +196,9 @@ describe("a sub-emitter", function()
   end)
 
   it("fills its child while the parent prewarms, and follows an edit at time 0", function()
-    local scene, sparks, parent = family({ rate = 10, prewarm = 2, start = { lifetime = 0.55 } }, {})
+    local scene, sparks, parent = family({
+      rate = 10, prewarm = 2, start = { lifetime = 0.55 },
+    }, {})
     assert.equal(14, sparks.count)
     parent.sub_emitters[1].count = 2
     assert.equal(28, sparks.count)
@@ -234,7 +239,8 @@ describe("a sub-emitter", function()
     raises(function() parent.sub_emitters[1].particles = parent end, "cycle")
     raises(function() parent.sub_emitters = { {} } end, "particles must be given")
     scene:remove(sparks)
-    raises(function() scene:step(1) end, "'rockets': sub_emitters[1]", "'sparks' is not in this scene")
+    raises(function() scene:step(1) end, "'rockets': sub_emitters[1]",
+      "'sparks' is not in this scene")
     scene:add(sparks)
     scene:step(1)
     assert.equal(1, scene.time)

@@ -32,7 +32,9 @@ end)
 
 describe("a speed limit", function()
   it("holds the speed and keeps the direction, wherever it is in the list", function()
-    local forces = { force.speed_limit { speed = 5 }, force.gravity { acceleration = { 6, -8, 0 } } }
+    local forces = {
+      force.speed_limit { speed = 5 }, force.gravity { acceleration = { 6, -8, 0 } },
+    }
     near({ 3, -4, 0 }, after(2, forces).velocity, 1e-4)
     near({ 1.5, -2, 0 }, after(0.25, forces).velocity, 1e-4)
   end)
@@ -128,7 +130,9 @@ describe("a path", function()
 
   it("pulls a particle onto itself, or without a pull, keeps it alongside", function()
     for pull, offset in pairs { [0] = 1, [2] = math.exp(-2) } do
-      local scene, swarm = follow({ points = corner, smooth = false, pull = pull, grip = math.huge },
+      local scene, swarm = follow({
+        points = corner, smooth = false, pull = pull, grip = math.huge,
+      },
         { 0, 0, 1 })
       scene:seek(1)
       near({ 1, 0, offset }, swarm:get(1).position, 1e-3)
@@ -160,7 +164,9 @@ describe("a force", function()
 
   it("acts only in its region, and fades smoothly beyond it", function()
     local ball = lepida.shape.sphere { radius = 2, position = { 10, 0, 0 } }
-    near({ 1, 0 }, { felt({ region = ball }, { 11.9, 0, 0 }), felt({ region = ball }, { 12.1, 0, 0 }) })
+    near({ 1, 0 }, {
+      felt({ region = ball }, { 11.9, 0, 0 }), felt({ region = ball }, { 12.1, 0, 0 }),
+    })
     for x, part in pairs { [12] = 1, [13] = 27 / 32, [14] = 0.5, [16] = 0 } do
       near(part, felt({ region = ball, falloff = 4 }, { x, 0, 0 }), 1e-4)
     end

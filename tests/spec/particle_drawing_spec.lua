@@ -66,7 +66,9 @@ end)
 
 describe("a flipbook", function()
   -- Three columns and two rows, whose frames have a red of 40 times their number.
-  local sheet = pictures.texture(24, 16, function(x, y) return 40 * (x // 8 + y // 8 * 3), 0, 0, 255 end)
+  local sheet = pictures.texture(24, 16, function(x, y)
+    return 40 * (x // 8 + y // 8 * 3), 0, 0, 255
+  end)
 
   local function shown(flipbook, time, detail)
     flipbook.columns, flipbook.rows = 3, 2
@@ -82,7 +84,9 @@ describe("a flipbook", function()
   end
 
   it("plays once over life from the top left, and shows nothing of its neighbours", function()
-    assert.same({ 0, 2, 3, 5 }, { shown({}, 0.9), shown({}, 2), shown({}, 3.5, "tessellate"), shown({}, 5.99) })
+    assert.same({ 0, 2, 3, 5 }, {
+      shown({}, 0.9), shown({}, 2), shown({}, 3.5, "tessellate"), shown({}, 5.99),
+    })
   end)
 
   it("plays some of its frames, several times, at a rate, or holds one", function()

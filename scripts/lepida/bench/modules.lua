@@ -91,7 +91,9 @@ modules.list = {
     swarm.shape = shape.mesh { object = scene:add(torus) }
   end },
   { name = "moving emitter", turns_over = true, apply = function(swarm)
-    swarm.position = lepida.curve { { -50, { -50, 0, 0 } }, { 50, { 50, 0, 0 } }, interpolation = "linear" }
+    swarm.position = lepida.curve {
+      { -50, { -50, 0, 0 } }, { 50, { 50, 0, 0 } }, interpolation = "linear",
+    }
     swarm.rate, swarm.rate_over_distance, swarm.inherit_velocity = 0, swarm.rate, 1
   end },
   { name = "bursts", turns_over = true, apply = function(swarm)
@@ -111,7 +113,9 @@ modules.list = {
   { name = "rotation", is_drawn = true, apply = function(swarm)
     swarm.over_life.rotation = lepida.curve { { 0, { 0, 0, 0 } }, { 1, { 90, 0, 360 } } }
   end },
-  { name = "scale", is_drawn = true, apply = function(swarm) swarm.start.scale = { 1, 1, 0.5 } end },
+  { name = "scale", is_drawn = true, apply = function(swarm)
+    swarm.start.scale = { 1, 1, 0.5 }
+  end },
   { name = "by speed", is_drawn = true, apply = function(swarm)
     local color = lepida.gradient { { 0, "#0000ff" }, { 2, "#ff0000" } }
     swarm.by_speed = { size = swell(), color = color }
@@ -165,7 +169,8 @@ end
 ---@return number with
 ---@return number without
 function modules.compare(count, module)
-  local renderer <close> = module.is_drawn and lepida.renderer { width = 64, height = 64, samples = 1 }
+  local renderer <close> = module.is_drawn and lepida.renderer { width = 64, height = 64,
+    samples = 1 }
     or nil
   local with <close> = build(count, module, true)
   local without <close> = build(count, module, false)
