@@ -212,14 +212,29 @@ static const LepidaNumbers *push_numbers(lua_State *L, int option, size_t partic
   return numbers;
 }
 
+// A table at index 3 is a list, unless it is just one vector or colour.
+static bool is_list(lua_State *L, int option) {
+  const LepidaProperty *row = &lepida_set_schema.properties[option];
+  const size_t length = lua_istable(L, 3) ? lua_rawlen(L, 3) : 0;
+  const bool is_one = row->kind == LEPIDA_KIND_COLOR
+                          ? length == 3 || length == 4
+                          : row->kind == LEPIDA_KIND_VECTOR && length == 3;
+  return lua_istable(L, 3) && !is_one;
+}
+
 int lepida_lua_particles_set_all(lua_State *L) {
   LepidaSwarm *swarm = lepida_lua_check_swarm(L);
   const char *custom = check_custom_name(L, "particles:set_all: the attribute");
   LepidaError error;
   const int option =
       lepida_schema_find(&lepida_set_schema, custom ? "custom" : lua_tostring(L, 2), &error);
+  for (const char *const *name = lepida_attribute_names; option < 0 && *name; name++) {
+    if (strcmp(*name, lua_tostring(L, 2)) == 0) {
+      lepida_lua_fail(L, "particles:set_all: %s can only be read", *name);
+    }
+  }
   lepida_lua_check_in(L, "particles:set_all", option >= 0, &error);
-  if (option == LEPIDA_TRAIT_CUSTOM && !custom) {
+  if (option == LEPIDA_TRAIT_CUSTOM && !(custom && *custom)) {
     lepida_lua_fail(L, "particles:set_all: name the custom data, as in \"custom.phase\"");
   }
   if (lua_isnoneornil(L, 3)) {
@@ -227,7 +242,7 @@ int lepida_lua_particles_set_all(lua_State *L) {
   }
   lua_settop(L, 3);
   LepidaCommand command = {LEPIDA_COMMAND_SET_ALL};
-  if (lua_istable(L, 3)) {
+  if (is_list(L, option)) {
     command.numbers = push_numbers(L, option, lepida_swarm_count(swarm));
   }
   if (!command.numbers || command.numbers->count > 0) {

@@ -221,7 +221,8 @@ void lepida_lua_push_value(lua_State *L, const LepidaProperty *property, const L
     LepidaValue vector = {LEPIDA_VALUE_VECTOR, property->width, {1, 1, 1, 1}, NULL};
     memcpy(vector.lanes, value->lanes, (size_t)vector.width * sizeof *vector.lanes);
     lepida_lua_push_constant(L, &vector);
-  } else if (value->kind == LEPIDA_VALUE_NUMBER && property->flags & LEPIDA_WHOLE) {
+  } else if (value->kind == LEPIDA_VALUE_NUMBER && property->flags & LEPIDA_WHOLE &&
+             isfinite(value->lanes[0])) {
     lua_pushinteger(L, (lua_Integer)value->lanes[0]);
   } else {
     lepida_lua_push_constant(L, value);

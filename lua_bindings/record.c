@@ -24,11 +24,17 @@ void lepida_lua_push_field(lua_State *L, LepidaRecord *record, int property) {
 void lepida_lua_warn_of_unread(lua_State *L, const LepidaRecord *node, const LepidaList *custom) {
   // The handler is a script, and may change or close anything, so the messages are made first.
   const LepidaStack stack = lepida_object_stack(node);
+  const LepidaRecord *trail =
+      lepida_as_swarm(node) ? lepida_record_resource(node, LEPIDA_SWARM_TRAIL) : NULL;
+  const LepidaRecord *worn = trail ? lepida_record_resource(trail, LEPIDA_TRAIL_MATERIAL) : NULL;
+  const LepidaStack trail_stack = worn ? lepida_material_stack(worn) : (LepidaStack){0};
   const int top = lua_gettop(L);
   luaL_checkstack(L, LEPIDA_MAX_CUSTOM + LUA_MINSTACK, NULL);
   for (size_t i = 0; i < lepida_list_count(custom); i++) {
     LepidaError unread;
-    if (!lepida_stack_reads(&stack, custom->items[i].name->characters, &unread)) {
+    const char *name = custom->items[i].name->characters;
+    if (!lepida_stack_reads(&trail_stack, name, &unread) &&
+        !lepida_stack_reads(&stack, name, &unread)) {
       lua_pushstring(L, unread.message);
     }
   }

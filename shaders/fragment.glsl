@@ -4,7 +4,11 @@ layout(location = 0) out vec4 pixel;
 
 uniform ivec3 flipbook; // columns, rows, frames
 uniform float soft_edge;
+#if SAMPLES > 1
+uniform sampler2DMS opaque_depths;
+#else
 uniform sampler2D opaque_depths;
+#endif
 
 // It keeps half a texel within the frame, or the filter would reach into the next.
 vec4 read_frame(vec2 uv, int number, float bias) {
@@ -38,7 +42,12 @@ float distance_at(float depth) {
 vec4 blend(vec3 color, float alpha) {
   alpha = clamp(alpha, 0.0, 1.0);
 #if SOFT_EDGE
-  float behind = distance_at(texelFetch(opaque_depths, ivec2(gl_FragCoord.xy), 0).r);
+  // The farthest sample counts, or a nearer thing's outline would fade the rest of the pixel.
+  float depth = 0.0;
+  for (int i = 0; i < SAMPLES; i++) {
+    depth = max(depth, texelFetch(opaque_depths, ivec2(gl_FragCoord.xy), i).r);
+  }
+  float behind = distance_at(depth);
   alpha *= smoothstep(0.0, max(soft_edge, 1e-6), behind - distance_at(gl_FragCoord.z));
 #endif
 #if TRAIL_POINTS && !TEXTURED

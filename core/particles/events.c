@@ -156,6 +156,7 @@ static void search_block(void *context, LepidaBlock block) {
   }
   for (size_t i = 0; i < count; i++) {
     finder.row = block.first + listed[i];
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): it forgets that `writes` is fixed
     finder.pace = search->writes ? pace[listed[i]] : 0;
     find_in_row(&finder);
   }

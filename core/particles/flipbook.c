@@ -65,11 +65,12 @@ void lepida_flipbook_frames(const LepidaRows *rows, float (*frames)[LEPIDA_BLOCK
   } else {
     lepida_variation_kernels(rows->simd)->life(columns, rows->block, rows->time, pace);
   }
+  const bool is_timed = lepida_value_has_curve(&flipbook->values[LEPIDA_FLIPBOOK_FRAME]);
   for (size_t i = 0; i < rows->block.count; i++) {
     const double played = has_rate ? pace[i] * (rows->time - columns->birth[rows->block.first + i])
                                    : LEPIDA_MIN(pace[i] * span, last);
     // The margin is for rounding: at 10 frames a second, the third must show at 0.3 s.
-    const double frame = (*frames)[i] + played + 1e-4;
+    const double frame = (is_timed ? (*frames)[i] : floorf((*frames)[i])) + played + 1e-4;
     const float wrapped = (float)(frame - floor(frame / count) * count);
     (*frames)[i] = wrapped < count ? wrapped : 0;
   }

@@ -75,7 +75,8 @@ static const LepidaProperty burst_item = {LEPIDA_IS_GROUP(&burst_schema)};
 static const LepidaProperty force_item = {LEPIDA_IS_RESOURCE("force")};
 static const LepidaProperty collider_item = {LEPIDA_IS_RESOURCE("collider")};
 static const LepidaProperty sub_emitter_item = {LEPIDA_IS_GROUP(&lepida_sub_emitter_schema)};
-static const char *const sorts[] = {"distance", "oldest_first", "youngest_first", "none", NULL};
+static const char *const sorts[] = {"distance", "youngest_in_front", "oldest_in_front", "none",
+                                    NULL};
 static const char *const spaces[] = {"world", "local", NULL};
 static const char *const alignments[] = {"velocity", "none", "camera", "stretch", NULL};
 

@@ -141,19 +141,34 @@ static void align(const LepidaRows *rows, const LepidaViewer *viewer, LepidaPose
   }
 }
 
+static void turn(const LepidaRows *rows, LepidaPoses *poses) {
+  const LepidaPoseKernels *kernels = lepida_pose_kernels(rows->simd);
+  const LepidaColumns *columns = &rows->swarm->columns;
+  if (columns->floats[LEPIDA_SPIN]) {
+    kernels->spin(columns, rows->block, rows->time, poses);
+  }
+  kernels->turn_by_own(columns, rows->block, poses);
+  if (uses(rows->swarm, LEPIDA_SWARM_OVER_LIFE, LEPIDA_OVER_LIFE_ROTATION)) {
+    float degrees[3][LEPIDA_BLOCK];
+    lepida_rows_over_life(rows, LEPIDA_OVER_LIFE_ROTATION, degrees);
+    kernels->turn_by_degrees(degrees, rows->block.count, poses);
+  }
+}
+
+void lepida_swarm_draw_back(const LepidaSwarm *swarm, LepidaBlock block, LepidaSimd simd,
+                            LepidaPoses *poses) {
+  const float seconds = stretch_of(&(LepidaRows){swarm, block, simd, lepida_seconds(swarm->now)});
+  if (seconds > 0) {
+    lepida_pose_kernels(simd)->draw_back(seconds, block.count, poses);
+  }
+}
+
 void lepida_swarm_dress(const LepidaSwarm *swarm, LepidaBlock block, const LepidaViewer *viewer,
                         LepidaSimd simd, LepidaPoses *poses) {
-  const LepidaPoseKernels *kernels = lepida_pose_kernels(simd);
   const LepidaRows rows = {swarm, block, simd, lepida_seconds(swarm->now), poses->speed};
   align(&rows, viewer, poses);
-  if (swarm->columns.floats[LEPIDA_SPIN]) {
-    kernels->spin(&swarm->columns, block, rows.time, poses);
-  }
-  kernels->turn_by_own(&swarm->columns, block, poses);
-  if (uses(swarm, LEPIDA_SWARM_OVER_LIFE, LEPIDA_OVER_LIFE_ROTATION)) {
-    float degrees[3][LEPIDA_BLOCK];
-    lepida_rows_over_life(&rows, LEPIDA_OVER_LIFE_ROTATION, degrees);
-    kernels->turn_by_degrees(degrees, block.count, poses);
+  if (alignment_of(swarm) != LEPIDA_ALIGN_STRETCH) {
+    turn(&rows, poses);
   }
   lepida_rows_over_life(&rows, LEPIDA_OVER_LIFE_COLOR, poses->color);
   multiply_by_own(&rows, LEPIDA_COLOR, 4, poses->color);

@@ -23,6 +23,10 @@ LepidaViewer lepida_swarm_viewer(const LepidaSwarm *swarm, const LepidaLens *len
 void lepida_swarm_dress(const LepidaSwarm *swarm, LepidaBlock block, const LepidaViewer *viewer,
                         LepidaSimd simd, LepidaPoses *poses);
 
+// After `dress`, moves stretched meshes so that what they have gained in length is behind them.
+void lepida_swarm_draw_back(const LepidaSwarm *swarm, LepidaBlock block, LepidaSimd simd,
+                            LepidaPoses *poses);
+
 // Measures all the living.
 bool lepida_swarm_measure(LepidaSwarm *swarm, LepidaWorkers *workers, LepidaExtent *extent,
                           LepidaError *error);

@@ -56,7 +56,7 @@ static void bound(const LepidaColumns *columns, LepidaBlock block, const float *
     const float seconds = *stretch;
     for (size_t i = 0; i < block.count; i++) {
       const float across = poses->size[i] * LEPIDA_MAX(poses->scale[0][i], poses->scale[1][i]);
-      const float along = poses->size[i] * poses->scale[2][i] + poses->speed[i] * seconds;
+      const float along = poses->size[i] * poses->scale[2][i] + 2 * poses->speed[i] * seconds;
       poses->bound[i] = LEPIDA_MAX(across, along);
     }
     longest = poses->bound;
@@ -113,6 +113,19 @@ static void stretch(float seconds, size_t count, LepidaPoses *poses) {
     const float across = sqrtf(x * x + z * z);
     turn_first(poses, i, lepida_quaternion_aimed(x, across > 1e-6F ? z : 1, 0, 1));
     poses->scale[2][i] += across * seconds / LEPIDA_MAX(poses->size[i], 1e-9F);
+  }
+}
+
+static void draw_back(float seconds, size_t count, LepidaPoses *poses) {
+  for (size_t i = 0; i < count; i++) {
+    const LepidaQuaternion q = rotation_of(poses, i);
+    const float front[] = {2 * (q.x * q.z + q.w * q.y), 2 * (q.y * q.z - q.w * q.x),
+                           1 - 2 * (q.x * q.x + q.y * q.y)};
+    const float across = front[0] * poses->velocity[0][i] + front[1] * poses->velocity[1][i] +
+                         front[2] * poses->velocity[2][i];
+    for (int axis = 0; axis < 3; axis++) {
+      poses->position[axis][i] -= front[axis] * across * seconds / 2;
+    }
   }
 }
 
@@ -178,6 +191,6 @@ static LepidaExtent measure(LepidaPoses *poses, size_t count) {
 }
 
 const LepidaPoseKernels LEPIDA_KERNELS(lepida_pose_kernels) = {
-    locate,  measure_speeds, bound,       face_velocity,   face_viewer,
-    stretch, spin,           turn_by_own, turn_by_degrees, measure,
+    locate,    measure_speeds, bound,       face_velocity,   face_viewer, stretch,
+    draw_back, spin,           turn_by_own, turn_by_degrees, measure,
 };

@@ -45,6 +45,7 @@ typedef struct LepidaPoseKernels {
 
   // Rolls poses that face the viewer to point along their velocities, and lengthens them.
   void (*stretch)(float seconds, size_t count, LepidaPoses *poses);
+  void (*draw_back)(float seconds, size_t count, LepidaPoses *poses);
 
   // Each turns the meshes before the rotations that the poses have so far.
   void (*spin)(const LepidaColumns *columns, LepidaBlock block, double time, LepidaPoses *poses);

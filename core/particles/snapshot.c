@@ -45,6 +45,7 @@ bool lepida_swarm_tape(LepidaSwarm *swarm, LepidaTape *tape, LepidaError *error)
   LEPIDA_TAPE(tape, swarm->trail);
   LEPIDA_TAPE(tape, swarm->born);
   LEPIDA_TAPE(tape, swarm->mortal);
+  LEPIDA_TAPE(tape, swarm->colliders);
   LEPIDA_TAPE(tape, swarm->emitter);
   LEPIDA_TAPE(tape, swarm->announced);
   for (LepidaCustomSlot *slot = swarm->custom; slot < swarm->custom + LEPIDA_MAX_CUSTOM; slot++) {

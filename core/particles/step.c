@@ -21,12 +21,18 @@ typedef struct Step {
   LepidaObstacles obstacles;
 } Step;
 
+// A swarm's very first step is only the moment that it begins at, and its births are told of with
+// those of the next. So nothing happens to a scene before it has been moved, not even a death.
+static bool is_first(const LepidaSwarm *swarm) {
+  return swarm->kin.is_starting && swarm->step == swarm->kin.first_step;
+}
+
 // For rows that stand where going straight has taken them at the step's end.
 static void finish(Step *step, LepidaBlock block, bool are_newborn) {
   const LepidaMotionKernels *kernels = lepida_motion_kernels(step->simd);
   LepidaSwarm *swarm = step->swarm;
   size_t deaths = lepida_contacts_follow(&swarm->columns, block);
-  if (swarm->mortal) {
+  if (swarm->mortal && !is_first(swarm)) {
     deaths += kernels->reap(&swarm->columns, block, step->time);
   }
   if (deaths > 0) {
@@ -72,11 +78,9 @@ static void run(Step *step, LepidaTask *task) {
   columns->dead += atomic_exchange(&step->deaths, 0);
 }
 
-// A swarm's very first step is only the moment that it begins at, and its births are told of with
-// those of the next. So nothing happens to a scene before it has been moved.
 static bool gather_events(const Step *step, bool are_newborn, LepidaError *error) {
   LepidaSwarm *swarm = step->swarm;
-  if (swarm->kin.is_starting && swarm->step == swarm->kin.first_step) {
+  if (is_first(swarm)) {
     return true;
   }
   const bool ok = lepida_events_gather(swarm, step->first, are_newborn, step->workers, error);
@@ -99,20 +103,56 @@ static bool give_birth(const Step *step, mat4s frame, LepidaError *error) {
   return ok;
 }
 
+static bool look_back(Step *step, LepidaError *error) {
+  if (step->obstacles.count == 0 || step->first == step->swarm->columns.rows) {
+    return true;
+  }
+  if (!lepida_obstacles_recall(&step->obstacles, step->swarm, error)) {
+    return false;
+  }
+  run(step, look_back_block);
+  return lepida_obstacles_prepare(&step->obstacles, step->swarm, error);
+}
+
+static void reconsider_block(void *context, LepidaBlock block) {
+  const Step *step = context;
+  lepida_collision_reconsider(step->swarm, &step->obstacles, block, step->simd);
+}
+
+// The contacts for this step were found during the last, so a new list must be looked at now.
+static bool follow_colliders(Step *step, LepidaError *error) {
+  LepidaSwarm *swarm = step->swarm;
+  const LepidaKey digest = lepida_swarm_colliders_digest(swarm);
+  if (digest != swarm->colliders && swarm->columns.rows > 0) {
+    if (!lepida_obstacles_prepare(&step->obstacles, swarm, error)) {
+      return false;
+    }
+    const LepidaTicks now = swarm->now; // where the last frame fell must not matter
+    swarm->now = swarm->step * swarm->tempo.step_ticks;
+    run(step, reconsider_block);
+    swarm->now = now;
+  }
+  swarm->colliders = digest;
+  return true;
+}
+
 bool lepida_swarm_take_step(LepidaSwarm *swarm, int64_t number, mat4s frame, LepidaWorkers *workers,
                             LepidaError *error) {
   LepidaColumns *columns = &swarm->columns;
-  swarm->step = number;
-  swarm->events.count = 0;
-  swarm->events.is_untold = number * swarm->tempo.step_ticks > swarm->tempo.origin;
   Step step; // too large to clear at every step
   step.swarm = swarm;
   step.workers = workers;
   step.simd = lepida_workers_simd(workers);
-  step.began = lepida_seconds((number - 1) * swarm->tempo.step_ticks);
-  step.time = lepida_swarm_step_time(swarm);
   step.first = 0;
   atomic_init(&step.deaths, 0);
+  if (!follow_colliders(&step, error)) {
+    return false;
+  }
+  swarm->step = number;
+  swarm->events.count = 0;
+  swarm->events.is_untold = number * swarm->tempo.step_ticks > swarm->tempo.origin;
+  step.began = lepida_seconds((number - 1) * swarm->tempo.step_ticks);
+  step.time = lepida_swarm_step_time(swarm);
   lepida_field_build(&step.field, swarm);
   if (!lepida_obstacles_prepare(&step.obstacles, swarm, error) ||
       !lepida_trail_prepare(swarm, error) || !gather_events(&step, false, error)) {
@@ -128,10 +168,7 @@ bool lepida_swarm_take_step(LepidaSwarm *swarm, int64_t number, mat4s frame, Lep
   if (!give_birth(&step, frame, error)) {
     return false;
   }
-  if (step.obstacles.count > 0) {
-    run(&step, look_back_block);
-  }
-  if (!gather_events(&step, true, error)) {
+  if (!look_back(&step, error) || !gather_events(&step, true, error)) {
     return false;
   }
   run(&step, finish_newborn_block);

@@ -79,8 +79,9 @@ struct LepidaSwarm {
   LepidaTrailState trail;
   LepidaEmitter emitter;
   uint64_t born;
-  uint64_t announced; // births that have been looked at for events
-  bool mortal;        // some particle has had a finite lifetime
+  uint64_t announced;  // births that have been looked at for events
+  bool mortal;         // some particle has had a finite lifetime
+  LepidaKey colliders; // the digest of those that its contacts were found with
 
   LepidaCommand *journal; // what a script did to it at time 0
   size_t journal_count;

@@ -50,7 +50,7 @@ static LepidaSwitches with_lights(LepidaSwitches switches, const LepidaDrawing *
   switches.ADDITIVE = drawing->blend == LEPIDA_BLEND_ADDITIVE;
   switches.SOFT_EDGE = drawing->has_soft_edge;
   switches.LEVEL_COLORS = frame->options.level_colors;
-  switches.SAMPLES = switches.CUTOUT ? (uint8_t)lighting->samples : 0;
+  switches.SAMPLES = switches.CUTOUT || switches.SOFT_EDGE ? (uint8_t)lighting->samples : 0;
   switches.UNLIT = shading == LEPIDA_SHADING_UNLIT;
   switches.PHONG = shading == LEPIDA_SHADING_PHONG;
   switches.OWN_AMBIENT =

@@ -173,13 +173,16 @@ static void pose_block(const Writer *writer, LepidaBlock block, LepidaPoses *pos
   const LepidaSimd simd = lepida_workers_simd(writer->frame->workers);
   lepida_swarm_locate(writer->figure->swarm, block, simd, poses);
   lepida_swarm_dress(writer->figure->swarm, block, &writer->viewer, simd, poses);
+  if (!writer->figure->is_trail) {
+    lepida_swarm_draw_back(writer->figure->swarm, block, simd, poses);
+  }
 }
 
 static void deal_out(const Writer *writer, int view, Run run) {
   const LepidaDrawing *lead = writer->drawing;
   const uint8_t *variants = lepida_frame_block(writer->frame, lead, run.rows.index, 0)->variants;
   const size_t count = lepida_drawing_leads(lead);
-  LepidaCulledBlock *blocks[LEPIDA_MAX_ASSET_CHOICES];
+  LepidaCulledBlock *blocks[LEPIDA_MAX_ASSET_CHOICES] = {0};
   for (size_t variant = 0; variant < count; variant++) {
     blocks[variant] = lepida_frame_block(writer->frame, lead + variant, run.rows.index, view);
   }

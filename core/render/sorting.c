@@ -23,7 +23,7 @@ void lepida_sort_keys(const LepidaFrame *frame, const LepidaDrawing *drawing, Le
     if (drawing->sort == LEPIDA_SORT_DISTANCE) {
       memcpy(&key, &(float){remoteness(&frame->lens, point)}, sizeof key);
     }
-    keys[i] = drawing->sort == LEPIDA_SORT_OLDEST_FIRST ? key : ~key;
+    keys[i] = drawing->sort == LEPIDA_SORT_YOUNGEST_IN_FRONT ? key : ~key;
   }
 }
 

@@ -95,13 +95,13 @@ static void copy_depths(LepidaTarget *target) {
   const int height = target->height;
   if (!target->depth_copy) {
     target->copy_framebuffer = new_framebuffer();
-    target->depth_copy = attach_texture(GL_DEPTH_COMPONENT32F, width, height, 1);
+    target->depth_copy = attach_texture(GL_DEPTH_COMPONENT32F, width, height, target->samples);
     glDrawBuffer(GL_NONE);
   }
   glBindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffer);
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target->copy_framebuffer);
   glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
-  glBindTexture(GL_TEXTURE_2D, target->depth_copy);
+  glBindTexture(texture_target(target->samples), target->depth_copy);
 }
 
 void lepida_target_begin_veil(LepidaTarget *target, bool reads_depths) {
@@ -111,7 +111,7 @@ void lepida_target_begin_veil(LepidaTarget *target, bool reads_depths) {
   }
   if (!target->veil) {
     target->veil_framebuffer = new_framebuffer();
-    target->veil = attach_texture(GL_RGBA16F, target->width, target->height, target->samples);
+    target->veil = attach_texture(GL_RGBA32F, target->width, target->height, target->samples);
     glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, target->depth, 0);
   }
   if (reads_depths) {

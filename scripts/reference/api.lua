@@ -74,7 +74,7 @@ api.members = {
     { "get_all", "(attribute: string): number[]",
       "One attribute of all the living, in order of id, as a flat list of numbers." },
     { "set_all", "(attribute: string, values: number[]|lepida.PerParticle)",
-      "From such a list; or anything but a table, for all of them." },
+      "From such a list; or one value, vector or colour for all of them." },
     { "kill", "(id: integer)", "Does nothing if it is not alive. It makes no event." },
     { "clear", "()", "Kills them all." },
     { "play", "()", "Starts the emitter from the beginning, even if it is playing." },

@@ -412,7 +412,7 @@ function lepida.object(options) end
 ---@field stretch number|lepida.Curve # Under `align = "stretch"`: the seconds of its motion that a particle is longer by.
 ---@field flipbook lepida.FlipbookParticles|lepida.FlipbookParticlesOptions # Plays the texture as a sheet of frames.
 ---@field trail lepida.TrailParticles|lepida.TrailParticlesOptions # A ribbon behind each particle.
----@field sort "distance"|"oldest_first"|"youngest_first"|"none" # The order in which particles are drawn under `blend = "alpha"`.
+---@field sort "distance"|"youngest_in_front"|"oldest_in_front"|"none" # The order in which particles are drawn under `blend = "alpha"`.
 ---@field count integer # Particles that are alive.
 ---@field born integer # Particles ever born. Ids count from 1 in order of birth.
 ---@field playing boolean # The emitter is going, and has more births to give.
@@ -437,7 +437,7 @@ function Particles:set(id, fields) end
 ---@return number[]
 function Particles:get_all(attribute) end
 
----From such a list; or anything but a table, for all of them.
+---From such a list; or one value, vector or colour for all of them.
 ---@param attribute string
 ---@param values number[]|lepida.PerParticle
 function Particles:set_all(attribute, values) end
@@ -508,7 +508,7 @@ function Particles:emit(options) end
 ---@field stretch? number|lepida.Curve # Under `align = "stretch"`: the seconds of its motion that a particle is longer by.
 ---@field flipbook? lepida.FlipbookParticles|lepida.FlipbookParticlesOptions # Plays the texture as a sheet of frames.
 ---@field trail? lepida.TrailParticles|lepida.TrailParticlesOptions # A ribbon behind each particle.
----@field sort? "distance"|"oldest_first"|"youngest_first"|"none" # The order in which particles are drawn under `blend = "alpha"`.
+---@field sort? "distance"|"youngest_in_front"|"oldest_in_front"|"none" # The order in which particles are drawn under `blend = "alpha"`.
 
 ---A swarm: an emitter and its particles, each drawn as the mesh, a plane unless given.
 ---@param options? lepida.ParticlesOptions

@@ -32,9 +32,9 @@ for _, samples in ipairs { 1, 4 } do
 
     it("additive adds light times alpha, however faint each is", function()
       local swarm = pictures.particle({
-        shading = "unlit", blend = "additive", color = { 1, 1, 0, 0.002 },
+        shading = "unlit", blend = "additive", color = { 1, 1, 0, 0.0001 },
       },
-        { bursts = { { count = 100 } } })
+        { bursts = { { count = 2000 } } })
       local picture = draw(stage { background = { pictures.encode(0.5), 0, 1 }, swarm }, 64,
         samples)
       near({ 0.7, 0.2, 1, 1 }, light(picture), 0.01)
@@ -45,6 +45,19 @@ for _, samples in ipairs { 1, 4 } do
         0.01)
       local glow = object { shading = "unlit", blend = "additive", color = { 0, 1, 0, 0.5 } }
       near({ 0, 1, 0, 0.5 }, light((draw(stage { glow }, 64, samples))), 0.01)
+    end)
+
+    it("a soft edge leaves no outline around what is in front of it", function()
+      local fog = glass("#ffffff", 0)
+      fog.material.soft_edge = 0.1
+      local front = object({ shading = "unlit" },
+        { position = { 0, 2, 0 }, rotation = { 0, 30, 0 }, scale = 0.3 })
+      local picture = draw(stage { fog, front }, 64, samples)
+      for x = 22, 42 do
+        for y = 22, 42 do
+          assert.same({ 255, 255, 255, 255 }, { picture:pixel(x, y) })
+        end
+      end
     end)
 
     it("a soft edge fades by the distance to what is behind, under either kind of lens", function()
@@ -127,7 +140,7 @@ describe("the order", function()
     swarm:set(younger, { position = { 0, 1, 0 } })
     for _, case in ipairs {
       { "distance", 2, RED_OVER_BLUE }, { "distance", 0, BLUE_OVER_RED },
-      { "oldest_first", 2, BLUE_OVER_RED }, { "youngest_first", 0, RED_OVER_BLUE },
+      { "youngest_in_front", 2, BLUE_OVER_RED }, { "oldest_in_front", 0, RED_OVER_BLUE },
     } do
       swarm.sort = case[1]
       swarm:set(older, { position = { 0, case[2], 0 } })

@@ -354,3 +354,79 @@ describe("collision", function()
       "cannot have a parent")
   end)
 end)
+
+describe("a mesh is not leaked through", function()
+  local function scene_of(options)
+    local scene = lepida.scene {}
+    options.forces = options.forces or { lepida.force.gravity {} }
+    return scene, scene:add(lepida.particles(options))
+  end
+
+  local function lowest(swarm)
+    local least = math.huge
+    for _, id in ipairs(swarm:ids()) do
+      least = math.min(least, swarm:get(id).position.y)
+    end
+    return least
+  end
+
+  for name, mesh in pairs { box = lepida.mesh.box(), ball = lepida.mesh.sphere { radius = 0.8 } } do
+    it("at the creases of a turning " .. name, function()
+      local turning = lepida.curve { { 0, { 0, 0, 0 } }, { 4, { 0, 0, 360 } } }
+      local scene, swarm = scene_of {
+        bursts = { { count = 100 } },
+        start = { speed = 1 },
+        colliders = { collider.mesh { mesh = mesh, rotation = turning } },
+      }
+      scene:seek(4)
+      assert.is_true(lowest(swarm) > -0.81)
+    end)
+  end
+
+  it("by those born on it as it rises", function()
+    local floor = lepida.object {
+      mesh = lepida.mesh.plane { size = 50 },
+      position = lepida.curve { { 0, { 0, 0, 0 } }, { 2, { 0, 1, 0 } } },
+    }
+    local scene, swarm = scene_of {
+      rate = 200,
+      shape = lepida.shape.mesh { object = floor },
+      start = { speed = 3 },
+      colliders = { collider.mesh { object = floor } },
+    }
+    scene:seek(2)
+    assert.is_true(lowest(swarm) > 0.999)
+  end)
+
+  it("under a roller", function()
+    local rolling = lepida.curve { { 0, { -4, 0.8, 0 } }, { 4, { 4, 0.8, 0 } } }
+    local scene, swarm = scene_of {
+      bursts = { { count = 50 } },
+      shape = lepida.shape.box { size = { 2, 0, 1 }, position = { 0, 0.1, 0 } },
+      colliders = { FLOORS.mesh {}, collider.sphere { position = rolling } },
+    }
+    scene:seek(3)
+    assert.is_true(lowest(swarm) >= 0)
+  end)
+
+  it("in the step after it is added", function()
+    local scene, swarm = scene_of { forces = {} }
+    swarm:emit { position = { 0, 30.2, 0 }, velocity = { 0, -30, 0 } }
+    scene:at(1, function() swarm.colliders = { FLOORS.mesh {} } end)
+    scene:seek(1.5)
+    assert.is_true(lowest(swarm) > 0)
+  end)
+end)
+
+describe("a ball whose radius follows a curve", function()
+  it("bats particles away", function()
+    local scene = lepida.scene {}
+    local radius = lepida.curve { { 0, 1 }, { 1, 5 }, interpolation = "linear" }
+    local swarm = scene:add(lepida.particles {
+      colliders = { collider.sphere { radius = radius, bounce = 1 } },
+    })
+    swarm:emit { position = { 2, 0, 0 } }
+    scene:seek(0.5)
+    near({ 8, 0, 0 }, swarm:get(1).velocity, 0.5)
+  end)
+end)

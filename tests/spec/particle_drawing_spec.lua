@@ -47,16 +47,18 @@ describe("a stretched billboard", function()
   local function streak(velocity)
     local swarm = particle(UNLIT, { bursts = {}, align = "stretch", stretch = 0.1 })
     local scene = stage { swarm }
-    swarm:emit { size = 0.2, velocity = velocity }
+    swarm:emit { size = 0.2, velocity = velocity, rotation = { 0, 70, 0 } }
+    swarm:set(1, { position = { velocity[1] / 20, 0, velocity[3] / 20 } })
     return draw(scene, 128, 4), swarm:get(1)
   end
 
-  it("faces the lens, and is longer by the way that it goes across the picture", function()
+  it("faces the lens, and trails the way that it goes across the picture, however turned", function()
     local picture, drawn = streak { 6, 50, 8 }
     near(0.2 * 1.2, area(picture), 0.005)
     near({ 0.6, 0, 0.8 }, drawn.forward)
     near({ 0, 1, 0 }, drawn.up)
     assert.same({ 255, 0 }, { at(picture, 0.3, 0.4)[4], at(picture, -0.3, 0.4)[4] })
+    assert.same({ 255, 0 }, { at(picture, -0.3, -0.4)[4], at(picture, 0.42, 0.56)[4] })
   end)
 
   it("is square at rest, and flying at the lens", function()

@@ -14,7 +14,7 @@ enum { MESH_MESH = LEPIDA_COLLIDER_END, MESH_OBJECT };
   {"rotation", LEPIDA_IS_VEC3(0, 0, 0), LEPIDA_ANIMATED,                                           \
    .help = "Degrees about X, Y and Z, applied Z, X, then Y."},                                     \
   {"parent", LEPIDA_IS_RESOURCE("node"), .help = "A node that it moves, turns and scales with."},  \
-  {"bounce", LEPIDA_IS_NUMBER_IN(0.5, 0, 10), LEPIDA_ANIMATED, .flags = LEPIDA_PER_PARTICLE,       \
+  {"bounce", LEPIDA_IS_NUMBER_IN(0.5, 0, 1), LEPIDA_ANIMATED, .flags = LEPIDA_PER_PARTICLE,        \
    .help = "The part of its speed into the surface that a particle leaves with."},                 \
   {"friction", LEPIDA_IS_AMOUNT(0.25), LEPIDA_ANIMATED, .flags = LEPIDA_PER_PARTICLE,              \
    .help = "Coulomb's coefficient: a particle stays put on slopes up to this steep."},             \
@@ -178,10 +178,10 @@ static bool prepare_mesh(LepidaObstacle *obstacle, MeshCollider *collider, Lepid
 }
 
 static bool prepare_obstacle(LepidaObstacle *obstacle, LepidaRecord *collider,
-                             const LepidaSwarm *swarm, LepidaError *error) {
+                             const LepidaSwarm *swarm, int64_t step, LepidaError *error) {
   const LepidaTicks step_ticks = swarm->tempo.step_ticks;
-  const double times[] = {lepida_swarm_step_time(swarm),
-                          lepida_seconds((swarm->step + 1) * step_ticks)};
+  const double times[] = {lepida_seconds(step * step_ticks),
+                          lepida_seconds((step + 1) * step_ticks)};
   const mat4s frames[] = {frame_of(collider, swarm, times[0]), frame_of(collider, swarm, times[1])};
   *obstacle = (LepidaObstacle){
       .record = collider,
@@ -194,25 +194,54 @@ static bool prepare_obstacle(LepidaObstacle *obstacle, LepidaRecord *collider,
   }
   obstacle->solid = solid_of(collider, frames[0], times[0]);
   obstacle->to_local_at_end = solid_of(collider, frames[1], times[1]).to_local;
-  obstacle->drift = drift_of(frames, (float)lepida_seconds(step_ticks));
+  mat4s sized[] = {frames[0], frames[1]};
+  for (int end = 0; kind_of(collider) != LEPIDA_SOLID_PLANE && end < 2; end++) {
+    const vec3s size = lepida_record_vec3(collider, SOLID_SIZE, times[end]);
+    for (int axis = 0; axis < 3; axis++) {
+      sized[end].col[axis] = glms_vec4_scale(sized[end].col[axis], fmaxf(size.raw[axis], 1e-6F));
+    }
+  }
+  obstacle->moves |= !are_equal(sized[0], sized[1]);
+  obstacle->drift = drift_of(sized, (float)lepida_seconds(step_ticks));
   return true;
 }
 
-bool lepida_obstacles_prepare(LepidaObstacles *obstacles, LepidaSwarm *swarm, LepidaError *error) {
+static bool prepare_from(int64_t step, LepidaObstacles *obstacles, LepidaSwarm *swarm,
+                         LepidaError *error) {
   const LepidaList *colliders = lepida_record_resource(&swarm->record, LEPIDA_SWARM_COLLIDERS);
   LepidaColumns *columns = &swarm->columns;
   obstacles->count = (int)lepida_list_count(colliders);
   obstacles->dt = (float)lepida_seconds(swarm->tempo.step_ticks);
   obstacles->radius = (float)lepida_record_number(&swarm->record, LEPIDA_SWARM_COLLISION_RADIUS, 0);
+  obstacles->has_meshes = false;
   for (int i = 0; i < obstacles->count; i++) {
     LepidaObstacle *obstacle = &obstacles->items[i];
-    if (!prepare_obstacle(obstacle, lepida_list_resource(colliders, (size_t)i), swarm, error) ||
+    if (!prepare_obstacle(obstacle, lepida_list_resource(colliders, (size_t)i), swarm, step,
+                          error) ||
         (obstacle->lays_flat && !lepida_columns_need(columns, LEPIDA_SPIN, 3, 0, error))) {
       return false;
     }
+    obstacles->has_meshes |= obstacle->triangles != NULL;
   }
   return obstacles->count == 0 ||
          lepida_columns_need(columns, LEPIDA_CONTACT, LEPIDA_CONTACT_COLUMNS, 0, error);
+}
+
+bool lepida_obstacles_prepare(LepidaObstacles *obstacles, LepidaSwarm *swarm, LepidaError *error) {
+  return prepare_from(swarm->step, obstacles, swarm, error);
+}
+
+bool lepida_obstacles_recall(LepidaObstacles *obstacles, LepidaSwarm *swarm, LepidaError *error) {
+  return prepare_from(swarm->step - 1, obstacles, swarm, error);
+}
+
+LepidaKey lepida_swarm_colliders_digest(const LepidaSwarm *swarm) {
+  LepidaKey digest = 0;
+  const LepidaRecord *collider;
+  for (int number = 1; (collider = lepida_swarm_collider(swarm, number)); number++) {
+    digest = lepida_key(digest, collider->resource.serial);
+  }
+  return digest;
 }
 
 const LepidaRecord *lepida_swarm_collider(const LepidaSwarm *swarm, int number) {

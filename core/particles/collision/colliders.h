@@ -35,6 +35,7 @@ typedef struct LepidaObstacle {
 typedef struct LepidaObstacles {
   int count;
   LepidaObstacle items[LEPIDA_MAX_COLLIDERS];
+  bool has_meshes;
   float dt;
   float radius; // of a particle of size 1
 } LepidaObstacles;
@@ -43,10 +44,16 @@ typedef struct LepidaObstacles {
 // until one of those is edited, or prepared for another swarm.
 bool lepida_obstacles_prepare(LepidaObstacles *obstacles, LepidaSwarm *swarm, LepidaError *error);
 
+// The same for the step that has just ended, until they are prepared again.
+bool lepida_obstacles_recall(LepidaObstacles *obstacles, LepidaSwarm *swarm, LepidaError *error);
+
 // The branch of a particle's randomness for a row of an obstacle's table.
 static inline int lepida_obstacle_purpose(int obstacle, int row) {
   return LEPIDA_PURPOSE_COLLIDERS + LEPIDA_COLLIDER_END * obstacle + row;
 }
+
+// Tells one list of colliders from another.
+LepidaKey lepida_swarm_colliders_digest(const LepidaSwarm *swarm);
 
 // The collider at a place in the swarm's list, counting from 1, or NULL.
 const LepidaRecord *lepida_swarm_collider(const LepidaSwarm *swarm, int number);

@@ -8,7 +8,8 @@
 void lepida_collision_look_ahead(LepidaSwarm *swarm, const LepidaObstacles *obstacles,
                                  LepidaBlock block, LepidaSimd simd, LepidaLanes *next);
 
-// Finds what rows that were born during the last step have flown through since.
+// Finds what rows that were born during the last step have flown through since. It takes that
+// step's obstacles.
 void lepida_collision_look_back(LepidaSwarm *swarm, const LepidaObstacles *obstacles,
                                 LepidaBlock block, LepidaSimd simd);
 

@@ -23,6 +23,11 @@ typedef struct Course {
   const LepidaObstacles *obstacles;
   LepidaFlight flight; // as it leaves the last surface
   vec3s end;
+  vec3s origin; // and when it was there:
+  float began;
+  vec3s carriage; // the velocity of the last mesh that it met
+  int plane_count;
+  vec4s planes[MOST_HITS]; // of the meshes that it met: it must end in front of them
   int kind;
   int support, earlier_support;
   vec3s support_normal;
@@ -119,8 +124,13 @@ static void meet(Course *course, int obstacle, const LepidaSweep *sweep, const L
   const int kind = judge(course, obstacle, sweep, hit);
   flight->from += hit->fraction * (dt - flight->from);
   flight->position = glms_vec3_lerp(flight->position, course->end, hit->fraction);
-  // Only a solid can put a particle outside at once: a mesh has another triangle just beyond.
-  if (!course->obstacles->items[obstacle].triangles && hit->gaps[0] < sweep->skin / 2) {
+  if (course->obstacles->items[obstacle].triangles) {
+    const float offset = hit->gaps[1] - glms_vec3_dot(hit->normal, course->end) - sweep->skin;
+    course->planes[course->plane_count++] = glms_vec4(hit->normal, offset);
+    course->carriage = hit->velocity;
+  }
+  // To put a particle outside at once would take it through any triangle that is just beyond.
+  if (!course->obstacles->has_meshes && hit->gaps[0] < sweep->skin / 2) {
     flight->position = glms_vec3_muladds(hit->normal, sweep->skin - hit->gaps[0], flight->position);
   }
   // A step's velocity is that of its middle. A bounce from any other would gain or lose energy.
@@ -139,8 +149,9 @@ static void meet(Course *course, int obstacle, const LepidaSweep *sweep, const L
     flight->velocity = glms_vec3_muladds(flight->acceleration, -after_middle, flight->velocity);
   }
   const float gap = hit->gaps[1] + glms_vec3_dot(hit->normal, glms_vec3_sub(end, course->end));
-  course->end =
-      gap < 0.75F * sweep->skin ? glms_vec3_muladds(hit->normal, sweep->skin - gap, end) : end;
+  const float dip = hit->turn * remaining * glms_vec3_distance(flight->velocity, hit->velocity);
+  const float lift = sweep->skin + dip - gap;
+  course->end = lift > sweep->skin / 4 ? glms_vec3_muladds(hit->normal, lift, end) : end;
   if (!bounces) {
     course->support = obstacle + 1;
     course->support_normal = hit->normal;
@@ -154,11 +165,14 @@ static bool go_on(Course *course) {
   const vec3s start = flight->position;
   const LepidaSweep sweep = {
       .ends = {start, course->end},
-      .phases = {flight->is_newborn ? 0 : flight->from / obstacles->dt, !flight->is_newborn},
+      .phases = {flight->is_newborn ? 1 : flight->from / obstacles->dt, 1},
       .radius = flight->radius,
       .skin = larger(lepida_skin_at(start.x, start.y, start.z),
                      lepida_skin_at(course->end.x, course->end.y, course->end.z) / 4),
       .dt = obstacles->dt,
+      .origin = course->origin,
+      .origin_phase = course->began / obstacles->dt,
+      .is_newborn = flight->is_newborn,
   };
   LepidaHit first = LEPIDA_NO_HIT;
   int met = -1;
@@ -183,6 +197,22 @@ static bool go_on(Course *course) {
   return is_free;
 }
 
+// A particle that is cornered stays where it is, but for going along with a mesh that moves.
+static vec3s wait_in_corner(const Course *course) {
+  const LepidaFlight *flight = &course->flight;
+  if (flight->is_newborn || glms_vec3_eq(course->carriage, 0)) {
+    return flight->position;
+  }
+  vec3s end =
+      glms_vec3_muladds(course->carriage, course->obstacles->dt - flight->from, flight->position);
+  for (int i = 0; i < MOST_HITS * course->plane_count; i++) {
+    const vec4s plane = course->planes[i % course->plane_count];
+    const float gap = glms_vec3_dot(glms_vec3(plane), end) + plane.w;
+    end = glms_vec3_muladds(glms_vec3(plane), larger(-gap, 0), end);
+  }
+  return end;
+}
+
 static void settle(const Course *course, vec3s velocity) {
   LepidaColumns *columns = &course->swarm->columns;
   const size_t row = course->flight.row;
@@ -204,6 +234,8 @@ void lepida_course_plot(LepidaSwarm *swarm, const LepidaObstacles *obstacles, Le
       .obstacles = obstacles,
       .flight = flight,
       .end = glms_vec3_muladds(flight.velocity, obstacles->dt - flight.from, flight.position),
+      .origin = flight.position,
+      .began = flight.from,
       .earlier_support = lepida_contact_read(columns, LEPIDA_CONTACT_SUPPORT, row),
   };
   bool is_clear = false;
@@ -221,10 +253,10 @@ void lepida_course_plot(LepidaSwarm *swarm, const LepidaObstacles *obstacles, Le
   if (!lepida_velocity_steers(stored.x, stored.y, stored.z)) {
     lepida_heading_remember_row(columns, row, old);
   }
-  lepida_columns_store(columns, LEPIDA_CONTACT_END, row,
-                       is_clear && course.kind != LEPIDA_CONTACT_KILLS ? course.end.raw
-                                                                       : course.flight.position.raw,
-                       3);
+  const vec3s end = course.kind == LEPIDA_CONTACT_KILLS ? course.flight.position
+                    : is_clear                          ? course.end
+                                                        : wait_in_corner(&course);
+  lepida_columns_store(columns, LEPIDA_CONTACT_END, row, end.raw, 3);
   lepida_columns_store(columns, LEPIDA_CONTACT_REBOUND, row, stored.raw, 3);
   if (course.support != 0) {
     settle(&course, stored);

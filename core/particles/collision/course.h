@@ -13,7 +13,7 @@ typedef struct LepidaFlight {
   vec3s position;     // then
   vec3s velocity;     // with the pace
   vec3s acceleration; // likewise
-  bool is_newborn;    // its step is the one that has just ended, so the obstacles are held still
+  bool is_newborn;    // the obstacles are held still where its step has left them
   int sole;           // the number of the only obstacle within its reach, if that is known; or 0
 } LepidaFlight;
 

@@ -109,8 +109,8 @@ LepidaHit lepida_sweep_obstacle(const LepidaSweep *sweep, const LepidaObstacle *
                   : solid->kind == LEPIDA_SOLID_BOX ? meet_walls(&local, solid)
                                                     : meet_bowl(&local, solid);
   if (hit.fraction < INFINITY) {
-    const mat4s turn = sweep->phases[1] > 0 ? obstacle->to_local_at_end : solid->to_local;
-    hit.normal = lepida_transform_vector(glms_mat4_transpose(turn), hit.normal);
+    hit.normal =
+        lepida_transform_vector(glms_mat4_transpose(obstacle->to_local_at_end), hit.normal);
     hit.velocity = lepida_transform_point(
         obstacle->drift, glms_vec3_lerp(sweep->ends[0], sweep->ends[1], hit.fraction));
   }

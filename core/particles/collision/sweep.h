@@ -10,7 +10,10 @@ typedef struct LepidaSweep {
   vec3s ends[2];
   float phases[2]; // how far through their own step the obstacles are at each end, from 0 to 1
   float radius, skin;
-  float dt; // of the whole step
+  float dt;     // of the whole step
+  vec3s origin; // where the particle was as the step began, and the obstacles' phase then
+  float origin_phase;
+  bool is_newborn; // the obstacles are held still, though they have been moving since its birth
 } LepidaSweep;
 
 typedef struct LepidaHit {
@@ -18,6 +21,7 @@ typedef struct LepidaHit {
   vec3s normal;
   float gaps[2];  // between the particle and the surface's plane, at each end of the way
   vec3s velocity; // of the surface
+  float turn;     // of a triangle's normal along the way, in radians
 } LepidaHit;
 
 #define LEPIDA_NO_HIT ((LepidaHit){.fraction = INFINITY})

@@ -8,6 +8,9 @@
 
 enum { BITS_PER_AXIS = 10, MOST_IN_LEAF = 4, MOST_REFINEMENTS = 8 };
 
+// How far behind a triangle one that was born on it may be left, in steps, with a margin.
+static const float WAKE = 1.25F;
+
 static const uint32_t *corners_of(const LepidaTriangles *triangles, size_t place) {
   return &triangles->mesh->indices[3 * (size_t)(uint32_t)triangles->order[place]];
 }
@@ -81,6 +84,11 @@ void lepida_triangles_place(LepidaTriangles *triangles, int end, const LepidaSur
 }
 
 void lepida_triangles_refit(LepidaTriangles *triangles) {
+  triangles->stride = 0;
+  for (size_t i = 0; i < triangles->mesh->vertex_count; i++) {
+    const float move = glms_vec3_distance(triangles->vertices[0][i], triangles->vertices[1][i]);
+    triangles->stride = LEPIDA_MAX(triangles->stride, move);
+  }
   for (uint32_t i = triangles->branch_count; i-- > 0;) {
     LepidaBranch *branch = &triangles->branches[i];
     LepidaBox box = branch->count > 0
@@ -128,10 +136,8 @@ typedef struct Glimpse {
   double weights[3]; // of the corners, at the point under the particle
 } Glimpse;
 
-static Glimpse glimpse(const LepidaTriangles *triangles, const uint32_t *corners,
-                       const LepidaSweep *sweep, double fraction) {
-  const Vector particle = between(sweep->ends[0], sweep->ends[1], fraction);
-  const double phase = lepida_mix(sweep->phases[0], sweep->phases[1], fraction);
+static Glimpse glimpse_from(const LepidaTriangles *triangles, const uint32_t *corners,
+                            Vector particle, double phase) {
   Vector to[3];
   for (int i = 0; i < 3; i++) {
     to[i] = minus(
@@ -147,6 +153,43 @@ static Glimpse glimpse(const LepidaTriangles *triangles, const uint32_t *corners
   return seen;
 }
 
+static Glimpse glimpse(const LepidaTriangles *triangles, const uint32_t *corners,
+                       const LepidaSweep *sweep, double fraction) {
+  return glimpse_from(triangles, corners, between(sweep->ends[0], sweep->ends[1], fraction),
+                      lepida_mix(sweep->phases[0], sweep->phases[1], fraction));
+}
+
+static double turn_between(const Glimpse *a, const Glimpse *b) {
+  const Vector axis = cross(a->normal, b->normal);
+  return sqrt(dot(axis, axis) / (dot(a->normal, a->normal) * dot(b->normal, b->normal)));
+}
+
+// Which side of a triangle a particle belongs on. One that is born on it is in front. If the
+// triangle moves, a particle may have come to be a little way on the wrong side.
+static double side_of(const LepidaTriangles *triangles, const uint32_t *corners,
+                      const LepidaSweep *sweep, const Glimpse *start, const Glimpse *end) {
+  const double seen = start->height > -sweep->skin / 4 ? 1 : -1;
+  if (triangles->stride == 0) {
+    return seen;
+  }
+  const Vector origin = between(sweep->origin, sweep->origin, 0);
+  if (sweep->is_newborn) {
+    // It is in the triangle's wake and following it, so it was born before that came by.
+    const double advance = glimpse_from(triangles, corners, origin, 0).height -
+                           glimpse_from(triangles, corners, origin, 1).height;
+    const bool was_overtaken = seen * advance < 0 && fabs(start->height) < WAKE * fabs(advance) &&
+                               (end->height - start->height) * advance >= 0;
+    return was_overtaken ? -seen : seen;
+  }
+  // A straight way dips behind a plane that turns, though both its ends are in front.
+  const Glimpse first = glimpse_from(triangles, corners, origin, sweep->origin_phase);
+  const double dip = turn_between(&first, end) *
+                     (glms_vec3_distance(sweep->origin, sweep->ends[0]) + triangles->stride);
+  return fabs(start->height) < dip && first.height > -sweep->skin / 4 ? 1
+         : fabs(start->height) < dip                                  ? -1
+                                                                      : seen;
+}
+
 // Neighbours overlap by a little, so that nothing slips between them.
 static bool is_over(const Glimpse *seen, const LepidaSweep *sweep) {
   const double slack = 1e-3 + 2 * sweep->skin / sqrt(sqrt(dot(seen->normal, seen->normal)));
@@ -159,7 +202,7 @@ static void meet_triangle(const LepidaTriangles *triangles, const uint32_t *corn
                           const LepidaSweep *sweep, LepidaHit *first) {
   const Glimpse start = glimpse(triangles, corners, sweep, 0);
   const Glimpse end = glimpse(triangles, corners, sweep, 1);
-  const double side = start.height > -sweep->skin / 4 ? 1 : -1; // one born on it is in front
+  const double side = side_of(triangles, corners, sweep, &start, &end);
   const double before = side * start.height;
   const double after = side * end.height;
   LepidaHit hit = {.gaps = {(float)(before - sweep->radius), (float)(after - sweep->radius)}};
@@ -190,16 +233,18 @@ static void meet_triangle(const LepidaTriangles *triangles, const uint32_t *corn
         glms_vec3_sub(triangles->vertices[1][corners[i]], triangles->vertices[0][corners[i]]);
     hit.velocity = glms_vec3_muladds(move, (float)seen.weights[i] / sweep->dt, hit.velocity);
   }
+  hit.turn = (float)turn_between(&start, &end);
   *first = hit;
 }
 
 LepidaHit lepida_triangles_sweep(const LepidaTriangles *triangles, const LepidaSweep *sweep) {
+  const float margin =
+      sweep->radius + 4 * sweep->skin + (sweep->is_newborn ? WAKE * triangles->stride : 0);
   LepidaHit first = LEPIDA_NO_HIT;
   for (uint32_t i = 0; i < triangles->branch_count;) {
     const LepidaBranch *branch = &triangles->branches[i];
     const vec2s within =
-        lepida_sweep_clip(sweep->ends[0], sweep->ends[1],
-                          lepida_box_grown(branch->box, sweep->radius + 4 * sweep->skin));
+        lepida_sweep_clip(sweep->ends[0], sweep->ends[1], lepida_box_grown(branch->box, margin));
     const bool is_met = within.x <= within.y;
     for (uint32_t j = 0; is_met && j < branch->count; j++) {
       meet_triangle(triangles, corners_of(triangles, branch->first + j), sweep, &first);

@@ -23,6 +23,7 @@ typedef struct LepidaTriangles {
   vec3s *vertices[2];
   bool is_rigid[2]; // they are the mesh's own, under this frame:
   mat4s frames[2];
+  float stride; // the farthest that any of them goes
 } LepidaTriangles;
 
 // Builds the tree, unless it is this mesh's already.

@@ -1,6 +1,6 @@
 #include "particles/forces/forces.h"
 
-#include "particles/shapes.h"
+#include "particles/region.h"
 
 // The waves run along the diagonals of a cube that is turned at random, so no direction is
 // favoured, and have unrelated lengths, so the pattern never repeats.
@@ -112,11 +112,7 @@ static void describe_extent(LepidaForce *force, double time) {
   force->is_even =
       !region && lepida_record_is_initial(record, lepida_force_row(record, LEPIDA_FORCE_INFLUENCE));
   if (region) {
-    const LepidaShape shape = lepida_shape_describe(region, time);
-    const bool is_box = shape.kind == LEPIDA_SHAPE_BOX;
-    force->region = (LepidaSolid){.kind = is_box ? LEPIDA_SOLID_BOX : LEPIDA_SOLID_SPHERE,
-                                  .to_local = glms_mat4_inv(shape.frame),
-                                  .half = glms_vec3_scale(shape.size, is_box ? 0.5F : 1)};
+    force->region = lepida_region_solid(region, time);
     force->falloff =
         (float)lepida_record_number(record, lepida_force_row(record, LEPIDA_FORCE_FALLOFF), time);
   }

@@ -1,6 +1,6 @@
 #include "particles/forces/options.h"
 
-#include "particles/shapes/options.h"
+#include "particles/region.h"
 
 // Every table is in the order of its enum.
 // clang-format off
@@ -114,12 +114,9 @@ static const LepidaProperty speed_limit[] = {
 };
 
 static bool check(const LepidaRecord *force, LepidaError *error) {
-  const LepidaRecord *region =
-      lepida_record_resource(force, lepida_force_row(force, LEPIDA_FORCE_REGION));
-  if (region && lepida_shape_kind(region) != LEPIDA_SHAPE_SPHERE &&
-      lepida_shape_kind(region) != LEPIDA_SHAPE_BOX) {
-    return lepida_fail(error, "region must be a shape.sphere or a shape.box, not a %s",
-                       region->resource.type->name);
+  if (!lepida_region_check(
+          lepida_record_resource(force, lepida_force_row(force, LEPIDA_FORCE_REGION)), error)) {
+    return false;
   }
   return lepida_force_kind(force) != LEPIDA_FORCE_PATH ||
          lepida_list_count(lepida_record_resource(force, LEPIDA_PATH_POINTS)) >= 2 ||
