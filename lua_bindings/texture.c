@@ -52,18 +52,30 @@ static int from_file(lua_State *L) {
   return 1;
 }
 
+enum { BUTTERFLY_SPECIES, BUTTERFLY_SEED, BUTTERFLY_SIZE };
+
 static const LepidaProperty butterfly_rows[] = {
-    {"size", LEPIDA_IS_NUMBER_IN(512, 16, 4096), .flags = LEPIDA_WHOLE, .help = "Pixels a side."},
+    [BUTTERFLY_SPECIES] = {"species", LEPIDA_IS_ENUM(lepida_butterfly_species_names),
+                           .help = "The kind of butterfly."},
+    [BUTTERFLY_SEED] = {"seed", LEPIDA_IS_NUMBER(0), .flags = LEPIDA_WHOLE,
+                        .help = "Picks another individual: its outline, spots and hue."},
+    [BUTTERFLY_SIZE] = {"size", LEPIDA_IS_NUMBER_IN(512, 16, 4096), .flags = LEPIDA_WHOLE,
+                        .help = "Pixels a side."},
 };
 static const LepidaSchema butterfly_schema = {
     LEPIDA_SCHEMA("texture.butterfly", "options", butterfly_rows),
-    .help = "A monarch from above, head at the top, for a cutout on a plane."};
+    .help = "A butterfly from above, head at the top, for a cutout on a plane."};
 
 static int butterfly(lua_State *L) {
-  const int size = lepida_record_integer(lepida_lua_push_record(L, &butterfly_schema, 1), 0);
+  const LepidaRecord *options = lepida_lua_push_record(L, &butterfly_schema, 1);
+  const LepidaButterfly wanted = {
+      .species = lepida_record_integer(options, BUTTERFLY_SPECIES),
+      .seed = lepida_record_integer(options, BUTTERFLY_SEED),
+      .size = lepida_record_integer(options, BUTTERFLY_SIZE),
+  };
   LepidaError error;
   lepida_lua_push_empty_handle(L);
-  lepida_lua_adopt(L, lepida_butterfly_paint(size, &error), &error);
+  lepida_lua_adopt(L, lepida_butterfly_paint(wanted, &error), &error);
   return 1;
 }
 

@@ -3,6 +3,14 @@
 
 #include "assets/texture.h"
 
-// Paints a monarch from above on a clear square: head at the top, body down the middle.
-// `size` is 16 to 4096.
-LepidaTexture *lepida_butterfly_paint(int size, LepidaError *error);
+// Ends with NULL.
+extern const char *const lepida_butterfly_species_names[];
+
+typedef struct LepidaButterfly {
+  int species;  // an index into the names
+  int64_t seed; // picks an individual; 0 is the typical one
+  int size;     // 16 to 4096
+} LepidaButterfly;
+
+// Paints a butterfly from above on a clear square: head at the top, body down the middle.
+LepidaTexture *lepida_butterfly_paint(LepidaButterfly butterfly, LepidaError *error);

@@ -1,6 +1,7 @@
 #include "assets/butterfly/canvas.h"
 
 #include "base/kernel_math.h"
+#include "base/random.h"
 #include "base/srgb.h"
 
 // Coverage taken from a distance is wrong for details finer than a pixel, so a small texture is
@@ -44,12 +45,43 @@ static float channel_at(const LepidaPaint *paint, int channel, float t) {
   return lepida_mix(paint->color >> shift & 255, paint->far_color >> shift & 255, t);
 }
 
+// Smooth, from 0 to 1, with features one unit apart.
+static float noise(float x, float y) {
+  const float left = floorf(x);
+  const float top = floorf(y);
+  const uint64_t row = (uint64_t)(int64_t)top;
+  float sides[2];
+  for (int side = 0; side < 2; side++) {
+    const LepidaKey column = lepida_key(0, (uint64_t)((int64_t)left + side));
+    sides[side] = lepida_mix(lepida_random_float(column, row), lepida_random_float(column, row + 1),
+                             ease(y - top));
+  }
+  return lepida_mix(sides[0], sides[1], ease(x - left));
+}
+
+// The noise is in the drawing's units and not in pixels, so that every size shows the same scales.
+static float roughen(const LepidaPaint *paint, float dx, float dy, float alpha) {
+  if (paint->streaks > 0) {
+    const float bearing = dy / (fabsf(dx) + fabsf(dy) + 1);
+    const float distance = sqrtf(dx * dx + dy * dy);
+    const float broad = noise(bearing * 26, distance / 300);
+    const float fine = noise(bearing * 110, distance / 90);
+    alpha *= 1 - paint->streaks * (broad + fine) / 2;
+  }
+  if (paint->dust > 0) {
+    // The lattice is turned, or its rows would beat against those of the pixels.
+    const float scale = noise(0.22F * dx + 0.14F * dy, 0.22F * dy - 0.14F * dx);
+    alpha += paint->dust * (4 * scale - 2) * alpha * (1 - alpha / 255);
+  }
+  return LEPIDA_CLAMP(alpha, 0, 255);
+}
+
 // Mixes the encoded values, as a painting program does, so that gradients look even.
 static void blend(uint8_t pixel[4], const LepidaPaint *paint, float x, float y, float coverage) {
   const float dx = x - paint->x;
   const float dy = y - paint->y;
   const float t = paint->radius > 0 ? ease(ramp(sqrtf(dx * dx + dy * dy) / paint->radius)) : 0;
-  const float added = channel_at(paint, 3, t) * coverage;
+  const float added = roughen(paint, dx, dy, channel_at(paint, 3, t) * coverage);
   if (added < 0.5F) {
     return;
   }

@@ -11,6 +11,8 @@ typedef struct LepidaPaint {
   float x, y, radius;        // `color` at the centre becomes `far_color` at the radius
   float inset;               // moves the stencil's edge inwards
   float blur;                // the width of the edge; half of it and the inset stay within reach
+  float dust;                // 0 to 1: breaks up what is translucent into single scales
+  float streaks;             // 0 to 1: thins it along rays from the centre, as fur or silk
 } LepidaPaint;
 
 typedef struct LepidaCanvas {

@@ -32,6 +32,7 @@ static const LepidaPaint FOREWING_COATS[] = {
 static const LepidaMarking FOREWING_MARKINGS[] = {
     // The orange windows in the apex.
     {.figure = LEPIDA_FIGURE_OUTLINE,
+     .leeway = 5,
      .paint = {.color = 0xffb43cff, .far_color = 0xf78a14ff, .x = 850, .y = -540, .radius = 170},
      .splines = LEPIDA_SPLINES(LEPIDA_SPLINE({752, -560, 0}, {804, -590, 0}, {852, -598, 0},
                                              {866, -572, 0}, {820, -556, 0}, {768, -547, 0}),
@@ -41,6 +42,7 @@ static const LepidaMarking FOREWING_MARKINGS[] = {
                                              {842, -450, 0}, {798, -434, 0}, {748, -442, 0}))},
     // The band of pale patches across the apex.
     {.figure = LEPIDA_FIGURE_STROKE,
+     .leeway = 4,
      .paint = {.color = WHITE, .far_color = 0xffbe58ff, .x = 640, .y = -590, .radius = 210},
      .splines = LEPIDA_SPLINES(LEPIDA_SPLINE({640, -580, 4}, {668, -591, 8}, {696, -599, 7}),
                                LEPIDA_SPLINE({652, -548, 7}, {678, -558, 12}, {702, -564, 11}),
@@ -49,11 +51,13 @@ static const LepidaMarking FOREWING_MARKINGS[] = {
                                LEPIDA_SPLINE({560, -490, 8}, {584, -503, 14}, {606, -511, 13}),
                                LEPIDA_SPLINE({600, -452, 9}, {628, -459, 16}, {654, -463, 15}))},
     {.figure = LEPIDA_FIGURE_DOT_PAIRS,
+     .leeway = 3,
      .paint = {.color = WHITE, .far_color = 0xffd08aff, .x = 950, .y = -600, .radius = 600},
      .splines = LEPIDA_SPLINES(LEPIDA_SPLINE({872, -634, 6}, {926, -560, 10}, {894, -448, 11},
                                              {842, -346, 11}, {800, -238, 12}, {773, -130, 12},
                                              {742, -30, 10}))},
     {.figure = LEPIDA_FIGURE_DOT_PAIRS,
+     .leeway = 3,
      .paint = {.color = WHITE},
      .splines = LEPIDA_SPLINES(LEPIDA_SPLINE({924, -640, 5}, {968, -560, 6}, {936, -444, 7},
                                              {880, -338, 7}, {838, -230, 7}, {811, -122, 7},
@@ -120,11 +124,13 @@ static const LepidaMarking HINDWING_MARKINGS[] = {
      .paint = {.color = BLACK},
      .splines = LEPIDA_SPLINES(LEPIDA_SPLINE({273, 328, 5}, {278, 360, 13}, {290, 398, 5}))},
     {.figure = LEPIDA_FIGURE_DOT_PAIRS,
+     .leeway = 3,
      .paint = {.color = 0xffd9a0ff, .far_color = WHITE, .x = 720, .y = 60, .radius = 450},
      .splines =
          LEPIDA_SPLINES(LEPIDA_SPLINE({696, 70, 10}, {709, 222, 11}, {661, 356, 12}, {576, 476, 12},
                                       {459, 560, 12}, {328, 587, 11}, {200, 552, 9}))},
     {.figure = LEPIDA_FIGURE_DOT_PAIRS,
+     .leeway = 3,
      .paint = {.color = WHITE},
      .splines =
          LEPIDA_SPLINES(LEPIDA_SPLINE({734, 78, 7}, {744, 234, 7}, {692, 376, 8}, {601, 502, 8},
@@ -178,4 +184,10 @@ static const LepidaMarking BODY_MARKINGS[] = {
 
 static const LepidaMarkings BODY = {BODY_MARKINGS, LEPIDA_COUNT(BODY_MARKINGS)};
 
-const LepidaSpecies lepida_monarch = {.hindwing = &HINDWING, .forewing = &FOREWING, .body = &BODY};
+const LepidaSpecies lepida_monarch = {
+    .hindwing = &HINDWING,
+    .forewing = &FOREWING,
+    .body = &BODY,
+    .hue_leeway = 7,
+    .saturation_leeway = 0.08F,
+};

@@ -13,6 +13,7 @@ typedef enum LepidaFigure {
   LEPIDA_FIGURE_STROKE,
   LEPIDA_FIGURE_DOTS,      // one at each knot
   LEPIDA_FIGURE_DOT_PAIRS, // two in each span, so that knots on the veins put a pair in each cell
+  LEPIDA_FIGURE_CRESCENTS, // one in each span, bowed to the right of the way that the row runs
 } LepidaFigure;
 
 // Figures of one kind in one paint.
@@ -20,6 +21,7 @@ typedef struct LepidaMarking {
   LepidaFigure figure;
   LepidaPaint paint;
   LepidaSplines splines;
+  float leeway; // how far each edge may move between individuals: an inset, so within reach
 } LepidaMarking;
 
 typedef struct LepidaMarkings {
@@ -41,6 +43,9 @@ typedef struct LepidaWing {
 typedef struct LepidaSpecies {
   const LepidaWing *hindwing, *forewing;
   const LepidaMarkings *body;
+  // How far an individual may be from the drawing, either way: in degrees, and as a share.
+  float hue_leeway, saturation_leeway;
 } LepidaSpecies;
 
-extern const LepidaSpecies lepida_monarch;
+extern const LepidaSpecies lepida_monarch, lepida_blue_morpho, lepida_swallowtail,
+    lepida_cabbage_white;

@@ -17,9 +17,11 @@ static void clear(LepidaStencil *stencil) {
   stencil->region = (LepidaRegion){.left = grid.width, .top = grid.height};
 }
 
-bool lepida_stencil_init(LepidaStencil *stencil, LepidaGrid grid, LepidaError *error) {
+bool lepida_stencil_init(LepidaStencil *stencil, LepidaGrid grid, LepidaWarp warp,
+                         LepidaError *error) {
   *stencil = (LepidaStencil){
       .grid = grid,
+      .warp = warp,
       .region = {.right = grid.width, .bottom = grid.height},
       .distances = lepida_allocate((size_t)grid.width * (size_t)grid.height, sizeof(float), error),
   };
@@ -98,9 +100,10 @@ static void negate_right_of(LepidaStencil *stencil, LepidaKnot a, LepidaKnot b) 
 typedef void SegmentVisitor(LepidaStencil *stencil, LepidaKnot a, LepidaKnot b);
 
 static void walk(LepidaStencil *stencil, LepidaSpline spline, bool closed, SegmentVisitor *visit) {
-  LepidaKnot from = spline.knots[0];
+  LepidaKnot from = lepida_warp_knot(&stencil->warp, spline.knots[0]);
   for (int i = 1; i <= lepida_spline_spans(spline, closed) * SEGMENTS_PER_SPAN; i++) {
-    const LepidaKnot to = lepida_spline_at(spline, closed, (float)i / SEGMENTS_PER_SPAN);
+    const LepidaKnot drawn = lepida_spline_at(spline, closed, (float)i / SEGMENTS_PER_SPAN);
+    const LepidaKnot to = lepida_warp_knot(&stencil->warp, drawn);
     visit(stencil, from, to);
     from = to;
   }
@@ -131,14 +134,15 @@ static float ellipse_distance(LepidaEllipse ellipse, float along, float across) 
 void lepida_stencil_ellipse(LepidaStencil *stencil, LepidaEllipse ellipse) {
   clear(stencil);
   const LepidaGrid grid = stencil->grid;
-  const LepidaKnot circle = {ellipse.x, ellipse.y, fmaxf(ellipse.along, ellipse.across)};
+  const LepidaKnot drawn = {ellipse.x, ellipse.y, fmaxf(ellipse.along, ellipse.across)};
+  const LepidaKnot circle = lepida_warp_knot(&stencil->warp, drawn);
   const LepidaRegion near = claim(stencil, circle, circle);
   const float cosine = lepida_cosine(ellipse.degrees / 360);
   const float sine = lepida_sine(ellipse.degrees / 360);
   for (int row = near.top; row < near.bottom; row++) {
-    const float y = grid.y + row * grid.pitch - ellipse.y;
+    const float y = grid.y + row * grid.pitch - circle.y;
     for (int column = near.left; column < near.right; column++) {
-      const float x = grid.x + column * grid.pitch - ellipse.x;
+      const float x = grid.x + column * grid.pitch - circle.x;
       const float distance =
           ellipse_distance(ellipse, x * cosine + y * sine, y * cosine - x * sine);
       stencil->distances[lepida_grid_index(grid, column, row)] = LEPIDA_MIN(distance, REACH);

@@ -2,7 +2,7 @@
 // gives anti-aliasing, soft shading, clipping and rounded corners.
 #pragma once
 
-#include "assets/butterfly/spline.h"
+#include "assets/butterfly/warp.h"
 
 // Distances are true up to this many units from an edge and clamped beyond, which bounds the work.
 #define LEPIDA_STENCIL_REACH 40.0F
@@ -21,6 +21,7 @@ typedef struct LepidaGrid {
 
 typedef struct LepidaStencil {
   LepidaGrid grid;
+  LepidaWarp warp;     // moves every shape that it is given
   LepidaRegion region; // every pixel outside it is out of reach of the shape
   float *distances;
 } LepidaStencil;
@@ -36,7 +37,8 @@ static inline size_t lepida_grid_index(LepidaGrid grid, int column, int row) {
 }
 
 // Makes an empty stencil. It can be freed even if this fails.
-bool lepida_stencil_init(LepidaStencil *stencil, LepidaGrid grid, LepidaError *error);
+bool lepida_stencil_init(LepidaStencil *stencil, LepidaGrid grid, LepidaWarp warp,
+                         LepidaError *error);
 void lepida_stencil_free(LepidaStencil *stencil);
 
 // Each of these replaces the shape. A stroke is as wide as its knots say, with round ends.
