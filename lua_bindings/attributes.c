@@ -4,6 +4,7 @@
 #include "module.h"
 #include "options.h"
 #include "particles.h"
+#include "particles/behaviors/flier.h"
 #include "particles/collision/colliders.h"
 #include "particles/collision/contact.h"
 #include "particles/custom.h"
@@ -59,6 +60,17 @@ static const void *asset_of(const LepidaSwarm *swarm, size_t row, const LepidaVa
   return lepida_value_asset(assets, lepida_swarm_pick(swarm, row, assets, purpose));
 }
 
+static void set_flight(lua_State *L, const LepidaSwarm *swarm, size_t row) {
+  static const char *const names[] = {"beat", "hold", "hold_angle"};
+  lepida_lua_set_string(L, "state", lepida_state_names[lepida_flier_state(&swarm->columns, row)]);
+  for (size_t i = 0; i < LEPIDA_COUNT(names); i++) {
+    float value;
+    lepida_fliers_read(swarm, lepida_flier_input(names[i], i == 0),
+                       (LepidaBlock){.first = row, .count = 1}, &value, 1);
+    lepida_lua_set_number(L, names[i], i == 0 ? fmod(value, LEPIDA_TAU) : value);
+  }
+}
+
 int lepida_lua_particles_get(lua_State *L) {
   const LepidaSwarm *swarm = lepida_lua_check_swarm(L);
   size_t row;
@@ -85,6 +97,9 @@ int lepida_lua_particles_get(lua_State *L) {
   set_resource(
       L, "texture",
       asset_of(swarm, row, &material->values[LEPIDA_MATERIAL_TEXTURE], LEPIDA_PURPOSE_TEXTURE));
+  if (lepida_swarm_flight(swarm)) {
+    set_flight(L, swarm, row);
+  }
   set_resource(L, "collider",
                lepida_swarm_collider(
                    swarm, lepida_contact_read(&swarm->columns, LEPIDA_CONTACT_SUPPORT, row)));

@@ -5,6 +5,7 @@
 #include "handle.h"
 #include "module.h"
 #include "options.h"
+#include "particles/behaviors/options.h"
 #include "particles/emission.h"
 #include "record.h"
 #include "scene/timeline.h"
@@ -103,6 +104,14 @@ static int stop(lua_State *L) {
   return 0;
 }
 
+static int startle(lua_State *L) {
+  LepidaSwarm *swarm = lepida_lua_check_swarm(L);
+  LepidaRecord *options = lepida_lua_push_record(L, &lepida_startle_schema, 2);
+  lepida_lua_command(L, swarm, "particles:startle",
+                     (LepidaCommand){LEPIDA_COMMAND_STARTLE, .options = options});
+  return 0;
+}
+
 static int teleport(lua_State *L) {
   lepida_lua_guard(L);
   LepidaSwarm *swarm = lepida_lua_check_resource(L, 1, "particles");
@@ -155,6 +164,7 @@ static const luaL_Reg methods[] = {
     {"ids", ids},
     {"play", play},
     {"stop", stop},
+    {"startle", startle},
     {"teleport", teleport},
     {"on_events", lepida_lua_particles_on_events},
     {NULL, NULL},

@@ -6,8 +6,10 @@
 #include "nodes/camera.h"
 #include "nodes/light.h"
 #include "options.h"
+#include "particles/behaviors/options.h"
 #include "particles/collision/colliders.h"
 #include "particles/forces/options.h"
+#include "scene/atmosphere.h"
 #include "scene/scene.h"
 
 #define EDIT_HANDLER "lepida.edit_handler"
@@ -114,13 +116,16 @@ void lepida_lua_open_records(lua_State *L) {
   static const LepidaSchema *const schemas[] = {&lepida_scene_schema,    &lepida_camera_schema,
                                                 &lepida_sun_schema,      &lepida_point_light_schema,
                                                 &lepida_object_schema,   &lepida_swarm_schema,
-                                                &lepida_material_schema, NULL};
+                                                &lepida_material_schema, &lepida_sky_schema,
+                                                &lepida_fog_schema,      NULL};
   export_constructors(L, schemas);
   export_constructors(L, lepida_shape_schemas);
   export_constructors(L, lepida_force_schemas);
+  export_constructors(L, lepida_behavior_schemas);
   export_constructors(L, lepida_collider_schemas);
   lepida_lua_list_schema(L, &lepida_emit_schema);
   lepida_lua_list_schema(L, &lepida_set_schema);
+  lepida_lua_list_schema(L, &lepida_startle_schema);
   lua_pushcfunction(L, on_edit);
   lepida_lua_export(L, "on_edit");
 }

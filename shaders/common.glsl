@@ -17,10 +17,21 @@ struct Surface {
 };
 
 struct Sun {
-  vec4 towards; // the light; w is the width of a shadow texel in the world
+  vec4 towards; // the light
   vec4 color;
   vec4 specular;
-  mat4 to_shadow;
+};
+
+struct Shadow {
+  mat4 to_map;
+  float texel; // its width in the world
+  float sun;
+  float near, far; // the distances in front of the camera that it serves
+};
+
+struct Sky {
+  vec4 zenith, horizon, ground;
+  vec4 halo, sun; // the colour, and the way towards it
 };
 
 struct Lamp {
@@ -35,8 +46,13 @@ layout(std140) uniform Frame {
   vec4 backward; // the camera's +Z; w is 1 if it is orthographic
   vec4 ambient;  // w is the scene's time
   vec4 depths;   // near, far; and for splats, log2 of the least distance, and 1 / the octaves
+  vec4 rightward, upward; // how a pixel's ray differs from the next; w is the middle pixel
+  Sky sky;
+  vec4 fog_color;            // w is 1 if it is the sky's instead
+  vec4 fog;                  // where it starts, and halvings a unit
   vec4 samples[MAX_SAMPLES]; // where each lies, from the middle of its pixel
   Sun suns[MAX_SUNS];
+  Shadow shadows[MAX_SHADOW_MAPS];
   Lamp lamps[MAX_LAMPS];
 } frame;
 

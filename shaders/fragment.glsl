@@ -107,6 +107,10 @@ void main() {
   Light light = gather_light(s.normal, s.position, rest_position);
   vec3 color = s.color.rgb * light.diffuse + light.specular;
 #endif
+#if FOG
+  vec4 fog = fog_before(world_position);
+  color = mix(color, bool(ADDITIVE) ? vec3(0.0) : fog.rgb, fog.a);
+#endif
   pixel = bool(BLENDED) ? blend(color, s.color.a) : vec4(encode_color(clamp(color, 0.0, 1.0)), 1.0);
 #endif
 }

@@ -3,6 +3,7 @@
 uniform vec3 material_ambient;
 uniform vec3 material_specular;
 uniform float shininess;
+uniform float translucency;
 
 // A surface shows its own colour times `diffuse`, plus `specular`.
 struct Light {
@@ -11,7 +12,9 @@ struct Light {
 };
 
 void add_light(inout Light sum, vec3 normal, vec3 to_eye, vec3 towards, Light light, float amount) {
-  sum.diffuse += light.diffuse * amount * max(dot(normal, towards), 0.0);
+  float facing = dot(normal, towards);
+  float through = bool(TRANSLUCENT) ? -facing * translucency : 0.0;
+  sum.diffuse += light.diffuse * amount * max(facing, through);
 #if PHONG
   float alignment = max(dot(reflect(-towards, normal), to_eye), 1e-30);
   sum.specular += light.specular * amount * pow(alignment, shininess);
@@ -43,7 +46,7 @@ Light gather_light(vec3 normal, vec3 position, vec3 rest_position) {
     Light light = Light(frame.lamps[i].color.rgb, frame.lamps[i].specular.rgb);
     add_light(sum, normal, to_eye, offset / range, light, fade);
   }
-  vec3 ambient = frame.ambient.rgb;
+  vec3 ambient = ambient_light(normal);
   sum.specular *= material_specular;
   return bool(OWN_AMBIENT) ? Light(sum.diffuse, sum.specular + material_ambient * ambient)
                            : Light(sum.diffuse + ambient, sum.specular);

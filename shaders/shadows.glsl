@@ -22,26 +22,40 @@ float filter_shadow(sampler2DShadow map, vec3 coordinate) {
 }
 
 // Lifting the point off the surface by the filter's reach keeps a slope from shadowing itself.
-float sunlight(int i, vec3 position, vec3 normal) {
-  vec3 towards = frame.suns[i].towards.xyz;
+float sunlight(int i, vec3 towards, vec3 position, vec3 normal) {
   float facing = dot(normal, towards);
   float slant = sqrt(max(1.0 - facing * facing, 0.0));
   vec3 lift = normal * (facing < 0.0 ? -2.0 : 2.0) * slant + towards;
-  vec4 lifted = vec4(position + lift * frame.suns[i].towards.w, 1.0);
-  vec3 coordinate = (frame.suns[i].to_shadow * lifted).xyz;
+  vec4 lifted = vec4(position + lift * frame.shadows[i].texel, 1.0);
+  vec3 coordinate = (frame.shadows[i].to_map * lifted).xyz;
   coordinate.z = min(coordinate.z, 1.0);
   // Blending between a small particle's vertices is filter enough.
   return bool(SMALL) ? textureLod(shadow_maps[i], coordinate, 0.0)
                      : filter_shadow(shadow_maps[i], coordinate);
+}
+
+// A map gives way to the next over the last fifth of its distance.
+float handed_over(float far, float depth) {
+  return clamp(5.0 * depth / far - 4.0, 0.0, 1.0);
 }
 #endif
 
 // The share of each sun's light that reaches a point.
 vec4 look_up_shadows(vec3 position, vec3 normal) {
   vec4 unshadowed = vec4(1.0);
-#if SHADOWS
+#if SHADOWS && CASCADES
+  float depth = dot(frame.eye.xyz - position, frame.backward.xyz);
   for (int i = 0; i < SHADOWS; i++) {
-    unshadowed[i] = sunlight(i, position, normal);
+    int sun = int(frame.shadows[i].sun);
+    float share = handed_over(frame.shadows[i].near, depth) - handed_over(frame.shadows[i].far, depth);
+    if (share > 0.0) {
+      float shade = 1.0 - sunlight(i, frame.suns[sun].towards.xyz, position, normal);
+      unshadowed -= vec4(equal(ivec4(0, 1, 2, 3), ivec4(sun))) * share * shade;
+    }
+  }
+#elif SHADOWS
+  for (int i = 0; i < SHADOWS; i++) {
+    unshadowed[i] = sunlight(i, frame.suns[i].towards.xyz, position, normal);
   }
 #endif
   return unshadowed;

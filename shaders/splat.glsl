@@ -166,6 +166,10 @@ void draw_patch(int which, Instance instance, vec4 instance_color, float layer) 
   Paint paint = Paint(patch_diagonals[which], part.uv, layer, level, tint, vec3(0.0));
 #if !SHADOW_PASS
   Light light = light_patch(part, instance, world[0], area < 0.0);
+#if FOG
+  vec4 fog = fog_before(world[0]);
+  light = Light(light.diffuse * (1.0 - fog.a), mix(light.specular, fog.rgb, fog.a));
+#endif
   paint.tint = matrixCompMult(tint, outerProduct(vec4(light.diffuse, 1.0), vec3(1.0)));
   paint.glow = light.specular;
 #endif

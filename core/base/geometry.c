@@ -33,6 +33,11 @@ versors lepida_rotation(vec3s degrees) {
   return glms_quat_mul(rotation_about(1, degrees.y), tilt);
 }
 
+versors lepida_rotation_standing(vec3s up, vec3s forward) {
+  const vec3s left = lepida_direction(glms_vec3_cross(up, forward), lepida_perpendicular(up));
+  return glms_quat_normalize(glms_mat3_quat((mat3s){.col = {left, up, glms_vec3_cross(left, up)}}));
+}
+
 mat4s lepida_transform(vec3s position, vec3s degrees, vec3s scale) {
   mat4s transform = glms_quat_mat4(lepida_rotation(degrees));
   for (int axis = 0; axis < 3; axis++) {

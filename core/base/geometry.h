@@ -23,6 +23,9 @@ vec3s lepida_perpendicular(vec3s unit);
 // The rotation by `degrees` about Z, then X, then Y.
 versors lepida_rotation(vec3s degrees);
 
+// The rotation that takes +Y to a unit vector, and +Z as near to `forward` as it then can.
+versors lepida_rotation_standing(vec3s up, vec3s forward);
+
 // Scales, then rotates, then moves.
 mat4s lepida_transform(vec3s position, vec3s degrees, vec3s scale);
 

@@ -26,7 +26,14 @@ static inline double lepida_random(LepidaKey key, uint64_t n) {
   return (double)(int64_t)(lepida_key(key, n) >> 11) * 0x1p-53;
 }
 
-// The same, rounded down to a float. A loop of these vectorises.
+// One of the two coordinates of a point of the unit square. Any run of ranks spreads evenly over
+// it: Roberts, "The Unreasonable Effectiveness of Quasirandom Sequences", 2018.
+static inline double lepida_quasirandom(uint64_t rank, int axis) {
+  return (double)(int64_t)(rank * (axis ? 0x91e10da5c79e7b1cU : 0xc13fa9a902a6328fU) >> 11) *
+         0x1p-53;
+}
+
+// `lepida_random`, rounded down to a float. A loop of these vectorises.
 static inline float lepida_random_float(LepidaKey key, uint64_t n) {
   return (float)(int32_t)(lepida_key(key, n) >> 40) * 0x1p-24F;
 }

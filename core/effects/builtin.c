@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 const LepidaBuiltin *const lepida_builtins[] = {
-    &lepida_wobble, &lepida_ripple, &lepida_flap,  &lepida_twist,
+    &lepida_wobble, &lepida_ripple, &lepida_flap,  &lepida_wings, &lepida_twist,
     &lepida_bend,   &lepida_sway,   &lepida_noise, NULL,
 };
 

@@ -9,8 +9,8 @@ typedef struct LepidaBuiltin {
   const char *name;
   const char *help;
   const char *library; // names a file of the same folder that goes before its own, or is NULL
-  LepidaProperty uniforms[8];
-  LepidaCustomInput custom[4];
+  LepidaProperty uniforms[9];
+  LepidaCustomInput custom[6];
   struct {
     const char *name;
     const char *rate[3];
@@ -20,7 +20,7 @@ typedef struct LepidaBuiltin {
   LepidaEffectTwin twin;
 } LepidaBuiltin;
 
-extern const LepidaBuiltin lepida_wobble, lepida_ripple, lepida_flap;
+extern const LepidaBuiltin lepida_wobble, lepida_ripple, lepida_flap, lepida_wings;
 extern const LepidaBuiltin lepida_twist, lepida_bend, lepida_sway, lepida_noise;
 
 // Ends with NULL.

@@ -31,6 +31,8 @@ static const LepidaProperty properties[] = {
     {"two_sided", LEPIDA_IS_BOOLEAN(false), .help = "Draws the backs of triangles too."},
     {"back_normal", LEPIDA_IS_ENUM(back_normals),
      .help = "Lights a back by the normal that faces the viewer, or just as its front."},
+    {"translucency", LEPIDA_IS_NUMBER_IN(0, 0, 1), LEPIDA_ANIMATED,
+     .help = "The part of the light on its far side that shows through, as through a wing."},
     {"tint", LEPIDA_IS_ENUM(tints), .help = "How vertex and particle colours join `color`."},
     {"ambient_color", LEPIDA_IS_OPTIONAL_COLOR, LEPIDA_ANIMATED,
      .help = "Phong: what ambient light shows. Without it, the surface's own colour."},

@@ -17,6 +17,10 @@ static const LepidaProperty sun[] = {
     {"shadows", LEPIDA_IS_BOOLEAN(false), .help = "Whether things cast shadows in its light."},
     {"shadow_size", LEPIDA_IS_NUMBER_IN(2048, 16, 8192), .flags = LEPIDA_WHOLE,
      .help = "Texels along a side of the shadow map."},
+    {"shadow_cascades", LEPIDA_IS_NUMBER_IN(1, 1, 4), .flags = LEPIDA_WHOLE,
+     .help = "Shadow maps, each for a third of the distance of the next: sharp near the camera."},
+    {"shadow_distance", LEPIDA_IS_OPTIONAL_NUMBER(1e-6, LEPIDA_HUGE), LEPIDA_ANIMATED,
+     .help = "Shadows have faded out this far in front of the camera. Without it, they do not."},
 };
 
 static const LepidaProperty point[] = {

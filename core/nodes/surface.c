@@ -181,12 +181,39 @@ LepidaSurfacePoint lepida_surface_pick(const LepidaSurface *surface, LepidaKey k
   return point;
 }
 
+// What is left of the first coordinate, once it has picked a triangle, goes from a corner to the
+// far side.
+LepidaSurfacePoint lepida_surface_pick_ranked(const LepidaSurface *surface, uint64_t rank,
+                                              LepidaKey key) {
+  const size_t count = surface->cut->triangle_count;
+  const double amount = lepida_quasirandom(rank, 0) * surface->areas[count - 1];
+  const size_t triangle = lepida_totals_find(surface->areas, count, amount);
+  const double before = triangle > 0 ? surface->areas[triangle - 1] : 0;
+  const double out = sqrt((amount - before) / fmax(surface->areas[triangle] - before, 1e-300));
+  const double along = lepida_quasirandom(rank, 1);
+  const LepidaSurfacePoint point = {(uint32_t)triangle,
+                                    {(float)(out * along), (float)(out * (1 - along))}};
+  const float cutoff = surface->skin.cutoff;
+  return cutoff > 0 && lepida_surface_color(surface, point).w < cutoff
+             ? lepida_surface_pick(surface, key)
+             : point;
+}
+
 static uint32_t corner_of(const LepidaSurface *surface, LepidaSurfacePoint point, int corner) {
   return surface->cut->indices[3 * (size_t)point.triangle + corner];
 }
 
 static float weight_of(LepidaSurfacePoint point, int corner) {
   return corner > 0 ? point.weights[corner - 1] : 1 - point.weights[0] - point.weights[1];
+}
+
+vec3s lepida_surface_rest(const LepidaSurface *surface, LepidaSurfacePoint point) {
+  vec3s sum = {0};
+  for (int i = 0; i < 3; i++) {
+    sum = glms_vec3_muladds(surface->cut->vertices[corner_of(surface, point, i)].position,
+                            weight_of(point, i), sum);
+  }
+  return sum;
 }
 
 static vec3s run_effects(const LepidaSurface *surface, LepidaVertex vertex) {

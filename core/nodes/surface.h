@@ -68,6 +68,13 @@ bool lepida_surface_measure(LepidaSurface *surface, mat4s transform, LepidaError
 // The surface must have been measured since it was prepared.
 LepidaSurfacePoint lepida_surface_pick(const LepidaSurface *surface, LepidaKey key);
 
+// The same, such that any run of ranks covers the surface more evenly than chance would.
+LepidaSurfacePoint lepida_surface_pick_ranked(const LepidaSurface *surface, uint64_t rank,
+                                              LepidaKey key);
+
+// Where a point is without the effects, in the object's own space.
+vec3s lepida_surface_rest(const LepidaSurface *surface, LepidaSurfacePoint point);
+
 // Where the effects take a point, or a vertex of the `cut`, in the object's own space.
 LepidaSurfaceSpot lepida_surface_deform(const LepidaSurface *surface, LepidaSurfacePoint point);
 vec3s lepida_surface_vertex(const LepidaSurface *surface, size_t index);

@@ -1,6 +1,7 @@
 #include "particles/birth.h"
 
 #include "base/kernel_math.h"
+#include "particles/behaviors/conduct.h"
 #include "particles/collision/contact.h"
 #include "particles/custom.h"
 #include "particles/emission.h"
@@ -105,9 +106,8 @@ static void launch(const Delivery *delivery, const LepidaCause *cause, double cy
   lepida_columns_store(columns, LEPIDA_POSITION, row, position.raw, 3);
   lepida_columns_store(columns, LEPIDA_VELOCITY, row, velocity.raw, 3);
   lepida_columns_store(columns, LEPIDA_HEADING, row, (float[]){0, 0, 1}, 3);
-  if (columns->floats[LEPIDA_CONTACT]) {
-    lepida_columns_store(columns, LEPIDA_CONTACT_KIND, row, (float[]){LEPIDA_CONTACT_NONE, 0}, 2);
-  }
+  lepida_contact_forget(columns, row);
+  lepida_conduct_hatch(swarm, row);
   lepida_trail_restart(swarm, row, position);
 }
 

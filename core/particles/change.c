@@ -1,5 +1,6 @@
 #include "particles/change.h"
 
+#include "particles/behaviors/flier.h"
 #include "particles/collision/collision.h"
 #include "particles/collision/contact.h"
 #include "particles/custom.h"
@@ -100,7 +101,7 @@ static void change_custom(const Target *target) {
 }
 
 // The stored position is the step's. What the script sees and sets is where it is drawn.
-static void change_motion(const Target *target, vec3s drawn, float pace) {
+static void change_motion(const Target *target, vec3s drawn, float lift, float pace) {
   LepidaColumns *columns = &target->swarm->columns;
   const mat4s from_world = target->change->from_world;
   const size_t row = target->row;
@@ -119,6 +120,7 @@ static void change_motion(const Target *target, vec3s drawn, float pace) {
     const vec3s heading = glms_vec3_normalize(lepida_columns_vec3(columns, LEPIDA_HEADING, row));
     velocity = glms_vec3_scale(lepida_direction(old, heading), given.x * per_pace);
   }
+  drawn.y -= lift;
   lepida_heading_remember_row(columns, row, old);
   lepida_columns_store(columns, LEPIDA_VELOCITY, row, velocity.raw, 3);
   lepida_columns_store(columns, LEPIDA_POSITION, row,
@@ -160,7 +162,8 @@ static void change_block(Target *target, LepidaBlock block, const LepidaObstacle
                         LEPIDA_OVER_LIFE_SPEED, &pace);
   for (size_t i = 0; i < block.count; i++, mover.row++) {
     if (is_changed(&mover)) {
-      change_motion(&mover, lepida_pose_vec3(((const LepidaPoses *)&poses)->position, i), pace[i]);
+      change_motion(&mover, lepida_pose_vec3(((const LepidaPoses *)&poses)->position, i),
+                    lepida_swarm_flight(swarm) ? poses.lift[i] : 0, pace[i]);
       mover.rank++;
     }
   }

@@ -18,7 +18,10 @@ enum {
   LEPIDA_OPTIONAL = 19,
   LEPIDA_SCALE = LEPIDA_OPTIONAL,     // along each axis of the mesh
   LEPIDA_SPIN = LEPIDA_SCALE + 3,     // see spin.h
-  LEPIDA_CONTACT = LEPIDA_SPIN + 3,   // see collision/contact.h
+  LEPIDA_FLIER = LEPIDA_SPIN + 3,     // see behaviors/flier.h
+  LEPIDA_CLAIM = LEPIDA_FLIER + 22,   // see behaviors/roost.h
+  LEPIDA_TINT = LEPIDA_CLAIM + 5,     // that a formation has given it
+  LEPIDA_CONTACT = LEPIDA_TINT + 3,   // see collision/contact.h
   LEPIDA_TRAIL = LEPIDA_CONTACT + 16, // see trail.h
   LEPIDA_MAX_TRAIL_POINTS = 65,
   LEPIDA_CUSTOM = LEPIDA_TRAIL + 3 * LEPIDA_MAX_TRAIL_POINTS, // see custom.h

@@ -1,5 +1,6 @@
 #include "particles/commands.h"
 
+#include "particles/behaviors/flier.h"
 #include "particles/collision/collision.h"
 #include "particles/custom.h"
 #include "particles/emission.h"
@@ -46,6 +47,21 @@ static bool give_birth(LepidaSwarm *swarm, const LepidaCommand *command, LepidaW
   return ok;
 }
 
+static void startle(LepidaSwarm *swarm, const LepidaCommand *command) {
+  const LepidaRecord *options = command->options;
+  LepidaAlarm alarm = {
+      .radius = INFINITY, .speed = INFINITY, .delay = lepida_swarm_remainder(swarm)};
+  if (lepida_record_has(options, LEPIDA_STARTLE_POSITION)) {
+    alarm.position = lepida_transform_point(
+        command->transform, lepida_record_vec3(options, LEPIDA_STARTLE_POSITION, 0));
+    alarm.speed = (float)lepida_record_number(options, LEPIDA_STARTLE_SPEED, 0);
+  }
+  if (lepida_record_has(options, LEPIDA_STARTLE_RADIUS)) {
+    alarm.radius = (float)lepida_record_number(options, LEPIDA_STARTLE_RADIUS, 0);
+  }
+  lepida_fliers_alarm(swarm, alarm);
+}
+
 static bool run(LepidaSwarm *swarm, const LepidaCommand *command, LepidaWorkers *workers,
                 LepidaError *error) {
   LepidaColumns *columns = &swarm->columns;
@@ -70,6 +86,9 @@ static bool run(LepidaSwarm *swarm, const LepidaCommand *command, LepidaWorkers 
     break;
   case LEPIDA_COMMAND_CLEAR:
     columns->rows = columns->dead = 0;
+    break;
+  case LEPIDA_COMMAND_STARTLE:
+    startle(swarm, command);
     break;
   case LEPIDA_COMMAND_STOP:
     swarm->emitter.is_playing = false;
@@ -124,16 +143,25 @@ static bool complete_set(const LepidaSwarm *swarm, LepidaCommand *command, Lepid
   return true;
 }
 
-bool lepida_swarm_obey(LepidaSwarm *swarm, LepidaCommand command, bool in_callback,
-                       LepidaWorkers *workers, LepidaError *error) {
-  if (command.kind == LEPIDA_COMMAND_EMIT) {
-    complete_emit(swarm, &command);
-  } else if (command.options && !complete_set(swarm, &command, error)) {
+static bool complete(const LepidaSwarm *swarm, LepidaCommand *command, LepidaError *error) {
+  if (command->kind == LEPIDA_COMMAND_STARTLE) {
+    const LepidaList *behaviors = lepida_record_resource(&swarm->record, LEPIDA_SWARM_BEHAVIORS);
+    command->transform = lepida_swarm_from_world(swarm, lepida_seconds(swarm->now));
+    return lepida_behaviors_find(behaviors, LEPIDA_BEHAVIOR_FLIGHT) ||
+           lepida_fail(error, "the swarm has no behavior.flight");
+  }
+  if (command->kind == LEPIDA_COMMAND_EMIT) {
+    complete_emit(swarm, command);
+  } else if (!complete_set(swarm, command, error)) {
     return false;
   }
-  if (command.options &&
-      !lepida_swarm_check_lifetime(&swarm->record, &command.options->values[LEPIDA_TRAIT_LIFETIME],
-                                   error)) {
+  return lepida_swarm_check_lifetime(&swarm->record,
+                                     &command->options->values[LEPIDA_TRAIT_LIFETIME], error);
+}
+
+bool lepida_swarm_obey(LepidaSwarm *swarm, LepidaCommand command, bool in_callback,
+                       LepidaWorkers *workers, LepidaError *error) {
+  if (command.options && !complete(swarm, &command, error)) {
     return false;
   }
   if (swarm->now > 0 || in_callback) {

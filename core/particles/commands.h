@@ -12,18 +12,19 @@ typedef enum LepidaCommandKind {
   LEPIDA_COMMAND_CLEAR,
   LEPIDA_COMMAND_PLAY,
   LEPIDA_COMMAND_STOP,
+  LEPIDA_COMMAND_STARTLE,
 } LepidaCommandKind;
 
 // In the journal it holds all that it needs, so that editing the swarm does not change what it did.
 struct LepidaCommand {
   LepidaCommandKind kind;
   uint64_t id;                  // to set or to kill
-  LepidaRecord *options;        // of `lepida_emit_schema` or `lepida_set_schema`; it is taken over
+  LepidaRecord *options;        // of an emit, a set or a startle; it is taken over
   const LepidaNumbers *numbers; // may be NULL
 
   // The caller leaves these out.
   LepidaRecord *shape;
-  mat4s transform; // the node's for an emit, and from the world to the swarm's space for a set
+  mat4s transform; // the node's for an emit, and else from the world to the swarm's space
 };
 
 // The swarm must be at its scene's time, and a failure changes no particle. A callback's commands

@@ -46,6 +46,12 @@ static inline size_t lepida_list_marked(const float *marks, size_t count, uint16
   return found;
 }
 
+static inline void lepida_lanes_store(LepidaLanes *lanes, size_t i, vec3s vector) {
+  lanes->x[i] = vector.x;
+  lanes->y[i] = vector.y;
+  lanes->z[i] = vector.z;
+}
+
 static inline vec3s lepida_lanes_at(const LepidaLanes *lanes, size_t i) {
   return (vec3s){{lanes->x[i], lanes->y[i], lanes->z[i]}};
 }

@@ -1,6 +1,7 @@
 #include "particles/options.h"
 
 #include "assets/primitives.h"
+#include "particles/behaviors/options.h"
 #include "particles/collision/colliders.h"
 #include "particles/flipbook.h"
 #include "particles/forces/options.h"
@@ -73,6 +74,7 @@ const LepidaProperty lepida_particle_custom = {LEPIDA_IS_QUANTITY, .axis = LEPID
                                                .flags = LEPIDA_PER_PARTICLE | LEPIDA_AT_BIRTH};
 static const LepidaProperty burst_item = {LEPIDA_IS_GROUP(&burst_schema)};
 static const LepidaProperty force_item = {LEPIDA_IS_RESOURCE("force")};
+static const LepidaProperty behavior_item = {LEPIDA_IS_RESOURCE("behavior")};
 static const LepidaProperty collider_item = {LEPIDA_IS_RESOURCE("collider")};
 static const LepidaProperty sub_emitter_item = {LEPIDA_IS_GROUP(&lepida_sub_emitter_schema)};
 static const char *const sorts[] = {"distance", "youngest_in_front", "oldest_in_front", "none",
@@ -106,6 +108,8 @@ static const LepidaProperty properties[] = {
     {"over_life", LEPIDA_IS_GROUP(&over_life_schema), .help = "How it changes as it ages."},
     {"by_speed", LEPIDA_IS_GROUP(&by_speed_schema), .help = "How it changes with its speed."},
     {"forces", LEPIDA_IS_LIST(&force_item, LEPIDA_MAX_FORCES), .help = "They add up."},
+    {"behaviors", LEPIDA_IS_LIST(&behavior_item, LEPIDA_MAX_BEHAVIORS),
+     .help = "What particles do of their own accord. Their order does not matter."},
     {"colliders", LEPIDA_IS_LIST(&collider_item, LEPIDA_MAX_COLLIDERS),
      .help = "What particles bounce off."},
     {"collision_radius", LEPIDA_IS_AMOUNT(0),
@@ -198,6 +202,7 @@ bool lepida_swarm_check_lifetime(const LepidaRecord *swarm, const LepidaValue *l
 static bool check(const LepidaRecord *swarm, LepidaError *error) {
   const LepidaRecord *traits = lepida_record_resource(swarm, LEPIDA_SWARM_START);
   return lepida_object_check(swarm, error) &&
+         lepida_behaviors_check(lepida_record_resource(swarm, LEPIDA_SWARM_BEHAVIORS), error) &&
          lepida_swarm_check_lifetime(swarm, &traits->values[LEPIDA_TRAIT_LIFETIME], error);
 }
 

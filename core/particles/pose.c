@@ -1,5 +1,6 @@
 #include "particles/pose.h"
 
+#include "particles/behaviors/flight_kernels.h"
 #include "particles/collision/contact.h"
 #include "particles/variation.h"
 
@@ -24,6 +25,10 @@ static float stretch_of(const LepidaRows *rows) {
   return alignment_of(rows->swarm) == LEPIDA_ALIGN_STRETCH
              ? (float)lepida_record_number(&rows->swarm->record, LEPIDA_SWARM_STRETCH, rows->time)
              : 0;
+}
+
+static float step_of(const LepidaSwarm *swarm) {
+  return (float)lepida_seconds(swarm->tempo.step_ticks);
 }
 
 static void multiply_by_own(const LepidaRows *rows, int column, int width,
@@ -52,7 +57,7 @@ static void follow_contacts(const LepidaSwarm *swarm, LepidaBlock block, const f
                             LepidaPoses *poses) {
   const LepidaColumns *columns = &swarm->columns;
   const float elapsed = lepida_swarm_remainder(swarm);
-  const float dt = (float)lepida_seconds(swarm->tempo.step_ticks);
+  const float dt = step_of(swarm);
   for (size_t i = 0, row = block.first; i < block.count; i++, row++) {
     if (lepida_contact_read(columns, LEPIDA_CONTACT_KIND, row) != LEPIDA_CONTACT_NONE) {
       const vec3s position = lepida_contact_position(columns, row, elapsed, dt);
@@ -83,6 +88,12 @@ void lepida_swarm_locate(const LepidaSwarm *swarm, LepidaBlock block, LepidaSimd
     kernels->measure_speeds(block.count, poses);
   }
   multiply_by_speed(&rows, LEPIDA_BY_SPEED_SIZE, 1, &poses->size);
+  const LepidaRecord *flight = lepida_swarm_flight(swarm);
+  if (flight) {
+    lepida_flight_kernels(simd)->bob(
+        &swarm->columns, block, lepida_swarm_remainder(swarm), step_of(swarm),
+        (float)lepida_record_number(flight, LEPIDA_FLIGHT_BOB, rows.time), poses);
+  }
   if (has_scales) {
     lepida_rows_over_life(&rows, LEPIDA_OVER_LIFE_SCALE, poses->scale);
     multiply_by_own(&rows, LEPIDA_SCALE, 3, poses->scale);
@@ -126,7 +137,13 @@ static void face_velocity(const LepidaRows *rows, LepidaPoses *poses) {
 static void align(const LepidaRows *rows, const LepidaViewer *viewer, LepidaPoses *poses) {
   const LepidaPoseKernels *kernels = lepida_pose_kernels(rows->simd);
   const int alignment = alignment_of(rows->swarm);
-  if (alignment == LEPIDA_ALIGN_VELOCITY) {
+  const LepidaRecord *flight = lepida_swarm_flight(rows->swarm);
+  if (alignment == LEPIDA_ALIGN_VELOCITY && flight) {
+    lepida_flight_kernels(rows->simd)
+        ->bear(&rows->swarm->columns, rows->block, lepida_swarm_remainder(rows->swarm),
+               step_of(rows->swarm),
+               (float)lepida_record_number(flight, LEPIDA_FLIGHT_NOD, rows->time), poses);
+  } else if (alignment == LEPIDA_ALIGN_VELOCITY) {
     face_velocity(rows, poses);
   } else if (alignment == LEPIDA_ALIGN_NONE) {
     for (int lane = 0; lane < 4; lane++) {
@@ -172,6 +189,7 @@ void lepida_swarm_dress(const LepidaSwarm *swarm, LepidaBlock block, const Lepid
   }
   lepida_rows_over_life(&rows, LEPIDA_OVER_LIFE_COLOR, poses->color);
   multiply_by_own(&rows, LEPIDA_COLOR, 4, poses->color);
+  multiply_by_own(&rows, LEPIDA_TINT, 3, poses->color);
   multiply_by_speed(&rows, LEPIDA_BY_SPEED_COLOR, 4, poses->color);
 }
 

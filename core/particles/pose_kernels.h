@@ -14,6 +14,7 @@ typedef struct LepidaPoses {
   // These are filled in only for a swarm that needs them.
   float scale[3][LEPIDA_BLOCK];
   float speed[LEPIDA_BLOCK];
+  float lift[LEPIDA_BLOCK]; // how far a flier's stroke has raised its position
 } LepidaPoses;
 
 typedef struct LepidaExtent {

@@ -15,6 +15,17 @@ static inline LepidaQuaternion lepida_quaternion_product(LepidaQuaternion a, Lep
       a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
 
+// Goes so much of the shorter way from `a` to `b`, at a nearly even pace.
+static inline LepidaQuaternion lepida_quaternion_towards(LepidaQuaternion a, LepidaQuaternion b,
+                                                         float part) {
+  const float own = 1 - part;
+  const float other = copysignf(part, a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w);
+  const LepidaQuaternion q = {a.x * own + b.x * other, a.y * own + b.y * other,
+                              a.z * own + b.z * other, a.w * own + b.w * other};
+  const float unit = 1 / sqrtf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+  return (LepidaQuaternion){q.x * unit, q.y * unit, q.z * unit, q.w * unit};
+}
+
 // Turns +Z to the compass bearing (x, z) and lifts it by the slope rise / run, with no roll.
 // Adding a vector's length to its cosine halves its angle, so no trigonometry is needed.
 static inline LepidaQuaternion lepida_quaternion_aimed(float x, float z, float rise, float run) {

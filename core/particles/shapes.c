@@ -112,7 +112,9 @@ static LepidaSpot sample_place(const LepidaShape *shape, LepidaComer comer) {
   comer.key = lepida_key(comer.key, PLACE);
   if (shape->kind == LEPIDA_SHAPE_MESH) {
     const LepidaSurface *surface = &((const LepidaMeshShape *)shape->record)->surface;
-    const LepidaSurfacePoint point = lepida_surface_pick(surface, comer.key);
+    const LepidaSurfacePoint point =
+        comer.rank ? lepida_surface_pick_ranked(surface, comer.rank, comer.key)
+                   : lepida_surface_pick(surface, comer.key);
     const LepidaSurfaceSpot spot = lepida_surface_deform(surface, point);
     return (LepidaSpot){spot.position, spot.normal,
                         shape->uses_colors ? lepida_surface_color(surface, point)
@@ -120,7 +122,8 @@ static LepidaSpot sample_place(const LepidaShape *shape, LepidaComer comer) {
   }
   if (shape->kind == LEPIDA_SHAPE_IMAGE) {
     const LepidaImage *image = &((const LepidaImageShape *)shape->record)->image;
-    return lepida_image_sample(image, shape->size, comer.key);
+    return comer.rank ? lepida_image_sample_ranked(image, shape->size, comer.rank)
+                      : lepida_image_sample(image, shape->size, comer.key);
   }
   return lepida_simple_shape_sample(shape, comer);
 }

@@ -52,6 +52,7 @@ typedef struct LepidaComer {
   LepidaKey key;
   double time;         // of its birth, in scene seconds
   size_t index, count; // among those that are born with it
+  uint64_t rank; // or 0. Any run of ranks covers an image or a mesh more evenly than chance would.
 } LepidaComer;
 
 typedef struct LepidaSpot {

@@ -1,5 +1,6 @@
 #include "particles/step.h"
 
+#include "particles/behaviors/conduct.h"
 #include "particles/collision/collision.h"
 #include "particles/collision/contact.h"
 #include "particles/custom.h"
@@ -19,6 +20,7 @@ typedef struct Step {
   atomic_size_t deaths;
   LepidaField field;
   LepidaObstacles obstacles;
+  LepidaConduct conduct;
 } Step;
 
 // A swarm's very first step is only the moment that it begins at, and its births are told of with
@@ -38,15 +40,13 @@ static void finish(Step *step, LepidaBlock block, bool are_newborn) {
   if (deaths > 0) {
     step->deaths += deaths;
   }
-  if (step->field.count == 0 && step->obstacles.count == 0) {
+  if (step->field.count == 0 && step->obstacles.count == 0 && step->conduct.count == 0) {
     return;
   }
+  const LepidaRows rows = {swarm, block, step->simd, step->time};
   LepidaLanes next;
-  lepida_field_apply(&step->field, &(LepidaRows){swarm, block, step->simd, step->time}, are_newborn,
-                     &next);
-  if (step->obstacles.count > 0) {
-    lepida_collision_look_ahead(swarm, &step->obstacles, block, step->simd, &next);
-  }
+  lepida_field_apply(&step->field, &rows, are_newborn, &next);
+  lepida_conduct_steer(&step->conduct, swarm, &rows, &step->obstacles, are_newborn, &next);
   kernels->replace_velocities(&swarm->columns, block, &next);
 }
 
@@ -155,6 +155,7 @@ bool lepida_swarm_take_step(LepidaSwarm *swarm, int64_t number, mat4s frame, Lep
   step.time = lepida_swarm_step_time(swarm);
   lepida_field_build(&step.field, swarm);
   if (!lepida_obstacles_prepare(&step.obstacles, swarm, error) ||
+      !lepida_conduct_prepare(&step.conduct, swarm, workers, error) ||
       !lepida_trail_prepare(swarm, error) || !gather_events(&step, false, error)) {
     return false;
   }

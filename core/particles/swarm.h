@@ -108,6 +108,7 @@ enum {
   LEPIDA_PURPOSE_SUB_EMITTERS = 128,
   LEPIDA_PURPOSE_FORCES = 256,
   LEPIDA_PURPOSE_COLLIDERS = 512,
+  LEPIDA_PURPOSE_BEHAVIORS = 1024,
 };
 
 static inline LepidaKey lepida_swarm_key(const LepidaSwarm *swarm) {

@@ -55,7 +55,12 @@ static LepidaSwitches with_lights(LepidaSwitches switches, const LepidaDrawing *
   switches.PHONG = shading == LEPIDA_SHADING_PHONG;
   switches.OWN_AMBIENT =
       switches.PHONG && lepida_record_has(figure->material, LEPIDA_MATERIAL_AMBIENT_COLOR);
+  switches.FOG = lighting->has_fog;
   if (!switches.UNLIT) {
+    switches.SKY = lighting->has_sky;
+    switches.CASCADES = lighting->has_cascades;
+    switches.TRANSLUCENT =
+        !lepida_record_is_initial(figure->material, LEPIDA_MATERIAL_TRANSLUCENCY);
     const bool receives = lepida_record_flag(figure->node, LEPIDA_OBJECT_RECEIVE_SHADOWS);
     switches.SUNS = (uint8_t)lighting->sun_count;
     switches.SHADOWS = receives ? (uint8_t)lighting->shadow_count : 0;

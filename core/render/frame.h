@@ -9,8 +9,8 @@
 #include "render/options.h"
 #include "scene/figure.h"
 
-// The camera's comes first, then one for each sun with shadows.
-enum { LEPIDA_MAX_VIEWS = 1 + LEPIDA_MAX_SUNS };
+// The camera's comes first, then one for each shadow map.
+enum { LEPIDA_MAX_VIEWS = 1 + LEPIDA_MAX_SHADOW_MAPS };
 
 enum { LEPIDA_COLOR_PASS, LEPIDA_SHADOW_PASS };
 
@@ -60,6 +60,7 @@ typedef struct LepidaFrame {
   LepidaRenderOptions options;
   bool can_splat;
   const LepidaProgram *merge_program; // for the camera's splats, if there are any
+  const LepidaProgram *sky_program;   // if the scene has a sky
   LepidaLens lens;
   LepidaLighting lighting;
   int view_count;

@@ -2,6 +2,7 @@
 
 #include "base/srgb.h"
 #include "nodes/light.h"
+#include "scene/atmosphere.h"
 
 vec4s lepida_lighting_color(const LepidaLighting *lighting, const LepidaRecord *record, int index,
                             double time) {
@@ -23,6 +24,23 @@ static void read_colors(const LepidaLighting *lighting, const LepidaRecord *ligh
   *specular = glms_vec4_scale(lepida_lighting_color(lighting, light, highlight, time), intensity);
 }
 
+static bool add_shadows(LepidaLighting *lighting, const LepidaRecord *sun, int index, double time,
+                        LepidaError *error) {
+  const int count = lepida_record_integer(sun, LEPIDA_SUN_SHADOW_CASCADES);
+  const bool is_limited = lepida_record_has(sun, LEPIDA_SUN_SHADOW_DISTANCE);
+  if (lighting->shadow_count + count > LEPIDA_MAX_SHADOW_MAPS) {
+    return lepida_fail(error, "a scene's suns have at most %d shadow_cascades among them",
+                       LEPIDA_MAX_SHADOW_MAPS);
+  }
+  lighting->has_cascades |= count > 1 || is_limited;
+  for (int farther = count; farther-- > 0;) {
+    lighting->shadows[lighting->shadow_count++] = (LepidaCascade){
+        index, lepida_record_integer(sun, LEPIDA_SUN_SHADOW_SIZE), farther,
+        is_limited ? (float)lepida_record_number(sun, LEPIDA_SUN_SHADOW_DISTANCE, time) : INFINITY};
+  }
+  return true;
+}
+
 static bool add_sun(LepidaLighting *lighting, const LepidaRecord *sun, double time,
                     LepidaError *error) {
   if (lighting->sun_count == LEPIDA_MAX_SUNS) {
@@ -30,9 +48,11 @@ static bool add_sun(LepidaLighting *lighting, const LepidaRecord *sun, double ti
   }
   int index = lighting->sun_count++;
   if (lepida_record_flag(sun, LEPIDA_SUN_SHADOWS)) {
-    lighting->block.suns[index] = lighting->block.suns[lighting->shadow_count];
-    index = lighting->shadow_count++;
-    lighting->shadow_sizes[index] = lepida_record_integer(sun, LEPIDA_SUN_SHADOW_SIZE);
+    lighting->block.suns[index] = lighting->block.suns[lighting->shadowing_suns];
+    index = lighting->shadowing_suns++;
+    if (!add_shadows(lighting, sun, index, time, error)) {
+      return false;
+    }
   }
   lighting->block.suns[index].towards =
       glms_vec4(glms_vec3_negate(lepida_sun_direction(sun, time)), 0);
@@ -60,6 +80,41 @@ static void add_usual_sun(LepidaLighting *lighting, const LepidaLens *lens) {
   lighting->sun_count = 1;
   lighting->block.suns[0].towards = glms_vec4(lepida_transform_vector(lens->pose, towards), 0);
   lighting->block.suns[0].color = lighting->block.suns[0].specular = glms_vec4_broadcast(0.75F);
+}
+
+static void add_sky(LepidaLighting *lighting, const LepidaRecord *sky, double time) {
+  LepidaFrameBlock *block = &lighting->block;
+  const float halo = (float)lepida_record_number(sky, LEPIDA_SKY_HALO, time);
+  lighting->has_sky = true;
+  block->sky.zenith = lepida_lighting_color(lighting, sky, LEPIDA_SKY_ZENITH, time);
+  block->sky.horizon = lepida_lighting_color(lighting, sky, LEPIDA_SKY_HORIZON, time);
+  block->sky.ground = lepida_lighting_color(lighting, sky, LEPIDA_SKY_GROUND, time);
+  block->sky.halo = glms_vec4_scale(block->suns[0].color, halo);
+  block->sky.sun = block->suns[0].towards;
+  const float ambient = (float)lepida_record_number(sky, LEPIDA_SKY_AMBIENT, time);
+  block->ambient = glms_vec4(glms_vec3_broadcast(ambient), block->ambient.w);
+}
+
+static void add_fog(LepidaLighting *lighting, const LepidaRecord *scene, double time) {
+  const LepidaRecord *fog = lepida_record_resource(scene, LEPIDA_SCENE_FOG);
+  const bool has_color = lepida_record_has(fog, LEPIDA_FOG_COLOR);
+  lighting->has_fog = true;
+  lighting->block.fog_color =
+      has_color ? lepida_lighting_color(lighting, fog, LEPIDA_FOG_COLOR, time)
+                : lepida_lighting_color(lighting, scene, LEPIDA_SCENE_BACKGROUND, time);
+  lighting->block.fog_color.w = lighting->has_sky && !has_color;
+  lighting->block.fog = (vec4s){{(float)lepida_record_number(fog, LEPIDA_FOG_START, time),
+                                 1 / (float)lepida_record_number(fog, LEPIDA_FOG_DISTANCE, time)}};
+}
+
+// An orthographic camera sees the sky as one with its `fov` would.
+static void aim_pixels(LepidaFrameBlock *block, const LepidaLens *lens,
+                       const LepidaTarget *target) {
+  const float pixel = 2 * tanf(glm_rad(lens->fov) / 2) / (float)target->height;
+  block->rightward = glms_vec4_scale(lens->pose.col[0], pixel);
+  block->upward = glms_vec4_scale(lens->pose.col[1], pixel);
+  block->rightward.w = (float)target->width / 2;
+  block->upward.w = (float)target->height / 2;
 }
 
 bool lepida_lighting_gather(const LepidaScene *scene, const LepidaLens *lens,
@@ -99,12 +154,26 @@ bool lepida_lighting_gather(const LepidaScene *scene, const LepidaLens *lens,
   if (!has_light) {
     add_usual_sun(lighting, lens);
   }
+  LepidaUsualSky usual;
+  const LepidaRecord *sky = lepida_scene_sky(scene, &usual);
+  if (sky) {
+    add_sky(lighting, sky, time);
+    aim_pixels(&lighting->block, lens, target);
+  }
+  if (lepida_record_has(options, LEPIDA_SCENE_FOG)) {
+    add_fog(lighting, options, time);
+  }
   return true;
 }
 
-void lepida_lighting_set_shadow(LepidaLighting *lighting, int sun, const LepidaView *view) {
+void lepida_lighting_set_shadow(LepidaLighting *lighting, int map, const LepidaView *view,
+                                float far) {
   const vec3s half = glms_vec3_broadcast(0.5F);
   const mat4s clip_to_texture = lepida_transform(half, glms_vec3_zero(), half);
-  lighting->block.suns[sun].to_shadow = glms_mat4_mul(clip_to_texture, view->view_projection);
-  lighting->block.suns[sun].towards.w = 1 / view->pixels;
+  const bool is_first = map == 0 || lighting->shadows[map - 1].farther == 0;
+  lighting->block.shadows[map].to_map = glms_mat4_mul(clip_to_texture, view->view_projection);
+  lighting->block.shadows[map].texel = 1 / view->pixels;
+  lighting->block.shadows[map].sun = (float)lighting->shadows[map].sun;
+  lighting->block.shadows[map].near = is_first ? 1e-18F : lighting->block.shadows[map - 1].far;
+  lighting->block.shadows[map].far = fminf(far, 1e18F);
 }

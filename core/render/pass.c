@@ -67,6 +67,13 @@ static void draw(const LepidaFrame *frame, const LepidaDrawing *drawing, int vie
   }
 }
 
+void lepida_pass_sky(const LepidaFrame *frame, const LepidaTarget *target) {
+  glDisable(GL_DEPTH_TEST);
+  glUseProgram(frame->sky_program->name);
+  lepida_target_cover(target);
+  glEnable(GL_DEPTH_TEST);
+}
+
 void lepida_pass_draw(const LepidaFrame *frame, int view, LepidaStats *stats) {
   for (size_t i = 0; i < frame->drawing_count; i++) {
     if (view > 0 || frame->drawings[i].blend == LEPIDA_BLEND_NONE) {

@@ -4,6 +4,9 @@
 #include "render/frame.h"
 #include "render/stats.h"
 
+// Fills the picture with the sky, and leaves its depths.
+void lepida_pass_sky(const LepidaFrame *frame, const LepidaTarget *target);
+
 // Draws all the triangles that one view sees, but for those that the camera sees blended, and
 // counts the calls.
 void lepida_pass_draw(const LepidaFrame *frame, int view, LepidaStats *stats);

@@ -23,8 +23,8 @@ bool lepida_frame_begin(LepidaFrame *frame, const LepidaScene *scene, const Lepi
   }
   frame->can_splat = frame->options.compute && !frame->options.wireframe &&
                      lepida_target_sample_count(target) <= frame->splat_limit;
-  for (int sun = 0; sun < frame->lighting.shadow_count; sun++) {
-    const size_t size = (size_t)frame->lighting.shadow_sizes[sun];
+  for (int map = 0; map < frame->lighting.shadow_count; map++) {
+    const size_t size = (size_t)frame->lighting.shadows[map].size;
     frame->can_splat &= size * size <= frame->splat_limit;
   }
   return true;
@@ -70,6 +70,16 @@ static const LepidaDrawing *find_floor(const LepidaFrame *frame) {
   return floor;
 }
 
+// Without a limit, the last map has none, and the others share out the distance that casters reach.
+static float reach_of(LepidaCascade cascade, const LepidaLens *lens, LepidaBox casters) {
+  float distance = cascade.distance;
+  if (distance == INFINITY && cascade.farther > 0) {
+    const LepidaBox seen = lepida_box_transformed(casters, glms_mat4_inv(lens->pose));
+    distance = fminf(fmaxf(-seen.min.z, lens->near), lens->far);
+  }
+  return distance * powf(3, (float)-cascade.farther);
+}
+
 static void fit_shadows(LepidaFrame *frame) {
   const LepidaDrawing *floor = find_floor(frame);
   LepidaShadowScene boxes = LEPIDA_EMPTY_SHADOW_SCENE;
@@ -86,12 +96,15 @@ static void fit_shadows(LepidaFrame *frame) {
       boxes.receivers = receives ? lepida_box_union(boxes.receivers, box) : boxes.receivers;
     }
   }
-  for (int sun = 0; sun < frame->lighting.shadow_count; sun++) {
-    const vec3s direction = glms_vec3_negate(glms_vec3(frame->lighting.block.suns[sun].towards));
+  for (int map = 0; map < frame->lighting.shadow_count; map++) {
+    const LepidaCascade cascade = frame->lighting.shadows[map];
+    const vec3s towards = glms_vec3(frame->lighting.block.suns[cascade.sun].towards);
+    const float far = reach_of(cascade, &frame->lens, boxes.casters);
+    LepidaView camera = frame->views[0];
+    camera.planes[LEPIDA_FAR_PLANE].w -= fmaxf(frame->lens.far - far, 0);
     LepidaView *view = &frame->views[frame->view_count++];
-    *view =
-        lepida_shadow_fit(&boxes, &frame->views[0], direction, frame->lighting.shadow_sizes[sun]);
-    lepida_lighting_set_shadow(&frame->lighting, sun, view);
+    *view = lepida_shadow_fit(&boxes, &camera, glms_vec3_negate(towards), cascade.size);
+    lepida_lighting_set_shadow(&frame->lighting, map, view, far);
   }
 }
 
@@ -121,7 +134,12 @@ bool lepida_frame_plan(LepidaFrame *frame, const LepidaScene *scene, LepidaCache
   if (!lepida_cull(frame, error) || !lepida_sort(frame, error)) {
     return false;
   }
-  frame->merge_program = NULL;
+  const LepidaSwitches sky = {.BACKDROP = true, .LINEAR_LIGHT = frame->lighting.is_linear};
+  frame->merge_program = frame->sky_program = NULL;
+  if (frame->lighting.has_sky &&
+      !(frame->sky_program = lepida_program(cache, &(LepidaStack){0}, &sky, error))) {
+    return false;
+  }
   if (!lepida_splats_wanted(frame, 0)) {
     return true;
   }

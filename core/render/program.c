@@ -12,19 +12,22 @@ static const char FRAGMENT_EFFECTS[] = "fragment effects";
 
 typedef struct Stage {
   GLenum type; // 0 ends a pipeline
-  const char *parts[8];
+  const char *parts[9];
 } Stage;
 
 static const Stage plain_pipeline[] = {
     {GL_VERTEX_SHADER,
-     {VERTEX_EFFECTS, "attributes", "shadows", "lighting", "varyings", "place", "vertex"}},
-    {GL_FRAGMENT_SHADER, {FRAGMENT_EFFECTS, "shadows", "lighting", "varyings", "fragment"}},
+     {VERTEX_EFFECTS, "attributes", "shadows", "atmosphere", "lighting", "varyings", "place",
+      "vertex"}},
+    {GL_FRAGMENT_SHADER,
+     {FRAGMENT_EFFECTS, "shadows", "atmosphere", "lighting", "varyings", "fragment"}},
     {0},
 };
 
 static const Stage trail_pipeline[] = {
-    {GL_VERTEX_SHADER, {"attributes", "shadows", "lighting", "varyings", "trail"}},
-    {GL_FRAGMENT_SHADER, {FRAGMENT_EFFECTS, "shadows", "lighting", "varyings", "fragment"}},
+    {GL_VERTEX_SHADER, {"attributes", "shadows", "atmosphere", "lighting", "varyings", "trail"}},
+    {GL_FRAGMENT_SHADER,
+     {FRAGMENT_EFFECTS, "shadows", "atmosphere", "lighting", "varyings", "fragment"}},
     {0},
 };
 
@@ -32,19 +35,28 @@ static const Stage tessellated_pipeline[] = {
     {GL_VERTEX_SHADER, {"attributes", "tessellation_vertex"}},
     {GL_TESS_CONTROL_SHADER, {"tessellation_control"}},
     {GL_TESS_EVALUATION_SHADER,
-     {VERTEX_EFFECTS, "shadows", "lighting", "varyings", "place", "tessellation_evaluation"}},
-    {GL_FRAGMENT_SHADER, {FRAGMENT_EFFECTS, "shadows", "lighting", "varyings", "fragment"}},
+     {VERTEX_EFFECTS, "shadows", "atmosphere", "lighting", "varyings", "place",
+      "tessellation_evaluation"}},
+    {GL_FRAGMENT_SHADER,
+     {FRAGMENT_EFFECTS, "shadows", "atmosphere", "lighting", "varyings", "fragment"}},
     {0},
 };
 
 static const Stage splat_pipeline[] = {
-    {GL_COMPUTE_SHADER, {VERTEX_EFFECTS, "shadows", "lighting", "splat_buffer", "splat"}},
+    {GL_COMPUTE_SHADER,
+     {VERTEX_EFFECTS, "shadows", "atmosphere", "lighting", "splat_buffer", "splat"}},
     {0},
 };
 
 static const Stage splat_merge_pipeline[] = {
     {GL_VERTEX_SHADER, {"screen_vertex"}},
     {GL_FRAGMENT_SHADER, {"splat_buffer", "splat_merge"}},
+    {0},
+};
+
+static const Stage backdrop_pipeline[] = {
+    {GL_VERTEX_SHADER, {"screen_vertex"}},
+    {GL_FRAGMENT_SHADER, {"atmosphere", "backdrop"}},
     {0},
 };
 
@@ -68,6 +80,7 @@ static void write_stage(const Stage *stage, const LepidaStack *stack,
                     LEPIDA_MAX_SUNS, LEPIDA_MAX_LAMPS, LEPIDA_MAX_SAMPLES);
   lepida_text_print(glsl, "#define MAX_FRAMES %d.0\n#define TRAIL_SAMPLES %d\n", LEPIDA_MAX_FRAMES,
                     LEPIDA_TRAIL_SAMPLES);
+  lepida_text_print(glsl, "#define MAX_SHADOW_MAPS %d\n", LEPIDA_MAX_SHADOW_MAPS);
 #define DEFINE(name) lepida_text_print(glsl, "#define " #name " %d\n", switches->name);
   LEPIDA_SWITCHES(DEFINE)
 #undef DEFINE
@@ -109,6 +122,7 @@ static bool attach_stage(GLuint program, const Stage *stage, const LepidaStack *
 static bool build(GLuint program, const LepidaStack *stack, const LepidaSwitches *switches,
                   LepidaError *error) {
   const Stage *stage = switches->RESOLVE        ? resolve_pipeline
+                       : switches->BACKDROP     ? backdrop_pipeline
                        : switches->SPLAT        ? splat_pipeline
                        : switches->SPLAT_MERGE  ? splat_merge_pipeline
                        : switches->TRAIL_POINTS ? trail_pipeline
@@ -157,7 +171,7 @@ static void find_uniforms(LepidaProgram *program, const LepidaStack *stack) {
   glUniform1i(glGetUniformLocation(name, "picture"), LEPIDA_UNIT_MATERIAL);
   glUniform1i(glGetUniformLocation(name, "veil"), LEPIDA_UNIT_SCREEN);
   glUniform1i(glGetUniformLocation(name, "opaque_depths"), LEPIDA_UNIT_SCREEN);
-  for (int i = 0; i < LEPIDA_MAX_SUNS; i++) {
+  for (int i = 0; i < LEPIDA_MAX_SHADOW_MAPS; i++) {
     snprintf(text, sizeof text, "shadow_maps[%d]", i);
     glUniform1i(glGetUniformLocation(name, text), LEPIDA_UNIT_SHADOWS + i);
   }

@@ -6,7 +6,12 @@
 
 #include <glad/gl.h>
 
-enum { LEPIDA_MAX_SUNS = 4, LEPIDA_MAX_LAMPS = 32, LEPIDA_MAX_SAMPLES = 32 };
+enum {
+  LEPIDA_MAX_SUNS = 4,
+  LEPIDA_MAX_SHADOW_MAPS = 4,
+  LEPIDA_MAX_LAMPS = 32,
+  LEPIDA_MAX_SAMPLES = 32
+};
 
 enum { LEPIDA_SPLAT_GROUP = 256 }; // threads
 
@@ -17,7 +22,7 @@ enum {
   LEPIDA_UNIT_INSTANCES,
   LEPIDA_UNIT_MATERIAL,
   LEPIDA_UNIT_SHADOWS,
-  LEPIDA_UNIT_EFFECTS = LEPIDA_UNIT_SHADOWS + LEPIDA_MAX_SUNS,
+  LEPIDA_UNIT_EFFECTS = LEPIDA_UNIT_SHADOWS + LEPIDA_MAX_SHADOW_MAPS,
   LEPIDA_UNIT_COUNT = 16,
   LEPIDA_UNIT_SCREEN = LEPIDA_UNIT_COUNT, // for what an earlier part of the frame has drawn
 };
@@ -31,7 +36,7 @@ enum {
   X(TEXTURED) X(ADD_TINT) X(CUTOUT) X(BOTH_SIDES) X(FLIP_BACKS) X(FRAGMENT_HOOKS)                  \
   X(UNLIT) X(PHONG) X(OWN_AMBIENT) X(SUNS) X(SHADOWS) X(LAMPS)                                     \
   X(LOOKS) X(SCALED) X(LAYERS) X(FLIPBOOK) X(CROSSFADE) X(TRAIL_POINTS)                            \
-  X(BLENDED) X(ADDITIVE) X(SOFT_EDGE)
+  X(BLENDED) X(ADDITIVE) X(SOFT_EDGE) X(BACKDROP) X(SKY) X(FOG) X(CASCADES) X(TRANSLUCENT)
 // clang-format on
 
 typedef struct LepidaSwitches {
@@ -48,7 +53,7 @@ typedef struct LepidaSwitches {
   X(material_color) X(material_ambient) X(material_specular) X(shininess) X(cutoff)                \
   X(probe_positions) X(probe_normals) X(probe_uvs) X(probe_colors)                                 \
   X(patch_fits) X(patch_diagonals) X(front_sign) X(splat_size) X(splat_sample)                     \
-  X(flipbook) X(soft_edge) X(trail_widths) X(trail_colors)
+  X(flipbook) X(soft_edge) X(trail_widths) X(trail_colors) X(translucency)
 // clang-format on
 
 typedef struct LepidaProgram {

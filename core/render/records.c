@@ -1,6 +1,7 @@
 #include "render/records.h"
 
 #include "base/kernel_math.h"
+#include "particles/behaviors/flier.h"
 #include "particles/custom.h"
 #include "particles/flipbook.h"
 #include "render/cull_kernels.h"
@@ -14,6 +15,7 @@ typedef struct Writer {
   LepidaLayout layout;
   float shared[LEPIDA_MAX_RECORD]; // an object's whole record; a particle's starts as this
   int custom_slots[LEPIDA_MAX_EFFECTS][LEPIDA_MAX_EFFECT_CUSTOM]; // in the swarm, or -1
+  int flight_inputs[LEPIDA_MAX_FIELDS]; // what flight gives each field, or -1
   LepidaViewer viewer;
   float *texels; // for a whole swarm
 } Writer;
@@ -34,6 +36,12 @@ static void prepare_effect(Writer *writer, int slot) {
     if (field->kind < LEPIDA_FIELD_CUSTOM || field->slot != slot) {
       continue;
     }
+    const bool is_clock = field->kind == LEPIDA_FIELD_CLOCK;
+    if (is_per_particle && field->width == 1 && lepida_swarm_flight(figure->swarm)) {
+      writer->flight_inputs[i] = lepida_flier_input(
+          is_clock ? definition->clocks[field->index].name : definition->custom[field->index].name,
+          is_clock);
+    }
     const double *lanes = field->kind == LEPIDA_FIELD_CUSTOM ? inputs.custom[field->index]
                                                              : &inputs.clocks[field->index];
     for (int lane = 0; lane < field->width; lane++) {
@@ -51,6 +59,7 @@ static void prepare(Writer *writer, const LepidaFrame *frame, const LepidaDrawin
   lepida_layout_plan(&figure->stack, drawing->has_looks, &writer->layout);
   memset(writer->shared, 0, (size_t)writer->layout.texels * sizeof(vec4s));
   memcpy(writer->shared, unmoved, sizeof unmoved);
+  memset(writer->flight_inputs, -1, sizeof writer->flight_inputs);
   for (int slot = 0; slot < figure->stack.count; slot++) {
     prepare_effect(writer, slot);
   }
@@ -95,7 +104,10 @@ static void write_field(const Writer *writer, const LepidaRecordField *field,
                         const LepidaPoses *poses, Run run) {
   const LepidaFigure *figure = writer->figure;
   float *target = run.records + field->offset;
-  if (field->kind == LEPIDA_FIELD_CLOCK) {
+  const int flight_input = writer->flight_inputs[field - writer->layout.fields];
+  if (flight_input >= 0) {
+    lepida_fliers_read(figure->swarm, flight_input, run.rows, target, run.stride);
+  } else if (field->kind == LEPIDA_FIELD_CLOCK) {
     write_clock(writer, field, run);
   } else if (field->kind == LEPIDA_FIELD_CUSTOM) {
     const int slot = writer->custom_slots[field->slot][field->index];

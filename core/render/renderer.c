@@ -7,6 +7,7 @@
 #include "render/records.h"
 #include "render/splats.h"
 #include "render/target.h"
+#include "scene/atmosphere.h"
 
 #include <string.h>
 
@@ -15,7 +16,7 @@ enum { SHADOW_TRIANGLES, COLOR_TRIANGLES, SHADOWS_DONE, COLOR_DONE, QUERY_COUNT 
 struct LepidaRenderer {
   LepidaCache cache;
   LepidaTarget target;
-  LepidaShadowMap shadow_maps[LEPIDA_MAX_SUNS];
+  LepidaShadowMap shadow_maps[LEPIDA_MAX_SHADOW_MAPS];
   LepidaRecords records;
   GLuint frame_block;
   LepidaFrame frame;
@@ -94,12 +95,12 @@ static void draw_passes(LepidaRenderer *renderer, vec4s background) {
   const LepidaFrame *frame = &renderer->frame;
   glGetInteger64v(GL_TIMESTAMP, &renderer->passes_began);
   glBeginQuery(GL_PRIMITIVES_GENERATED, renderer->queries[SHADOW_TRIANGLES]);
-  for (int sun = 0; sun < frame->lighting.shadow_count; sun++) {
-    lepida_shadow_map_begin(&renderer->shadow_maps[sun], sun, frame->lighting.shadow_sizes[sun]);
-    if (lepida_splats_wanted(frame, 1 + sun)) {
-      lepida_splats_draw_shadows(&renderer->splats, frame, sun, &renderer->stats);
+  for (int map = 0; map < frame->lighting.shadow_count; map++) {
+    lepida_shadow_map_begin(&renderer->shadow_maps[map], map, frame->lighting.shadows[map].size);
+    if (lepida_splats_wanted(frame, 1 + map)) {
+      lepida_splats_draw_shadows(&renderer->splats, frame, map, &renderer->stats);
     }
-    lepida_pass_draw(frame, 1 + sun, &renderer->stats);
+    lepida_pass_draw(frame, 1 + map, &renderer->stats);
   }
   glEndQuery(GL_PRIMITIVES_GENERATED);
   glQueryCounter(renderer->queries[SHADOWS_DONE], GL_TIMESTAMP);
@@ -110,6 +111,9 @@ static void draw_passes(LepidaRenderer *renderer, vec4s background) {
   }
 
   lepida_target_begin(&renderer->target, background);
+  if (frame->sky_program) {
+    lepida_pass_sky(frame, &renderer->target);
+  }
   if (frame->merge_program) {
     lepida_splats_draw_colors(&renderer->splats, frame, &renderer->target, &renderer->stats);
   }
@@ -136,8 +140,7 @@ bool lepida_renderer_draw(LepidaRenderer *renderer, const LepidaScene *scene,
   upload_lighting(frame);
   renderer->stats = (LepidaStats){.cull_time = lepida_stopwatch() - began};
   lepida_stats_count(&renderer->stats, frame);
-  draw_passes(renderer, lepida_record_vec4(&scene->record, LEPIDA_SCENE_BACKGROUND,
-                                           lepida_scene_time(scene)));
+  draw_passes(renderer, lepida_scene_background(scene));
   const bool ok =
       lepida_target_resolve(&renderer->target, frame->lighting.is_linear, &renderer->cache, error);
   glQueryCounter(renderer->queries[COLOR_DONE], GL_TIMESTAMP);

@@ -118,13 +118,13 @@ static void splat_view(const LepidaFrame *frame, int view, int width, int height
 }
 
 // Positive floats order as their bits do, so the buffer is a depth image as it stands.
-void lepida_splats_draw_shadows(LepidaSplats *splats, const LepidaFrame *frame, int sun,
+void lepida_splats_draw_shadows(LepidaSplats *splats, const LepidaFrame *frame, int map,
                                 LepidaStats *stats) {
   const uint32_t one = 0x3f800000;
-  const int size = frame->lighting.shadow_sizes[sun];
+  const int size = frame->lighting.shadows[map].size;
   clear(splats, frame, (size_t)size * (size_t)size, one);
-  splat_view(frame, 1 + sun, size, size, stats);
-  glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_SHADOWS + sun);
+  splat_view(frame, 1 + map, size, size, stats);
+  glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_SHADOWS + map);
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, splats->buffer);
   glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size, size, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);

@@ -17,8 +17,8 @@ size_t lepida_splats_limit(void);
 // Whether any particle is splatted in the view.
 bool lepida_splats_wanted(const LepidaFrame *frame, int view);
 
-// Replaces the contents of a sun's map, which must be bound to its unit.
-void lepida_splats_draw_shadows(LepidaSplats *splats, const LepidaFrame *frame, int sun,
+// Replaces the contents of a shadow map, which must be bound to its unit.
+void lepida_splats_draw_shadows(LepidaSplats *splats, const LepidaFrame *frame, int map,
                                 LepidaStats *stats);
 
 // Draws into the target, which must be bound, with the frame's merging program.

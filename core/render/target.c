@@ -177,11 +177,11 @@ void lepida_target_present(const LepidaTarget *target, int width, int height) {
                     GL_NEAREST);
 }
 
-void lepida_shadow_map_begin(LepidaShadowMap *map, int sun, int size) {
+void lepida_shadow_map_begin(LepidaShadowMap *map, int index, int size) {
   if (map->size != size) {
     glDeleteFramebuffers(1, &map->framebuffer);
     glDeleteTextures(1, &map->texture);
-    glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_SHADOWS + sun);
+    glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_SHADOWS + index);
     map->size = size;
     map->framebuffer = new_framebuffer();
     map->texture = attach_texture(GL_DEPTH_COMPONENT32F, size, size, 1);

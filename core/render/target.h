@@ -49,5 +49,5 @@ typedef struct LepidaShadowMap {
   GLuint framebuffer, texture;
 } LepidaShadowMap;
 
-// Binds and clears the map, for a shadow pass. The texture stays bound to its sun's unit.
-void lepida_shadow_map_begin(LepidaShadowMap *map, int sun, int size);
+// Binds and clears the map, for a shadow pass. The texture stays bound to the unit for its index.
+void lepida_shadow_map_begin(LepidaShadowMap *map, int index, int size);

@@ -49,6 +49,8 @@ static void bind_material(const LepidaRecord *material, double time, const Lepid
                lepida_lighting_color(lighting, material, LEPIDA_MATERIAL_SPECULAR_COLOR, time).raw);
   glUniform1f(program->shininess,
               (float)lepida_record_number(material, LEPIDA_MATERIAL_SHININESS, time));
+  glUniform1f(program->translucency,
+              (float)lepida_record_number(material, LEPIDA_MATERIAL_TRANSLUCENCY, time));
   glUniform1f(program->cutoff, (float)lepida_record_number(material, LEPIDA_MATERIAL_CUTOFF, time));
 }
 

@@ -20,7 +20,7 @@ LepidaView lepida_view_of_lens(const LepidaLens *lens, int width, int height) {
   const vec3s backward = lepida_lens_backward(lens);
   const float at_lens = glms_vec3_dot(backward, lepida_lens_position(lens));
   view.planes[4] = glms_vec4(glms_vec3_negate(backward), at_lens - lens->near);
-  view.planes[5] = glms_vec4(backward, lens->far - at_lens);
+  view.planes[LEPIDA_FAR_PLANE] = glms_vec4(backward, lens->far - at_lens);
 
   const bool is_orthographic = lens->ortho_height > 0;
   view.depth = rows.col[3];

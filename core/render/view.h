@@ -3,7 +3,7 @@
 
 #include "nodes/camera.h"
 
-enum { LEPIDA_MAX_PLANES = 24 };
+enum { LEPIDA_MAX_PLANES = 24, LEPIDA_FAR_PLANE = 5 }; // the second, among a camera's
 
 typedef struct LepidaView {
   mat4s view_projection;

@@ -1,6 +1,8 @@
 #include "scene/figure.h"
 
+#include "particles/behaviors/flier.h"
 #include "particles/custom.h"
+#include "particles/region.h"
 #include "particles/variation.h"
 
 static bool has_trails(const LepidaMember *member) {
@@ -121,8 +123,22 @@ bool lepida_figure_describe(const LepidaScene *scene, const LepidaMember *member
   return true;
 }
 
-bool lepida_scene_bounds(const LepidaScene *scene, LepidaWorkers *workers, LepidaBox *box,
-                         LepidaError *error) {
+// Fliers are framed by the middle of their region. That holds still, and is near enough to show
+// what they are.
+static LepidaBox box_to_frame(const LepidaFigure *figure) {
+  const LepidaRecord *flight = figure->swarm ? lepida_swarm_flight(figure->swarm) : NULL;
+  const LepidaRecord *shape = flight ? lepida_record_resource(flight, LEPIDA_FLIGHT_REGION) : NULL;
+  if (!shape) {
+    return figure->box;
+  }
+  const LepidaSolid region = lepida_region_solid(shape, figure->time);
+  const vec3s half = glms_vec3_scale(region.half, 0.35F);
+  return lepida_box_transformed((LepidaBox){glms_vec3_negate(half), half},
+                                glms_mat4_mul(figure->transform, glms_mat4_inv(region.to_local)));
+}
+
+static bool bound(const LepidaScene *scene, bool is_to_frame, LepidaWorkers *workers,
+                  LepidaBox *box, LepidaError *error) {
   *box = LEPIDA_EMPTY_BOX;
   for (size_t i = 0; i < scene->cast.count; i++) {
     const LepidaMember *member = &scene->cast.members[i];
@@ -135,11 +151,16 @@ bool lepida_scene_bounds(const LepidaScene *scene, LepidaWorkers *workers, Lepid
                                   error)) {
         return false;
       }
-      *box = lepida_box_union(*box, figure.box);
+      *box = lepida_box_union(*box, is_to_frame ? box_to_frame(&figure) : figure.box);
       first = index > 0 ? first : figure;
     }
   }
   return true;
+}
+
+bool lepida_scene_bounds(const LepidaScene *scene, LepidaWorkers *workers, LepidaBox *box,
+                         LepidaError *error) {
+  return bound(scene, false, workers, box, error);
 }
 
 bool lepida_scene_lens(const LepidaScene *scene, float aspect, LepidaWorkers *workers,
@@ -150,7 +171,7 @@ bool lepida_scene_lens(const LepidaScene *scene, float aspect, LepidaWorkers *wo
     camera = lepida_record_schema(node) == &lepida_camera_schema ? node : NULL;
   }
   LepidaBox box;
-  if (!camera && !lepida_scene_bounds(scene, workers, &box, error)) {
+  if (!camera && !bound(scene, true, workers, &box, error)) {
     return false;
   }
   *lens = camera ? lepida_camera_lens(camera, lepida_scene_time(scene))

@@ -4,7 +4,7 @@ local scenes = {}
 ---The bundled examples, simplest first.
 scenes.examples = {
   "torus", "ripple", "butterfly", "detail", "swarm", "flag", "fish", "dissolve",
-  "fountain", "fireflies", "fireworks", "leaves", "storm",
+  "fountain", "fireflies", "fireworks", "leaves", "perching", "formation", "meadow", "storm",
 }
 
 ---@param name string a path, or the name of an example

@@ -9,7 +9,8 @@ local PREAMBLE = [[
 ---@class lepida
 ---@field version string
 local lepida = {
-  collider = {}, effect = {}, force = {}, light = {}, mesh = {}, shape = {}, texture = {},
+  behavior = {}, collider = {}, effect = {}, force = {}, light = {}, mesh = {}, shape = {},
+  texture = {},
 }
 
 ---@class lepida.Vector
@@ -56,6 +57,9 @@ local lepida = {
 ---@field [string] any
 
 ---@class lepida.Force: lepida.Resource
+---@field [string] any
+
+---@class lepida.Behavior: lepida.Resource
 ---@field [string] any
 
 ---@class lepida.Collider: lepida.Resource

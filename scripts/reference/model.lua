@@ -17,8 +17,9 @@ local model = {}
 
 -- Families in the order of the reference, with the class that their members have in common.
 local FAMILIES = {
-  { "scene" }, { "node", "Node" }, { "group" }, { "shape", "Shape" }, { "force", "Force" },
-  { "collider", "Collider" }, { "material" }, { "effect", "Effect" }, { "renderer" }, { "options" },
+  { "scene" }, { "atmosphere" }, { "node", "Node" }, { "group" }, { "shape", "Shape" },
+  { "force", "Force" }, { "behavior", "Behavior" }, { "collider", "Collider" }, { "material" },
+  { "effect", "Effect" }, { "renderer" }, { "options" },
 }
 
 -- Types without options, each with a specimen to ask for its members.

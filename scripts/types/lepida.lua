@@ -4,7 +4,8 @@
 ---@class lepida
 ---@field version string
 local lepida = {
-  collider = {}, effect = {}, force = {}, light = {}, mesh = {}, shape = {}, texture = {},
+  behavior = {}, collider = {}, effect = {}, force = {}, light = {}, mesh = {}, shape = {},
+  texture = {},
 }
 
 ---@class lepida.Vector
@@ -51,6 +52,9 @@ local lepida = {
 ---@field [string] any
 
 ---@class lepida.Force: lepida.Resource
+---@field [string] any
+
+---@class lepida.Behavior: lepida.Resource
 ---@field [string] any
 
 ---@class lepida.Collider: lepida.Resource
@@ -119,6 +123,10 @@ local lepida = {
 ---@field mesh? lepida.Mesh # The one that it is drawn as.
 ---@field texture? lepida.Texture # The one that it wears.
 ---@field collider? lepida.Collider # The one that it lies on, or is landing on.
+---@field state? string # With flight: "flying", "gliding", "landing" or "resting".
+---@field beat? number # With flight: radians; the wings are at the top at pi / 2.
+---@field hold? number # With flight: from 0, flapping, to 1, with the wings at `hold_angle`.
+---@field hold_angle? number # With flight: degrees above level.
 ---@field custom table<string, any> # By name.
 
 ---@class lepida.ParticleEvent
@@ -147,9 +155,11 @@ local lepida = {
 ---Nodes, and a time.
 ---@class lepida.Scene: lepida.Resource
 ---@field seed integer # Picks all that is random.
----@field background lepida.Rgb|lepida.Curve # What shows where nothing is drawn. Its alpha is kept.
+---@field background? lepida.Rgb|lepida.Curve # Its alpha is kept. Without it, black; or behind a swarm with flight, the usual sky.
 ---@field ambient number|lepida.Curve # The linear intensity of the light that comes from all around.
 ---@field ambient_color lepida.Rgb|lepida.Curve # That light's colour.
+---@field sky? lepida.Sky # It takes the place of the background and the ambient light.
+---@field fog? lepida.Fog # Without it, none.
 ---@field step_rate number # Steps of the simulation a second, whatever the frame rate.
 ---@field color_space "linear"|"gamma" # Decodes sRGB, lights and encodes again; or converts nothing.
 ---@field camera? lepida.Camera # Without it, the first camera that was added, or one that frames the contents.
@@ -220,9 +230,11 @@ function Scene:view(aspect) end
 
 ---@class lepida.SceneOptions
 ---@field seed? integer # Picks all that is random.
----@field background? lepida.Rgb|lepida.Curve # What shows where nothing is drawn. Its alpha is kept.
+---@field background? lepida.Rgb|lepida.Curve # Its alpha is kept. Without it, black; or behind a swarm with flight, the usual sky.
 ---@field ambient? number|lepida.Curve # The linear intensity of the light that comes from all around.
 ---@field ambient_color? lepida.Rgb|lepida.Curve # That light's colour.
+---@field sky? lepida.Sky # It takes the place of the background and the ambient light.
+---@field fog? lepida.Fog # Without it, none.
 ---@field step_rate? number # Steps of the simulation a second, whatever the frame rate.
 ---@field color_space? "linear"|"gamma" # Decodes sRGB, lights and encodes again; or converts nothing.
 ---@field camera? lepida.Camera # Without it, the first camera that was added, or one that frames the contents.
@@ -232,6 +244,44 @@ function Scene:view(aspect) end
 ---@param options? lepida.SceneOptions
 ---@return lepida.Scene
 function lepida.scene(options) end
+
+---Fades what is far away.
+---@class lepida.Fog: lepida.Resource
+---@field distance number|lepida.Curve # Over each such distance, what is left of a thing's own colour halves.
+---@field start number|lepida.Curve # The air is clear up to this distance from the camera.
+---@field color? lepida.Rgb|lepida.Curve # Without it, that of the sky behind, or of the background.
+local Fog = {}
+
+---@class lepida.FogOptions
+---@field distance? number|lepida.Curve # Over each such distance, what is left of a thing's own colour halves.
+---@field start? number|lepida.Curve # The air is clear up to this distance from the camera.
+---@field color? lepida.Rgb|lepida.Curve # Without it, that of the sky behind, or of the background.
+
+---Fades what is far away.
+---@param options? lepida.FogOptions
+---@return lepida.Fog
+function lepida.fog(options) end
+
+---A gradient behind everything, which lights the scene from all around.
+---@class lepida.Sky: lepida.Resource
+---@field zenith lepida.Rgb|lepida.Curve # Straight up.
+---@field horizon lepida.Rgb|lepida.Curve # All around.
+---@field ground lepida.Rgb|lepida.Curve # Straight down.
+---@field ambient number|lepida.Curve # The linear intensity of the light that it gives, instead of the scene's `ambient`.
+---@field halo number|lepida.Curve # How much of the first sun's light brightens the sky around it.
+local Sky = {}
+
+---@class lepida.SkyOptions
+---@field zenith? lepida.Rgb|lepida.Curve # Straight up.
+---@field horizon? lepida.Rgb|lepida.Curve # All around.
+---@field ground? lepida.Rgb|lepida.Curve # Straight down.
+---@field ambient? number|lepida.Curve # The linear intensity of the light that it gives, instead of the scene's `ambient`.
+---@field halo? number|lepida.Curve # How much of the first sun's light brightens the sky around it.
+
+---A gradient behind everything, which lights the scene from all around.
+---@param options? lepida.SkyOptions
+---@return lepida.Sky
+function lepida.sky(options) end
 
 ---A point of view. Assign it to `scene.camera`.
 ---@class lepida.Camera: lepida.Node
@@ -313,6 +363,8 @@ function lepida.light.point(options) end
 ---@field direction lepida.Vec|lepida.Curve # The way the light travels; it turns with the node.
 ---@field shadows boolean # Whether things cast shadows in its light.
 ---@field shadow_size integer # Texels along a side of the shadow map.
+---@field shadow_cascades integer # Shadow maps, each for a third of the distance of the next: sharp near the camera.
+---@field shadow_distance? number|lepida.Curve # Shadows have faded out this far in front of the camera. Without it, they do not.
 local SunLight = {}
 
 ---@class lepida.SunLightOptions
@@ -328,6 +380,8 @@ local SunLight = {}
 ---@field direction? lepida.Vec|lepida.Curve # The way the light travels; it turns with the node.
 ---@field shadows? boolean # Whether things cast shadows in its light.
 ---@field shadow_size? integer # Texels along a side of the shadow map.
+---@field shadow_cascades? integer # Shadow maps, each for a third of the distance of the next: sharp near the camera.
+---@field shadow_distance? number|lepida.Curve # Shadows have faded out this far in front of the camera. Without it, they do not.
 
 ---Parallel light from far away.
 ---@param options? lepida.SunLightOptions
@@ -405,6 +459,7 @@ function lepida.object(options) end
 ---@field over_life lepida.OverLifeParticles|lepida.OverLifeParticlesOptions # How it changes as it ages.
 ---@field by_speed lepida.BySpeedParticles|lepida.BySpeedParticlesOptions # How it changes with its speed.
 ---@field forces (lepida.Force)[] # They add up.
+---@field behaviors (lepida.Behavior)[] # What particles do of their own accord. Their order does not matter.
 ---@field colliders (lepida.Collider)[] # What particles bounce off.
 ---@field collision_radius number # How far a particle keeps from colliders, as a multiple of its `start.size`.
 ---@field sub_emitters (lepida.SubEmitterParticles|lepida.SubEmitterParticlesOptions)[] # Births in other swarms, where things happen to this one's particles.
@@ -455,6 +510,10 @@ function Particles:play() end
 ---Stops the emitter. Its particles live on.
 function Particles:stop() end
 
+---Fliers that the wave reaches take off and dash about.
+---@param wave? lepida.StartleOptions
+function Particles:startle(wave) end
+
 ---Sets `position`, if given, and takes any move since the last step to be a jump.
 ---@param position? lepida.Vec
 function Particles:teleport(position) end
@@ -501,6 +560,7 @@ function Particles:emit(options) end
 ---@field over_life? lepida.OverLifeParticles|lepida.OverLifeParticlesOptions # How it changes as it ages.
 ---@field by_speed? lepida.BySpeedParticles|lepida.BySpeedParticlesOptions # How it changes with its speed.
 ---@field forces? (lepida.Force)[] # They add up.
+---@field behaviors? (lepida.Behavior)[] # What particles do of their own accord. Their order does not matter.
 ---@field colliders? (lepida.Collider)[] # What particles bounce off.
 ---@field collision_radius? number # How far a particle keeps from colliders, as a multiple of its `start.size`.
 ---@field sub_emitters? (lepida.SubEmitterParticles|lepida.SubEmitterParticlesOptions)[] # Births in other swarms, where things happen to this one's particles.
@@ -1162,6 +1222,122 @@ local WindForce = {}
 ---@return lepida.WindForce
 function lepida.force.wind(options) end
 
+---Flies like a butterfly, and drives its wings.
+---@class lepida.FlightBehavior: lepida.Behavior
+---@field speed number|lepida.Curve|lepida.Random # Units a second that it cruises at.
+---@field beat number|lepida.Curve|lepida.Random # Wing beats a second, in level flight at that speed.
+---@field wander number|lepida.Curve|lepida.Random # How erratic its way is.
+---@field flap_time number|lepida.Curve|lepida.Random # Mean seconds from a glide to the next.
+---@field glide_time number|lepida.Curve|lepida.Random # Mean seconds of a glide; 0 is none.
+---@field min_speed? number|lepida.Curve # Without it, 0.3 times `speed`.
+---@field max_speed? number|lepida.Curve # Without it, 2.5 times `speed`.
+---@field turn_rate number|lepida.Curve # The most degrees a second by which its way turns.
+---@field effort number|lepida.Curve # The beat quickens by this part in a steep climb, or at twice the speed.
+---@field glide_angle number|lepida.Curve # Degrees above level that the wings are held at in a glide.
+---@field bank number|lepida.Curve # The most degrees that it leans into a turn.
+---@field pitch number|lepida.Curve # Degrees that its head is up by while it flaps.
+---@field nod number|lepida.Curve # Degrees by which that changes, each way, with every beat.
+---@field bob number|lepida.Curve # How far it rises and falls with every beat, as a multiple of its size.
+---@field region? lepida.Shape # A sphere or a box, in the swarm's space, that it stays in.
+---@field clearance? number|lepida.Curve # It shies from colliders this near. Without it, 0.35 s of flight; 0 does not shy.
+local FlightBehavior = {}
+
+---@class lepida.FlightBehaviorOptions
+---@field speed? number|lepida.Curve|lepida.Random # Units a second that it cruises at.
+---@field beat? number|lepida.Curve|lepida.Random # Wing beats a second, in level flight at that speed.
+---@field wander? number|lepida.Curve|lepida.Random # How erratic its way is.
+---@field flap_time? number|lepida.Curve|lepida.Random # Mean seconds from a glide to the next.
+---@field glide_time? number|lepida.Curve|lepida.Random # Mean seconds of a glide; 0 is none.
+---@field min_speed? number|lepida.Curve # Without it, 0.3 times `speed`.
+---@field max_speed? number|lepida.Curve # Without it, 2.5 times `speed`.
+---@field turn_rate? number|lepida.Curve # The most degrees a second by which its way turns.
+---@field effort? number|lepida.Curve # The beat quickens by this part in a steep climb, or at twice the speed.
+---@field glide_angle? number|lepida.Curve # Degrees above level that the wings are held at in a glide.
+---@field bank? number|lepida.Curve # The most degrees that it leans into a turn.
+---@field pitch? number|lepida.Curve # Degrees that its head is up by while it flaps.
+---@field nod? number|lepida.Curve # Degrees by which that changes, each way, with every beat.
+---@field bob? number|lepida.Curve # How far it rises and falls with every beat, as a multiple of its size.
+---@field region? lepida.Shape # A sphere or a box, in the swarm's space, that it stays in.
+---@field clearance? number|lepida.Curve # It shies from colliders this near. Without it, 0.35 s of flight; 0 does not shy.
+
+---Flies like a butterfly, and drives its wings.
+---@param options? lepida.FlightBehaviorOptions
+---@return lepida.FlightBehavior
+function lepida.behavior.flight(options) end
+
+---Keeps apart from its neighbours in the swarm, and with them.
+---@class lepida.FlockBehavior: lepida.Behavior
+---@field spacing number|lepida.Curve # Nearer than this, they push apart.
+---@field radius number|lepida.Curve # Within this, they follow each other.
+---@field separation number|lepida.Curve # The greatest acceleration away from those that are too near.
+---@field alignment number|lepida.Curve # The rate, a second, at which it takes on its neighbours' velocity.
+---@field cohesion number|lepida.Curve # The acceleration towards their middle, if that were a whole radius away.
+local FlockBehavior = {}
+
+---@class lepida.FlockBehaviorOptions
+---@field spacing? number|lepida.Curve # Nearer than this, they push apart.
+---@field radius? number|lepida.Curve # Within this, they follow each other.
+---@field separation? number|lepida.Curve # The greatest acceleration away from those that are too near.
+---@field alignment? number|lepida.Curve # The rate, a second, at which it takes on its neighbours' velocity.
+---@field cohesion? number|lepida.Curve # The acceleration towards their middle, if that were a whole radius away.
+
+---Keeps apart from its neighbours in the swarm, and with them.
+---@param options? lepida.FlockBehaviorOptions
+---@return lepida.FlockBehavior
+function lepida.behavior.flock(options) end
+
+---Forms a shape.
+---@class lepida.GatherBehavior: lepida.Behavior
+---@field shape? lepida.Shape # Each has its own point of this, in the swarm's space. It must be given.
+---@field strength number|lepida.Curve|lepida.Random # At 1 they fly to their points and hold there; at 0 they are free.
+---@field speed number|lepida.Curve|lepida.Random # Units a second that they make for them at.
+---@field scatter number|lepida.Curve # With flight: how much of a fright it gives them when the strength falls.
+local GatherBehavior = {}
+
+---@class lepida.GatherBehaviorOptions
+---@field shape? lepida.Shape # Each has its own point of this, in the swarm's space. It must be given.
+---@field strength? number|lepida.Curve|lepida.Random # At 1 they fly to their points and hold there; at 0 they are free.
+---@field speed? number|lepida.Curve|lepida.Random # Units a second that they make for them at.
+---@field scatter? number|lepida.Curve # With flight: how much of a fright it gives them when the strength falls.
+
+---Forms a shape.
+---@param options? lepida.GatherBehaviorOptions
+---@return lepida.GatherBehavior
+function lepida.behavior.gather(options) end
+
+---Lands on an object now and then. It needs flight.
+---@class lepida.PerchBehavior: lepida.Behavior
+---@field on? lepida.Object # The object that they land on, with its built-in effects. It must be given.
+---@field rest_time number|lepida.Curve|lepida.Random # Mean seconds of a rest; `math.huge` stays.
+---@field flight_time number|lepida.Curve|lepida.Random # Mean seconds that it flies before it looks for a spot again.
+---@field spacing? number # The least distance between spots. Without it, the size of the largest particle.
+---@field max_slope number|lepida.Curve # Degrees of the steepest spot that is chosen; 180 allows undersides.
+---@field height number # Above the surface, as a multiple of its size.
+---@field fan_rate number|lepida.Random # Times a second that it opens its wings at rest; 0 keeps them closed.
+---@field startled_by (lepida.Node)[] # Nodes that they will not stay near.
+---@field startle_distance number|lepida.Curve # Such a node starts a wave of fright when it is this near to one that has landed.
+---@field wave_radius number|lepida.Curve # How far that wave spreads.
+---@field wave_speed number|lepida.Curve # And at how many units a second.
+local PerchBehavior = {}
+
+---@class lepida.PerchBehaviorOptions
+---@field on? lepida.Object # The object that they land on, with its built-in effects. It must be given.
+---@field rest_time? number|lepida.Curve|lepida.Random # Mean seconds of a rest; `math.huge` stays.
+---@field flight_time? number|lepida.Curve|lepida.Random # Mean seconds that it flies before it looks for a spot again.
+---@field spacing? number # The least distance between spots. Without it, the size of the largest particle.
+---@field max_slope? number|lepida.Curve # Degrees of the steepest spot that is chosen; 180 allows undersides.
+---@field height? number # Above the surface, as a multiple of its size.
+---@field fan_rate? number|lepida.Random # Times a second that it opens its wings at rest; 0 keeps them closed.
+---@field startled_by? (lepida.Node)[] # Nodes that they will not stay near.
+---@field startle_distance? number|lepida.Curve # Such a node starts a wave of fright when it is this near to one that has landed.
+---@field wave_radius? number|lepida.Curve # How far that wave spreads.
+---@field wave_speed? number|lepida.Curve # And at how many units a second.
+
+---Lands on an object now and then. It needs flight.
+---@param options? lepida.PerchBehaviorOptions
+---@return lepida.PerchBehavior
+function lepida.behavior.perch(options) end
+
 ---A solid box.
 ---@class lepida.BoxCollider: lepida.Collider
 ---@field position lepida.Vec|lepida.Curve # In its parent's space, or the world.
@@ -1288,6 +1464,7 @@ function lepida.collider.sphere(options) end
 ---@field soft_edge number|lepida.Curve # A blended surface fades out over this distance in front of opaque ones.
 ---@field two_sided boolean # Draws the backs of triangles too.
 ---@field back_normal "flip"|"keep" # Lights a back by the normal that faces the viewer, or just as its front.
+---@field translucency number|lepida.Curve # The part of the light on its far side that shows through, as through a wing.
 ---@field tint "multiply"|"add" # How vertex and particle colours join `color`.
 ---@field ambient_color? lepida.Rgb|lepida.Curve # Phong: what ambient light shows. Without it, the surface's own colour.
 ---@field specular_color lepida.Rgb|lepida.Curve # Phong: the colour of highlights.
@@ -1307,6 +1484,7 @@ local Material = {}
 ---@field soft_edge? number|lepida.Curve # A blended surface fades out over this distance in front of opaque ones.
 ---@field two_sided? boolean # Draws the backs of triangles too.
 ---@field back_normal? "flip"|"keep" # Lights a back by the normal that faces the viewer, or just as its front.
+---@field translucency? number|lepida.Curve # The part of the light on its far side that shows through, as through a wing.
 ---@field tint? "multiply"|"add" # How vertex and particle colours join `color`.
 ---@field ambient_color? lepida.Rgb|lepida.Curve # Phong: what ambient light shows. Without it, the surface's own colour.
 ---@field specular_color? lepida.Rgb|lepida.Curve # Phong: the colour of highlights.
@@ -1448,6 +1626,33 @@ local TwistEffect = {}
 ---@param options? lepida.TwistEffectOptions
 ---@return lepida.TwistEffect
 function lepida.effect.twist(options) end
+
+---Turns the two halves of a mesh about its Z axis, as wings that keep their length.
+---@class lepida.WingsEffect: lepida.Effect
+---@field speed number|lepida.Curve # Radians of the beat a second, unless flight drives it.
+---@field stroke number|lepida.Curve # Degrees from the top of the stroke to the bottom.
+---@field dihedral number|lepida.Curve # Degrees above level of its middle.
+---@field downstroke number|lepida.Curve # The part of a beat that the wings take to come down.
+---@field lag number|lepida.Curve # The part of a beat by which the tip trails the root.
+---@field twist number|lepida.Curve # The part of a beat by which the tail edge trails the head edge.
+---@field span number # The mesh's width, from tip to tip.
+---@field use_custom_data boolean # When false, all instances beat alike.
+local WingsEffect = {}
+
+---@class lepida.WingsEffectOptions
+---@field speed? number|lepida.Curve # Radians of the beat a second, unless flight drives it.
+---@field stroke? number|lepida.Curve # Degrees from the top of the stroke to the bottom.
+---@field dihedral? number|lepida.Curve # Degrees above level of its middle.
+---@field downstroke? number|lepida.Curve # The part of a beat that the wings take to come down.
+---@field lag? number|lepida.Curve # The part of a beat by which the tip trails the root.
+---@field twist? number|lepida.Curve # The part of a beat by which the tail edge trails the head edge.
+---@field span? number # The mesh's width, from tip to tip.
+---@field use_custom_data? boolean # When false, all instances beat alike.
+
+---Turns the two halves of a mesh about its Z axis, as wings that keep their length.
+---@param options? lepida.WingsEffectOptions
+---@return lepida.WingsEffect
+function lepida.effect.wings(options) end
 
 ---A wave that runs along X and lifts the mesh along Y.
 ---@class lepida.WobbleEffect: lepida.Effect
@@ -1620,10 +1825,17 @@ function lepida.mesh.torus(options) end
 ---@field custom? table<string, number|lepida.Vec|lepida.Rgb|lepida.Random> # Values by name.
 ---@field age? number # Seconds since birth.
 
+---@class lepida.StartleOptions
+---@field position? lepida.Vec # In the world, where the wave begins. Without it, all are startled at once.
+---@field radius? number # How far it spreads. Without it, to all.
+---@field speed? number # Units a second.
+
 ---@class lepida.ButterflyTextureOptions
+---@field species? "monarch"|"blue_morpho"|"swallowtail"|"cabbage_white" # The kind of butterfly.
+---@field seed? integer # Picks another individual: its outline, spots and hue.
 ---@field size? integer # Pixels a side.
 
----A monarch from above, head at the top, for a cutout on a plane.
+---A butterfly from above, head at the top, for a cutout on a plane.
 ---@param options? lepida.ButterflyTextureOptions
 ---@return lepida.Texture
 function lepida.texture.butterfly(options) end

@@ -32,6 +32,12 @@ static inline int lepida_contact_read(const LepidaColumns *columns, int column, 
   return columns->floats[LEPIDA_CONTACT] ? (int)columns->floats[column][row] : 0;
 }
 
+static inline void lepida_contact_forget(LepidaColumns *columns, size_t row) {
+  if (columns->floats[LEPIDA_CONTACT]) {
+    lepida_columns_store(columns, LEPIDA_CONTACT_KIND, row, (float[]){LEPIDA_CONTACT_NONE, 0}, 2);
+  }
+}
+
 // Whether the row has touched something by so many seconds after the step.
 static inline bool lepida_contact_has_come(const LepidaColumns *columns, size_t row,
                                            float elapsed) {

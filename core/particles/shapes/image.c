@@ -51,9 +51,22 @@ bool lepida_image_prepare(LepidaImage *image, const LepidaTexture *texture, doub
   return true;
 }
 
-static size_t pick_pixel(const LepidaImage *image, double fraction) {
+static double opaque_count(const LepidaImage *image) {
+  return image->totals[stretch_count(image->texture) - 1];
+}
+
+static double opaque_before(const LepidaImage *image, size_t end) {
+  double count = end >= STRETCH ? image->totals[end / STRETCH - 1] : 0;
+  for (size_t pixel = end - end % STRETCH; pixel < end; pixel++) {
+    count += is_opaque(image->texture, pixel, image->least_alpha);
+  }
+  return count;
+}
+
+// The opaque pixel that has so many before it, give or take a fraction.
+static size_t find_pixel(const LepidaImage *image, double before) {
   const size_t stretches = stretch_count(image->texture);
-  const double rank = floor(fraction * image->totals[stretches - 1]);
+  const double rank = floor(fmin(before, opaque_count(image) - 1));
   const size_t stretch = lepida_totals_find(image->totals, stretches, rank);
   int to_skip = (int)(rank - (stretch > 0 ? image->totals[stretch - 1] : 0));
   size_t pixel = stretch * STRETCH;
@@ -63,12 +76,11 @@ static size_t pick_pixel(const LepidaImage *image, double fraction) {
   return pixel;
 }
 
-LepidaSpot lepida_image_sample(const LepidaImage *image, vec3s size, LepidaKey key) {
-  const LepidaTexture *texture = image->texture;
-  const size_t pixel = pick_pixel(image, lepida_random(key, 0));
+static LepidaSpot spot_in(const LepidaTexture *texture, vec3s size, size_t pixel, double across,
+                          double down) {
   const size_t row = pixel / (size_t)texture->width;
-  const double x = (double)(pixel % (size_t)texture->width) + lepida_random(key, 1);
-  const double y = (double)row + lepida_random(key, 2);
+  const double x = (double)(pixel % (size_t)texture->width) + across;
+  const double y = (double)row + down;
   const double side = fmin((double)size.x / texture->width, (double)size.y / texture->height);
   const double position[] = {(x - texture->width / 2.0) * side, (texture->height / 2.0 - y) * side,
                              0};
@@ -77,6 +89,23 @@ LepidaSpot lepida_image_sample(const LepidaImage *image, vec3s size, LepidaKey k
     spot.color.raw[lane] = (float)texture->pixels[4 * pixel + lane] / 255;
   }
   return spot;
+}
+
+LepidaSpot lepida_image_sample(const LepidaImage *image, vec3s size, LepidaKey key) {
+  const size_t pixel = find_pixel(image, lepida_random(key, 0) * opaque_count(image));
+  return spot_in(image->texture, size, pixel, lepida_random(key, 1), lepida_random(key, 2));
+}
+
+// One coordinate picks a row and the other a pixel of that, so points that are apart stay apart.
+LepidaSpot lepida_image_sample_ranked(const LepidaImage *image, vec3s size, uint64_t rank) {
+  const size_t width = (size_t)image->texture->width;
+  const double down = lepida_quasirandom(rank, 0) * opaque_count(image);
+  const size_t row = find_pixel(image, down) / width;
+  const double above = opaque_before(image, row * width);
+  const double within = opaque_before(image, (row + 1) * width) - above;
+  const double across = above + lepida_quasirandom(rank, 1) * within;
+  return spot_in(image->texture, size, find_pixel(image, across), across - floor(across),
+                 (down - above) / within);
 }
 
 void lepida_image_free(LepidaImage *image) {

@@ -22,4 +22,7 @@ bool lepida_image_prepare(LepidaImage *image, const LepidaTexture *texture, doub
 // Picks a place and its colour. The picture fits within `size`, upright as seen from +Z.
 LepidaSpot lepida_image_sample(const LepidaImage *image, vec3s size, LepidaKey key);
 
+// The same for a comer's rank.
+LepidaSpot lepida_image_sample_ranked(const LepidaImage *image, vec3s size, uint64_t rank);
+
 void lepida_image_free(LepidaImage *image);

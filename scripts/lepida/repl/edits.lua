@@ -4,7 +4,8 @@ local places = require "lepida.repl.places"
 local edits = {}
 
 local CHANGING_METHODS = {
-  "emit", "set", "set_all", "kill", "clear", "play", "stop", "at", "on_step", "on_events", "cancel",
+  "emit", "set", "set_all", "kill", "clear", "play", "stop", "startle", "at", "on_step",
+  "on_events", "cancel",
 }
 
 ---@class lepida.repl.Assignment

@@ -1,0 +1,94 @@
+#include "particles/behaviors/flight.h"
+
+#include "particles/region.h"
+
+// The usual margins, in seconds of flight.
+static const float REGION_MARGIN = 0.5F;
+static const float CLEARANCE = 0.35F;
+
+static float number_of(const LepidaRecord *flight, int row, double time) {
+  return lepida_record_has(flight, row) ? (float)lepida_record_number(flight, row, time) : -1;
+}
+
+static void measure_ahead(LepidaFliers *fliers, const LepidaSolid *solid, LepidaSimd simd,
+                          LepidaGaps *gaps) {
+  const LepidaVectors ahead = {fliers->ahead.x, fliers->ahead.y, fliers->ahead.z};
+  lepida_solid_kernels(simd)->measure(solid, ahead, fliers->block.count, gaps);
+}
+
+static void stay_within(LepidaFliers *fliers, const LepidaRecord *region, const LepidaRows *rows) {
+  LepidaSolid beyond = lepida_region_solid(region, rows->time);
+  beyond.is_inverted = true;
+  LepidaGaps gaps;
+  measure_ahead(fliers, &beyond, rows->simd, &gaps);
+  lepida_flight_kernels(rows->simd)
+      ->shy(fliers, &gaps, fmaxf(glms_vec3_min(beyond.half) / 2, 1e-6F), REGION_MARGIN);
+}
+
+// A mesh has no distance to go by, so those within its bounds feel their way with a ray.
+static void feel_for_mesh(const LepidaFliers *fliers, const LepidaTriangles *triangles,
+                          float clearance, LepidaGaps *gaps) {
+  for (size_t i = 0; i < fliers->block.count; i++) {
+    const vec3s from =
+        lepida_columns_vec3(fliers->columns, LEPIDA_POSITION, fliers->block.first + i);
+    const vec3s way = glms_vec3_sub(lepida_lanes_at(&fliers->ahead, i), from);
+    const float length = glms_vec3_norm(way);
+    const float margin =
+        clearance > 0 ? clearance : CLEARANCE * fliers->own[LEPIDA_FLIGHT_SPEED][i];
+    LepidaHit hit = LEPIDA_NO_HIT;
+    if (gaps->distance[i] < length + margin && length > 1e-6F) {
+      const LepidaSweep ray = {.ends = {from, glms_vec3_muladds(way, 1 + margin / length, from)},
+                               .skin = lepida_skin_at(from.x, from.y, from.z),
+                               .dt = fliers->dt,
+                               .origin = from};
+      hit = lepida_triangles_sweep(triangles, &ray);
+    }
+    gaps->distance[i] = hit.fraction * (length + margin) - length;
+    lepida_lanes_store(&gaps->normal, i, hit.normal);
+  }
+}
+
+static void avoid(LepidaFliers *fliers, const LepidaObstacle *obstacle, float clearance,
+                  LepidaSimd simd) {
+  LepidaGaps gaps;
+  measure_ahead(fliers, &obstacle->solid, simd, &gaps);
+  if (obstacle->triangles) {
+    feel_for_mesh(fliers, obstacle->triangles, clearance, &gaps);
+  }
+  lepida_flight_kernels(simd)->shy(fliers, &gaps, clearance > 0 ? clearance : INFINITY,
+                                   clearance > 0 ? INFINITY : CLEARANCE);
+}
+
+void lepida_flight_steer(LepidaSwarm *swarm, const LepidaRecord *flight, const LepidaRows *rows,
+                         const LepidaObstacles *obstacles, const LepidaSummons *summons,
+                         LepidaLanes *next) {
+  LepidaFliers fliers; // too large to clear
+  fliers.columns = &swarm->columns;
+  fliers.block = rows->block;
+  fliers.moment = lepida_swarm_moment(swarm);
+  fliers.dt = obstacles->dt;
+  fliers.summons = summons;
+  for (int row = 0; row <= LEPIDA_FLIGHT_GLIDE_TIME; row++) {
+    lepida_rows_sample(rows, flight, row, lepida_behavior_purpose(LEPIDA_MAX_BEHAVIORS, row),
+                       &fliers.own[row]);
+  }
+  fliers.min_speed = number_of(flight, LEPIDA_FLIGHT_MIN_SPEED, rows->time);
+  fliers.max_speed = number_of(flight, LEPIDA_FLIGHT_MAX_SPEED, rows->time);
+  fliers.turn_rate = number_of(flight, LEPIDA_FLIGHT_TURN_RATE, rows->time);
+  fliers.effort = number_of(flight, LEPIDA_FLIGHT_EFFORT, rows->time);
+  fliers.glide_angle = number_of(flight, LEPIDA_FLIGHT_GLIDE_ANGLE, rows->time);
+  fliers.bank = number_of(flight, LEPIDA_FLIGHT_BANK, rows->time);
+  fliers.pitch = number_of(flight, LEPIDA_FLIGHT_PITCH, rows->time);
+
+  const LepidaFlightKernels *kernels = lepida_flight_kernels(rows->simd);
+  const LepidaRecord *region = lepida_record_resource(flight, LEPIDA_FLIGHT_REGION);
+  const float clearance = number_of(flight, LEPIDA_FLIGHT_CLEARANCE, rows->time);
+  kernels->begin(&fliers);
+  if (region) {
+    stay_within(&fliers, region, rows);
+  }
+  for (int i = 0; clearance != 0 && i < obstacles->count; i++) {
+    avoid(&fliers, &obstacles->items[i], clearance, rows->simd);
+  }
+  kernels->fly(&fliers, next);
+}

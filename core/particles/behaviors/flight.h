@@ -1,0 +1,11 @@
+// Flight, for a block of rows: what it takes from the options, the region and the colliders.
+#pragma once
+
+#include "particles/behaviors/flight_kernels.h"
+#include "particles/collision/colliders.h"
+#include "particles/variation.h"
+
+// `next` comes in as the velocities that all else would give.
+void lepida_flight_steer(LepidaSwarm *swarm, const LepidaRecord *flight, const LepidaRows *rows,
+                         const LepidaObstacles *obstacles, const LepidaSummons *summons,
+                         LepidaLanes *next);

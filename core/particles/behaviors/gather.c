@@ -1,0 +1,127 @@
+#include "particles/behaviors/gather.h"
+
+// Each is a rate, a second: at which the last of the distance is closed, at which the velocity
+// gives way to the one that is asked for, and at which a colour is taken on.
+static const float CLOSING_RATE = 4;
+static const float HEEDING_RATE = 5;
+static const float TINTING_RATE = 5;
+
+// A flier is hovering within so many seconds of its point, and begins to at twice that.
+static const float HOVER_TIME = 0.2F;
+
+// How far from upright a hovering flier may be rolled, as a slope.
+static const float MOST_ROLL = 0.7F;
+
+bool lepida_formation_prepare(LepidaFormation *formation, const LepidaRecord *gather, int place,
+                              const LepidaSwarm *swarm, LepidaError *error) {
+  const double time = lepida_swarm_step_time(swarm);
+  *formation = (LepidaFormation){gather, place};
+  if (!lepida_shape_prepare(lepida_record_resource(gather, LEPIDA_GATHER_SHAPE), time, swarm->stage,
+                            &formation->shape, error)) {
+    return lepida_fail_within(error, "behavior.gather: ");
+  }
+  formation->placement =
+      formation->shape.is_in_world ? lepida_swarm_from_world(swarm, time) : glms_mat4_identity();
+  return true;
+}
+
+// What the formations ask of one row, each times its strength.
+typedef struct Call {
+  vec3s position, direction, color;
+  float strength, speed, tension;
+} Call;
+
+static void add_calls(const LepidaFormation *formation, const LepidaRows *rows, Call *calls) {
+  const LepidaSwarm *swarm = rows->swarm;
+  float own[2][LEPIDA_BLOCK];
+  for (int i = 0; i < 2; i++) {
+    const int row = LEPIDA_GATHER_STRENGTH + i;
+    lepida_rows_sample(rows, formation->record, row, lepida_behavior_purpose(formation->place, row),
+                       &own[i]);
+  }
+  const float scatter =
+      (float)lepida_record_number(formation->record, LEPIDA_GATHER_SCATTER, rows->time);
+  for (size_t i = 0; i < rows->block.count; i++) {
+    const float strength = own[0][i];
+    if (strength <= 0) {
+      continue;
+    }
+    const uint64_t id = swarm->columns.id[rows->block.first + i];
+    const int purpose = lepida_behavior_purpose(formation->place, LEPIDA_GATHER_SHAPE);
+    const size_t count = LEPIDA_MAX(lepida_swarm_count(swarm), 1);
+    const LepidaSpot spot = lepida_shape_sample(
+        &formation->shape,
+        (LepidaComer){lepida_swarm_lot(swarm, id, purpose).key, rows->time, id % count, count, id});
+    Call *call = &calls[i];
+    call->position = glms_vec3_muladds(lepida_transform_point(formation->placement, spot.position),
+                                       strength, call->position);
+    call->direction = glms_vec3_muladds(
+        lepida_transform_vector(formation->placement, spot.direction), strength, call->direction);
+    call->color = glms_vec3_muladds(glms_vec3(spot.color), strength, call->color);
+    call->strength += strength;
+    call->speed += strength * own[1][i];
+    call->tension += strength * scatter;
+  }
+}
+
+// Its back is to the outside of the shape, and its head more or less up.
+static versors hovering_attitude(vec3s outward, float luck) {
+  const vec3s up = lepida_direction(outward, (vec3s){{0, 1, 0}});
+  const vec3s head =
+      lepida_direction(glms_vec3_muladds(up, -up.y, (vec3s){{0, 1, 0}}), lepida_perpendicular(up));
+  return lepida_rotation_standing(
+      up, glms_vec3_muladds(glms_vec3_cross(up, head), MOST_ROLL * (2 * luck - 1), head));
+}
+
+static void answer(LepidaSwarm *swarm, size_t row, Call call, LepidaSummons *summons, size_t i) {
+  const vec3s way = glms_vec3_sub(glms_vec3_divs(call.position, call.strength),
+                                  lepida_columns_vec3(&swarm->columns, LEPIDA_POSITION, row));
+  const float distance = LEPIDA_MAX(glms_vec3_norm(way), 1e-18F);
+  const float speed = call.speed / call.strength;
+  const float strength = LEPIDA_MIN(call.strength, 1);
+  const float closing =
+      LEPIDA_MIN(CLOSING_RATE, 0.5F / (float)lepida_seconds(swarm->tempo.step_ticks));
+  const float nearness = glm_clamp_zo(2 - distance / (HOVER_TIME * speed));
+  lepida_lanes_store(&summons->velocity, i,
+                     glms_vec3_scale(way, LEPIDA_MIN(closing, speed / distance)));
+  summons->strength[i] = strength;
+  summons->tension[i] = LEPIDA_MIN(call.tension, 1);
+  summons->calm[i] = nearness * strength * strength * strength * strength;
+  if (summons->calm[i] > 0 && swarm->columns.floats[LEPIDA_FLIER]) {
+    const LepidaLot lot = lepida_swarm_lot(swarm, swarm->columns.id[row], LEPIDA_PURPOSE_BEHAVIORS);
+    const versors attitude = hovering_attitude(call.direction, lepida_random_float(lot.key, 3));
+    for (int lane = 0; lane < 4; lane++) {
+      summons->attitude[lane][i] = attitude.raw[lane];
+    }
+  }
+}
+
+static void take_tint(LepidaColumns *columns, size_t row, Call call, float calm, float dt) {
+  const vec3s color = glms_vec3_divs(call.color, LEPIDA_MAX(call.strength, 1e-18F));
+  const vec3s tint = glms_vec3_lerp(lepida_columns_vec3(columns, LEPIDA_TINT, row),
+                                    glms_vec3_lerp(glms_vec3_one(), color, calm),
+                                    LEPIDA_MIN(TINTING_RATE * dt, 1));
+  lepida_columns_store(columns, LEPIDA_TINT, row, glms_vec3_clamp(tint, 1e-6F, 1).raw, 3);
+}
+
+void lepida_formations_summon(const LepidaFormation *formations, int count, LepidaSwarm *swarm,
+                              const LepidaRows *rows, LepidaSummons *summons, LepidaLanes *next) {
+  const float dt = (float)lepida_seconds(swarm->tempo.step_ticks);
+  Call calls[LEPIDA_BLOCK] = {0};
+  *summons = (LepidaSummons){0};
+  for (int i = 0; i < count; i++) {
+    add_calls(&formations[i], rows, calls);
+  }
+  for (size_t i = 0, row = rows->block.first; i < rows->block.count; i++, row++) {
+    if (calls[i].strength > 0) {
+      answer(swarm, row, calls[i], summons, i);
+      const float heed = LEPIDA_MIN(HEEDING_RATE * dt, 1) * summons->strength[i];
+      lepida_lanes_store(
+          next, i,
+          glms_vec3_lerp(lepida_lanes_at(next, i), lepida_lanes_at(&summons->velocity, i), heed));
+    }
+    if (swarm->columns.floats[LEPIDA_TINT]) {
+      take_tint(&swarm->columns, row, calls[i], summons->calm[i], dt);
+    }
+  }
+}

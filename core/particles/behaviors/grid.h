@@ -1,0 +1,30 @@
+// The living particles, sorted by the cell of space that each is in.
+//
+// Space has no bounds, so cells share the buckets of a table, and a reader must test distances. A
+// cell's bucket is a linear function of its place. So three cells along X are three buckets in a
+// row, and going through the particles in order, their neighbours go by in nine steady streams.
+#pragma once
+
+#include "particles/columns.h"
+
+// A kernel may read this many past any place.
+enum { LEPIDA_GRID_WINDOW = 8 };
+
+// Starts zeroed.
+typedef struct LepidaGrid {
+  size_t count;
+  uint32_t mask;       // the number of buckets, less 1
+  uint32_t strides[2]; // from a cell's bucket to that of the next along Y, and along Z
+  uint32_t *starts;    // bucket b has the places from starts[b + 1] up to starts[b + 2]
+  uint32_t *places;    // of each living row
+
+  // These are by place.
+  uint32_t *rows, *buckets;
+  float *lanes[6]; // the position, and then the velocity if it was asked for
+} LepidaGrid;
+
+// Each position is moved by a trace of `side`, so that no two are the same.
+bool lepida_grid_build(LepidaGrid *grid, const LepidaColumns *columns, float side,
+                       bool with_velocities, LepidaWorkers *workers, LepidaError *error);
+
+void lepida_grid_free(LepidaGrid *grid);
