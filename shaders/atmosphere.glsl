@@ -1,12 +1,18 @@
 // The sky, the light that it gives, and fog.
 
+// A mix of light would be grey between a deep blue and a pale one. This is nearly a mix in sRGB.
+vec3 shade_between(vec4 a, vec4 b, float part) {
+  vec3 root = mix(sqrt(a.rgb), sqrt(b.rgb), part);
+  return bool(LINEAR_LIGHT) ? root * root : mix(a.rgb, b.rgb, part);
+}
+
 vec3 sky_color(vec3 direction) {
-  float lowness = 1.0 - abs(direction.y);
-  lowness *= lowness;
   // Just under the horizon is far away, and so still has its colour.
-  vec3 color = direction.y > 0.0 ? mix(frame.sky.zenith.rgb, frame.sky.horizon.rgb, lowness * lowness)
-                                 : mix(frame.sky.horizon.rgb, frame.sky.ground.rgb,
-                                       smoothstep(0.0, 0.6, -direction.y));
+  bool is_above = direction.y > 0.0;
+  float lowness = (1.0 - direction.y) * (1.0 - direction.y);
+  float part = is_above ? 1.0 - lowness * lowness : smoothstep(0.0, 0.6, -direction.y);
+  vec4 end = is_above ? frame.sky.zenith : frame.sky.ground;
+  vec3 color = shade_between(frame.sky.horizon, end, part);
   float from_sun = 1.0 - dot(direction, frame.sky.sun.xyz);
   return color + frame.sky.halo.rgb * exp2(-12.0 * from_sun);
 }

@@ -46,8 +46,9 @@ vec4 look_up_shadows(vec3 position, vec3 normal) {
 #if SHADOWS && CASCADES
   float depth = dot(frame.eye.xyz - position, frame.backward.xyz);
   for (int i = 0; i < SHADOWS; i++) {
-    int sun = int(frame.shadows[i].sun);
-    float share = handed_over(frame.shadows[i].near, depth) - handed_over(frame.shadows[i].far, depth);
+    Shadow shadow = frame.shadows[i];
+    int sun = int(shadow.sun);
+    float share = handed_over(shadow.near, depth) - handed_over(shadow.far, depth);
     if (share > 0.0) {
       float shade = 1.0 - sunlight(i, frame.suns[sun].towards.xyz, position, normal);
       unshadowed -= vec4(equal(ivec4(0, 1, 2, 3), ivec4(sun))) * share * shade;

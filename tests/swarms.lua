@@ -61,6 +61,25 @@ function swarms.share(expected, list, passes)
   assert.near(expected, swarms.mean(list, passes), margin)
 end
 
+-- Plays on, and lists each particle's `id`, and what `get` gave `before` and `after` each frame.
+function swarms.follow(scene, swarm, seconds, dt)
+  local samples, last = {}, {}
+  for frame = 0, math.floor(seconds / dt + 0.5) do
+    scene:step(frame > 0 and dt or 0)
+    for _, id in ipairs(swarm:ids()) do
+      local now = swarm:get(id)
+      samples[#samples + 1] = last[id] and { id = id, before = last[id], after = now }
+      last[id] = now
+    end
+  end
+  return samples
+end
+
+-- In degrees.
+function swarms.angle(a, b)
+  return math.deg(math.atan(a:cross(b):length(), a:dot(b)))
+end
+
 function swarms.line(last, from, to)
   return lepida.curve { { 0, from }, { last, to }, interpolation = "linear" }
 end

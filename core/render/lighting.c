@@ -4,13 +4,16 @@
 #include "nodes/light.h"
 #include "scene/atmosphere.h"
 
-vec4s lepida_lighting_color(const LepidaLighting *lighting, const LepidaRecord *record, int index,
-                            double time) {
-  vec4s color = lepida_record_vec4(record, index, time);
+static vec4s as_lit(const LepidaLighting *lighting, vec4s color) {
   for (int channel = 0; lighting->is_linear && channel < 3; channel++) {
     color.raw[channel] = lepida_srgb_decode(color.raw[channel]);
   }
   return color;
+}
+
+vec4s lepida_lighting_color(const LepidaLighting *lighting, const LepidaRecord *record, int index,
+                            double time) {
+  return as_lit(lighting, lepida_record_vec4(record, index, time));
 }
 
 static void read_colors(const LepidaLighting *lighting, const LepidaRecord *light, double time,
@@ -95,13 +98,13 @@ static void add_sky(LepidaLighting *lighting, const LepidaRecord *sky, double ti
   block->ambient = glms_vec4(glms_vec3_broadcast(ambient), block->ambient.w);
 }
 
-static void add_fog(LepidaLighting *lighting, const LepidaRecord *scene, double time) {
-  const LepidaRecord *fog = lepida_record_resource(scene, LEPIDA_SCENE_FOG);
+static void add_fog(LepidaLighting *lighting, const LepidaScene *scene, double time) {
+  const LepidaRecord *fog = lepida_record_resource(&scene->record, LEPIDA_SCENE_FOG);
   const bool has_color = lepida_record_has(fog, LEPIDA_FOG_COLOR);
   lighting->has_fog = true;
-  lighting->block.fog_color =
-      has_color ? lepida_lighting_color(lighting, fog, LEPIDA_FOG_COLOR, time)
-                : lepida_lighting_color(lighting, scene, LEPIDA_SCENE_BACKGROUND, time);
+  lighting->block.fog_color = has_color
+                                  ? lepida_lighting_color(lighting, fog, LEPIDA_FOG_COLOR, time)
+                                  : as_lit(lighting, lepida_scene_background(scene));
   lighting->block.fog_color.w = lighting->has_sky && !has_color;
   lighting->block.fog = (vec4s){{(float)lepida_record_number(fog, LEPIDA_FOG_START, time),
                                  1 / (float)lepida_record_number(fog, LEPIDA_FOG_DISTANCE, time)}};
@@ -161,7 +164,7 @@ bool lepida_lighting_gather(const LepidaScene *scene, const LepidaLens *lens,
     aim_pixels(&lighting->block, lens, target);
   }
   if (lepida_record_has(options, LEPIDA_SCENE_FOG)) {
-    add_fog(lighting, options, time);
+    add_fog(lighting, scene, time);
   }
   return true;
 }

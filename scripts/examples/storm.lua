@@ -58,7 +58,7 @@ local function add_stream(count, position, spread, speed, vortex)
 end
 
 -- Three streams wind around each other, and stragglers circle far out.
-local core = force.vortex { strength = 7, pull = 6, lift = 1.9 }
+local core = force.vortex { strength = 7, pull = 8, lift = 1.9 }
 for i = 1, 3 do
   local angle = i * 2 * math.pi / 3
   add_stream(15000, { 3.2 * math.cos(angle), 0.2, 3.2 * math.sin(angle) }, 1.3, 3, core)

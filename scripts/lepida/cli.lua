@@ -85,6 +85,7 @@ local function make_parser()
   bench:flag("--variants", "Also measure a close-up, another texture and anti-aliasing.")
   bench:option("--mesh", "Also measure a swarm of this mesh."):argname("FILE")
   bench:flag("--modules", "Also measure what each module of a swarm costs.")
+  bench:flag("--behaviors", "Also measure the butterfly preset, and flocking.")
   bench:flag("--seeks", "Also measure seeking in the timeline.")
 
   parser:command("info", "Print versions, the GL driver, the SIMD level and the threads.")

@@ -18,6 +18,7 @@ end)
 describe("each whole script runs, in", function()
   local pages = {
     "README", "docs/scenes", "docs/particles", "docs/shapes", "docs/forces", "docs/collision",
+    "docs/behaviors",
     "docs/events", "docs/drawing", "docs/rendering", "docs/timeline",
   }
   for _, page in ipairs(pages) do

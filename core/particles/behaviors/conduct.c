@@ -104,7 +104,7 @@ void lepida_conduct_steer(const LepidaConduct *conduct, LepidaSwarm *swarm, cons
   LepidaSummons called;
   const LepidaSummons *summons = conduct->formation_count > 0 ? &called : &silence;
   if (conduct->flock && !are_newborn) {
-    lepida_flock_push(conduct->flock, swarm, rows->block, next);
+    lepida_flock_push(conduct->flock, rows->block, next);
   }
   if (conduct->formation_count > 0) {
     lepida_formations_summon(conduct->formations, conduct->formation_count, swarm, rows, &called,

@@ -17,33 +17,40 @@ static void measure_ahead(LepidaFliers *fliers, const LepidaSolid *solid, Lepida
 }
 
 static void stay_within(LepidaFliers *fliers, const LepidaRecord *region, const LepidaRows *rows) {
-  LepidaSolid beyond = lepida_region_solid(region, rows->time);
-  beyond.is_inverted = true;
-  LepidaGaps gaps;
-  measure_ahead(fliers, &beyond, rows->simd, &gaps);
-  lepida_flight_kernels(rows->simd)
-      ->shy(fliers, &gaps, fmaxf(glms_vec3_min(beyond.half) / 2, 1e-6F), REGION_MARGIN);
+  const LepidaSolid whole = lepida_region_solid(region, rows->time);
+  const bool is_box = whole.kind == LEPIDA_SOLID_BOX;
+  // A box is three pairs of walls. In a corner, more than one has to push.
+  for (int axis = 0; axis < (is_box ? 3 : 1); axis++) {
+    LepidaSolid beyond = whole;
+    beyond.is_inverted = true;
+    beyond.half = is_box ? glms_vec3_broadcast(1e30F) : whole.half;
+    beyond.half.raw[axis] = whole.half.raw[axis];
+    LepidaGaps gaps;
+    measure_ahead(fliers, &beyond, rows->simd, &gaps);
+    lepida_flight_kernels(rows->simd)
+        ->shy(fliers, &gaps, fmaxf(whole.half.raw[axis] / 2, 1e-6F), REGION_MARGIN);
+  }
 }
 
-// A mesh has no distance to go by, so those within its bounds feel their way with a ray.
+// A mesh has no distance to go by, so those within its bounds send a ball ahead to feel for it.
 static void feel_for_mesh(const LepidaFliers *fliers, const LepidaTriangles *triangles,
                           float clearance, LepidaGaps *gaps) {
   for (size_t i = 0; i < fliers->block.count; i++) {
     const vec3s from =
         lepida_columns_vec3(fliers->columns, LEPIDA_POSITION, fliers->block.first + i);
-    const vec3s way = glms_vec3_sub(lepida_lanes_at(&fliers->ahead, i), from);
-    const float length = glms_vec3_norm(way);
+    const vec3s ahead = lepida_lanes_at(&fliers->ahead, i);
     const float margin =
         clearance > 0 ? clearance : CLEARANCE * fliers->own[LEPIDA_FLIGHT_SPEED][i];
     LepidaHit hit = LEPIDA_NO_HIT;
-    if (gaps->distance[i] < length + margin && length > 1e-6F) {
-      const LepidaSweep ray = {.ends = {from, glms_vec3_muladds(way, 1 + margin / length, from)},
-                               .skin = lepida_skin_at(from.x, from.y, from.z),
-                               .dt = fliers->dt,
-                               .origin = from};
-      hit = lepida_triangles_sweep(triangles, &ray);
+    if (gaps->distance[i] < glms_vec3_distance(from, ahead) + margin) {
+      const LepidaSweep ball = {.ends = {from, ahead},
+                                .radius = margin,
+                                .skin = lepida_skin_at(from.x, from.y, from.z),
+                                .dt = fliers->dt,
+                                .origin = from};
+      hit = lepida_triangles_sweep(triangles, &ball);
     }
-    gaps->distance[i] = hit.fraction * (length + margin) - length;
+    gaps->distance[i] = hit.gaps[1] + margin;
     lepida_lanes_store(&gaps->normal, i, hit.normal);
   }
 }

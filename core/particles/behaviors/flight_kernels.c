@@ -181,9 +181,13 @@ static void steer(const LepidaFliers *fliers, LepidaLanes *way, float *speeds, f
   LEPIDA_INDEPENDENT
   for (size_t i = 0; i < count; i++) {
     const float cruise = fliers->own[LEPIDA_FLIGHT_SPEED][i];
-    float x = next->x[i] - v.x[i] + fliers->urge.x[i] * cruise * dt;
-    float y = next->y[i] - v.y[i] + fliers->urge.y[i] * cruise * dt;
-    float z = next->z[i] - v.z[i] + fliers->urge.z[i] * cruise * dt;
+    float x = next->x[i] - v.x[i];
+    float y = next->y[i] - v.y[i];
+    float z = next->z[i] - v.z[i];
+    const float forced = x * way->x[i] + y * way->y[i] + z * way->z[i];
+    x += fliers->urge.x[i] * cruise * dt;
+    y += fliers->urge.y[i] * cruise * dt;
+    z += fliers->urge.z[i] * cruise * dt;
     const float along = x * way->x[i] + y * way->y[i] + z * way->z[i];
     x -= along * way->x[i];
     y -= along * way->y[i];
@@ -205,7 +209,9 @@ static void steer(const LepidaFliers *fliers, LepidaLanes *way, float *speeds, f
         lepida_select(max_speed < 0, LEPIDA_MAX(2.5F * cruise, min_speed), max_speed);
     const float least = lepida_select(min_speed < 0, 0.3F * cruise, min_speed);
     const float wanted = cruise * (1 + 1.5F * fright[i]);
-    const float speed = speeds[i] + 0.5F * along + (wanted - speeds[i]) * settling;
+    // It mostly goes the way that it is urged, so an urge must brake it more than it speeds it up.
+    const float urged = LEPIDA_MIN(along - forced, 0.25F * LEPIDA_MIN(along - forced, cruise * dt));
+    const float speed = speeds[i] + 0.5F * (forced + urged) + (wanted - speeds[i]) * settling;
     speeds[i] = LEPIDA_CLAMP(speed, least, most);
   }
 }
@@ -230,9 +236,13 @@ static void carry_itself(const LepidaFliers *fliers, const LepidaLanes *way, con
         lepida_quaternion_of_degrees(-pitch * (1 - now.hold[i]), 0, -lean));
     const LepidaQuaternion hovering = {summons->attitude[0][i], summons->attitude[1][i],
                                        summons->attitude[2][i], summons->attitude[3][i]};
-    const LepidaQuaternion q = lepida_quaternion_towards(
-        attitude_of(now, i), lepida_quaternion_towards(flying, hovering, summons->calm[i]),
-        turning);
+    const LepidaQuaternion own = attitude_of(now, i);
+    const LepidaQuaternion wanted = lepida_quaternion_towards(flying, hovering, summons->calm[i]);
+    // Going over the vertical reverses its bearing, and it must take its time to roll upright.
+    const float cosine =
+        fabsf(own.x * wanted.x + own.y * wanted.y + own.z * wanted.z + own.w * wanted.w);
+    const float haste = LEPIDA_MIN(cosine * cosine + 0.2F, 1);
+    const LepidaQuaternion q = lepida_quaternion_towards(own, wanted, turning * haste);
     next.x[i] = q.x;
     next.y[i] = q.y;
     next.z[i] = q.z;

@@ -3,61 +3,82 @@
 #include "particles/behaviors/flier.h"
 #include "particles/behaviors/flock_kernels.h"
 
-enum { SEPARATING, FOLLOWING, PASSES };
+typedef struct Survey {
+  LepidaFlock *flock;
+  const LepidaColumns *columns;
+  float dt;
+  LepidaNeighborhood around;
+} Survey;
 
-bool lepida_flock_survey(LepidaFlock *flock, const LepidaSwarm *swarm, LepidaWorkers *workers,
-                         LepidaError *error) {
-  const LepidaFlockKernels *kernels = lepida_flock_kernels(lepida_workers_simd(workers));
-  const LepidaRecord *options = &flock->record;
-  const double time = lepida_swarm_step_time(swarm);
-  const double dt = lepida_seconds(swarm->tempo.step_ticks);
-  const double alignment = lepida_record_number(options, LEPIDA_FLOCK_ALIGNMENT, time);
-  LepidaNeighborhood around = {
-      .moment = lepida_swarm_moment(swarm),
-      .separation = (float)lepida_record_number(options, LEPIDA_FLOCK_SEPARATION, time),
-      .alignment = (float)((1 - lepida_exp(-alignment * dt)) / dt), // so it never overshoots
-      .cohesion = (float)lepida_record_number(options, LEPIDA_FLOCK_COHESION, time),
-  };
-  flock->passes[SEPARATING].is_used = around.separation > 0;
-  flock->passes[FOLLOWING].is_used = alignment > 0 || around.cohesion > 0;
-  for (int pass = 0; pass < PASSES; pass++) {
-    if (!flock->passes[pass].is_used) {
-      continue;
-    }
-    const bool follows = pass == FOLLOWING;
-    LepidaGrid *grid = &flock->passes[pass].grid;
-    around.radius = (float)lepida_record_number(
-        options, follows ? LEPIDA_FLOCK_RADIUS : LEPIDA_FLOCK_SPACING, time);
-    if (!lepida_grid_build(grid, &swarm->columns, around.radius, follows, workers, error) ||
-        !LEPIDA_RESERVE(flock->passes[pass].pushes, grid->count, error)) {
-      return false;
-    }
-    around.grid = grid;
-    around.pushes = flock->passes[pass].pushes;
-    lepida_workers_run(workers, grid->count, follows ? kernels->follow : kernels->separate,
-                       &around);
-  }
-  return true;
-}
-
-void lepida_flock_push(const LepidaFlock *flock, const LepidaSwarm *swarm, LepidaBlock block,
-                       LepidaLanes *next) {
-  const float dt = (float)lepida_seconds(swarm->tempo.step_ticks);
-  for (int pass = 0; pass < PASSES; pass++) {
-    const uint32_t *places = flock->passes[pass].grid.places;
-    for (size_t i = 0; flock->passes[pass].is_used && i < block.count; i++) {
-      if (lepida_columns_alive(&swarm->columns, block.first + i)) {
-        const vec3s push = flock->passes[pass].pushes[places[block.first + i]];
-        lepida_lanes_store(next, i, glms_vec3_muladds(push, dt, lepida_lanes_at(next, i)));
+static void collect_block(void *context, LepidaBlock block) {
+  const Survey *survey = context;
+  const LepidaFlock *flock = survey->flock;
+  for (size_t row = block.first; row < block.first + block.count; row++) {
+    if (lepida_columns_alive(survey->columns, row)) {
+      const vec3s *push = &flock->pushes[flock->grid.row_tickets[row]];
+      __builtin_prefetch(push + 8);
+      for (int axis = 0; axis < 3; axis++) {
+        flock->changes[row].raw[axis] += push->raw[axis] * survey->dt;
       }
     }
   }
 }
 
+// Each rule has a grid whose cells suit its distance.
+static bool apply(Survey *survey, LepidaTask *rule, double radius, bool reads_velocities,
+                  LepidaWorkers *workers, LepidaError *error) {
+  LepidaGrid *grid = &survey->flock->grid;
+  survey->around.radius = (float)radius;
+  if (!lepida_grid_build(grid, survey->columns, (float)radius, reads_velocities, workers, error)) {
+    return false;
+  }
+  lepida_workers_run(workers, grid->count, rule, &survey->around);
+  lepida_workers_run(workers, survey->columns->rows, collect_block, survey);
+  return true;
+}
+
+bool lepida_flock_survey(LepidaFlock *flock, const LepidaSwarm *swarm, LepidaWorkers *workers,
+                         LepidaError *error) {
+  const size_t rows = swarm->columns.rows;
+  if (!LEPIDA_RESERVE(flock->pushes, rows + 8, error) ||
+      !LEPIDA_RESERVE(flock->changes, rows + 1, error)) {
+    return false;
+  }
+  memset(flock->changes, 0, rows * sizeof *flock->changes);
+  const double dt = lepida_seconds(swarm->tempo.step_ticks);
+  double options[LEPIDA_FLOCK_COHESION + 1];
+  for (int row = 0; row <= LEPIDA_FLOCK_COHESION; row++) {
+    options[row] = lepida_record_number(&flock->record, row, lepida_swarm_step_time(swarm));
+  }
+  const LepidaNeighborhood around = {
+      .grid = &flock->grid,
+      .moment = lepida_swarm_moment(swarm),
+      .separation = (float)options[LEPIDA_FLOCK_SEPARATION],
+      // In this form it never overshoots.
+      .alignment = (float)((1 - lepida_exp(-options[LEPIDA_FLOCK_ALIGNMENT] * dt)) / dt),
+      .cohesion = (float)options[LEPIDA_FLOCK_COHESION],
+      .pushes = flock->pushes,
+  };
+  Survey survey = {flock, &swarm->columns, (float)dt, around};
+  const LepidaFlockKernels *kernels = lepida_flock_kernels(lepida_workers_simd(workers));
+  return (around.separation == 0 || apply(&survey, kernels->separate, options[LEPIDA_FLOCK_SPACING],
+                                          false, workers, error)) &&
+         (around.alignment + around.cohesion == 0 ||
+          apply(&survey, kernels->follow, options[LEPIDA_FLOCK_RADIUS], true, workers, error));
+}
+
+void lepida_flock_push(const LepidaFlock *flock, LepidaBlock block, LepidaLanes *next) {
+  const vec3s *changes = &flock->changes[block.first];
+  for (size_t i = 0; i < block.count; i++) {
+    next->x[i] += changes[i].x;
+    next->y[i] += changes[i].y;
+    next->z[i] += changes[i].z;
+  }
+}
+
 void lepida_flock_finalize(LepidaRecord *record) {
   LepidaFlock *flock = (LepidaFlock *)record;
-  for (int pass = 0; pass < PASSES; pass++) {
-    lepida_grid_free(&flock->passes[pass].grid);
-    lepida_free(flock->passes[pass].pushes);
-  }
+  lepida_grid_free(&flock->grid);
+  lepida_free(flock->pushes);
+  lepida_free(flock->changes);
 }

@@ -9,18 +9,15 @@
 // All but the record is scratch, for one step of one swarm.
 typedef struct LepidaFlock {
   LepidaRecord record;
-  struct {
-    bool is_used;
-    LepidaGrid grid;
-    vec3s *pushes; // by place
-  } passes[2];     // over those that are too near, and over all neighbours
+  LepidaGrid grid;
+  vec3s *pushes;  // of one pass, by ticket
+  vec3s *changes; // of velocity, by row
 } LepidaFlock;
 
 bool lepida_flock_survey(LepidaFlock *flock, const LepidaSwarm *swarm, LepidaWorkers *workers,
                          LepidaError *error);
 
-// Adds a step's worth of the pushes to the velocities of rows that were there for the survey.
-void lepida_flock_push(const LepidaFlock *flock, const LepidaSwarm *swarm, LepidaBlock block,
-                       LepidaLanes *next);
+// Changes the velocities of rows that were there for the survey.
+void lepida_flock_push(const LepidaFlock *flock, LepidaBlock block, LepidaLanes *next);
 
 void lepida_flock_finalize(LepidaRecord *record);

@@ -8,101 +8,163 @@ typedef int32_t Mask __attribute__((vector_size(sizeof(Wide))));
 
 #define WHERE(condition, value) ((Wide)((condition) & (Mask)(value)))
 
-typedef struct Window {
-  uint32_t first;
-  float count; // of all that it stands for, which may be more or fewer than it holds
-} Window;
+// Up to a party of those in one bucket share a sample.
+enum { ROWS = 9, PARTY = 32 };
 
-static inline Window window_of(const LepidaGrid *grid, size_t place, int row, uint32_t luck) {
-  const uint32_t bucket = (grid->buckets[place] + (uint32_t)(row % 3 - 1) * grid->strides[0] +
-                           (uint32_t)(row / 3 - 1) * grid->strides[1]) &
-                          grid->mask;
-  const uint32_t first = grid->starts[bucket];
-  const int32_t count = (int32_t)(grid->starts[bucket + 3] - first);
-  const uint64_t choices = (uint64_t)LEPIDA_MAX(count - LEPIDA_GRID_WINDOW + 1, 0);
-  return (Window){first + (uint32_t)(choices * luck >> 32), (float)count};
+typedef struct Sample {
+  size_t end; // of the party
+  int count;  // of windows, which leaves out the empty ones
+  uint32_t firsts[ROWS];
+  Wide weights[ROWS]; // how many each lane stands for
+} Sample;
+
+static inline uint32_t beside(const LepidaGrid *grid, uint32_t bucket, uint32_t row) {
+  return (bucket + (row % 3 - 1) * grid->strides[0] + (row / 3 - 1) * grid->strides[1]) &
+         grid->mask;
 }
 
-// How much each of a window's lanes counts for.
-static inline void weigh(Window window, Wide *weights) {
+// There are more streams than a CPU keeps track of, so they take turns to be fetched ahead.
+__attribute__((always_inline)) static inline void
+fetch_ahead(const LepidaGrid *grid, const vec3s *pushes, size_t place, int lane_count) {
+  const uint32_t bucket = beside(grid, grid->buckets[place], (uint32_t)place % ROWS);
+  const size_t ahead = LEPIDA_MIN((size_t)grid->starts[bucket + 3] + 48, grid->count);
+  __builtin_prefetch(&grid->starts[(bucket + 64) & grid->mask]);
+  __builtin_prefetch(&pushes[grid->place_tickets[LEPIDA_MIN(place + 16, grid->count - 1)]], 1);
+  for (int lane = 0; lane < lane_count; lane++) {
+    __builtin_prefetch(&grid->lanes[lane][ahead]);
+  }
+}
+
+static inline void take_sample(const LepidaGrid *grid, LepidaKey moment, size_t place, size_t end,
+                               Sample *sample) {
   const Wide lanes = {0, 1, 2, 3, 4, 5, 6, 7};
-  const float each = LEPIDA_MAX(window.count * (1.0F / LEPIDA_GRID_WINDOW), 1);
-  *weights = WHERE(lanes < window.count, (Wide){0} + each);
+  const uint32_t own = grid->buckets[place];
+  const uint32_t luck = (uint32_t)((moment + place) * 0x9e3779b97f4a7c15U >> 32);
+  sample->end = LEPIDA_MIN(LEPIDA_MIN(end, place + PARTY), grid->starts[own + 2]);
+  int used = 0;
+#pragma GCC unroll 9
+  for (int row = 0; row < ROWS; row++) {
+    const uint32_t bucket = beside(grid, own, (uint32_t)row);
+    const uint32_t first = grid->starts[bucket];
+    const int32_t count = (int32_t)(grid->starts[bucket + 3] - first);
+    const int32_t spare = (count - LEPIDA_GRID_WINDOW) & -(count > LEPIDA_GRID_WINDOW);
+    const float each = 1 + (float)spare * (1.0F / LEPIDA_GRID_WINDOW);
+    sample->firsts[used] = first + (uint32_t)((uint64_t)(spare + 1) * luck >> 32);
+    sample->weights[used] = WHERE(lanes < (float)count, (Wide){0} + each);
+    used += count > 0;
+  }
+  sample->count = used;
 }
 
-static inline void read_offsets(const LepidaGrid *grid, int lane, Window window, size_t place,
-                                Wide offsets[3]) {
+static inline void read_window(const LepidaGrid *grid, int lane, uint32_t first, Wide values[3]) {
 #pragma GCC unroll 3
   for (int axis = 0; axis < 3; axis++) {
-    memcpy(&offsets[axis], &grid->lanes[lane + axis][window.first], sizeof(Wide));
-    offsets[axis] -= grid->lanes[lane + axis][place];
+    memcpy(&values[axis], &grid->lanes[lane + axis][first], sizeof(Wide));
   }
 }
 
 static inline float total(const Wide *wide) {
-  const Wide w = *wide;
-  return ((w[0] + w[4]) + (w[2] + w[6])) + ((w[1] + w[5]) + (w[3] + w[7]));
+  const Wide halves = *wide + __builtin_shufflevector(*wide, *wide, 4, 5, 6, 7, 0, 1, 2, 3);
+  const Wide pairs = halves + __builtin_shufflevector(halves, halves, 2, 3, 0, 1, 6, 7, 4, 5);
+  return pairs[0] + pairs[1];
+}
+
+// A neighbour pushes with radius / distance, less what makes that 0 at the edge.
+static inline vec3s separation_at(const LepidaGrid *grid, const Sample *sample, size_t place,
+                                  float radius, float most) {
+  const float own[] = {grid->lanes[0][place], grid->lanes[1][place], grid->lanes[2][place]};
+  const float edge = 1 / radius;
+  Wide sums[3] = {0};
+  for (int i = 0; i < sample->count; i++) {
+    Wide other[3];
+    read_window(grid, 0, sample->firsts[i], other);
+    const Wide from[] = {own[0] - other[0], own[1] - other[1], own[2] - other[2]};
+    const Wide squares = from[0] * from[0] + from[1] * from[1] + from[2] * from[2];
+    const Mask is_near = squares < radius * radius;
+    const Wide pushes = sample->weights[i] * (radius / (squares + 1e-9F * radius * radius) - edge);
+    sums[0] += WHERE(is_near, from[0] * pushes);
+    sums[1] += WHERE(is_near, from[1] * pushes);
+    sums[2] += WHERE(is_near, from[2] * pushes);
+  }
+  const float sum[] = {total(&sums[0]), total(&sums[1]), total(&sums[2])};
+  const float length = sqrtf(sum[0] * sum[0] + sum[1] * sum[1] + sum[2] * sum[2]);
+  const float scale = most / lepida_select(length > 1, length, 1);
+  return (vec3s){{sum[0] * scale, sum[1] * scale, sum[2] * scale}};
 }
 
 static void separate(void *context, LepidaBlock block) {
-  const LepidaNeighborhood *around = context;
-  const LepidaGrid grid = *around->grid;
-  const float radius = around->radius;
-  const float edge = 1 / radius;
-  for (size_t place = block.first; place < block.first + block.count; place++) {
-    const uint32_t luck = (uint32_t)lepida_key(around->moment, place);
-    Wide sums[3] = {0};
-#pragma GCC unroll 9
-    for (int row = 0; row < 9; row++) {
-      const Window window = window_of(&grid, place, row, luck);
-      Wide to[3];
-      Wide weights;
-      read_offsets(&grid, 0, window, place, to);
-      weigh(window, &weights);
-      // A neighbour pushes with radius / distance, less what makes that 0 at the edge.
-      const Wide squares = to[0] * to[0] + to[1] * to[1] + to[2] * to[2];
-      const Mask is_near = squares < radius * radius;
-      const Wide pushes = weights * (radius / (squares + 1e-9F * radius * radius) - edge);
-      sums[0] -= WHERE(is_near, to[0] * pushes);
-      sums[1] -= WHERE(is_near, to[1] * pushes);
-      sums[2] -= WHERE(is_near, to[2] * pushes);
+  const LepidaNeighborhood around = *(const LepidaNeighborhood *)context;
+  const LepidaGrid grid = *around.grid;
+  for (size_t place = block.first, end = block.first + block.count; place < end;) {
+    Sample sample;
+    take_sample(&grid, around.moment, place, end, &sample);
+    for (; place < sample.end; place++) {
+      fetch_ahead(&grid, around.pushes, place, 3);
+      around.pushes[grid.place_tickets[place]] =
+          separation_at(&grid, &sample, place, around.radius, around.separation);
     }
-    const float sum[] = {total(&sums[0]), total(&sums[1]), total(&sums[2])};
-    const float length = sqrtf(sum[0] * sum[0] + sum[1] * sum[1] + sum[2] * sum[2]);
-    const float scale = around->separation / LEPIDA_MAX(length, 1);
-    around->pushes[place] = (vec3s){{sum[0] * scale, sum[1] * scale, sum[2] * scale}};
   }
 }
 
+// Both rules draw a particle to the mean of something, so they are one: its lure, which is a sum of
+// position and velocity. Positions are measured from the party's first, to keep their precision.
+typedef struct Lures {
+  Wide positions[ROWS][3], lures[ROWS][3];
+} Lures;
+
+static inline vec3s lure_at(const Lures *lures, const Sample *sample, const float position[3],
+                            const float lure[3], float radius) {
+  Wide sums[4] = {0};
+  for (int i = 0; i < sample->count; i++) {
+    const Wide *other = lures->positions[i];
+    const Wide to[] = {other[0] - position[0], other[1] - position[1], other[2] - position[2]};
+    const Wide squares = to[0] * to[0] + to[1] * to[1] + to[2] * to[2];
+    const Mask is_near = (squares < radius * radius) & (squares > 0);
+    sums[0] += WHERE(is_near, lures->lures[i][0]);
+    sums[1] += WHERE(is_near, lures->lures[i][1]);
+    sums[2] += WHERE(is_near, lures->lures[i][2]);
+    sums[3] += WHERE(is_near, sample->weights[i]);
+  }
+  const float neighbors = total(&sums[3]);
+  const float each = 1 / lepida_select(neighbors > 1, neighbors, 1);
+  return (vec3s){{(total(&sums[0]) - neighbors * lure[0]) * each,
+                  (total(&sums[1]) - neighbors * lure[1]) * each,
+                  (total(&sums[2]) - neighbors * lure[2]) * each}};
+}
+
 static void follow(void *context, LepidaBlock block) {
-  const LepidaNeighborhood *around = context;
-  const LepidaGrid grid = *around->grid;
-  const float reach = around->radius * around->radius;
-  const float pull = around->cohesion / around->radius;
-  const float alignment = around->alignment;
-  for (size_t place = block.first; place < block.first + block.count; place++) {
-    const uint32_t luck = (uint32_t)lepida_key(around->moment, place);
-    Wide sums[4] = {0};
-#pragma GCC unroll 9
-    for (int row = 0; row < 9; row++) {
-      const Window window = window_of(&grid, place, row, luck);
-      Wide to[3];
-      Wide faster[3];
-      Wide weights;
-      read_offsets(&grid, 0, window, place, to);
-      read_offsets(&grid, 3, window, place, faster);
-      weigh(window, &weights);
-      const Wide squares = to[0] * to[0] + to[1] * to[1] + to[2] * to[2];
-      const Mask is_near = (squares < reach) & (squares > 0);
-      sums[0] += WHERE(is_near, weights * (to[0] * pull + faster[0] * alignment));
-      sums[1] += WHERE(is_near, weights * (to[1] * pull + faster[1] * alignment));
-      sums[2] += WHERE(is_near, weights * (to[2] * pull + faster[2] * alignment));
-      sums[3] += WHERE(is_near, weights);
+  const LepidaNeighborhood around = *(const LepidaNeighborhood *)context;
+  const LepidaGrid grid = *around.grid;
+  const float pull = around.cohesion / around.radius;
+  for (size_t place = block.first, end = block.first + block.count; place < end;) {
+    const float origin[] = {grid.lanes[0][place], grid.lanes[1][place], grid.lanes[2][place]};
+    Sample sample;
+    Lures lures;
+    take_sample(&grid, around.moment, place, end, &sample);
+    for (int i = 0; i < sample.count; i++) {
+      Wide velocities[3];
+      read_window(&grid, 0, sample.firsts[i], lures.positions[i]);
+      read_window(&grid, 3, sample.firsts[i], velocities);
+#pragma GCC unroll 3
+      for (int axis = 0; axis < 3; axis++) {
+        lures.lures[i][axis] =
+            sample.weights[i] * ((lures.positions[i][axis] - origin[axis]) * pull +
+                                 velocities[axis] * around.alignment);
+      }
     }
-    const float neighbors = total(&sums[3]);
-    const float each = 1 / LEPIDA_MAX(neighbors, 1);
-    around->pushes[place] =
-        (vec3s){{total(&sums[0]) * each, total(&sums[1]) * each, total(&sums[2]) * each}};
+    for (; place < sample.end; place++) {
+      fetch_ahead(&grid, around.pushes, place, 6);
+      float position[3];
+      float lure[3];
+#pragma GCC unroll 3
+      for (int axis = 0; axis < 3; axis++) {
+        position[axis] = grid.lanes[axis][place];
+        lure[axis] =
+            (position[axis] - origin[axis]) * pull + grid.lanes[3 + axis][place] * around.alignment;
+      }
+      around.pushes[grid.place_tickets[place]] =
+          lure_at(&lures, &sample, position, lure, around.radius);
+    }
   }
 }
 

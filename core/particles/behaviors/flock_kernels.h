@@ -12,7 +12,7 @@ typedef struct LepidaNeighborhood {
   LepidaKey moment;
   float radius; // the side of the grid's cells
   float separation, alignment, cohesion;
-  vec3s *pushes; // by place: an acceleration
+  vec3s *pushes; // by ticket: an acceleration
 } LepidaNeighborhood;
 
 typedef struct LepidaFlockKernels {

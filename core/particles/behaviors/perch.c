@@ -152,8 +152,8 @@ static void land(Visit *visit, float seconds) {
   const vec3s normal = visit->spots[1].normal;
   left = glms_vec3_muladds(normal, LEPIDA_MAX(-glms_vec3_dot(left, normal), 0), left);
   make_for(visit, glms_vec3_add(visit->spots[1].position, left));
-  const vec3s forward = glms_vec3_muladds(forward_of(visit), 0.2F * visit->cruise, drift);
-  settle(visit, forward, LEPIDA_MIN(2 * s, 1), seconds < FOLDING_TIME || s == 1 ? s : 0);
+  const vec3s forward = glms_vec3_muladds(drift, seconds / visit->cruise, forward_of(visit));
+  settle(visit, forward, LEPIDA_MIN(2.5F * s, 1), seconds < FOLDING_TIME || s == 1 ? s : 0);
 }
 
 // Returns whether it has decided the velocity.

@@ -189,4 +189,13 @@ function drawing.peer(count, grid, folder)
   return tonumber(milliseconds) / 1000
 end
 
+---@param scene lepida.Scene
+---@param count integer frames
+---@return lepida.bench.Frames
+function drawing.frames(scene, count)
+  local renderer <close> = new_renderer()
+  forget_peak_memory()
+  return time_frames(scene, renderer, count)
+end
+
 return drawing

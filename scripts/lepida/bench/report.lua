@@ -1,4 +1,5 @@
 -- Runs the benchmark and prints its table.
+local butterflies = require "lepida.bench.butterflies"
 local drawing = require "lepida.bench.drawing"
 local lepida = require "lepida"
 local modules = require "lepida.bench.modules"
@@ -42,6 +43,7 @@ end
 ---@field variants? boolean
 ---@field mesh? string a path
 ---@field modules? boolean
+---@field behaviors? boolean
 ---@field seeks? boolean
 ---@field folder string
 
@@ -123,6 +125,7 @@ local function report_mesh(mesh, options, wing)
 end
 
 ---@param options lepida.bench.Options
+---@return number seconds
 local function report_step(options)
   local info = lepida.info()
   print(("\nA step of %d particles under noise, vortex and drag"):format(STEP_PARTICLES))
@@ -131,6 +134,32 @@ local function report_step(options)
   time_row(("%s, %d threads"):format(info.simd, info.threads), fast, "%.1fx as fast", plain / fast)
   time_row("memcpy", copy, "of positions and velocities; the step has %.2f of its speed",
     copy / fast)
+  return fast
+end
+
+---@param options lepida.bench.Options
+---@param plain_step number
+local function report_flocks(options, plain_step)
+  for _, is_crowded in ipairs { false, true } do
+    print(("\nA step of flight and flocking, %s"):format(is_crowded and "in one spot" or "spread"))
+    local last
+    for _, count in ipairs { 10000, 100000, 1000000 } do
+      local step = butterflies.flock(count, is_crowded, options.frames)
+      time_row(tostring(count), step, "%.2fx the plain step%s", step / plain_step,
+        last and ("; %.1fx the time of a tenth as many"):format(step / last) or "")
+      last = step
+    end
+  end
+end
+
+---@param options lepida.bench.Options
+---@param wing lepida.Texture
+local function report_preset(options, wing)
+  print(("\nThe preset, %d butterflies of four species"):format(VARIANT_PARTICLES))
+  local scene <close> = butterflies.preset(VARIANT_PARTICLES, wing)
+  local frames = drawing.frames(scene, options.frames)
+  time_row("frame", frames.frame)
+  report_frames(frames, options.frames)
 end
 
 local function report_modules()
@@ -175,7 +204,13 @@ function report.run(options)
   if mesh then
     report_mesh(mesh, options, wing)
   end
-  report_step(options)
+  if options.behaviors then
+    report_preset(options, wing)
+  end
+  local plain_step = report_step(options)
+  if options.behaviors then
+    report_flocks(options, plain_step)
+  end
   if options.modules then
     report_modules()
   end
