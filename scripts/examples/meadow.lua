@@ -5,9 +5,9 @@ local presets = require "lepida.presets"
 local range = lepida.range
 local scene = lepida.scene { seed = 5, fog = lepida.fog { distance = 45, start = 5 } }
 scene.sky = lepida.sky { zenith = "#2468c0", horizon = "#dce8ea", ambient = 0.8, halo = 0.25 }
-scene.camera = lepida.camera { position = { 0, 1.35, 4 }, target = { 0, 1.2, 0 }, fov = 42 }
+scene.camera = lepida.camera { position = { 0, 1.05, 3.6 }, target = { 0, 1.55, 0 }, fov = 46 }
 scene:add(lepida.light.sun {
-  direction = { 0.75, -0.6, 0.15 },
+  direction = { 0.65, -0.65, -0.15 },
   color = "#ffecc8",
   intensity = 1.5,
   shadows = true,
@@ -99,14 +99,14 @@ local flowers = scene:add(lepida.object {
 })
 
 scene:add(presets.butterflies {
-  count = 260,
-  size = 0.17,
+  count = 220,
+  size = 0.19,
   species = { "monarch", "monarch", "blue_morpho", "swallowtail", "cabbage_white" },
-  region = lepida.shape.box { size = { 7, 2.3, 7.4 }, position = { 0, 1.6, -0.4 } },
+  region = lepida.shape.box { size = { 6, 2.9, 6 }, position = { 0, 1.85, 0.3 } },
   prewarm = 6,
   behaviors = {
     lepida.behavior.flock { spacing = 0.3, radius = 0.6, alignment = 0.5, cohesion = 1 },
-    lepida.behavior.perch { on = flowers, max_slope = 50, flight_time = 9 },
+    lepida.behavior.perch { on = flowers, max_slope = 50, flight_time = 16 },
   },
 })
 

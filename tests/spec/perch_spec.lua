@@ -245,6 +245,7 @@ describe("a formation", function()
     assert.is_true(mean(swarms.vectors(swarm, "velocity"), function(v) return v:length() end) > 1.8)
     assert.is_true(mean(swarms.vectors(swarm, "position"),
       function(p) return math.abs(p.z) end) > 0.4)
+    scene:seek(17)
     near(1, swarm:get(1).color.g, 0.02)
   end)
 

@@ -1,10 +1,11 @@
 #include "particles/behaviors/gather.h"
 
 // Each is a rate, a second: at which the last of the distance is closed, at which the velocity
-// gives way to the one that is asked for, and at which a colour is taken on.
+// gives way to the one that is asked for, and at which a colour is taken on, and lost.
 static const float CLOSING_RATE = 4;
 static const float HEEDING_RATE = 5;
 static const float TINTING_RATE = 5;
+static const float FADING_RATE = 0.7F;
 
 // A flier is hovering within so many seconds of its point, and begins to at twice that.
 static const float HOVER_TIME = 0.2F;
@@ -100,7 +101,7 @@ static void take_tint(LepidaColumns *columns, size_t row, Call call, float calm,
   const vec3s color = glms_vec3_divs(call.color, LEPIDA_MAX(call.strength, 1e-18F));
   const vec3s tint = glms_vec3_lerp(lepida_columns_vec3(columns, LEPIDA_TINT, row),
                                     glms_vec3_lerp(glms_vec3_one(), color, calm),
-                                    LEPIDA_MIN(TINTING_RATE * dt, 1));
+                                    LEPIDA_MIN(glm_lerp(FADING_RATE, TINTING_RATE, calm) * dt, 1));
   lepida_columns_store(columns, LEPIDA_TINT, row, glms_vec3_clamp(tint, 1e-6F, 1).raw, 3);
 }
 
