@@ -53,6 +53,9 @@ static LepidaRecord *new_effect(const LepidaDefinition *definition, int trial) {
       value = lepida_value_number(fmin(uniform->min + trial, uniform->max));
     } else if (uniform->kind == LEPIDA_KIND_VECTOR) {
       value = (LepidaValue)LEPIDA_VEC3(sin(trial), cos(trial), 0.1 * trial);
+    } else if (uniform->max - uniform->min <= 180) {
+      value = lepida_value_number(uniform->min +
+                                  (uniform->max - uniform->min) * (next_number() + 2) / 4);
     } else {
       const double number = next_number();
       value = lepida_value_number(uniform->min < 0 ? number : fabs(number));
