@@ -56,6 +56,9 @@ void lepida_columns_compact(LepidaColumns *columns, LepidaWorkers *workers);
 // Finds the row of a living particle.
 bool lepida_columns_find(const LepidaColumns *columns, uint64_t id, size_t *row);
 
+// The greatest size among the living, before any factor.
+float lepida_columns_largest(const LepidaColumns *columns);
+
 // Digests the living rows.
 LepidaKey lepida_columns_hash(const LepidaColumns *columns, LepidaKey key);
 

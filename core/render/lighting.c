@@ -106,8 +106,9 @@ static void add_fog(LepidaLighting *lighting, const LepidaScene *scene, double t
                                   ? lepida_lighting_color(lighting, fog, LEPIDA_FOG_COLOR, time)
                                   : as_lit(lighting, lepida_scene_background(scene));
   lighting->block.fog_color.w = lighting->has_sky && !has_color;
-  lighting->block.fog = (vec4s){{(float)lepida_record_number(fog, LEPIDA_FOG_START, time),
-                                 1 / (float)lepida_record_number(fog, LEPIDA_FOG_DISTANCE, time)}};
+  lighting->block.fog =
+      (vec4s){{(float)lepida_record_number(fog, LEPIDA_FOG_START, time),
+               1 / (float)lepida_record_number(fog, LEPIDA_FOG_HALF_DISTANCE, time)}};
 }
 
 // An orthographic camera sees the sky as one with its `fov` would.

@@ -205,6 +205,7 @@ static void deal_out(const Writer *writer, int view, Run run) {
     const size_t variant = count > 1 ? variants[run.first_pose + i] : 0;
     const LepidaBatch *batches = lead[variant].batches[view];
     LepidaCulledBlock *culled = blocks[variant];
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): each variant is below the count
     const int rung = culled->rungs[run.first_pose + i];
     if (rung != LEPIDA_CULLED) {
       const size_t place = places ? places[i] : culled->starts[rung]++;

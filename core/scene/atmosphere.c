@@ -14,7 +14,7 @@ static const LepidaProperty sky[] = {
 };
 
 static const LepidaProperty fog[] = {
-    {"distance", LEPIDA_IS_NUMBER_IN(100, 1e-6, LEPIDA_HUGE), LEPIDA_ANIMATED,
+    {"half_distance", LEPIDA_IS_NUMBER_IN(100, 1e-6, LEPIDA_HUGE), LEPIDA_ANIMATED,
      .help = "Over each such distance, what is left of a thing's own colour halves."},
     {"start", LEPIDA_IS_AMOUNT(0), LEPIDA_ANIMATED,
      .help = "The air is clear up to this distance from the camera."},

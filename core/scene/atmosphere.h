@@ -11,7 +11,7 @@ enum {
   LEPIDA_SKY_HALO,
 };
 
-enum { LEPIDA_FOG_DISTANCE, LEPIDA_FOG_START, LEPIDA_FOG_COLOR };
+enum { LEPIDA_FOG_HALF_DISTANCE, LEPIDA_FOG_START, LEPIDA_FOG_COLOR };
 
 extern const LepidaSchema lepida_sky_schema, lepida_fog_schema;
 

@@ -3,7 +3,7 @@ local lepida = require "lepida"
 local presets = require "lepida.presets"
 
 local range = lepida.range
-local scene = lepida.scene { seed = 5, fog = lepida.fog { distance = 45, start = 5 } }
+local scene = lepida.scene { seed = 5, fog = lepida.fog { half_distance = 45, start = 5 } }
 scene.sky = lepida.sky { zenith = "#2468c0", horizon = "#dce8ea", ambient = 0.8, halo = 0.25 }
 scene.camera = lepida.camera { position = { 0, 1.05, 3.6 }, target = { 0, 1.55, 0 }, fov = 46 }
 scene:add(lepida.light.sun {
@@ -105,7 +105,7 @@ scene:add(presets.butterflies {
   region = lepida.shape.box { size = { 6, 2.9, 6 }, position = { 0, 1.85, 0.3 } },
   prewarm = 6,
   behaviors = {
-    lepida.behavior.flock { spacing = 0.3, radius = 0.6, alignment = 0.5, cohesion = 1 },
+    lepida.behavior.flock { alignment = 0.5, cohesion = 1.5 },
     lepida.behavior.perch { on = flowers, max_slope = 50, flight_time = 16 },
   },
 })

@@ -21,13 +21,26 @@ local SLOWED = 0.42
 ---@field region? lepida.Shape a sphere or a box that they stay in; else one that suits the count
 ---@field true_beat? boolean false
 ---@field behaviors? lepida.Behavior[] besides flight
----@field [string] any any other option of `lepida.particles`
+---@field start? table
+---@field [string] any any other option of `lepida.particles`; `start` adds to the preset's
+
+-- The preset's own options, and the types that each may have.
+local OWN = {
+  count = "number", size = "number", species = "string or table", region = "userdata",
+  true_beat = "boolean", behaviors = "table", start = "table",
+}
 
 ---Butterflies that fly about for ever.
 ---@param options? lepida.presets.Butterflies
 ---@return lepida.Particles swarm whose first behaviour is its flight
 function presets.butterflies(options)
   options = options or {}
+  for name, types in pairs(OWN) do
+    local given = type(options[name])
+    if given ~= "nil" and not types:find(given) then
+      error(("presets.butterflies: %s must be a %s, not a %s"):format(name, types, given), 2)
+    end
+  end
   local count, size = options.count or 100, options.size or 0.3
   local names = options.species or { "monarch", "blue_morpho", "swallowtail", "cabbage_white" }
   names = type(names) == "table" and names or { names }
@@ -68,6 +81,7 @@ function presets.butterflies(options)
     },
     bursts = { { count = count } },
     prewarm = 1,
+    space = "local", -- so that the region moves with the node
     shape = region,
     start = {
       lifetime = math.huge,
@@ -77,9 +91,11 @@ function presets.butterflies(options)
     },
     behaviors = { flight, table.unpack(options.behaviors or {}) },
   }
-  local own = { count = 0, species = 0, size = 0, region = 0, true_beat = 0, behaviors = 0 }
+  for name, value in pairs(options.start or {}) do
+    swarm.start[name] = value
+  end
   for name, value in pairs(options) do
-    if not own[name] then
+    if not OWN[name] then
       swarm[name] = value
     end
   end

@@ -247,13 +247,13 @@ function lepida.scene(options) end
 
 ---Fades what is far away.
 ---@class lepida.Fog: lepida.Resource
----@field distance number|lepida.Curve # Over each such distance, what is left of a thing's own colour halves.
+---@field half_distance number|lepida.Curve # Over each such distance, what is left of a thing's own colour halves.
 ---@field start number|lepida.Curve # The air is clear up to this distance from the camera.
 ---@field color? lepida.Rgb|lepida.Curve # Without it, that of the sky behind, or of the background.
 local Fog = {}
 
 ---@class lepida.FogOptions
----@field distance? number|lepida.Curve # Over each such distance, what is left of a thing's own colour halves.
+---@field half_distance? number|lepida.Curve # Over each such distance, what is left of a thing's own colour halves.
 ---@field start? number|lepida.Curve # The air is clear up to this distance from the camera.
 ---@field color? lepida.Rgb|lepida.Curve # Without it, that of the sky behind, or of the background.
 
@@ -1267,19 +1267,19 @@ function lepida.behavior.flight(options) end
 
 ---Keeps apart from its neighbours in the swarm, and with them.
 ---@class lepida.FlockBehavior: lepida.Behavior
----@field spacing number|lepida.Curve # Nearer than this, they push apart.
----@field radius number|lepida.Curve # Within this, they follow each other.
----@field separation number|lepida.Curve # The greatest acceleration away from those that are too near.
+---@field spacing? number|lepida.Curve # Nearer than this, they push apart. Without it, the size of the largest particle.
+---@field radius? number|lepida.Curve # Within this, they follow each other. Without it, three spacings.
+---@field separation number|lepida.Curve # The greatest acceleration away from those that are too near, in spacings.
 ---@field alignment number|lepida.Curve # The rate, a second, at which it takes on its neighbours' velocity.
----@field cohesion number|lepida.Curve # The acceleration towards their middle, if that were a whole radius away.
+---@field cohesion number|lepida.Curve # The acceleration towards their middle, for each unit that that is away.
 local FlockBehavior = {}
 
 ---@class lepida.FlockBehaviorOptions
----@field spacing? number|lepida.Curve # Nearer than this, they push apart.
----@field radius? number|lepida.Curve # Within this, they follow each other.
----@field separation? number|lepida.Curve # The greatest acceleration away from those that are too near.
+---@field spacing? number|lepida.Curve # Nearer than this, they push apart. Without it, the size of the largest particle.
+---@field radius? number|lepida.Curve # Within this, they follow each other. Without it, three spacings.
+---@field separation? number|lepida.Curve # The greatest acceleration away from those that are too near, in spacings.
 ---@field alignment? number|lepida.Curve # The rate, a second, at which it takes on its neighbours' velocity.
----@field cohesion? number|lepida.Curve # The acceleration towards their middle, if that were a whole radius away.
+---@field cohesion? number|lepida.Curve # The acceleration towards their middle, for each unit that that is away.
 
 ---Keeps apart from its neighbours in the swarm, and with them.
 ---@param options? lepida.FlockBehaviorOptions
@@ -1290,14 +1290,14 @@ function lepida.behavior.flock(options) end
 ---@class lepida.GatherBehavior: lepida.Behavior
 ---@field shape? lepida.Shape # Each has its own point of this, in the swarm's space. It must be given.
 ---@field strength number|lepida.Curve|lepida.Random # At 1 they fly to their points and hold there; at 0 they are free.
----@field speed number|lepida.Curve|lepida.Random # Units a second that they make for them at.
+---@field speed? number|lepida.Curve|lepida.Random # Units a second that they make for them at. Without it, twice the flight's, or 2.
 ---@field scatter number|lepida.Curve # With flight: how much of a fright it gives them when the strength falls.
 local GatherBehavior = {}
 
 ---@class lepida.GatherBehaviorOptions
 ---@field shape? lepida.Shape # Each has its own point of this, in the swarm's space. It must be given.
 ---@field strength? number|lepida.Curve|lepida.Random # At 1 they fly to their points and hold there; at 0 they are free.
----@field speed? number|lepida.Curve|lepida.Random # Units a second that they make for them at.
+---@field speed? number|lepida.Curve|lepida.Random # Units a second that they make for them at. Without it, twice the flight's, or 2.
 ---@field scatter? number|lepida.Curve # With flight: how much of a fright it gives them when the strength falls.
 
 ---Forms a shape.

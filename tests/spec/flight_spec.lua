@@ -203,11 +203,11 @@ describe("flocking", function()
       way = way:normalized()
       near(way * -10 * (1 / 0.8 - 0.8),
         pair({ spacing = 1, separation = 10, alignment = 0, cohesion = 0 }, way * 0.8), 0.2)
-      near(way * 3 * 0.9, pair({ radius = 2, cohesion = 3 }, way * 1.8), 0.02)
+      near(way * 3 * 1.8, pair({ radius = 2, cohesion = 3 }, way * 1.8), 0.02)
       near({ 0, 0, 0 }, pair({ radius = 2 }, way * 2.1, { 1, 0, 0 }))
     end
     near({ 0, (1 - math.exp(-2 * DT)) / DT, 0 },
-      pair({ alignment = 2, cohesion = 0 }, lepida.vec3(1, 0, 0), { 0, 1, 0 }), 1e-3)
+      pair({ alignment = 2, cohesion = 0 }, lepida.vec3(2, 0, 0), { 0, 1, 0 }), 1e-3)
   end)
 
   local function flock_of(options, shape)
@@ -215,7 +215,9 @@ describe("flocking", function()
       flight { wander = 0.3, bob = 0, region = lepida.shape.sphere { radius = 4 } },
     }
     behaviors[2] = options and flock(options)
-    local scene, swarm = swarms.burst(300, { behaviors = behaviors, shape = shape })
+    local scene, swarm = swarms.burst(300, {
+      behaviors = behaviors, shape = shape, start = { size = 0.4 },
+    })
     scene:seek(12)
     return swarm
   end

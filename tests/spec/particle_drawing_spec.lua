@@ -52,7 +52,7 @@ describe("a stretched billboard", function()
     return draw(scene, 128, 4), swarm:get(1)
   end
 
-  it("faces the lens, and trails the way that it goes across the picture, however turned", function()
+  it("faces the lens, and trails its way across the picture, however it is turned", function()
     local picture, drawn = streak { 6, 50, 8 }
     near(0.2 * 1.2, area(picture), 0.005)
     near({ 0.6, 0, 0.8 }, drawn.forward)

@@ -165,7 +165,16 @@ describe("perching", function()
     local scene, swarm = over_sheet(40, { startled_by = { cat }, wave_radius = 9, flight_time = 2 })
     scene:seek(16.9)
     assert.equal(40, #resting(swarm))
-    scene:seek(19)
+    local function is_near(p)
+      return (p.position - scene:value(cat, "position")):length() < 1
+    end
+    repeat
+      scene:step(1 / 60)
+      assert.equal(40, #resting(swarm))
+    until mean(resting(swarm), is_near) > 0
+    scene:step(0.5)
+    assert.is_true(#resting(swarm) > 0 and #resting(swarm) < 40)
+    scene:step(1)
     assert.equal(0, #resting(swarm))
   end)
 
@@ -184,6 +193,38 @@ describe("perching", function()
       assert.equal(0, #resting(swarm))
       near(before[1], swarm:get(1).position, 0.1)
     end
+  end)
+
+  it("does not land through a collider", function()
+    local scene, swarm = over_sheet(60, { rest_time = 1 }, { material = lepida.material {} })
+    swarm.colliders = { lepida.collider.box { size = { 2, 0.6, 2 }, position = { 0, 0.2, 0 } } }
+    scene:seek(20)
+    assert.is_true(#resting(swarm) > 5)
+    all(swarms.vectors(swarm, "position"), function(p)
+      return math.max(math.abs(p.x), math.abs(p.z), math.abs(p.y - 0.2) + 0.7) > 0.85
+    end)
+  end)
+
+  it("does not chase a perch that jumps while it lands", function()
+    local scene, swarm, sheet = over_sheet(60, {})
+    scene:seek(2)
+    assert.is_true(mean(swarm:ids(), function(id) return swarm:get(id).state == "landing" end) > 0)
+    sheet.position = { 100, 0, 0 }
+    all(swarms.follow(scene, swarm, 0.5, 1 / 60), function(p)
+      return p.after.velocity:length() < 4
+    end)
+  end)
+
+  it("stays through other edits of the list, and leaves when its time is cut", function()
+    local scene, swarm = over_sheet(10, {})
+    scene:seek(15)
+    local perch = swarm.behaviors[2]
+    swarm.behaviors = { behavior.flock {}, swarm.behaviors[1], perch }
+    scene:step(0.5)
+    assert.equal(10, #resting(swarm))
+    perch.rest_time, perch.flight_time = 0, math.huge
+    scene:step(0.1)
+    all(swarms.follow(scene, swarm, 5, 0.5), function(p) return p.after.state ~= "resting" end)
   end)
 
   it("refuses what it cannot do", function()
@@ -247,6 +288,13 @@ describe("a formation", function()
       function(p) return math.abs(p.z) end) > 0.4)
     scene:seek(17)
     near(1, swarm:get(1).color.g, 0.02)
+  end)
+
+  it("calls fliers out of their region", function()
+    local scene, swarm = gathering(30, { shape = lepida.shape.point { position = { 9, 0, 0 } } })
+    swarm.behaviors[1].region = lepida.shape.sphere { radius = 4 }
+    scene:replay()
+    all(swarms.vectors(swarm, "position"), function(p) return math.abs(p.x - 9) < 0.01 end)
   end)
 
   it("spreads over a mesh, with or without flight", function()

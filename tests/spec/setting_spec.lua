@@ -61,14 +61,14 @@ end)
 describe("fog", function()
   it("halves a colour over each distance beyond its start, however that is drawn", function()
     each_way({ color = "#ff0000" }, function(node)
-      local fog = lepida.fog { start = 2, distance = 4, color = "#0000ff" }
+      local fog = lepida.fog { start = 2, half_distance = 4, color = "#0000ff" }
       local scene = stage { node, lepida.light.sun { direction = { 0, -1, 0 } }, fog = fog }
       near({ 0.25, 0, 0.75 }, light((draw(scene))), 0.02)
     end)
   end)
 
   it("takes the colour of the background, or of the sky behind", function()
-    local fog = lepida.fog { distance = 0.1 }
+    local fog = lepida.fog { half_distance = 0.1 }
     near({ 0, 1, 0 }, light((draw(stage { object {}, fog = fog, background = "#00ff00" }))), 0.01)
     local sky = lepida.sky { ground = "#ff00ff" }
     near({ 1, 0, 1 }, light((draw(stage { object {}, fog = fog, sky = sky }))), 0.01)
@@ -76,7 +76,7 @@ describe("fog", function()
 
   it("only dims what is additive", function()
     local glow = object { shading = "unlit", blend = "additive", color = "#ff0000" }
-    local fog = lepida.fog { distance = 10, color = "#0000ff" }
+    local fog = lepida.fog { half_distance = 10, color = "#0000ff" }
     near({ 0.5, 0, 0 }, light((draw(stage { glow, fog = fog, background = "#000000" }))), 0.01)
   end)
 end)

@@ -117,8 +117,25 @@ describe("the butterflies preset", function()
     near(0.15, pictures.differing(full, empty, 8) / 200 ^ 2, 0.1)
   end)
 
+  it("stays where it is put at any size, with a flock and a start of the user's", function()
+    for _, size in ipairs { 0.02, 3 } do
+      local scene = lepida.scene {}
+      local swarm = scene:add(presets.butterflies {
+        size = size, position = { 50, 0, 0 }, species = "monarch", start = { color = "#ff0000" },
+        region = lepida.shape.sphere { radius = 15 * size },
+        behaviors = { lepida.behavior.flock {} },
+      })
+      scene:seek(15)
+      swarms.all(swarms.vectors(swarm, "position"), function(p)
+        return (p - lepida.vec3(50, 0, 0)):length() < 15 * size
+      end)
+    end
+  end)
+
   it("names a species or an option that it does not know", function()
     raises(function() presets.butterflies({ species = "monarc" }) end, "did you mean 'monarch'")
+    raises(function() presets.butterflies { count = "x" } end,
+      "count must be a number, not a string")
     raises(function() presets.butterflies({ cuont = 3 }) end, "unknown option 'cuont'")
   end)
 end)

@@ -61,8 +61,8 @@ static bool keep_tints(const LepidaConduct *conduct, LepidaColumns *columns, Lep
   return true;
 }
 
-static bool enlist(LepidaConduct *conduct, LepidaRecord *behavior, int place,
-                   const LepidaSwarm *swarm, LepidaError *error) {
+static bool enlist(LepidaConduct *conduct, LepidaRecord *behavior, const LepidaSwarm *swarm,
+                   LepidaError *error) {
   switch (lepida_behavior_kind(behavior)) {
   case LEPIDA_BEHAVIOR_FLIGHT:
     conduct->flight = behavior;
@@ -71,12 +71,12 @@ static bool enlist(LepidaConduct *conduct, LepidaRecord *behavior, int place,
     conduct->flock = (LepidaFlock *)behavior;
     return true;
   case LEPIDA_BEHAVIOR_PERCH:
-    conduct->roost_count++;
-    conduct->roosts[place] = (LepidaRoost *)behavior;
-    return lepida_roost_prepare(conduct->roosts[place], place, swarm, error);
-  default:
-    return lepida_formation_prepare(&conduct->formations[conduct->formation_count++], behavior,
-                                    place, swarm, error);
+    conduct->roosts[conduct->roost_count] = (LepidaRoost *)behavior;
+    return lepida_roost_prepare((LepidaRoost *)behavior, conduct->roost_count++, swarm, error);
+  default: {
+    const int place = conduct->formation_count++;
+    return lepida_formation_prepare(&conduct->formations[place], behavior, place, swarm, error);
+  }
   }
 }
 
@@ -86,14 +86,13 @@ bool lepida_conduct_prepare(LepidaConduct *conduct, LepidaSwarm *swarm, LepidaWo
   *conduct = (LepidaConduct){.count = (int)lepida_list_count(behaviors)};
   bool ok = true;
   for (int place = 0; ok && place < conduct->count; place++) {
-    ok = enlist(conduct, lepida_list_resource(behaviors, (size_t)place), place, swarm, error);
+    ok = enlist(conduct, lepida_list_resource(behaviors, (size_t)place), swarm, error);
   }
   ok = ok && keep_fliers(swarm, conduct->flight, error) &&
        keep_claims(&swarm->columns, conduct->roost_count > 0, error) &&
        keep_tints(conduct, &swarm->columns, error);
-  for (int place = 0, index = 0; ok && place < conduct->count; place++) {
-    ok = !conduct->roosts[place] ||
-         lepida_roost_allot(conduct->roosts[place], index++, conduct->roost_count, swarm, error);
+  for (int place = 0; ok && place < conduct->roost_count; place++) {
+    ok = lepida_roost_allot(conduct->roosts[place], conduct->roost_count, swarm, error);
   }
   return ok && (!conduct->flock || lepida_flock_survey(conduct->flock, swarm, workers, error));
 }
@@ -117,6 +116,6 @@ void lepida_conduct_steer(const LepidaConduct *conduct, LepidaSwarm *swarm, cons
     lepida_collision_look_ahead(swarm, obstacles, rows->block, rows->simd, next);
   }
   if (conduct->roost_count > 0) {
-    lepida_perches_follow(conduct->roosts, swarm, rows, summons, next);
+    lepida_perches_follow(conduct->roosts, swarm, rows, obstacles, summons, next);
   }
 }

@@ -13,7 +13,7 @@ typedef struct LepidaConduct {
   LepidaFlock *flock;
   int formation_count, roost_count;
   LepidaFormation formations[LEPIDA_MAX_BEHAVIORS];
-  LepidaRoost *roosts[LEPIDA_MAX_BEHAVIORS]; // by place in the list; NULL for what is no perch
+  LepidaRoost *roosts[LEPIDA_MAX_BEHAVIORS];
 } LepidaConduct;
 
 // Opens or drops their columns, and does all that needs the whole swarm, before any row has moved.

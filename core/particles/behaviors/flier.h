@@ -39,9 +39,10 @@ extern const char *const lepida_state_names[];
 // The swarm's flight, if its particles have begun to follow it; or NULL.
 const LepidaRecord *lepida_swarm_flight(const LepidaSwarm *swarm);
 
-// The branch of a particle's randomness for a row of the table of a behaviour, by its place.
-static inline int lepida_behavior_purpose(int place, int row) {
-  return LEPIDA_PURPOSE_BEHAVIORS + 1 + 32 * place + row;
+// The branch of a particle's randomness for a row of the table of a behaviour, which has this place
+// among the swarm's of its kind.
+static inline int lepida_behavior_purpose(LepidaBehaviorKind kind, int place, int row) {
+  return LEPIDA_PURPOSE_BEHAVIORS + 1 + 32 * (LEPIDA_MAX_BEHAVIORS * (int)kind + place) + row;
 }
 
 // Randomness that is new for each particle at each step.

@@ -27,6 +27,10 @@ static void stay_within(LepidaFliers *fliers, const LepidaRecord *region, const 
     beyond.half.raw[axis] = whole.half.raw[axis];
     LepidaGaps gaps;
     measure_ahead(fliers, &beyond, rows->simd, &gaps);
+    for (size_t i = 0; i < fliers->block.count; i++) {
+      const bool is_excused = fliers->summons->strength[i] > LEPIDA_URGENT;
+      gaps.distance[i] = lepida_select(is_excused, INFINITY, gaps.distance[i]);
+    }
     lepida_flight_kernels(rows->simd)
         ->shy(fliers, &gaps, fmaxf(whole.half.raw[axis] / 2, 1e-6F), REGION_MARGIN);
   }
@@ -76,7 +80,7 @@ void lepida_flight_steer(LepidaSwarm *swarm, const LepidaRecord *flight, const L
   fliers.dt = obstacles->dt;
   fliers.summons = summons;
   for (int row = 0; row <= LEPIDA_FLIGHT_GLIDE_TIME; row++) {
-    lepida_rows_sample(rows, flight, row, lepida_behavior_purpose(LEPIDA_MAX_BEHAVIORS, row),
+    lepida_rows_sample(rows, flight, row, lepida_behavior_purpose(LEPIDA_BEHAVIOR_FLIGHT, 0, row),
                        &fliers.own[row]);
   }
   fliers.min_speed = number_of(flight, LEPIDA_FLIGHT_MIN_SPEED, rows->time);

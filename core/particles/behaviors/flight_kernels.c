@@ -70,10 +70,11 @@ static void alternate(LepidaFliers *fliers, const uint32_t *luck) {
     const float flap = fliers->own[LEPIDA_FLIGHT_FLAP_TIME][i];
     const float steepest = 0.3F * fliers->own[LEPIDA_FLIGHT_SPEED][i];
     const bool may_glide =
-        (glide > 0) & (fright[i] < 0.2F) & (summoned[i] < 0.5F) & (rise[i] < steepest);
+        (glide > 0) & (fright[i] < 0.2F) & (summoned[i] <= LEPIDA_URGENT) & (rise[i] < steepest);
     const bool is_over = spell[i] <= dt;
     const bool begins = (state[i] == LEPIDA_STATE_FLYING) & is_over & may_glide;
     const bool ends = (state[i] == LEPIDA_STATE_GLIDING) & (is_over | !may_glide);
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it loses track of the count in a struct
     const float length = lepida_select(begins, glide, flap) * (0.5F + quarter(luck[i], 1));
     spell[i] = lepida_select(begins | ends, length, LEPIDA_MAX(spell[i] - dt, 0));
     state[i] = lepida_select(begins | ends, 1 - state[i], state[i]);

@@ -6,6 +6,9 @@
 #include "particles/pose_kernels.h"
 #include "particles/solid.h"
 
+// A summons stronger than this ends a glide or a rest, and may lead out of the region.
+#define LEPIDA_URGENT 0.5F
+
 // What a formation asks of a block's rows.
 typedef struct LepidaSummons {
   float strength[LEPIDA_BLOCK];

@@ -50,10 +50,16 @@ bool lepida_flock_survey(LepidaFlock *flock, const LepidaSwarm *swarm, LepidaWor
   for (int row = 0; row <= LEPIDA_FLOCK_COHESION; row++) {
     options[row] = lepida_record_number(&flock->record, row, lepida_swarm_step_time(swarm));
   }
+  if (!lepida_record_has(&flock->record, LEPIDA_FLOCK_SPACING)) {
+    options[LEPIDA_FLOCK_SPACING] = fmax(lepida_columns_largest(&swarm->columns), 1e-6);
+  }
+  if (!lepida_record_has(&flock->record, LEPIDA_FLOCK_RADIUS)) {
+    options[LEPIDA_FLOCK_RADIUS] = 3 * options[LEPIDA_FLOCK_SPACING];
+  }
   const LepidaNeighborhood around = {
       .grid = &flock->grid,
       .moment = lepida_swarm_moment(swarm),
-      .separation = (float)options[LEPIDA_FLOCK_SEPARATION],
+      .separation = (float)(options[LEPIDA_FLOCK_SEPARATION] * options[LEPIDA_FLOCK_SPACING]),
       // In this form it never overshoots.
       .alignment = (float)((1 - lepida_exp(-options[LEPIDA_FLOCK_ALIGNMENT] * dt)) / dt),
       .cohesion = (float)options[LEPIDA_FLOCK_COHESION],

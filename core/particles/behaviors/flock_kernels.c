@@ -135,7 +135,7 @@ static inline vec3s lure_at(const Lures *lures, const Sample *sample, const floa
 static void follow(void *context, LepidaBlock block) {
   const LepidaNeighborhood around = *(const LepidaNeighborhood *)context;
   const LepidaGrid grid = *around.grid;
-  const float pull = around.cohesion / around.radius;
+  const float pull = around.cohesion;
   for (size_t place = block.first, end = block.first + block.count; place < end;) {
     const float origin[] = {grid.lanes[0][place], grid.lanes[1][place], grid.lanes[2][place]};
     Sample sample;

@@ -32,23 +32,44 @@ typedef struct Call {
   float strength, speed, tension;
 } Call;
 
+static int purpose_of(const LepidaFormation *formation, int row) {
+  return lepida_behavior_purpose(LEPIDA_BEHAVIOR_GATHER, formation->place, row);
+}
+
+static void sample_speeds(const LepidaFormation *formation, const LepidaRows *rows,
+                          float (*speeds)[LEPIDA_BLOCK]) {
+  if (lepida_record_has(formation->record, LEPIDA_GATHER_SPEED)) {
+    lepida_rows_sample(rows, formation->record, LEPIDA_GATHER_SPEED,
+                       purpose_of(formation, LEPIDA_GATHER_SPEED), speeds);
+    return;
+  }
+  const LepidaRecord *flight = lepida_swarm_flight(rows->swarm);
+  if (flight) {
+    lepida_rows_sample(rows, flight, LEPIDA_FLIGHT_SPEED,
+                       lepida_behavior_purpose(LEPIDA_BEHAVIOR_FLIGHT, 0, LEPIDA_FLIGHT_SPEED),
+                       speeds);
+  }
+  for (size_t i = 0; i < rows->block.count; i++) {
+    (*speeds)[i] = flight ? 2 * (*speeds)[i] : 2;
+  }
+}
+
 static void add_calls(const LepidaFormation *formation, const LepidaRows *rows, Call *calls) {
   const LepidaSwarm *swarm = rows->swarm;
-  float own[2][LEPIDA_BLOCK];
-  for (int i = 0; i < 2; i++) {
-    const int row = LEPIDA_GATHER_STRENGTH + i;
-    lepida_rows_sample(rows, formation->record, row, lepida_behavior_purpose(formation->place, row),
-                       &own[i]);
-  }
+  float strengths[LEPIDA_BLOCK];
+  float speeds[LEPIDA_BLOCK];
+  lepida_rows_sample(rows, formation->record, LEPIDA_GATHER_STRENGTH,
+                     purpose_of(formation, LEPIDA_GATHER_STRENGTH), &strengths);
+  sample_speeds(formation, rows, &speeds);
   const float scatter =
       (float)lepida_record_number(formation->record, LEPIDA_GATHER_SCATTER, rows->time);
   for (size_t i = 0; i < rows->block.count; i++) {
-    const float strength = own[0][i];
+    const float strength = strengths[i];
     if (strength <= 0) {
       continue;
     }
     const uint64_t id = swarm->columns.id[rows->block.first + i];
-    const int purpose = lepida_behavior_purpose(formation->place, LEPIDA_GATHER_SHAPE);
+    const int purpose = purpose_of(formation, LEPIDA_GATHER_SHAPE);
     const size_t count = LEPIDA_MAX(lepida_swarm_count(swarm), 1);
     const LepidaSpot spot = lepida_shape_sample(
         &formation->shape,
@@ -60,7 +81,7 @@ static void add_calls(const LepidaFormation *formation, const LepidaRows *rows, 
         lepida_transform_vector(formation->placement, spot.direction), strength, call->direction);
     call->color = glms_vec3_muladds(glms_vec3(spot.color), strength, call->color);
     call->strength += strength;
-    call->speed += strength * own[1][i];
+    call->speed += strength * speeds[i];
     call->tension += strength * scatter;
   }
 }

@@ -7,7 +7,7 @@
 // A gather during one step.
 typedef struct LepidaFormation {
   const LepidaRecord *record;
-  int place; // in the swarm's list
+  int place; // among the swarm's
   LepidaShape shape;
   mat4s placement; // from the shape's space to the swarm's
 } LepidaFormation;

@@ -59,7 +59,7 @@ static void deal_batch(void *context, size_t batch) {
   const Building *building = context;
   const LepidaGrid grid = *building->grid;
   float *const *lanes = &building->columns->floats[LEPIDA_POSITION];
-  const float trace = building->side * 0x1p-39F;
+  const float trace = building->side * 0x1p-42F;
   uint32_t numbers[PILES];
   memcpy(numbers, &grid.tallies[batch * PILES], sizeof numbers);
   for (size_t row = batch * BATCH, end = end_of(building, batch); row < end; row++) {

@@ -43,14 +43,16 @@ static const LepidaProperty flight[] = {
 };
 
 static const LepidaProperty flock[] = {
-    {"spacing", IS_LENGTH(0.4), LEPIDA_ANIMATED, .help = "Nearer than this, they push apart."},
-    {"radius", IS_LENGTH(1.2), LEPIDA_ANIMATED, .help = "Within this, they follow each other."},
-    {"separation", LEPIDA_IS_AMOUNT(12), LEPIDA_ANIMATED,
-     .help = "The greatest acceleration away from those that are too near."},
+    {"spacing", LEPIDA_IS_OPTIONAL_NUMBER(1e-6, LEPIDA_HUGE), LEPIDA_ANIMATED,
+     .help = "Nearer than this, they push apart. Without it, the size of the largest particle."},
+    {"radius", LEPIDA_IS_OPTIONAL_NUMBER(1e-6, LEPIDA_HUGE), LEPIDA_ANIMATED,
+     .help = "Within this, they follow each other. Without it, three spacings."},
+    {"separation", LEPIDA_IS_AMOUNT(30), LEPIDA_ANIMATED,
+     .help = "The greatest acceleration away from those that are too near, in spacings."},
     {"alignment", LEPIDA_IS_AMOUNT(1.5), LEPIDA_ANIMATED,
      .help = "The rate, a second, at which it takes on its neighbours' velocity."},
-    {"cohesion", LEPIDA_IS_AMOUNT(3), LEPIDA_ANIMATED,
-     .help = "The acceleration towards their middle, if that were a whole radius away."},
+    {"cohesion", LEPIDA_IS_AMOUNT(2.5), LEPIDA_ANIMATED,
+     .help = "The acceleration towards their middle, for each unit that that is away."},
 };
 
 static const LepidaProperty startler = {LEPIDA_IS_RESOURCE("node")};
@@ -59,7 +61,7 @@ static const LepidaProperty perch[] = {
     {"on", LEPIDA_IS_RESOURCE("object"), .flags = LEPIDA_WITH_LOOKS,
      .help = "The object that they land on, with its built-in effects. It must be given."},
     {"rest_time", IS_SECONDS(5), .help = "Mean seconds of a rest; `math.huge` stays."},
-    {"flight_time", LEPIDA_IS_AMOUNT(6), VARIES,
+    {"flight_time", IS_SECONDS(6),
      .help = "Mean seconds that it flies before it looks for a spot again."},
     {"spacing", LEPIDA_IS_OPTIONAL_NUMBER(0, LEPIDA_HUGE),
      .help = "The least distance between spots. Without it, the size of the largest particle."},
@@ -81,7 +83,8 @@ static const LepidaProperty gather[] = {
      .help = "Each has its own point of this, in the swarm's space. It must be given."},
     {"strength", LEPIDA_IS_NUMBER_IN(1, 0, 1), VARIES,
      .help = "At 1 they fly to their points and hold there; at 0 they are free."},
-    {"speed", IS_LENGTH(2), VARIES, .help = "Units a second that they make for them at."},
+    {"speed", LEPIDA_IS_OPTIONAL_NUMBER(1e-6, LEPIDA_HUGE), VARIES,
+     .help = "Units a second that they make for them at. Without it, twice the flight's, or 2."},
     {"scatter", LEPIDA_IS_NUMBER_IN(1, 0, 1), LEPIDA_ANIMATED,
      .help = "With flight: how much of a fright it gives them when the strength falls."},
 };

@@ -14,6 +14,7 @@ static const float WINGS_CLOSED = 86;
 
 typedef struct Visit {
   LepidaSwarm *swarm;
+  const LepidaObstacles *obstacles;
   const LepidaRoost *roost;
   size_t row;
   float dt;
@@ -29,7 +30,7 @@ static float *cell(const Visit *visit, int column) {
 
 static LepidaLot lot_of(const Visit *visit, int row) {
   return lepida_swarm_lot(visit->swarm, visit->swarm->columns.id[visit->row],
-                          lepida_behavior_purpose(visit->roost->place, row));
+                          lepida_behavior_purpose(LEPIDA_BEHAVIOR_PERCH, visit->roost->place, row));
 }
 
 static double sample(const Visit *visit, int row) {
@@ -86,6 +87,24 @@ static void take_off(Visit *visit) {
   urge(visit, glms_vec3_scale(normal, 2));
 }
 
+// Nothing stops a landing, so the way must be clear beforehand. The last of it is not looked at,
+// for the sake of a collider that only roughly fits the perch.
+static bool is_blocked(const Visit *visit) {
+  const vec3s from = visit->position;
+  const vec3s above = glms_vec3_muladds(visit->spots[0].normal, *cell(visit, LEPIDA_SIZE) / 2,
+                                        visit->spots[0].position);
+  const LepidaSweep way = {.ends = {from, above},
+                           .skin = lepida_skin_at(from.x, from.y, from.z),
+                           .dt = visit->dt,
+                           .origin = from};
+  for (int i = 0; i < visit->obstacles->count; i++) {
+    if (lepida_sweep_obstacle(&way, &visit->obstacles->items[i]).fraction < INFINITY) {
+      return true;
+    }
+  }
+  return false;
+}
+
 // It makes for a point above the spot, and begins to land once it is coming in from the front.
 static void approach(const Visit *visit) {
   const LepidaSurfaceSpot spot = visit->spots[0];
@@ -95,6 +114,11 @@ static void approach(const Visit *visit) {
   const float reach = FINAL_APPROACH * visit->cruise;
   if (distance < reach && glms_vec3_dot(offset, spot.normal) > 0.15F * distance &&
       glms_vec3_dot(offset, way) < -0.3F * distance) {
+    if (is_blocked(visit)) {
+      give_up(visit);
+      *visit->timer = 0;
+      return;
+    }
     const float speed = LEPIDA_MAX(glms_vec3_norm(visit->velocity), visit->cruise);
     *cell(visit, LEPIDA_FLIER_STATE) = LEPIDA_STATE_LANDING;
     *visit->timer = LEPIDA_MAX(1.8F * distance / speed, 1.5F * FOLDING_TIME);
@@ -176,15 +200,17 @@ static bool follow(Visit *visit, bool must_leave) {
     approach(visit);
     return false;
   }
-  if (*state == LEPIDA_STATE_LANDING) {
+  const bool is_landing = *state == LEPIDA_STATE_LANDING;
+  const float leeway = size / 2 + 1e-3F + (is_landing ? 2 * FINAL_APPROACH * visit->cruise : 0);
+  if (glms_vec3_distance(visit->position, visit->spots[0].position) > leeway) {
+    give_up(visit); // a script has moved it, or its perch
+    return false;
+  }
+  if (is_landing) {
     land(visit, *visit->timer);
     return true;
   }
-  // A script has moved it, or its perch.
-  if (glms_vec3_distance(visit->position, visit->spots[0].position) > size / 2 + 1e-3F) {
-    give_up(visit);
-    return false;
-  }
+  *visit->timer = fminf(*visit->timer, 1.5F * (float)sample(visit, LEPIDA_PERCH_REST_TIME));
   make_for(visit, visit->spots[1].position);
   settle(visit, forward_of(visit), 1, 1);
   return true;
@@ -207,28 +233,27 @@ static bool find_spots(Visit *visit, const LepidaRoost *roost) {
 }
 
 void lepida_perches_follow(LepidaRoost *const *roosts, LepidaSwarm *swarm, const LepidaRows *rows,
-                           const LepidaSummons *summons, LepidaLanes *next) {
+                           const LepidaObstacles *obstacles, const LepidaSummons *summons,
+                           LepidaLanes *next) {
   LepidaColumns *columns = &swarm->columns;
-  LepidaRoost *const *first = roosts;
-  while (!*first) {
-    first++;
-  }
   float pace[LEPIDA_BLOCK];
   float cruise[LEPIDA_BLOCK];
   lepida_rows_over_life(rows, LEPIDA_OVER_LIFE_SPEED, &pace);
   lepida_rows_sample(rows, lepida_swarm_flight(swarm), LEPIDA_FLIGHT_SPEED,
-                     lepida_behavior_purpose(LEPIDA_MAX_BEHAVIORS, LEPIDA_FLIGHT_SPEED), &cruise);
+                     lepida_behavior_purpose(LEPIDA_BEHAVIOR_FLIGHT, 0, LEPIDA_FLIGHT_SPEED),
+                     &cruise);
   const float dt = (float)lepida_seconds(swarm->tempo.step_ticks);
   for (size_t i = 0, row = rows->block.first; i < rows->block.count; i++, row++) {
     float *timer = &columns->floats[LEPIDA_CLAIM_TIMER][row];
     const int number = (int)columns->floats[LEPIDA_CLAIM_PERCH][row];
-    const bool is_new = *timer < 0;
+    const bool is_new = *timer < 0 || (number == 0 && *timer == INFINITY);
     *timer = LEPIDA_MAX(*timer - dt, 0);
     if ((number == 0 && !is_new) || !lepida_columns_alive(columns, row)) {
       continue;
     }
     Visit visit = {swarm,
-                   *first,
+                   obstacles,
+                   *roosts,
                    row,
                    dt,
                    cruise[i] * pace[i],
@@ -236,10 +261,10 @@ void lepida_perches_follow(LepidaRoost *const *roosts, LepidaSwarm *swarm, const
                    lepida_columns_vec3(columns, LEPIDA_POSITION, row),
                    glms_vec3_scale(lepida_columns_vec3(columns, LEPIDA_VELOCITY, row), pace[i])};
     const bool must_leave =
-        *cell(&visit, LEPIDA_FLIER_FRIGHT) > 0.3F || summons->strength[i] > 0.5F;
+        *cell(&visit, LEPIDA_FLIER_FRIGHT) > 0.3F || summons->strength[i] > LEPIDA_URGENT;
     if (is_new) {
       *timer = (float)sample(&visit, LEPIDA_PERCH_FLIGHT_TIME) *
-               luck_of(&visit, LEPIDA_PERCH_FLIGHT_TIME);
+               (1 - luck_of(&visit, LEPIDA_PERCH_FLIGHT_TIME));
     } else if (pace[i] < LEPIDA_LEAST_PACE || !find_spots(&visit, roosts[number - 1])) {
       give_up(&visit);
     } else if (follow(&visit, must_leave)) {

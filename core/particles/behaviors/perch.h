@@ -3,9 +3,11 @@
 
 #include "particles/behaviors/flight_kernels.h"
 #include "particles/behaviors/roost.h"
+#include "particles/collision/colliders.h"
 #include "particles/variation.h"
 
 // It has the last word on the velocities and bearings of those that are landing or resting.
-// `roosts` has an entry for each place in the swarm's list: NULL, or a prepared roost.
+// `roosts` has LEPIDA_MAX_BEHAVIORS entries: the swarm's, prepared, and then NULL.
 void lepida_perches_follow(LepidaRoost *const *roosts, LepidaSwarm *swarm, const LepidaRows *rows,
-                           const LepidaSummons *summons, LepidaLanes *next);
+                           const LepidaObstacles *obstacles, const LepidaSummons *summons,
+                           LepidaLanes *next);

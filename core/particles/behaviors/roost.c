@@ -87,13 +87,10 @@ static bool list_taken(LepidaRoost *roost, const LepidaColumns *columns, LepidaE
   memset(roost->buckets, 0, buckets * sizeof *roost->buckets);
   roost->mask = (uint32_t)(buckets - 1);
   roost->taken_count = 0;
-  roost->spacing = (float)lepida_record_number(&roost->record, LEPIDA_PERCH_SPACING, 0);
-  const bool goes_by_size = !lepida_record_has(&roost->record, LEPIDA_PERCH_SPACING);
-  for (size_t row = 0; goes_by_size && row < columns->rows; row++) {
-    const float size = lepida_columns_alive(columns, row) ? columns->floats[LEPIDA_SIZE][row] : 0;
-    roost->spacing = LEPIDA_MAX(roost->spacing, size);
-  }
-  roost->spacing = LEPIDA_MAX(roost->spacing, 1e-9F);
+  const float spacing = lepida_record_has(&roost->record, LEPIDA_PERCH_SPACING)
+                            ? (float)lepida_record_number(&roost->record, LEPIDA_PERCH_SPACING, 0)
+                            : lepida_columns_largest(columns);
+  roost->spacing = fmaxf(spacing, 1e-9F);
   for (size_t row = 0; row < columns->rows; row++) {
     LepidaSurfacePoint point;
     if (has_claim(roost, columns, row) && lepida_roost_find(roost, columns, row, &point)) {
@@ -179,8 +176,7 @@ static void seek(LepidaRoost *roost, const Rules *rules, LepidaColumns *columns,
   lepida_columns_store(columns, LEPIDA_CLAIM, row, claim, LEPIDA_CLAIM_COLUMNS);
 }
 
-bool lepida_roost_allot(LepidaRoost *roost, int index, int count, LepidaSwarm *swarm,
-                        LepidaError *error) {
+bool lepida_roost_allot(LepidaRoost *roost, int count, LepidaSwarm *swarm, LepidaError *error) {
   LepidaColumns *columns = &swarm->columns;
   const Rules rules = rules_of(roost, swarm);
   for (size_t i = 0; i < rules.threat_count; i++) {
@@ -194,7 +190,7 @@ bool lepida_roost_allot(LepidaRoost *roost, int index, int count, LepidaSwarm *s
       continue;
     }
     const LepidaKey key = lepida_key(moment, columns->id[row]);
-    if (key % (uint64_t)count == (uint64_t)index) {
+    if (key % (uint64_t)count == (uint64_t)roost->place) {
       if (!is_listed && !list_taken(roost, columns, error)) {
         return false;
       }

@@ -7,7 +7,7 @@
 // These columns are open while a swarm has a perch. A flier with a claim is on its way to the spot,
 // or landing, or resting.
 enum {
-  LEPIDA_CLAIM_PERCH = LEPIDA_CLAIM, // its place in the swarm's list, from 1; or 0
+  LEPIDA_CLAIM_PERCH = LEPIDA_CLAIM, // its place among the swarm's, from 1; or 0
   LEPIDA_CLAIM_TIMER, // seconds left of whatever it is doing; negative until it is first set
   LEPIDA_CLAIM_TRIANGLE,
   LEPIDA_CLAIM_WEIGHTS,
@@ -22,7 +22,7 @@ typedef struct LepidaTakenSpot {
 // All but the record is scratch, for one step of one swarm.
 typedef struct LepidaRoost {
   LepidaRecord record;
-  int place; // in the swarm's list
+  int place; // among the swarm's
 
   // At the swarm's step, and at the next.
   LepidaSurface surfaces[2];
@@ -40,10 +40,9 @@ bool lepida_roost_prepare(LepidaRoost *roost, int place, const LepidaSwarm *swar
                           LepidaError *error);
 
 // Raises an alarm if a node has come too near, and gives free spots to those whose time has come
-// and who try this one of the swarm's `count` perches, the `index`th. It goes in order of id, on
+// and who try this one of the swarm's `count` perches. It goes in order of id, on
 // one thread, so that no two take the same spot.
-bool lepida_roost_allot(LepidaRoost *roost, int index, int count, LepidaSwarm *swarm,
-                        LepidaError *error);
+bool lepida_roost_allot(LepidaRoost *roost, int count, LepidaSwarm *swarm, LepidaError *error);
 
 // False if the mesh no longer has the row's spot.
 bool lepida_roost_find(const LepidaRoost *roost, const LepidaColumns *columns, size_t row,

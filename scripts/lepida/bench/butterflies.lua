@@ -19,7 +19,7 @@ function butterflies.flock(count, is_crowded, steps)
   local swarm = scene:add(lepida.particles {
     bursts = { { count = count } },
     shape = lepida.shape.box { size = is_crowded and 0.1 or (count / DENSITY) ^ (1 / 3) },
-    start = { lifetime = math.huge },
+    start = { lifetime = math.huge, size = 0.4 },
     behaviors = { lepida.behavior.flight {}, lepida.behavior.flock {} },
   })
   -- A crowd would soon burst, so it is held where it is.
