@@ -13,10 +13,13 @@ enum { ROWS = 9, PARTY = 32 };
 
 typedef struct Sample {
   size_t end; // of the party
-  int count;  // of windows, which leaves out the empty ones
   uint32_t firsts[ROWS];
-  Wide weights[ROWS]; // how many each lane stands for
+  float counts[ROWS];  // of all that each window stands for, which may be more or fewer than it has
+  float weights[ROWS]; // how many each of its lanes stands for
 } Sample;
+
+// The lanes of a window that hold a neighbour.
+#define IN_USE(sample, row) ((Wide){0, 1, 2, 3, 4, 5, 6, 7} < (sample)->counts[row])
 
 static inline uint32_t beside(const LepidaGrid *grid, uint32_t bucket, uint32_t row) {
   return (bucket + (row % 3 - 1) * grid->strides[0] + (row / 3 - 1) * grid->strides[1]) &
@@ -37,23 +40,29 @@ fetch_ahead(const LepidaGrid *grid, const vec3s *pushes, size_t place, int lane_
 
 static inline void take_sample(const LepidaGrid *grid, LepidaKey moment, size_t place, size_t end,
                                Sample *sample) {
-  const Wide lanes = {0, 1, 2, 3, 4, 5, 6, 7};
   const uint32_t own = grid->buckets[place];
-  const uint32_t luck = (uint32_t)((moment + place) * 0x9e3779b97f4a7c15U >> 32);
   sample->end = LEPIDA_MIN(LEPIDA_MIN(end, place + PARTY), grid->starts[own + 2]);
-  int used = 0;
+  int32_t crowding = 0;
 #pragma GCC unroll 9
   for (int row = 0; row < ROWS; row++) {
-    const uint32_t bucket = beside(grid, own, (uint32_t)row);
-    const uint32_t first = grid->starts[bucket];
-    const int32_t count = (int32_t)(grid->starts[bucket + 3] - first);
-    const int32_t spare = (count - LEPIDA_GRID_WINDOW) & -(count > LEPIDA_GRID_WINDOW);
-    const float each = 1 + (float)spare * (1.0F / LEPIDA_GRID_WINDOW);
-    sample->firsts[used] = first + (uint32_t)((uint64_t)(spare + 1) * luck >> 32);
-    sample->weights[used] = WHERE(lanes < (float)count, (Wide){0} + each);
-    used += count > 0;
+    const uint32_t *starts = &grid->starts[beside(grid, own, (uint32_t)row)];
+    const int32_t count = (int32_t)(starts[3] - starts[0]);
+    sample->firsts[row] = starts[0];
+    sample->counts[row] = (float)count;
+    sample->weights[row] = 1;
+    crowding |= LEPIDA_GRID_WINDOW - count;
   }
-  sample->count = used;
+  if (crowding >= 0) {
+    return;
+  }
+  const float luck = lepida_random_float(moment, place);
+#pragma GCC unroll 9
+  for (int row = 0; row < ROWS; row++) {
+    const float spare = LEPIDA_MAX(sample->counts[row], LEPIDA_GRID_WINDOW) - LEPIDA_GRID_WINDOW;
+    const float skipped = (spare + 1) * luck;
+    sample->firsts[row] += (uint32_t)(int32_t)LEPIDA_MIN(skipped, spare);
+    sample->weights[row] += spare * (1.0F / LEPIDA_GRID_WINDOW);
+  }
 }
 
 static inline void read_window(const LepidaGrid *grid, int lane, uint32_t first, Wide values[3]) {
@@ -75,12 +84,12 @@ static inline vec3s separation_at(const LepidaGrid *grid, const Sample *sample, 
   const float own[] = {grid->lanes[0][place], grid->lanes[1][place], grid->lanes[2][place]};
   const float edge = 1 / radius;
   Wide sums[3] = {0};
-  for (int i = 0; i < sample->count; i++) {
+  for (int i = 0; i < ROWS; i++) {
     Wide other[3];
     read_window(grid, 0, sample->firsts[i], other);
     const Wide from[] = {own[0] - other[0], own[1] - other[1], own[2] - other[2]};
     const Wide squares = from[0] * from[0] + from[1] * from[1] + from[2] * from[2];
-    const Mask is_near = squares < radius * radius;
+    const Mask is_near = (squares < radius * radius) & IN_USE(sample, i);
     const Wide pushes = sample->weights[i] * (radius / (squares + 1e-9F * radius * radius) - edge);
     sums[0] += WHERE(is_near, from[0] * pushes);
     sums[1] += WHERE(is_near, from[1] * pushes);
@@ -109,13 +118,13 @@ static void separate(void *context, LepidaBlock block) {
 // Both rules draw a particle to the mean of something, so they are one: its lure, which is a sum of
 // position and velocity. Positions are measured from the party's first, to keep their precision.
 typedef struct Lures {
-  Wide positions[ROWS][3], lures[ROWS][3];
+  Wide positions[ROWS][3], lures[ROWS][3], weights[ROWS];
 } Lures;
 
-static inline vec3s lure_at(const Lures *lures, const Sample *sample, const float position[3],
-                            const float lure[3], float radius) {
+static inline vec3s lure_at(const Lures *lures, const float position[3], const float lure[3],
+                            float radius) {
   Wide sums[4] = {0};
-  for (int i = 0; i < sample->count; i++) {
+  for (int i = 0; i < ROWS; i++) {
     const Wide *other = lures->positions[i];
     const Wide to[] = {other[0] - position[0], other[1] - position[1], other[2] - position[2]};
     const Wide squares = to[0] * to[0] + to[1] * to[1] + to[2] * to[2];
@@ -123,7 +132,7 @@ static inline vec3s lure_at(const Lures *lures, const Sample *sample, const floa
     sums[0] += WHERE(is_near, lures->lures[i][0]);
     sums[1] += WHERE(is_near, lures->lures[i][1]);
     sums[2] += WHERE(is_near, lures->lures[i][2]);
-    sums[3] += WHERE(is_near, sample->weights[i]);
+    sums[3] += WHERE(is_near, lures->weights[i]);
   }
   const float neighbors = total(&sums[3]);
   const float each = 1 / lepida_select(neighbors > 1, neighbors, 1);
@@ -141,15 +150,16 @@ static void follow(void *context, LepidaBlock block) {
     Sample sample;
     Lures lures;
     take_sample(&grid, around.moment, place, end, &sample);
-    for (int i = 0; i < sample.count; i++) {
+    for (int i = 0; i < ROWS; i++) {
       Wide velocities[3];
+      lures.weights[i] = WHERE(IN_USE(&sample, i), (Wide){0} + sample.weights[i]);
       read_window(&grid, 0, sample.firsts[i], lures.positions[i]);
       read_window(&grid, 3, sample.firsts[i], velocities);
 #pragma GCC unroll 3
       for (int axis = 0; axis < 3; axis++) {
         lures.lures[i][axis] =
-            sample.weights[i] * ((lures.positions[i][axis] - origin[axis]) * pull +
-                                 velocities[axis] * around.alignment);
+            lures.weights[i] * ((lures.positions[i][axis] - origin[axis]) * pull +
+                                velocities[axis] * around.alignment);
       }
     }
     for (; place < sample.end; place++) {
@@ -162,8 +172,7 @@ static void follow(void *context, LepidaBlock block) {
         lure[axis] =
             (position[axis] - origin[axis]) * pull + grid.lanes[3 + axis][place] * around.alignment;
       }
-      around.pushes[grid.place_tickets[place]] =
-          lure_at(&lures, &sample, position, lure, around.radius);
+      around.pushes[grid.place_tickets[place]] = lure_at(&lures, position, lure, around.radius);
     }
   }
 }

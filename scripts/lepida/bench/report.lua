@@ -125,7 +125,6 @@ local function report_mesh(mesh, options, wing)
 end
 
 ---@param options lepida.bench.Options
----@return number seconds
 local function report_step(options)
   local info = lepida.info()
   print(("\nA step of %d particles under noise, vortex and drag"):format(STEP_PARTICLES))
@@ -134,20 +133,16 @@ local function report_step(options)
   time_row(("%s, %d threads"):format(info.simd, info.threads), fast, "%.1fx as fast", plain / fast)
   time_row("memcpy", copy, "of positions and velocities; the step has %.2f of its speed",
     copy / fast)
-  return fast
 end
 
----@param options lepida.bench.Options
----@param plain_step number
-local function report_flocks(options, plain_step)
+local function report_flocks()
+  local counts = { 10000, 100000, 1000000 }
   for _, is_crowded in ipairs { false, true } do
     print(("\nA step of flight and flocking, %s"):format(is_crowded and "in one spot" or "spread"))
-    local last
-    for _, count in ipairs { 10000, 100000, 1000000 } do
-      local step = butterflies.flock(count, is_crowded, options.frames)
-      time_row(tostring(count), step, "%.2fx the plain step%s", step / plain_step,
-        last and ("; %.1fx the time of a tenth as many"):format(step / last) or "")
-      last = step
+    local steps = butterflies.flocks(counts, is_crowded, STEP_PARTICLES)
+    for i, count in ipairs(counts) do
+      time_row(tostring(count), steps[i], "%.2fx the plain step%s", steps[i] / steps[#steps],
+        i > 1 and ("; %.1fx the time of a tenth as many"):format(steps[i] / steps[i - 1]) or "")
     end
   end
 end
@@ -204,12 +199,10 @@ function report.run(options)
   if mesh then
     report_mesh(mesh, options, wing)
   end
+  report_step(options)
   if options.behaviors then
+    report_flocks()
     report_preset(options, wing)
-  end
-  local plain_step = report_step(options)
-  if options.behaviors then
-    report_flocks(options, plain_step)
   end
   if options.modules then
     report_modules()
