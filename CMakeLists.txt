@@ -91,6 +91,8 @@ set(MODULE_DIRECTORY ${CMAKE_BINARY_DIR})
 set(DATA_DIRECTORY ${CMAKE_SOURCE_DIR}/scripts)
 configure_file(scripts/lepida.in ${CMAKE_BINARY_DIR}/lepida @ONLY)
 
+include(scripts/install.cmake)
+
 if(LEPIDA_TESTS)
   enable_testing()
   add_subdirectory(tests)

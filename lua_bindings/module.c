@@ -163,6 +163,7 @@ __attribute__((visibility("default"))) int luaopen_lepida(lua_State *L) {
   lepida_lua_open_renderers(L);
   lepida_lua_open_descriptions(L);
   lepida_lua_open_system(L);
+  lepida_lua_open_film(L);
   lepida_lua_open_bench(L);
   guard_names(L, "lepida");
   lepida_lua_open_terminal(L);

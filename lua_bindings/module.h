@@ -50,6 +50,7 @@ void lepida_lua_open_effects(lua_State *L);
 void lepida_lua_open_renderers(lua_State *L);
 void lepida_lua_open_descriptions(lua_State *L);
 void lepida_lua_open_system(lua_State *L);
+void lepida_lua_open_film(lua_State *L);
 void lepida_lua_open_bench(lua_State *L);
 void lepida_lua_open_terminal(lua_State *L);
 void lepida_lua_open_origins(lua_State *L);

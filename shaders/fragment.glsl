@@ -100,6 +100,9 @@ void main() {
   // Lit from the eye and not by the scene, whose lights would change the hue.
   float facing = abs(dot(s.normal, normalize(towards_eye(s.position))));
   pixel = vec4(level_color * mix(0.6, 1.0, facing), 1.0);
+#elif SHADOW_CATCHER
+  float clarity = 1.0 - fog_before(world_position).a;
+  pixel = blend(vec3(0.0), s.color.a * shade_at(s.normal, s.position) * clarity);
 #elif !SHADOW_PASS
 #if SMALL
   vec3 color = s.color.rgb;

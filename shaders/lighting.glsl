@@ -25,14 +25,9 @@ vec3 towards_eye(vec3 position) {
   return mix(frame.eye.xyz - position, frame.backward.xyz, frame.backward.w);
 }
 
-// Shadows fall where the surface is, even if it is lit as if it were at rest.
-Light gather_light(vec3 normal, vec3 position, vec3 rest_position) {
-  if (bool(UNLIT)) {
-    return Light(vec3(1.0), vec3(0.0));
-  }
-  vec3 lit_at = bool(LIT_AT_REST) ? rest_position : position;
+// `unshadowed` has the share of each sun that reaches the point.
+Light add_lights(vec3 normal, vec3 lit_at, vec4 unshadowed) {
   vec3 to_eye = normalize(towards_eye(lit_at));
-  vec4 unshadowed = look_up_shadows(position, normal);
   Light sum = Light(vec3(0.0), vec3(0.0));
   for (int i = 0; i < SUNS; i++) {
     Light light = Light(frame.suns[i].color.rgb, frame.suns[i].specular.rgb);
@@ -50,4 +45,21 @@ Light gather_light(vec3 normal, vec3 position, vec3 rest_position) {
   sum.specular *= material_specular;
   return bool(OWN_AMBIENT) ? Light(sum.diffuse, sum.specular + material_ambient * ambient)
                            : Light(sum.diffuse + ambient, sum.specular);
+}
+
+// Shadows fall where the surface is, even if it is lit as if it were at rest.
+Light gather_light(vec3 normal, vec3 position, vec3 rest_position) {
+  if (bool(UNLIT)) {
+    return Light(vec3(1.0), vec3(0.0));
+  }
+  vec3 lit_at = bool(LIT_AT_REST) ? rest_position : position;
+  return add_lights(normal, lit_at, look_up_shadows(position, normal));
+}
+
+// The part of its brightness that a matt surface loses to shadows.
+float shade_at(vec3 normal, vec3 position) {
+  const vec3 LUMINANCE = vec3(0.2126, 0.7152, 0.0722);
+  float full = dot(add_lights(normal, position, vec4(1.0)).diffuse, LUMINANCE);
+  float left = dot(gather_light(normal, position, position).diffuse, LUMINANCE);
+  return (full - left) / max(full, 1e-6);
 }

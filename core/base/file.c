@@ -2,13 +2,14 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "base/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -42,35 +43,65 @@ char *lepida_file_read(const char *path, size_t *size, LepidaError *error) {
   return bytes;
 }
 
-static bool write_and_rename(const char *draft, const char *path, const void *bytes, size_t size,
-                             LepidaError *error) {
-  FILE *file = fopen(draft, "wbx");
-  if (!file) {
-    return fail_with_errno(error);
-  }
-  const bool written = fwrite(bytes, 1, size, file) == size;
-  if (fclose(file) != 0 || !written || rename(draft, path) != 0) {
-    fail_with_errno(error);
-    remove(draft);
-    return false;
-  }
-  return true;
-}
-
-bool lepida_file_write(const char *path, const void *bytes, size_t size, LepidaError *error) {
+bool lepida_draft_begin(LepidaDraft *draft, const char *path, LepidaError *error) {
   // Renaming would replace a device or a link itself, and not what the user meant by it.
   struct stat status;
   if (stat(path, &status) == 0 && !check_regular(&status, error)) {
     return false;
   }
+  // The machines of a farm share a folder, and their process ids would clash.
+  unsigned mark;
+  if (getentropy(&mark, sizeof mark) != 0) {
+    return fail_with_errno(error);
+  }
   char *resolved = realpath(path, NULL);
-  const char *target = resolved ? resolved : path;
-  LepidaText draft = {0};
-  lepida_text_print(&draft, "%s.%ld.part", target, (long)getpid());
-  const bool ok = lepida_text_check(&draft, error) &&
-                  write_and_rename(draft.characters, target, bytes, size, error);
-  lepida_text_free(&draft);
+  lepida_text_print(&draft->target, "%s", resolved ? resolved : path);
+  lepida_text_print(&draft->path, "%s.%08x.part", resolved ? resolved : path, mark);
   free(resolved);
+  bool ok = lepida_text_check(&draft->target, error) && lepida_text_check(&draft->path, error);
+  FILE *file = ok ? fopen(draft->path.characters, "wbx") : NULL;
+  ok = ok && ((file && fclose(file) == 0) || fail_with_errno(error));
+  if (!ok) {
+    lepida_text_free(&draft->path);
+    draft->path = (LepidaText){0};
+  }
+  return ok;
+}
+
+bool lepida_draft_keep(LepidaDraft *draft, LepidaError *error) {
+  const int file = open(draft->path.characters, O_WRONLY | O_CLOEXEC);
+  const bool ok = (file >= 0 && fsync(file) == 0 &&
+                   rename(draft->path.characters, draft->target.characters) == 0) ||
+                  fail_with_errno(error);
+  if (file >= 0) {
+    close(file);
+  }
+  return ok;
+}
+
+void lepida_draft_discard(LepidaDraft *draft) {
+  if (draft->path.characters) {
+    remove(draft->path.characters);
+  }
+  lepida_text_free(&draft->path);
+  lepida_text_free(&draft->target);
+  *draft = (LepidaDraft){0};
+}
+
+static bool fill(const char *path, const void *bytes, size_t size, LepidaError *error) {
+  FILE *file = fopen(path, "wb");
+  if (!file) {
+    return fail_with_errno(error);
+  }
+  const bool written = fwrite(bytes, 1, size, file) == size;
+  return (fclose(file) == 0 && written) || fail_with_errno(error);
+}
+
+bool lepida_file_write(const char *path, const void *bytes, size_t size, LepidaError *error) {
+  LepidaDraft draft = {0};
+  const bool ok = lepida_draft_begin(&draft, path, error) &&
+                  fill(draft.path.characters, bytes, size, error) && lepida_draft_keep(&draft, error);
+  lepida_draft_discard(&draft);
   return ok;
 }
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static const char *const shadings[] = {"lambert", "phong", "unlit", NULL};
+static const char *const shadings[] = {"lambert", "phong", "unlit", "shadow_catcher", NULL};
 static const char *const wraps[] = {"auto", "repeat", "clamp", NULL};
 static const char *const blends[] = {"none", "alpha", "additive", NULL};
 static const char *const back_normals[] = {"flip", "keep", NULL};
@@ -14,7 +14,7 @@ static const LepidaProperty effect = {LEPIDA_IS_RESOURCE("effect")};
 
 // In the order of the enum.
 static const LepidaProperty properties[] = {
-    {"shading", LEPIDA_IS_ENUM(shadings), .help = "Matt, with highlights, or not lit at all."},
+    {"shading", LEPIDA_IS_ENUM(shadings), .help = "Matt, with highlights, not lit at all, or unseen but for the shadows on it."},
     {"color", LEPIDA_IS_COLOR(1, 1, 1), LEPIDA_ANIMATED, .help = "Multiplies the texture."},
     {"brightness", LEPIDA_IS_NUMBER_IN(1, 0, 1000), LEPIDA_ANIMATED,
      .help = "Multiplies the light of `color`, which lets a glow burn out to white."},
@@ -50,6 +50,12 @@ const LepidaSchema lepida_material_schema = {
     LEPIDA_SCHEMA("material", "material", properties),
     .help = "How a surface looks and moves. One material serves objects and swarms alike.",
 };
+
+int lepida_material_blend(const LepidaRecord *material) {
+  return lepida_record_integer(material, LEPIDA_MATERIAL_SHADING) == LEPIDA_SHADING_SHADOW_CATCHER
+             ? LEPIDA_BLEND_ALPHA
+             : lepida_record_integer(material, LEPIDA_MATERIAL_BLEND);
+}
 
 LepidaStack lepida_material_stack(const LepidaRecord *material) {
   const LepidaList *effects = lepida_record_resource(material, LEPIDA_MATERIAL_EFFECTS);

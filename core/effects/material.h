@@ -26,7 +26,7 @@ enum {
   LEPIDA_MATERIAL_EFFECTS,
 };
 
-enum { LEPIDA_SHADING_LAMBERT, LEPIDA_SHADING_PHONG, LEPIDA_SHADING_UNLIT };
+enum { LEPIDA_SHADING_LAMBERT, LEPIDA_SHADING_PHONG, LEPIDA_SHADING_UNLIT, LEPIDA_SHADING_SHADOW_CATCHER };
 enum { LEPIDA_TEXTURE_WRAP_AUTO, LEPIDA_TEXTURE_WRAP_REPEAT, LEPIDA_TEXTURE_WRAP_CLAMP };
 enum { LEPIDA_BLEND_NONE, LEPIDA_BLEND_ALPHA, LEPIDA_BLEND_ADDITIVE };
 enum { LEPIDA_BACK_NORMAL_FLIP, LEPIDA_BACK_NORMAL_KEEP };
@@ -34,6 +34,9 @@ enum { LEPIDA_TINT_MULTIPLY, LEPIDA_TINT_ADD };
 enum { LEPIDA_NORMALS_DEFORMED, LEPIDA_NORMALS_REST };
 
 extern const LepidaSchema lepida_material_schema;
+
+// Its `blend`; but a shadow catcher always blends by alpha.
+int lepida_material_blend(const LepidaRecord *material);
 
 // A material's effects, in the order that they run.
 typedef struct LepidaStack {

@@ -24,6 +24,8 @@ static const LepidaProperty properties[] = {
      .help = "Lowers \"auto\" detail until a frame has no more triangles than this, if it can."},
     {"compute", LEPIDA_IS_BOOLEAN(true),
      .help = "Draws small particles with a compute shader, where the driver has one."},
+    {"transparent", LEPIDA_IS_BOOLEAN(false),
+     .help = "Leaves out the scene's background and its sky, which still gives its light."},
 };
 
 static void remember_context(LepidaDisplay *display) {
@@ -78,6 +80,7 @@ static LepidaRenderOptions wanted_options(const LepidaRecord *options) {
                              ? lepida_record_number(options, LEPIDA_DISPLAY_TRIANGLE_BUDGET, 0)
                              : INFINITY,
       .compute = lepida_record_flag(options, LEPIDA_DISPLAY_COMPUTE),
+      .transparent = lepida_record_flag(options, LEPIDA_DISPLAY_TRANSPARENT),
       .wireframe = lepida_record_flag(options, LEPIDA_DISPLAY_WIREFRAME),
       .level_colors = lepida_record_flag(options, LEPIDA_DISPLAY_LEVEL_COLORS),
   };

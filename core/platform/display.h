@@ -17,6 +17,7 @@ enum {
   LEPIDA_DISPLAY_LEVEL_COLORS,
   LEPIDA_DISPLAY_TRIANGLE_BUDGET,
   LEPIDA_DISPLAY_COMPUTE,
+  LEPIDA_DISPLAY_TRANSPARENT,
 };
 
 extern const LepidaSchema lepida_display_schema;

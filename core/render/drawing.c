@@ -52,6 +52,7 @@ static LepidaSwitches with_lights(LepidaSwitches switches, const LepidaDrawing *
   switches.LEVEL_COLORS = frame->options.level_colors;
   switches.SAMPLES = switches.CUTOUT || switches.SOFT_EDGE ? (uint8_t)lighting->samples : 0;
   switches.UNLIT = shading == LEPIDA_SHADING_UNLIT;
+  switches.SHADOW_CATCHER = shading == LEPIDA_SHADING_SHADOW_CATCHER && switches.BLENDED;
   switches.PHONG = shading == LEPIDA_SHADING_PHONG;
   switches.OWN_AMBIENT =
       switches.PHONG && lepida_record_has(figure->material, LEPIDA_MATERIAL_AMBIENT_COLOR);
@@ -103,7 +104,7 @@ static bool prepare_pass(LepidaDrawing *drawing, const LepidaFrame *frame, Lepid
 
 // A shadow map has no half shade, so what blends casts a shadow only where a cutoff says.
 static bool casts_shadows(const LepidaFigure *figure) {
-  const int blend = lepida_record_integer(figure->material, LEPIDA_MATERIAL_BLEND);
+  const int blend = lepida_material_blend(figure->material);
   return lepida_record_flag(figure->node, LEPIDA_OBJECT_CAST_SHADOWS) && !figure->is_trail &&
          (blend == LEPIDA_BLEND_NONE ||
           (blend == LEPIDA_BLEND_ALPHA &&
@@ -131,7 +132,7 @@ static LepidaTextureUse use_of_material_texture(const LepidaFigure *figure, bool
       glms_vec2_min(figure->mesh->uv_min) < -1e-4F || glms_vec2_max(figure->mesh->uv_max) > 1.0001F;
   return (LepidaTextureUse){
       .alpha = {cutoff->resource ? 0.5F : (float)cutoff->lanes[0],
-                lepida_record_integer(figure->material, LEPIDA_MATERIAL_BLEND) !=
+                lepida_material_blend(figure->material) !=
                     LEPIDA_BLEND_NONE},
       .decodes = is_linear,
       .repeats =
@@ -197,7 +198,7 @@ static void plan_blending(LepidaDrawing *drawing, const LepidaFrame *frame) {
   const LepidaFigure *figure = &drawing->figure;
   drawing->blend = frame->options.wireframe || frame->options.level_colors
                        ? LEPIDA_BLEND_NONE
-                       : lepida_record_integer(figure->material, LEPIDA_MATERIAL_BLEND);
+                       : lepida_material_blend(figure->material);
   drawing->has_soft_edge = drawing->blend != LEPIDA_BLEND_NONE &&
                            !lepida_record_is_initial(figure->material, LEPIDA_MATERIAL_SOFT_EDGE);
   // Light adds up to the same in any order.

@@ -5,7 +5,7 @@
 
 typedef struct LepidaRenderOptions {
   double triangle_budget; // may be infinity
-  bool compute;
+  bool compute, transparent;
   // These show how a picture is made. Each has programs of its own, so is free while it is off.
   bool wireframe, level_colors;
 } LepidaRenderOptions;

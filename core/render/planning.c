@@ -136,7 +136,7 @@ bool lepida_frame_plan(LepidaFrame *frame, const LepidaScene *scene, LepidaCache
   }
   const LepidaSwitches sky = {.BACKDROP = true, .LINEAR_LIGHT = frame->lighting.is_linear};
   frame->merge_program = frame->sky_program = NULL;
-  if (frame->lighting.has_sky &&
+  if (frame->lighting.has_sky && !frame->options.transparent &&
       !(frame->sky_program = lepida_program(cache, &(LepidaStack){0}, &sky, error))) {
     return false;
   }

@@ -22,15 +22,39 @@ local function number_in(what, min, max, whole)
   end
 end
 
----@param text string
----@return integer[]? size
----@return string? complaint
-local function parse_size(text)
-  local width, height = text:match "^(%d+)[xX](%d+)$"
-  if not width then
-    return nil, ("--size must be WIDTHxHEIGHT, such as 1280x720, not '%s'"):format(text)
+---@param what string
+---@param between string a pattern for what stands between the two numbers
+---@param form string
+---@return fun(text: string): integer[]?, string?
+local function pair_for(what, between, form)
+  return function(text)
+    local first, second = text:match("^(%d+)" .. between .. "(%d+)$")
+    if not first then
+      return nil, ("%s must be %s, not '%s'"):format(what, form, text)
+    end
+    return { tonumber(first), tonumber(second) }
   end
-  return { tonumber(width), tonumber(height) }
+end
+
+---@param text string
+---@return table? parameter its name and its value
+---@return string? complaint
+local function parse_parameter(text)
+  local name, value = text:match "^([^=]+)=(.*)$"
+  if not name then
+    return nil, ("--set must be NAME=VALUE, not '%s'"):format(text)
+  elseif value == "true" or value == "false" then
+    return { name, value == "true" }
+  end
+  return { name, tonumber(value) or value }
+end
+
+---@param options table
+---@param _ string
+---@param parameter table
+local function store_parameter(options, _, parameter)
+  options.set = options.set or {}
+  options.set[parameter[1]] = parameter[2]
 end
 
 ---@param command table an argparse command
@@ -40,9 +64,31 @@ local function add_picture_options(command, scenes_wanted)
     :args(scenes_wanted or 1)
   command:option("--time", "Seconds into the scene.", "0"):argname("T")
     :convert(number_in("--time", 0, 1e9))
-  command:option("--size", "In pixels.", "1280x720"):argname("WxH"):convert(parse_size)
+  command:option("--size", "In pixels.", "1280x720"):argname("WxH")
+    :convert(pair_for("--size", "[xX]", "WIDTHxHEIGHT, such as 1280x720"))
+  command:option("--set", "A parameter for the script; may be repeated."):argname("NAME=VALUE")
+    :count("*"):convert(parse_parameter):action(store_parameter)
   command:option("--samples", "For each pixel; 1 is no anti-aliasing.", "4"):argname("N")
     :convert(number_in("--samples", 1, 32, true))
+end
+
+---@param render table an argparse command
+local function add_film_options(render)
+  render:option("-o --output", "A .png, a sequence such as out/%04d.png, or a .mp4, .webm, .gif or "
+    .. ".mov. (default: the scene's name with .png)"):argname("OUT")
+  render:option("--fps", "Frames a second.", "30"):argname("N"):convert(number_in("--fps", 0, 1000))
+  render:option("--duration", "Seconds of film."):argname("T")
+    :convert(number_in("--duration", 0, 1e9))
+  render:option("--frames", "The first and the last to draw, counting from 0."):argname("A:B")
+    :convert(pair_for("--frames", ":", "FIRST:LAST, such as 0:99"))
+  render:option("--sheet", "Put the frames in one PNG, for a flipbook."):argname("COLSxROWS")
+    :convert(pair_for("--sheet", "[xX]", "COLUMNSxROWS, such as 8x8"))
+  render:option("--motion-blur", "Moments that each frame is the mean of.", "1"):argname("N")
+    :convert(number_in("--motion-blur", 1, 1024, true))
+  render:option("--shutter", "The part of a frame's time that those are spread over.", "0.5")
+    :argname("PART"):convert(number_in("--shutter", 0, 1))
+  render:flag("--transparent", "Leave out the background and the sky.")
+  render:flag("--skip-existing", "Leave files that are there already.")
 end
 
 ---@return table parser
@@ -70,10 +116,9 @@ local function make_parser()
   parser:command("new", "Write a starter scene, a spec and editor settings.")
     :argument("dir", "The folder to write them in.")
 
-  local render = parser:command("render", "Draw a scene to a PNG. It needs no display.")
+  local render = parser:command("render", "Draw a scene to a picture or a film, with no display.")
   add_picture_options(render)
-  render:option("-o --output", "The file to write. (default: the scene's name with .png)")
-    :argname("OUT.png")
+  add_film_options(render)
 
   local bench = parser:command("bench", "Measure the storm benchmark.")
   bench:option("--count", "Butterflies; may be repeated. (default: 100000; with --peer, also a "
@@ -113,17 +158,20 @@ function commands.new(options, data)
 end
 
 function commands.render(options, data)
-  local scene = scenes.load(options.scene, data)
-  scene.checkpoint_megabytes = 0
-  local renderer <close> = lepida.renderer {
+  local output = options.output or options.scene:match("[^/]*$"):gsub("%.lua$", "") .. ".png"
+  local film = {
+    scene = scenes.load(options.scene, data, options.set),
+    output = output,
     width = options.size[1],
     height = options.size[2],
-    samples = options.samples,
   }
-  scene:seek(options.time)
-  renderer:draw(scene)
-  local output = options.output or options.scene:match("[^/]*$"):gsub("%.lua$", "") .. ".png"
-  renderer:read():save(output)
+  for _, name in ipairs {
+    "samples", "time", "fps", "duration", "frames", "sheet", "motion_blur", "shutter",
+    "transparent", "skip_existing",
+  } do
+    film[name] = options[name]
+  end
+  lepida.render(film)
   print(output)
 end
 

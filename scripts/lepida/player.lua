@@ -297,7 +297,7 @@ Player.__close = Player.close
 function player.open(options)
   local self = setmetatable({
     options = options,
-    sources = options.scene and sources.new(options.scene, options.data),
+    sources = options.scene and sources.new(options.scene, options.data, options.set),
     controls = controls.new(),
     overlay = overlay.new(),
     paused = false,

@@ -34,18 +34,43 @@ local function search_first(folder)
   package.path = templates .. others:sub(2)
 end
 
+---@param parameters table<string, any>
+---@return table view of them for a script
+---@return table<string, true> unread those that it has not looked at
+local function watch(parameters)
+  local unread = {}
+  for name in pairs(parameters) do
+    unread[name] = true
+  end
+  local function read(_, name)
+    unread[name] = nil
+    return parameters[name]
+  end
+  local function read_next(view, last)
+    local name = next(parameters, last)
+    return name, name and read(view, name)
+  end
+  return setmetatable({}, { __index = read, __pairs = function(view) return read_next, view end }),
+    unread
+end
+
 ---Runs a scene script. It can `require` the modules beside it.
 ---@param name string a path, or the name of an example
 ---@param data string the folder that holds examples/
+---@param parameters? table<string, any> which it gets as `...`, and must read
 ---@return lepida.Scene
-function scenes.load(name, data)
+function scenes.load(name, data, parameters)
   local path = scenes.find(name, data)
   local script, problem = loadfile(path, "t")
   if not script then
     error(problem, 0)
   end
   search_first(path:match "^.*/" or "./")
-  local scene = script()
+  local view, unread = watch(parameters or {})
+  local scene = script(view)
+  if next(unread) then
+    error(("%s does not read the parameter '%s'"):format(path, (next(unread))), 0)
+  end
   if type(scene) ~= "userdata" or not tostring(scene):find "^lepida%.scene:" then
     error(("%s must end with `return scene`, but it returns %s"):format(path, tostring(scene)), 0)
   end

@@ -6,6 +6,7 @@ local scenes = require "lepida.scenes"
 local sources = {}
 
 ---@class lepida.Sources
+---@field parameters? table<string, any>
 ---@field data string the folder that holds examples/
 ---@field script string its path
 ---@field module_path string `package.path` before the script first ran
@@ -17,9 +18,11 @@ Sources.__index = Sources
 
 ---@param name string a path, or the name of an example
 ---@param data string
+---@param parameters? table<string, any> for the script
 ---@return lepida.Sources
-function sources.new(name, data)
+function sources.new(name, data, parameters)
   return setmetatable({
+    parameters = parameters,
     data = data,
     script = scenes.find(name, data),
     module_path = package.path,
@@ -91,7 +94,7 @@ function Sources:load(prove)
   local ok, result = pcall(function()
     local _ <close> = self:record()
     self:add_file(self.script)
-    local scene = scenes.load(self.script, self.data)
+    local scene = scenes.load(self.script, self.data, self.parameters)
     prove(scene)
     return scene
   end)
