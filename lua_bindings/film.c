@@ -70,7 +70,8 @@ static int expose(lua_State *L) {
       sums = memset(lua_newuserdatauv(L, size, 0), 0, size);
       LepidaError error;
       lepida_lua_push_empty_handle(L);
-      mean = lepida_lua_adopt(L, lepida_texture_new(picture->width, picture->height, &error), &error);
+      mean =
+          lepida_lua_adopt(L, lepida_texture_new(picture->width, picture->height, &error), &error);
     }
     luaL_argcheck(L, picture->width == mean->width && picture->height == mean->height, 2,
                   "the pictures differ in size");
@@ -103,7 +104,8 @@ static int encode(lua_State *L) {
   const LepidaTexture *picture = lepida_lua_check_resource(L, 2, "texture");
   LepidaError error;
   lepida_lua_check(
-      L, lepida_encoder_write(encoder, picture->pixels, lepida_texture_size(picture), &error), &error);
+      L, lepida_encoder_write(encoder, picture->pixels, lepida_texture_size(picture), &error),
+      &error);
   return 0;
 }
 

@@ -100,7 +100,8 @@ static bool fill(const char *path, const void *bytes, size_t size, LepidaError *
 bool lepida_file_write(const char *path, const void *bytes, size_t size, LepidaError *error) {
   LepidaDraft draft = {0};
   const bool ok = lepida_draft_begin(&draft, path, error) &&
-                  fill(draft.path.characters, bytes, size, error) && lepida_draft_keep(&draft, error);
+                  fill(draft.path.characters, bytes, size, error) &&
+                  lepida_draft_keep(&draft, error);
   lepida_draft_discard(&draft);
   return ok;
 }

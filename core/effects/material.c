@@ -14,7 +14,8 @@ static const LepidaProperty effect = {LEPIDA_IS_RESOURCE("effect")};
 
 // In the order of the enum.
 static const LepidaProperty properties[] = {
-    {"shading", LEPIDA_IS_ENUM(shadings), .help = "Matt, with highlights, not lit at all, or unseen but for the shadows on it."},
+    {"shading", LEPIDA_IS_ENUM(shadings),
+     .help = "Matt, with highlights, not lit at all, or unseen but for the shadows on it."},
     {"color", LEPIDA_IS_COLOR(1, 1, 1), LEPIDA_ANIMATED, .help = "Multiplies the texture."},
     {"brightness", LEPIDA_IS_NUMBER_IN(1, 0, 1000), LEPIDA_ANIMATED,
      .help = "Multiplies the light of `color`, which lets a glow burn out to white."},

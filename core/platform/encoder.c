@@ -112,7 +112,8 @@ static bool check_end(LepidaEncoder *encoder, LepidaError *error) {
 bool lepida_encoder_write(LepidaEncoder *encoder, const void *bytes, size_t size,
                           LepidaError *error) {
   for (size_t done = 0; done < size;) {
-    const ssize_t sent = send(encoder->input, (const char *)bytes + done, size - done, MSG_NOSIGNAL);
+    const ssize_t sent =
+        send(encoder->input, (const char *)bytes + done, size - done, MSG_NOSIGNAL);
     if (sent < 0 && errno != EINTR) {
       return check_end(encoder, error) &&
              lepida_fail(error, "%s ended before it had all the frames", encoder->program);

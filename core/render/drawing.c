@@ -132,8 +132,7 @@ static LepidaTextureUse use_of_material_texture(const LepidaFigure *figure, bool
       glms_vec2_min(figure->mesh->uv_min) < -1e-4F || glms_vec2_max(figure->mesh->uv_max) > 1.0001F;
   return (LepidaTextureUse){
       .alpha = {cutoff->resource ? 0.5F : (float)cutoff->lanes[0],
-                lepida_material_blend(figure->material) !=
-                    LEPIDA_BLEND_NONE},
+                lepida_material_blend(figure->material) != LEPIDA_BLEND_NONE},
       .decodes = is_linear,
       .repeats =
           wrap == LEPIDA_TEXTURE_WRAP_AUTO ? leaves_picture : wrap == LEPIDA_TEXTURE_WRAP_REPEAT,

@@ -140,7 +140,8 @@ bool lepida_renderer_draw(LepidaRenderer *renderer, const LepidaScene *scene,
   upload_lighting(frame);
   renderer->stats = (LepidaStats){.cull_time = lepida_stopwatch() - began};
   lepida_stats_count(&renderer->stats, frame);
-  draw_passes(renderer, frame->options.transparent ? glms_vec4_zero() : lepida_scene_background(scene));
+  draw_passes(renderer,
+              frame->options.transparent ? glms_vec4_zero() : lepida_scene_background(scene));
   const bool ok =
       lepida_target_resolve(&renderer->target, frame->lighting.is_linear, &renderer->cache, error);
   glQueryCounter(renderer->queries[COLOR_DONE], GL_TIMESTAMP);

@@ -85,10 +85,11 @@ end
 ---@param options any
 ---@param plan lepida.film.Plan
 local function write(options, plan)
-  if options.skip_existing and plan.kind ~= "sequence" and folders.has(options.output) then
+  if plan.kind == "sequence" then
+    folders.make_for(options.output)
+  elseif options.skip_existing and folders.has(options.output) then
     return
   end
-  folders.make_for(options.output)
   local _ <close> = without_checkpoints(options.scene)
   local renderer <close> = lepida.renderer {
     width = options.width,

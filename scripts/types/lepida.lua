@@ -1454,7 +1454,7 @@ function lepida.collider.sphere(options) end
 
 ---How a surface looks and moves. One material serves objects and swarms alike.
 ---@class lepida.Material: lepida.Resource
----@field shading "lambert"|"phong"|"unlit" # Matt, with highlights, or not lit at all.
+---@field shading "lambert"|"phong"|"unlit"|"shadow_catcher" # Matt, with highlights, not lit at all, or unseen but for the shadows on it.
 ---@field color lepida.Rgb|lepida.Curve # Multiplies the texture.
 ---@field brightness number|lepida.Curve # Multiplies the light of `color`, which lets a glow burn out to white.
 ---@field texture? lepida.Texture|lepida.Random # The picture on the surface. Of a choice, an object takes the first.
@@ -1474,7 +1474,7 @@ function lepida.collider.sphere(options) end
 local Material = {}
 
 ---@class lepida.MaterialOptions
----@field shading? "lambert"|"phong"|"unlit" # Matt, with highlights, or not lit at all.
+---@field shading? "lambert"|"phong"|"unlit"|"shadow_catcher" # Matt, with highlights, not lit at all, or unseen but for the shadows on it.
 ---@field color? lepida.Rgb|lepida.Curve # Multiplies the texture.
 ---@field brightness? number|lepida.Curve # Multiplies the light of `color`, which lets a glow burn out to white.
 ---@field texture? lepida.Texture|lepida.Random # The picture on the surface. Of a choice, an object takes the first.
@@ -1682,6 +1682,7 @@ function lepida.effect.wobble(options) end
 ---@field level_colors boolean # Colours each object and particle by the level of detail that it is drawn at.
 ---@field triangle_budget? number # Lowers "auto" detail until a frame has no more triangles than this, if it can.
 ---@field compute boolean # Draws small particles with a compute shader, where the driver has one.
+---@field transparent boolean # Leaves out the scene's background and its sky, which still gives its light.
 ---@field driver string # The GL driver's name and version.
 local Renderer = {}
 
@@ -1737,6 +1738,7 @@ function Renderer:ray(scene, x, y, camera) end
 ---@field level_colors? boolean # Colours each object and particle by the level of detail that it is drawn at.
 ---@field triangle_budget? number # Lowers "auto" detail until a frame has no more triangles than this, if it can.
 ---@field compute? boolean # Draws small particles with a compute shader, where the driver has one.
+---@field transparent? boolean # Leaves out the scene's background and its sky, which still gives its light.
 
 ---Draws scenes into a picture, which can be read back or shown in a window.
 ---@param options? lepida.RendererOptions
@@ -1829,6 +1831,27 @@ function lepida.mesh.torus(options) end
 ---@field position? lepida.Vec # In the world, where the wave begins. Without it, all are startled at once.
 ---@field radius? number # How far it spreads. Without it, to all.
 ---@field speed? number # Units a second.
+
+---@class lepida.RenderOptions
+---@field scene? lepida.Scene # It must be given.
+---@field output? string # A .png, a sequence such as out/%04d.png, or a .mp4, .webm, .gif or .mov.
+---@field width? integer # Of a frame, in pixels.
+---@field height? integer # Of a frame, in pixels.
+---@field samples? integer # For each pixel; 1 is no anti-aliasing.
+---@field time? number # The scene's, at frame 0.
+---@field fps? number # Frames a second.
+---@field duration? number # Seconds of film. A sheet spreads its frames over them.
+---@field frames? lepida.Vec # The first and the last to draw, counting from 0.
+---@field sheet? lepida.Vec # Columns and rows: the frames go in one PNG, for a flipbook.
+---@field motion_blur? integer # Moments that each frame is the mean of.
+---@field shutter? number # The part of a frame's time that those are spread over.
+---@field transparent? boolean # Leaves out the background and the sky.
+---@field skip_existing? boolean # Leaves files that are there already.
+---@field progress? boolean # Shows it on stderr, if that is a terminal.
+
+---Draws a scene to a picture, a sequence or a video. See [film](film.md).
+---@param options? lepida.RenderOptions
+function lepida.render(options) end
 
 ---@class lepida.ButterflyTextureOptions
 ---@field species? "monarch"|"blue_morpho"|"swallowtail"|"cabbage_white" # The kind of butterfly.

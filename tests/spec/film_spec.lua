@@ -163,7 +163,7 @@ describe("a video", function()
   local LONG = RENDER .. "-o a.mov --duration 9999"
 
   it("says when ffmpeg is missing, or fails", function()
-    fails("mkdir bin; ln -s /bin/mkdir bin; PATH=$PWD/bin " .. LONG,
+    fails("mkdir bin; PATH=$PWD/bin " .. LONG,
       "ffmpeg, which is not on the PATH")
     support.write(folder.path .. "/bin/ffmpeg", "#!/bin/sh\necho 'no such codec' >&2\nexit 1\n")
     fails("chmod +x bin/ffmpeg; PATH=$PWD/bin " .. LONG, "'a.mov': ffmpeg failed: no such codec")

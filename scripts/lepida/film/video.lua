@@ -4,8 +4,10 @@ local native = require "lepida.film.native"
 local video = {}
 
 -- ffmpeg would use the matrix of standard definition and tag nothing, and players would guess.
+-- The file is tagged, and so is each frame, which is what a ProRes decoder goes by.
 local TO_YUV = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv "
-  .. "-vf scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,format="
+  .. "-vf scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,"
+  .. "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1,format="
 
 -- Each has the arguments for an opaque film, and those for a transparent one if it can be.
 -- A palette for the whole of a GIF would keep every frame in memory, so each has its own.
