@@ -19,6 +19,7 @@ local NOTE_DURATION = 3
 ---@class lepida.PlayerOptions
 ---@field scene? string a path, or the name of an example; without it, the scene is empty
 ---@field data string the folder that holds examples/
+---@field set? table<string, any> parameters for the script
 ---@field time number
 ---@field size integer[]
 ---@field samples integer
