@@ -31,8 +31,5 @@ static int open_memcpy(lua_State *L) {
 }
 
 void lepida_lua_open_bench(lua_State *L) {
-  luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
-  lua_pushcfunction(L, open_memcpy);
-  lua_setfield(L, -2, "lepida.bench.memcpy");
-  lua_pop(L, 1);
+  lepida_lua_preload(L, "lepida.bench.memcpy", open_memcpy);
 }

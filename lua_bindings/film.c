@@ -138,8 +138,5 @@ void lepida_lua_open_film(lua_State *L) {
   lua_pushcfunction(L, render);
   lepida_lua_export(L, "render");
   lepida_lua_list_schema(L, &schema);
-  luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
-  lua_pushcfunction(L, open_native);
-  lua_setfield(L, -2, "lepida.film.native");
-  lua_pop(L, 1);
+  lepida_lua_preload(L, "lepida.film.native", open_native);
 }

@@ -117,6 +117,13 @@ static void create_module(lua_State *L) {
   lua_rawsetp(L, LUA_REGISTRYINDEX, &MODULE_KEY);
 }
 
+void lepida_lua_preload(lua_State *L, const char *name, lua_CFunction open) {
+  luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
+  lua_pushcfunction(L, open);
+  lua_setfield(L, -2, name);
+  lua_pop(L, 1);
+}
+
 static int load_embedded(lua_State *L) {
   const LepidaEmbeddedFile *file = lua_touserdata(L, lua_upvalueindex(1));
   const char *chunk_name = lua_pushfstring(L, "=%s", file->path + strlen("scripts/"));

@@ -34,6 +34,9 @@ bool lepida_lua_call_back(lua_State *L, int arguments, int results, LepidaError 
 void lepida_lua_export(lua_State *L, const char *name);
 void lepida_lua_export_functions(lua_State *L, const luaL_Reg *functions);
 
+// Lets `require` find a module of C functions that only the Lua half uses.
+void lepida_lua_preload(lua_State *L, const char *name, lua_CFunction open);
+
 // Makes a schema that outlives the Lua state, and its groups, known to `lepida.describe`.
 void lepida_lua_list_schema(lua_State *L, const LepidaSchema *schema);
 

@@ -75,8 +75,5 @@ static int load_origins(lua_State *L) {
 }
 
 void lepida_lua_open_origins(lua_State *L) {
-  luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
-  lua_pushcfunction(L, load_origins);
-  lua_setfield(L, -2, "lepida.repl.origins");
-  lua_pop(L, 1);
+  lepida_lua_preload(L, "lepida.repl.origins", load_origins);
 }

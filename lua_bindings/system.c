@@ -77,8 +77,5 @@ void lepida_lua_open_system(lua_State *L) {
   lepida_lua_export_functions(L, functions);
   lepida_lua_list_schema(L, &schema);
   lepida_lua_set_string(L, "version", LEPIDA_VERSION);
-  luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
-  lua_pushcfunction(L, open_files);
-  lua_setfield(L, -2, "lepida.player.files");
-  lua_pop(L, 1);
+  lepida_lua_preload(L, "lepida.player.files", open_files);
 }

@@ -181,8 +181,5 @@ static int load_terminal(lua_State *L) {
 }
 
 void lepida_lua_open_terminal(lua_State *L) {
-  luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
-  lua_pushcfunction(L, load_terminal);
-  lua_setfield(L, -2, "lepida.terminal");
-  lua_pop(L, 1);
+  lepida_lua_preload(L, "lepida.terminal", load_terminal);
 }

@@ -15,3 +15,10 @@ typedef struct LepidaTangents {
 // - The mesh must already be cut at the creases. Tangents point away from the nearest one.
 LepidaTangents *lepida_mesh_tangents(const LepidaMesh *mesh, const float *creases, int crease_count,
                                      LepidaError *error);
+
+// How far to step along the tangents. A longer step misses how the surface curves, and a shorter
+// one drowns in the rounding of the coordinates. The best is near the geometric mean of the mesh's
+// size and that rounding.
+static inline float lepida_mesh_neighbour_distance(const LepidaMesh *mesh) {
+  return fmaxf(3e-4F * sqrtf(lepida_box_radius(mesh->bounds) * mesh->radius), 1e-20F);
+}

@@ -233,7 +233,7 @@ static LepidaSurfaceSpot deform_vertex(const LepidaSurface *surface, uint32_t in
   }
   const LepidaTangents *tangents = &surface->tangents[index];
   const vec3s ways[] = {tangents->tangent, glms_vec3_cross(rest->normal, tangents->tangent)};
-  const float step = fmaxf(3e-4F * sqrtf(lepida_box_radius(mesh->bounds) * mesh->radius), 1e-20F);
+  const float step = lepida_mesh_neighbour_distance(mesh);
   const vec3s position = run_effects(surface, *rest);
   vec3s slopes[2];
   for (int i = 0; i < 2; i++) {

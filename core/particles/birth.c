@@ -54,7 +54,7 @@ static mat4s placement_of(const Delivery *delivery, const LepidaCause *cause, do
     return placement;
   }
   const double age = lepida_swarm_step_time(delivery->swarm) - time;
-  const float earliness = (float)(age / lepida_seconds(delivery->swarm->tempo.step_ticks));
+  const float earliness = (float)(age / lepida_swarm_dt(delivery->swarm));
   for (int i = 0; i < 4; i++) {
     placement.col[i] = glms_vec4_lerp(placements[1].col[i], placements[0].col[i], earliness);
   }
@@ -165,8 +165,7 @@ bool lepida_brood_bear(LepidaSwarm *swarm, const LepidaBrood *brood, LepidaWorke
   }
   delivery.velocity = brood->velocity;
   if (delivery.shape.is_in_world) {
-    const vec3s drift =
-        lepida_shape_drift(&delivery.shape, lepida_seconds(swarm->tempo.step_ticks));
+    const vec3s drift = lepida_shape_drift(&delivery.shape, lepida_swarm_dt(swarm));
     delivery.from_world = lepida_swarm_from_world(swarm, brood->last_time);
     delivery.velocity = lepida_transform_vector(delivery.from_world, drift);
   }

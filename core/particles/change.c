@@ -167,7 +167,7 @@ static void change_block(Target *target, LepidaBlock block, const LepidaObstacle
       mover.rank++;
     }
   }
-  lepida_collision_reconsider(swarm, obstacles, block, simd);
+  lepida_collision_reconsider(swarm, obstacles, block, simd, lepida_swarm_remainder(swarm));
 }
 
 bool lepida_change_apply(LepidaSwarm *swarm, const LepidaChange *change, size_t first, size_t count,

@@ -42,7 +42,8 @@ static bool give_birth(LepidaSwarm *swarm, const LepidaCommand *command, LepidaW
   for (size_t row = first; row < swarm->columns.rows; row += LEPIDA_BLOCK) {
     const LepidaBlock block = {.first = row,
                                .count = LEPIDA_MIN(swarm->columns.rows - row, LEPIDA_BLOCK)};
-    lepida_collision_reconsider(swarm, &obstacles, block, lepida_workers_simd(workers));
+    lepida_collision_reconsider(swarm, &obstacles, block, lepida_workers_simd(workers),
+                                lepida_swarm_remainder(swarm));
   }
   return ok;
 }

@@ -229,7 +229,7 @@ void lepida_custom_follow_curves(LepidaSwarm *swarm, LepidaWorkers *workers) {
   Change change = {.swarm = swarm, .count = swarm->columns.rows};
   change.time = lepida_swarm_step_time(swarm);
   // Changing over half way through the step integrates by the trapezium rule.
-  change.since = change.time - lepida_seconds(swarm->tempo.step_ticks) / 2;
+  change.since = change.time - lepida_swarm_dt(swarm) / 2;
   for (; change.slot < LEPIDA_MAX_CUSTOM; change.slot++) {
     change.value = &swarm->custom[change.slot].source;
     if (change.value->resource && lepida_value_has_curve(change.value)) {

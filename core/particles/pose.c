@@ -27,10 +27,6 @@ static float stretch_of(const LepidaRows *rows) {
              : 0;
 }
 
-static float step_of(const LepidaSwarm *swarm) {
-  return (float)lepida_seconds(swarm->tempo.step_ticks);
-}
-
 static void multiply_by_own(const LepidaRows *rows, int column, int width,
                             float (*values)[LEPIDA_BLOCK]) {
   float *const *own = &rows->swarm->columns.floats[column];
@@ -57,7 +53,7 @@ static void follow_contacts(const LepidaSwarm *swarm, LepidaBlock block, const f
                             LepidaPoses *poses) {
   const LepidaColumns *columns = &swarm->columns;
   const float elapsed = lepida_swarm_remainder(swarm);
-  const float dt = step_of(swarm);
+  const float dt = (float)lepida_swarm_dt(swarm);
   for (size_t i = 0, row = block.first; i < block.count; i++, row++) {
     if (lepida_contact_read(columns, LEPIDA_CONTACT_KIND, row) != LEPIDA_CONTACT_NONE) {
       const vec3s position = lepida_contact_position(columns, row, elapsed, dt);
@@ -91,7 +87,7 @@ void lepida_swarm_locate(const LepidaSwarm *swarm, LepidaBlock block, LepidaSimd
   const LepidaRecord *flight = lepida_swarm_flight(swarm);
   if (flight) {
     lepida_flight_kernels(simd)->bob(
-        &swarm->columns, block, lepida_swarm_remainder(swarm), step_of(swarm),
+        &swarm->columns, block, lepida_swarm_remainder(swarm), (float)lepida_swarm_dt(swarm),
         (float)lepida_record_number(flight, LEPIDA_FLIGHT_BOB, rows.time), poses);
   }
   if (has_scales) {
@@ -141,7 +137,7 @@ static void align(const LepidaRows *rows, const LepidaViewer *viewer, LepidaPose
   if (alignment == LEPIDA_ALIGN_VELOCITY && flight) {
     lepida_flight_kernels(rows->simd)
         ->bear(&rows->swarm->columns, rows->block, lepida_swarm_remainder(rows->swarm),
-               step_of(rows->swarm),
+               (float)lepida_swarm_dt(rows->swarm),
                (float)lepida_record_number(flight, LEPIDA_FLIGHT_NOD, rows->time), poses);
   } else if (alignment == LEPIDA_ALIGN_VELOCITY) {
     face_velocity(rows, poses);

@@ -116,7 +116,8 @@ static bool look_back(Step *step, LepidaError *error) {
 
 static void reconsider_block(void *context, LepidaBlock block) {
   const Step *step = context;
-  lepida_collision_reconsider(step->swarm, &step->obstacles, block, step->simd);
+  // From the step itself: where the last frame fell must not matter.
+  lepida_collision_reconsider(step->swarm, &step->obstacles, block, step->simd, 0);
 }
 
 // The contacts for this step were found during the last, so a new list must be looked at now.
@@ -127,10 +128,7 @@ static bool follow_colliders(Step *step, LepidaError *error) {
     if (!lepida_obstacles_prepare(&step->obstacles, swarm, error)) {
       return false;
     }
-    const LepidaTicks now = swarm->now; // where the last frame fell must not matter
-    swarm->now = swarm->step * swarm->tempo.step_ticks;
     run(step, reconsider_block);
-    swarm->now = now;
   }
   swarm->colliders = digest;
   return true;

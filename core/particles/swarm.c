@@ -80,7 +80,7 @@ bool lepida_swarm_set_out(LepidaSwarm *swarm, LepidaTicks until, LepidaWorkers *
     // A glide ends at the frame's time. If that is between steps, the next step finishes it.
     const bool was_moved = !glms_vec3_eqv(glms_vec3(goal), swarm->emitter.goal);
     kin->glide_seconds = was_moved ? fmin(lepida_seconds(until) - kin->glide_began, LONGEST_GLIDE)
-                                   : lepida_seconds(swarm->tempo.step_ticks);
+                                   : lepida_swarm_dt(swarm);
   }
   return lepida_custom_follow_edits(swarm, workers, error);
 }

@@ -120,6 +120,11 @@ static inline LepidaLot lepida_swarm_lot(const LepidaSwarm *swarm, uint64_t id, 
   return (LepidaLot){lepida_key(particle, (uint64_t)purpose), particle};
 }
 
+// The seconds of one step.
+static inline double lepida_swarm_dt(const LepidaSwarm *swarm) {
+  return lepida_seconds(swarm->tempo.step_ticks);
+}
+
 // The time of the state, and the part of a step that the scene's time is ahead of it.
 static inline double lepida_swarm_step_time(const LepidaSwarm *swarm) {
   return lepida_seconds(swarm->step * swarm->tempo.step_ticks);

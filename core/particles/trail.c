@@ -95,7 +95,7 @@ const LepidaMesh *lepida_trail_ribbon(LepidaSwarm *swarm, LepidaError *error) {
 
 void lepida_trail_read(const LepidaSwarm *swarm, size_t row, vec3s head, vec4s *points) {
   const LepidaTrailState state = swarm->trail;
-  const float dt = (float)lepida_seconds(swarm->tempo.step_ticks);
+  const float dt = (float)lepida_swarm_dt(swarm);
   const float age = (float)(lepida_seconds(swarm->now) - swarm->columns.birth[row]);
   const float length = (float)options_of(swarm)->values[LEPIDA_TRAIL_LENGTH].lanes[0];
   const float span = fmaxf(fminf(age, length), 1e-18F);

@@ -137,6 +137,19 @@ void lepida_rows_sample(const LepidaRows *rows, const LepidaRecord *record, int 
   }
 }
 
+double lepida_swarm_sample(const LepidaSwarm *swarm, size_t row, const LepidaRecord *record,
+                           int index, int purpose) {
+  const LepidaValue *value = &record->values[index];
+  if (!value->resource) {
+    return value->lanes[0];
+  }
+  double lanes[4];
+  lepida_property_sample(&lepida_record_schema(record)->properties[index], value,
+                         lepida_swarm_step_time(swarm),
+                         lepida_swarm_lot(swarm, swarm->columns.id[row], purpose), lanes);
+  return lanes[0];
+}
+
 void lepida_rows_over_life(const LepidaRows *rows, int index, float (*values)[LEPIDA_BLOCK]) {
   lepida_rows_sample(rows, lepida_record_resource(&rows->swarm->record, LEPIDA_SWARM_OVER_LIFE),
                      index, LEPIDA_PURPOSE_OVER_LIFE + index, values);

@@ -17,7 +17,11 @@ typedef struct LepidaRows {
 void lepida_rows_sample(const LepidaRows *rows, const LepidaRecord *record, int index, int purpose,
                         float (*values)[LEPIDA_BLOCK]);
 
-// The same for one of the swarm's values over life.
+// One row's value of a number whose curves run over the scene's time, at the swarm's step.
+double lepida_swarm_sample(const LepidaSwarm *swarm, size_t row, const LepidaRecord *record,
+                           int index, int purpose);
+
+// `lepida_rows_sample`, for one of the swarm's values over life.
 void lepida_rows_over_life(const LepidaRows *rows, int index, float (*values)[LEPIDA_BLOCK]);
 
 // How far through its life a particle is at a time, from 0 to 1.

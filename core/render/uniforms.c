@@ -1,5 +1,6 @@
 #include "render/uniforms.h"
 
+#include "assets/tangents.h"
 #include "particles/flipbook.h"
 
 static void bind_uniform(const LepidaRecord *effect, int index, GLint location, double time,
@@ -69,12 +70,6 @@ static void bind_trail(const LepidaFigure *figure, const LepidaProgram *program,
   glUniform4fv(program->trail_colors, LEPIDA_TRAIL_SAMPLES, colors->raw);
 }
 
-// A longer step misses how the surface curves, and a shorter one drowns in the rounding of the
-// coordinates. The best is near the geometric mean of the mesh's size and that rounding.
-static float neighbour_distance(const LepidaMesh *mesh) {
-  return fmaxf(3e-4F * sqrtf(lepida_box_radius(mesh->bounds) * mesh->radius), 1e-20F);
-}
-
 void lepida_drawing_bind(const LepidaDrawing *drawing, const LepidaProgram *program,
                          const LepidaLighting *lighting, const LepidaView *view) {
   const LepidaFigure *figure = &drawing->figure;
@@ -83,7 +78,7 @@ void lepida_drawing_bind(const LepidaDrawing *drawing, const LepidaProgram *prog
   glUniformMatrix4fv(program->node_transform, 1, GL_FALSE, figure->transform.raw[0]);
   glUniformMatrix3fv(program->node_normal_transform, 1, GL_FALSE,
                      lepida_transform_for_normals(figure->transform).raw[0]);
-  glUniform1f(program->neighbour_distance, neighbour_distance(figure->mesh));
+  glUniform1f(program->neighbour_distance, lepida_mesh_neighbour_distance(figure->mesh));
   glUniform1f(program->edge_length,
               (float)lepida_record_number(figure->node, LEPIDA_OBJECT_EDGE_LENGTH, figure->time));
   bind_material(figure->material, figure->time, program, lighting);

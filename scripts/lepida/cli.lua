@@ -1,6 +1,7 @@
 -- The command `lepida`.
 local argparse = require "argparse"
 local lepida = require "lepida"
+local problems = require "lepida.problems"
 local scenes = require "lepida.scenes"
 
 local cli = {}
@@ -199,8 +200,7 @@ function cli.main(arguments, data)
   local options = make_parser():parse(arguments)
   local ok, result = pcall(commands[options.command], options, data)
   if not ok then
-    -- A line of this command's own source would tell the user nothing.
-    local message = tostring(result):gsub("^lepida/[%w/]+%.lua:%d+: ", "")
+    local message = problems.describe(result)
     io.stderr:write("lepida: ", message, "\n")
   end
   return ok and (result or 0) or 1

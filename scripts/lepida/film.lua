@@ -1,6 +1,7 @@
 -- The work of `lepida.render`. A frame depends on nothing but the scene and its own number.
 local folders = require "lepida.folders"
 local lepida = require "lepida"
+local problems = require "lepida.problems"
 local native = require "lepida.film.native"
 local plans = require "lepida.film.plan"
 local progress = require "lepida.film.progress"
@@ -107,8 +108,7 @@ function film.render(options)
   local plan = plans.make(options)
   local ok, problem = pcall(write, options, plan)
   if not ok then
-    -- A line of this module would tell the user nothing.
-    local cause = tostring(problem):gsub("^lepida/[%w/]+%.lua:%d+: ", "")
+    local cause = problems.describe(problem)
     error(plan.kind == "video" and ("cannot write '%s': %s"):format(options.output, cause) or cause,
       0)
   end

@@ -3,6 +3,7 @@ local bindings = require "lepida.player.bindings"
 local controls = require "lepida.player.controls"
 local governor = require "lepida.player.governor"
 local lepida = require "lepida"
+local problems = require "lepida.problems"
 local overlay = require "lepida.player.overlay"
 local sources = require "lepida.player.sources"
 local transport = require "lepida.player.transport"
@@ -59,7 +60,7 @@ Player.__index = Player
 ---@return string
 function Player.describe_error(problem)
   -- A line of the player's own source would tell the user nothing.
-  local text = tostring(problem):gsub("^lepida/[%w/]+%.lua:%d+: ", "")
+  local text = problems.describe(problem)
   return text:find "%S" and text or "an error without a message"
 end
 

@@ -1,6 +1,7 @@
 -- Tests for scenes, under busted or in a plain script. A check raises if it fails.
 local folders = require "lepida.folders"
 local lepida = require "lepida"
+local problems = require "lepida.problems"
 local scenes = require "lepida.scenes"
 
 local testing = {}
@@ -56,7 +57,7 @@ local function for_caller(action, ...)
     return result, extra
   end
   local caller = find_caller()
-  local message = tostring(result):gsub("^lepida/[%w/]+%.lua:%d+: ", "")
+  local message = problems.describe(result)
   local file = caller.source:match "^@(.*)" or caller.short_src
   error(("%s:%d: %s"):format(file, caller.currentline, message), 0)
 end

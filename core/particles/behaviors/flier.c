@@ -60,7 +60,7 @@ void lepida_fliers_read(const LepidaSwarm *swarm, int input, LepidaBlock rows, f
     return;
   }
   const float *next = swarm->columns.floats[input + LEPIDA_BEARING_COLUMNS] + rows.first;
-  const float part = elapsed / (float)lepida_seconds(swarm->tempo.step_ticks);
+  const float part = elapsed / (float)lepida_swarm_dt(swarm);
   for (size_t i = 0; i < rows.count; i++) {
     target[i * stride] = now[i] + (next[i] - now[i]) * part;
   }

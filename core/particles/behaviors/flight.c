@@ -70,6 +70,12 @@ static void avoid(LepidaFliers *fliers, const LepidaObstacle *obstacle, float cl
                                    clearance > 0 ? INFINITY : CLEARANCE);
 }
 
+void lepida_flight_sample(const LepidaRows *rows, const LepidaRecord *flight, int index,
+                          float (*values)[LEPIDA_BLOCK]) {
+  lepida_rows_sample(rows, flight, index, lepida_behavior_purpose(LEPIDA_BEHAVIOR_FLIGHT, 0, index),
+                     values);
+}
+
 void lepida_flight_steer(LepidaSwarm *swarm, const LepidaRecord *flight, const LepidaRows *rows,
                          const LepidaObstacles *obstacles, const LepidaSummons *summons,
                          LepidaLanes *next) {
@@ -80,8 +86,7 @@ void lepida_flight_steer(LepidaSwarm *swarm, const LepidaRecord *flight, const L
   fliers.dt = obstacles->dt;
   fliers.summons = summons;
   for (int row = 0; row <= LEPIDA_FLIGHT_GLIDE_TIME; row++) {
-    lepida_rows_sample(rows, flight, row, lepida_behavior_purpose(LEPIDA_BEHAVIOR_FLIGHT, 0, row),
-                       &fliers.own[row]);
+    lepida_flight_sample(rows, flight, row, &fliers.own[row]);
   }
   fliers.min_speed = number_of(flight, LEPIDA_FLIGHT_MIN_SPEED, rows->time);
   fliers.max_speed = number_of(flight, LEPIDA_FLIGHT_MAX_SPEED, rows->time);

@@ -5,6 +5,10 @@
 #include "particles/collision/colliders.h"
 #include "particles/variation.h"
 
+// Each row's own value of one of the flight's options.
+void lepida_flight_sample(const LepidaRows *rows, const LepidaRecord *flight, int index,
+                          float (*values)[LEPIDA_BLOCK]);
+
 // `next` comes in as the velocities that all else would give.
 void lepida_flight_steer(LepidaSwarm *swarm, const LepidaRecord *flight, const LepidaRows *rows,
                          const LepidaObstacles *obstacles, const LepidaSummons *summons,

@@ -45,7 +45,7 @@ bool lepida_flock_survey(LepidaFlock *flock, const LepidaSwarm *swarm, LepidaWor
     return false;
   }
   memset(flock->changes, 0, rows * sizeof *flock->changes);
-  const double dt = lepida_seconds(swarm->tempo.step_ticks);
+  const double dt = lepida_swarm_dt(swarm);
   double options[LEPIDA_FLOCK_COHESION + 1];
   for (int row = 0; row <= LEPIDA_FLOCK_COHESION; row++) {
     options[row] = lepida_record_number(&flock->record, row, lepida_swarm_step_time(swarm));

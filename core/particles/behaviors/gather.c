@@ -1,5 +1,7 @@
 #include "particles/behaviors/gather.h"
 
+#include "particles/behaviors/flight.h"
+
 // Each is a rate, a second: at which the last of the distance is closed, at which the velocity
 // gives way to the one that is asked for, and at which a colour is taken on, and lost.
 static const float CLOSING_RATE = 4;
@@ -45,9 +47,7 @@ static void sample_speeds(const LepidaFormation *formation, const LepidaRows *ro
   }
   const LepidaRecord *flight = lepida_swarm_flight(rows->swarm);
   if (flight) {
-    lepida_rows_sample(rows, flight, LEPIDA_FLIGHT_SPEED,
-                       lepida_behavior_purpose(LEPIDA_BEHAVIOR_FLIGHT, 0, LEPIDA_FLIGHT_SPEED),
-                       speeds);
+    lepida_flight_sample(rows, flight, LEPIDA_FLIGHT_SPEED, speeds);
   }
   for (size_t i = 0; i < rows->block.count; i++) {
     (*speeds)[i] = flight ? 2 * (*speeds)[i] : 2;
@@ -101,8 +101,7 @@ static void answer(LepidaSwarm *swarm, size_t row, Call call, LepidaSummons *sum
   const float distance = LEPIDA_MAX(glms_vec3_norm(way), 1e-18F);
   const float speed = call.speed / call.strength;
   const float strength = LEPIDA_MIN(call.strength, 1);
-  const float closing =
-      LEPIDA_MIN(CLOSING_RATE, 0.5F / (float)lepida_seconds(swarm->tempo.step_ticks));
+  const float closing = LEPIDA_MIN(CLOSING_RATE, 0.5F / (float)lepida_swarm_dt(swarm));
   const float nearness = glm_clamp_zo(2 - distance / (HOVER_TIME * speed));
   lepida_lanes_store(&summons->velocity, i,
                      glms_vec3_scale(way, LEPIDA_MIN(closing, speed / distance)));
@@ -128,7 +127,7 @@ static void take_tint(LepidaColumns *columns, size_t row, Call call, float calm,
 
 void lepida_formations_summon(const LepidaFormation *formations, int count, LepidaSwarm *swarm,
                               const LepidaRows *rows, LepidaSummons *summons, LepidaLanes *next) {
-  const float dt = (float)lepida_seconds(swarm->tempo.step_ticks);
+  const float dt = (float)lepida_swarm_dt(swarm);
   Call calls[LEPIDA_BLOCK] = {0};
   *summons = (LepidaSummons){0};
   for (int i = 0; i < count; i++) {

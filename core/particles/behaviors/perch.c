@@ -1,5 +1,6 @@
 #include "particles/behaviors/perch.h"
 
+#include "particles/behaviors/flight.h"
 #include "particles/collision/contact.h"
 #include "particles/collision/course.h"
 
@@ -28,19 +29,18 @@ static float *cell(const Visit *visit, int column) {
   return &visit->swarm->columns.floats[column][visit->row];
 }
 
+static int purpose_of(const Visit *visit, int row) {
+  return lepida_behavior_purpose(LEPIDA_BEHAVIOR_PERCH, visit->roost->place, row);
+}
+
 static LepidaLot lot_of(const Visit *visit, int row) {
   return lepida_swarm_lot(visit->swarm, visit->swarm->columns.id[visit->row],
-                          lepida_behavior_purpose(LEPIDA_BEHAVIOR_PERCH, visit->roost->place, row));
+                          purpose_of(visit, row));
 }
 
 static double sample(const Visit *visit, int row) {
-  const LepidaRecord *perch = &visit->roost->record;
-  double lanes[4] = {perch->values[row].lanes[0]};
-  if (perch->values[row].resource) {
-    lepida_property_sample(&lepida_record_schema(perch)->properties[row], &perch->values[row],
-                           lepida_swarm_step_time(visit->swarm), lot_of(visit, row), lanes);
-  }
-  return lanes[0];
+  return lepida_swarm_sample(visit->swarm, visit->row, &visit->roost->record, row,
+                             purpose_of(visit, row));
 }
 
 static float luck_of(const Visit *visit, int row) {
@@ -239,10 +239,8 @@ void lepida_perches_follow(LepidaRoost *const *roosts, LepidaSwarm *swarm, const
   float pace[LEPIDA_BLOCK];
   float cruise[LEPIDA_BLOCK];
   lepida_rows_over_life(rows, LEPIDA_OVER_LIFE_SPEED, &pace);
-  lepida_rows_sample(rows, lepida_swarm_flight(swarm), LEPIDA_FLIGHT_SPEED,
-                     lepida_behavior_purpose(LEPIDA_BEHAVIOR_FLIGHT, 0, LEPIDA_FLIGHT_SPEED),
-                     &cruise);
-  const float dt = (float)lepida_seconds(swarm->tempo.step_ticks);
+  lepida_flight_sample(rows, lepida_swarm_flight(swarm), LEPIDA_FLIGHT_SPEED, &cruise);
+  const float dt = (float)lepida_swarm_dt(swarm);
   for (size_t i = 0, row = rows->block.first; i < rows->block.count; i++, row++) {
     float *timer = &columns->floats[LEPIDA_CLAIM_TIMER][row];
     const int number = (int)columns->floats[LEPIDA_CLAIM_PERCH][row];

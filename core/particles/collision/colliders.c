@@ -211,7 +211,7 @@ static bool prepare_from(int64_t step, LepidaObstacles *obstacles, LepidaSwarm *
   const LepidaList *colliders = lepida_record_resource(&swarm->record, LEPIDA_SWARM_COLLIDERS);
   LepidaColumns *columns = &swarm->columns;
   obstacles->count = (int)lepida_list_count(colliders);
-  obstacles->dt = (float)lepida_seconds(swarm->tempo.step_ticks);
+  obstacles->dt = (float)lepida_swarm_dt(swarm);
   obstacles->radius = (float)lepida_record_number(&swarm->record, LEPIDA_SWARM_COLLISION_RADIUS, 0);
   obstacles->has_meshes = false;
   for (int i = 0; i < obstacles->count; i++) {

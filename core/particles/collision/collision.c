@@ -87,15 +87,14 @@ void lepida_collision_look_ahead(LepidaSwarm *swarm, const LepidaObstacles *obst
 
 // Plots each row's course as if it had touched nothing before.
 static void plot_afresh(LepidaSwarm *swarm, const LepidaObstacles *obstacles, LepidaBlock block,
-                        LepidaSimd simd, bool are_newborn) {
+                        LepidaSimd simd, bool are_newborn, float elapsed) {
   LepidaColumns *columns = &swarm->columns;
   const LepidaRows rows = {swarm, block, simd, lepida_swarm_step_time(swarm)};
   float pace[LEPIDA_BLOCK];
   lepida_rows_over_life(&rows, LEPIDA_OVER_LIFE_SPEED, &pace);
   for (size_t i = 0, row = block.first; i < block.count; i++, row++) {
     // Seconds from the swarm's step to where the flight begins.
-    const float ahead =
-        are_newborn ? (float)(columns->birth[row] - rows.time) : lepida_swarm_remainder(swarm);
+    const float ahead = are_newborn ? (float)(columns->birth[row] - rows.time) : elapsed;
     LepidaFlight flight = {
         .row = row,
         .pace = pace[i],
@@ -115,12 +114,12 @@ static void plot_afresh(LepidaSwarm *swarm, const LepidaObstacles *obstacles, Le
 
 void lepida_collision_look_back(LepidaSwarm *swarm, const LepidaObstacles *obstacles,
                                 LepidaBlock block, LepidaSimd simd) {
-  plot_afresh(swarm, obstacles, block, simd, true);
+  plot_afresh(swarm, obstacles, block, simd, true, 0);
 }
 
 void lepida_collision_reconsider(LepidaSwarm *swarm, const LepidaObstacles *obstacles,
-                                 LepidaBlock block, LepidaSimd simd) {
+                                 LepidaBlock block, LepidaSimd simd, float elapsed) {
   if (swarm->columns.floats[LEPIDA_CONTACT]) {
-    plot_afresh(swarm, obstacles, block, simd, false);
+    plot_afresh(swarm, obstacles, block, simd, false, elapsed);
   }
 }

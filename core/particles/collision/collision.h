@@ -13,6 +13,7 @@ void lepida_collision_look_ahead(LepidaSwarm *swarm, const LepidaObstacles *obst
 void lepida_collision_look_back(LepidaSwarm *swarm, const LepidaObstacles *obstacles,
                                 LepidaBlock block, LepidaSimd simd);
 
-// Looks ahead again, from the scene's time, for rows that a script has just emitted or changed.
+// Looks ahead again, from so many seconds after the swarm's step, once a script has emitted or
+// changed the rows, or changed the colliders.
 void lepida_collision_reconsider(LepidaSwarm *swarm, const LepidaObstacles *obstacles,
-                                 LepidaBlock block, LepidaSimd simd);
+                                 LepidaBlock block, LepidaSimd simd, float elapsed);

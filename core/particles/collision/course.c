@@ -3,6 +3,7 @@
 #include "particles/collision/contact.h"
 #include "particles/heading.h"
 #include "particles/spin.h"
+#include "particles/variation.h"
 
 // A particle that has met this many surfaces in one step is in a corner, and waits there.
 enum { MOST_HITS = 8 };
@@ -47,7 +48,7 @@ static void lay_flat(LepidaSwarm *swarm, size_t row, vec3s normal, vec3s velocit
   const vec3s up = glms_quat_rotatev(rotation, (vec3s){{0, 1, 0}});
   const vec3s tilt = glms_vec3_cross(up, normal);
   const bool is_billboard = alignment >= LEPIDA_ALIGN_CAMERA;
-  const double rate = fmin(FLATTENING_RATE, 1 / lepida_seconds(swarm->tempo.step_ticks));
+  const double rate = fmin(FLATTENING_RATE, 1 / lepida_swarm_dt(swarm));
   // Either side may come to lie on top.
   const vec3s spin = glms_vec3_scale(tilt, copysignf((float)rate, glms_vec3_dot(up, normal)));
   const bool is_flat = is_billboard || glms_vec3_norm2(tilt) < 1e-6F;
@@ -56,18 +57,9 @@ static void lay_flat(LepidaSwarm *swarm, size_t row, vec3s normal, vec3s velocit
 }
 
 static float sample(const Course *course, int obstacle, int row) {
-  const LepidaRecord *collider = course->obstacles->items[obstacle].record;
-  const LepidaSwarm *swarm = course->swarm;
-  const uint64_t id = swarm->columns.id[course->flight.row];
-  if (!collider->values[row].resource) {
-    return (float)collider->values[row].lanes[0];
-  }
-  double lanes[4];
-  lepida_property_sample(&lepida_record_schema(collider)->properties[row], &collider->values[row],
-                         lepida_swarm_step_time(swarm),
-                         lepida_swarm_lot(swarm, id, lepida_obstacle_purpose(obstacle, row)),
-                         lanes);
-  return (float)lanes[0];
+  return (float)lepida_swarm_sample(course->swarm, course->flight.row,
+                                    course->obstacles->items[obstacle].record, row,
+                                    lepida_obstacle_purpose(obstacle, row));
 }
 
 // The contact tells of the first strike, or with none, of the first touch.

@@ -9,7 +9,7 @@ enum { INFLUENCE, SPEED, OFFSET, PURPOSES };
 void lepida_field_build(LepidaField *field, const LepidaSwarm *swarm) {
   const LepidaList *forces = lepida_record_resource(&swarm->record, LEPIDA_SWARM_FORCES);
   field->count = (int)lepida_list_count(forces);
-  field->dt = lepida_seconds(swarm->tempo.step_ticks);
+  field->dt = lepida_swarm_dt(swarm);
   field->uniform = glms_vec3_zero();
   field->drag = 0;
   for (int i = 0; i < field->count; i++) {

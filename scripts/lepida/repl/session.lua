@@ -2,6 +2,7 @@
 local edits = require "lepida.repl.edits"
 local help = require "lepida.repl.help"
 local lepida = require "lepida"
+local problems = require "lepida.problems"
 local patch = require "lepida.repl.patch"
 local places = require "lepida.repl.places"
 local scope = require "lepida.repl.scope"
@@ -37,7 +38,7 @@ end
 ---@return string
 local function explain(problem)
   local text = type(problem) == "string" and problem or "error: " .. show.full(problem, columns())
-  text = text:gsub("^lepida/[%w/]+%.lua:%d+: ", "")
+  text = problems.describe(text)
   local previous
   for level = 2, DEEPEST_CALLER do
     local frame = debug.getinfo(level, "Slf")
