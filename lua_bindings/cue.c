@@ -111,6 +111,10 @@ static int book(lua_State *L, LepidaCue when, int function, const char *name) {
     lepida_lua_fail(L, "%s: the callback must be a function, not %s", name,
                     lepida_lua_describe(L, function, given));
   }
+  if (lepida_scene_loop(lepida_lua_check_resource(L, 1, "scene")) > 0) {
+    lepida_lua_fail(L, "%s: the scene has a loop, and what a callback does is not known to repeat",
+                    name);
+  }
   if (lua_getiuservalue(L, 1, 1) != LUA_TTABLE) {
     lua_newtable(L);
     lua_pushvalue(L, -1);

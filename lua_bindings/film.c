@@ -21,7 +21,8 @@ static const LepidaProperty rows[] = {
     {"time", LEPIDA_IS_NUMBER_IN(0, 0, LEPIDA_LAST_SECOND), .help = "The scene's, at frame 0."},
     {"fps", LEPIDA_IS_NUMBER_IN(30, 0.001, 1000), .help = "Frames a second."},
     {"duration", LEPIDA_IS_OPTIONAL_NUMBER(1e-6, LEPIDA_LAST_SECOND),
-     .help = "Seconds of film. A sheet spreads its frames over them."},
+     .help =
+         "Seconds of film; without it, the scene's `loop`. A sheet spreads its frames over them."},
     {"frames", LEPIDA_IS_VECTOR_IN(2, 0, LEPIDA_HUGE),
      .help = "The first and the last to draw, counting from 0."},
     {"sheet", LEPIDA_IS_VECTOR_IN(2, 1, LEPIDA_MAX_TEXTURE_SIDE),

@@ -34,6 +34,10 @@ void lepida_lua_command(lua_State *L, LepidaSwarm *swarm, const char *method,
   if (!swarm->started) {
     lepida_lua_fail(L, "%s: add the swarm to a scene first", method);
   }
+  if (scene->time == 0 && lepida_scene_loop(scene) > 0) {
+    lepida_lua_fail(L, "%s: the scene has a loop, and this would be done only once; use bursts",
+                    method);
+  }
   lepida_lua_check_in(
       L, method,
       lepida_swarm_obey(swarm, command, scene->in_callback, lepida_lua_workers(L), &error), &error);
@@ -54,10 +58,10 @@ static int emit(lua_State *L) {
   if (!lepida_swarm_can_emit_at_once(swarm) || scene->time > 0 || scene->has_called_back) {
     lepida_lua_check_swarm(L);
   }
-  const uint64_t first = swarm->born + 1;
+  const uint64_t first = swarm->last_id + 1;
   lepida_lua_command(L, swarm, "particles:emit",
                      (LepidaCommand){LEPIDA_COMMAND_EMIT, .options = options});
-  swarm->born >= first ? lua_pushinteger(L, (lua_Integer)first) : lua_pushnil(L);
+  swarm->last_id >= first ? lua_pushinteger(L, (lua_Integer)first) : lua_pushnil(L);
   warn_of_unread(L, swarm, options);
   return 1;
 }

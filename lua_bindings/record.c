@@ -59,8 +59,9 @@ static bool set(LepidaScene *calling_back, LepidaRecord *record, int property, L
     return lepida_record_set(record, property, value, error);
   }
   if (record == &calling_back->record &&
-      (property == LEPIDA_SCENE_SEED || property == LEPIDA_SCENE_STEP_RATE)) {
-    return lepida_fail(error, "a callback cannot change the seed or the step rate");
+      (property == LEPIDA_SCENE_SEED || property == LEPIDA_SCENE_STEP_RATE ||
+       property == LEPIDA_SCENE_LOOP)) {
+    return lepida_fail(error, "a callback cannot change the seed or the step rate, or the loop");
   }
   return lepida_journal_set(&calling_back->journal, record, property, value, error);
 }

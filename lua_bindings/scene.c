@@ -5,6 +5,7 @@
 #include "options.h"
 #include "record.h"
 #include "scene/figure.h"
+#include "scene/loop.h"
 #include "scene/timeline.h"
 #include "tables.h"
 #include "vector.h"
@@ -29,7 +30,9 @@ static int add(lua_State *L) {
   LepidaError error;
   LepidaRecord *node = lepida_lua_check_resource(L, 2, "node");
   lepida_lua_check(
-      L, lepida_cast_add(&scene->cast, scene, node, scene->in_callback, scene->time, &error),
+      L,
+      lepida_loop_admit(scene, node, &error) &&
+          lepida_cast_add(&scene->cast, scene, node, scene->in_callback, scene->time, &error),
       &error);
   lepida_scene_touch(scene);
   lua_settop(L, 2);

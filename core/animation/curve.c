@@ -102,6 +102,13 @@ void lepida_curve_evaluate(const LepidaCurve *curve, double time, double lanes[4
   }
 }
 
+bool lepida_curve_repeats(const LepidaCurve *curve, double seconds) {
+  const double span = curve->keys[curve->count - 1].time - curve->keys[0].time;
+  const double times = seconds / (curve->wrap == LEPIDA_WRAP_PING_PONG ? 2 * span : span);
+  return span == 0 ||
+         (curve->wrap != LEPIDA_WRAP_CLAMP && fabs(times - round(times)) < 1e-9 * times);
+}
+
 static double area_since_first_key(const LepidaCurve *curve, double time) {
   const Lap lap = find_lap(curve, time);
   const LepidaCurveKey *key = find_key(curve, lap.time);

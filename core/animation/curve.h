@@ -39,5 +39,8 @@ void lepida_curve_evaluate(const LepidaCurve *curve, double time, double lanes[4
 // The integral of the first lane from 0 to `time`.
 double lepida_curve_integral(const LepidaCurve *curve, double time);
 
+// Whether it has the same value again after so many seconds, at any time.
+bool lepida_curve_repeats(const LepidaCurve *curve, double seconds);
+
 // The value's curve or gradient, or NULL.
 const LepidaCurve *lepida_value_curve(const LepidaValue *value);

@@ -109,3 +109,14 @@ double lepida_value_integral(const LepidaValue *value, double time) {
   const LepidaCurve *curve = lepida_value_curve(value);
   return curve ? lepida_curve_integral(curve, time) : value->lanes[0] * time;
 }
+
+double lepida_value_turns(const LepidaValue *rate, double scale, double time, LepidaTicks loop) {
+  if (loop == 0) {
+    return scale * lepida_value_integral(rate, time);
+  }
+  const double length = lepida_seconds(loop);
+  const double into = lepida_seconds(lepida_ticks_in_loop(lepida_ticks(time), loop));
+  const double turns = scale * lepida_value_integral(rate, length);
+  const double whole = fabs(turns) < 1e-9 ? 0 : copysign(fmax(round(fabs(turns)), 1), turns);
+  return scale * lepida_value_integral(rate, into) + (whole - turns) * into / length;
+}

@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "base/tape.h"
+#include "base/ticks.h"
 
 typedef enum LepidaValueKind {
   LEPIDA_VALUE_NOTHING,
@@ -76,3 +77,7 @@ void lepida_value_sample(const LepidaValue *value, LepidaSample at, double lanes
 
 // The integral of a number, or a curve of numbers, from 0 to `time`.
 double lepida_value_integral(const LepidaValue *value, double time);
+
+// The same of a rate, in turns, of which one unit of the integral is `scale`. In a loop the rate is
+// changed to make a whole number of them, and at least one; those of earlier laps are left out.
+double lepida_value_turns(const LepidaValue *rate, double scale, double time, LepidaTicks loop);

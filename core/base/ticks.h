@@ -15,6 +15,11 @@ static inline LepidaTicks lepida_ticks(double seconds) {
   return llround(seconds * LEPIDA_TICKS_PER_SECOND);
 }
 
+// Where a time falls in a loop of this length. With a length of 0 it is the time itself.
+static inline LepidaTicks lepida_ticks_in_loop(LepidaTicks time, LepidaTicks loop) {
+  return loop > 0 ? (time % loop + loop) % loop : time;
+}
+
 static inline double lepida_seconds(LepidaTicks ticks) {
   return (double)ticks / LEPIDA_TICKS_PER_SECOND;
 }

@@ -222,6 +222,7 @@ bool lepida_definition_set_hook(LepidaDefinition *definition, LepidaHook hook, L
     definition->custom[i].in_glsl |= lepida_glsl_mentions(glsl, definition->custom[i].name);
   }
   definition->reads_age |= lepida_glsl_mentions(glsl, "age");
+  definition->reads_time |= lepida_glsl_mentions(glsl, "time");
   definition->reads_velocity |= lepida_glsl_mentions(glsl, "velocity");
   definition->hooks[hook] = source;
   return true;

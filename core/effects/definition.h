@@ -72,7 +72,7 @@ typedef struct LepidaDefinition {
   bool has_crease;
   float crease;
   LepidaSource hooks[LEPIDA_HOOK_COUNT]; // without GLSL if the effect has no such hook
-  bool reads_age, reads_velocity;
+  bool reads_age, reads_velocity, reads_time;
   const LepidaEffectTwin *twin; // NULL for a user's effect
 
   LepidaString **strings; // everything above that is text

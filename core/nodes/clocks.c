@@ -23,6 +23,10 @@ static LepidaValue rate_of(const LepidaRecord *node, const LepidaRecord *effect,
   return own ? *own : input->neutral;
 }
 
+static double radians_of(const LepidaValue *rate, double time, LepidaTicks loop) {
+  return LEPIDA_TAU * lepida_value_turns(rate, 1 / LEPIDA_TAU, time, loop);
+}
+
 static LepidaAnchor *find_anchor(const LepidaAnchors *anchors, const LepidaRecord *effect,
                                  const LepidaTerm *term) {
   for (size_t i = 0; i < anchors->count; i++) {
@@ -35,7 +39,7 @@ static LepidaAnchor *find_anchor(const LepidaAnchors *anchors, const LepidaRecor
 
 static bool follow_term(LepidaAnchors *anchors, const LepidaRecord *node,
                         const LepidaRecord *effect, const LepidaTerm *term, double time,
-                        LepidaError *error) {
+                        LepidaTicks loop, LepidaError *error) {
   const LepidaValue rate = rate_of(node, effect, term);
   LepidaAnchor *anchor = find_anchor(anchors, effect, term);
   if (!anchor) {
@@ -45,8 +49,7 @@ static bool follow_term(LepidaAnchors *anchors, const LepidaRecord *node,
     anchor = &anchors->items[anchors->count++];
     *anchor = (LepidaAnchor){.effect = effect->resource.serial, .term = term};
   } else if (!lepida_value_equal(&anchor->rate, &rate)) {
-    const double lost =
-        lepida_value_integral(&anchor->rate, time) - lepida_value_integral(&rate, time);
+    const double lost = radians_of(&anchor->rate, time, loop) - radians_of(&rate, time, loop);
     anchor->offset = lepida_wrap_angle(anchor->offset + lost);
   }
   lepida_value_assign(&anchor->rate, rate);
@@ -68,13 +71,13 @@ static void drop_unused(LepidaAnchors *anchors) {
 }
 
 bool lepida_anchors_follow(LepidaAnchors *anchors, const LepidaRecord *node, double time,
-                           LepidaError *error) {
+                           LepidaTicks loop, LepidaError *error) {
   const LepidaStack stack = lepida_object_stack(node);
   for (int slot = 0; slot < stack.count; slot++) {
     for (int clock = 0; clock < stack.definitions[slot]->clock_count; clock++) {
       const LepidaTerms *rate = &stack.definitions[slot]->clocks[clock].rate;
       for (int i = 0; i < rate->count; i++) {
-        if (!follow_term(anchors, node, stack.effects[slot], &rate->terms[i], time, error)) {
+        if (!follow_term(anchors, node, stack.effects[slot], &rate->terms[i], time, loop, error)) {
           return false;
         }
       }
@@ -107,7 +110,8 @@ void lepida_anchors_free(LepidaAnchors *anchors) {
 }
 
 void lepida_anchors_inputs(const LepidaAnchors *anchors, const LepidaRecord *node,
-                           const LepidaRecord *effect, double time, LepidaEffectInputs *inputs) {
+                           const LepidaRecord *effect, double time, LepidaTicks loop,
+                           LepidaEffectInputs *inputs) {
   const LepidaDefinition *definition = lepida_effect_definition(effect);
   lepida_effect_inputs(effect, time, inputs);
   for (int clock = 0; clock < definition->clock_count; clock++) {
@@ -116,7 +120,7 @@ void lepida_anchors_inputs(const LepidaAnchors *anchors, const LepidaRecord *nod
     for (int i = 0; i < terms->count; i++) {
       const LepidaAnchor *anchor = anchors ? find_anchor(anchors, effect, &terms->terms[i]) : NULL;
       const LepidaValue rate = anchor ? anchor->rate : rate_of(node, effect, &terms->terms[i]);
-      sum += (anchor ? anchor->offset : 0) + lepida_value_integral(&rate, time);
+      sum += (anchor ? anchor->offset : 0) + radians_of(&rate, time, loop);
     }
     inputs->clocks[clock] = lepida_wrap_angle(sum);
   }

@@ -21,7 +21,7 @@ typedef struct LepidaAnchors {
 
 // Notices the rates of an object's or a swarm's effects that have changed, and anchors them.
 bool lepida_anchors_follow(LepidaAnchors *anchors, const LepidaRecord *node, double time,
-                           LepidaError *error);
+                           LepidaTicks loop, LepidaError *error);
 
 // Reading needs empty anchors.
 bool lepida_anchors_tape(LepidaAnchors *anchors, LepidaTape *tape, LepidaError *error);
@@ -33,10 +33,12 @@ void lepida_anchors_free(LepidaAnchors *anchors);
 // - `anchors` is NULL for a node that is in no scene.
 // - A swarm's are those of a particle with neutral custom data.
 void lepida_anchors_inputs(const LepidaAnchors *anchors, const LepidaRecord *node,
-                           const LepidaRecord *effect, double time, LepidaEffectInputs *inputs);
+                           const LepidaRecord *effect, double time, LepidaTicks loop,
+                           LepidaEffectInputs *inputs);
 
-// Lets what is below the scene find the anchors of its other nodes.
+// What those below the scene need of it: the anchors of its other nodes, and its loop.
 typedef struct LepidaStage {
   const void *cast;
   const LepidaAnchors *(*anchors_of)(const void *cast, const LepidaRecord *node); // or NULL
+  LepidaTicks loop;                                                               // or 0
 } LepidaStage;

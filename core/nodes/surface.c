@@ -75,7 +75,8 @@ static bool prepare_object(LepidaSurface *surface, const LepidaRecord *object, d
     if (stack.definitions[slot]->twin) {
       const int i = surface->effect_count++;
       surface->twins[i] = stack.definitions[slot]->twin;
-      lepida_anchors_inputs(anchors, object, stack.effects[slot], time, &surface->inputs[i]);
+      lepida_anchors_inputs(anchors, object, stack.effects[slot], time, stage.loop,
+                            &surface->inputs[i]);
     }
   }
   return surface->effect_count == 0 || surface->tangents ||

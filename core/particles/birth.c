@@ -119,7 +119,7 @@ static void deliver_block(void *context, LepidaBlock block) {
   for (size_t i = block.first; i < block.first + block.count; i++) {
     const size_t row = delivery->first_row + i;
     const LepidaCause *cause = find_cause(brood, i);
-    columns->id[row] = swarm->born + 1 + i;
+    columns->id[row] = swarm->last_id + 1 + i;
     columns->birth[row] =
         cause ? cause->time
               : fmin(brood->first_time + (double)i * brood->interval, brood->last_time);
@@ -176,6 +176,7 @@ bool lepida_brood_bear(LepidaSwarm *swarm, const LepidaBrood *brood, LepidaWorke
     return false;
   }
   swarm->born += count;
+  swarm->last_id += count;
   swarm->mortal |= brood->traits->values[LEPIDA_TRAIT_LIFETIME].lanes[0] != INFINITY;
   return true;
 }

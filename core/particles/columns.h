@@ -31,6 +31,14 @@ enum {
 
 #define LEPIDA_DEAD (-1.0F)
 
+// Each lap of a loop begins its ids after a multiple of this. Randomness goes by what is left over,
+// so it is the same in every lap.
+#define LEPIDA_IDS_PER_LAP ((uint64_t)1 << 32)
+
+static inline uint64_t lepida_id_in_lap(uint64_t id) {
+  return id % LEPIDA_IDS_PER_LAP;
+}
+
 // Starts zeroed.
 typedef struct LepidaColumns {
   size_t rows, dead; // the dead are among the rows

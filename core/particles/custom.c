@@ -88,6 +88,10 @@ typedef struct Change {
   bool newborn;
 } Change;
 
+static double clock_time(const LepidaSwarm *swarm, size_t row, double time) {
+  return swarm->tempo.loop > 0 ? time - swarm->columns.birth[row] : time;
+}
+
 static void write_row(const Change *change, size_t row, const double lanes[4]) {
   float *const *columns = lepida_custom_columns(change->swarm, change->slot);
   const int width = change->swarm->custom[change->slot].form.width;
@@ -95,7 +99,8 @@ static void write_row(const Change *change, size_t row, const double lanes[4]) {
     columns[DRIFT][row] = 0;
   } else if (width == 1) {
     const double old = isnan(columns[0][row]) ? 0 : columns[0][row];
-    const double drift = columns[DRIFT][row] + (old - (float)lanes[0]) * change->since;
+    const double drift = columns[DRIFT][row] +
+                         (old - (float)lanes[0]) * clock_time(change->swarm, row, change->since);
     columns[DRIFT][row] = (float)lepida_wrap_angle(drift);
   }
   for (int lane = 0; lane < width; lane++) {
@@ -147,8 +152,8 @@ static bool call_for_rows(const Change *change, const LepidaFunction *function,
   const char *name = swarm->custom[change->slot].name->characters;
   for (size_t row = change->first; row < change->first + change->count; row++) {
     LepidaValue result;
-    if (!function->call(function, swarm->columns.id[row], lot_of(swarm, change->slot, row).key,
-                        &result, error)) {
+    const uint64_t id = lepida_id_in_lap(swarm->columns.id[row]);
+    if (!function->call(function, id, lot_of(swarm, change->slot, row).key, &result, error)) {
       return lepida_fail_within(error, "the function of custom.%s failed: ", name);
     }
     if (!lepida_property_check(&constant, &result, error)) {
@@ -324,7 +329,8 @@ void lepida_custom_add_integrals(const LepidaSwarm *swarm, int slot, LepidaBlock
   const float *numbers = lepida_custom_columns(swarm, slot)[0] + rows.first;
   const float *drifts = lepida_custom_columns(swarm, slot)[DRIFT] + rows.first;
   for (size_t i = 0; i < rows.count; i++) {
-    const double excess = drifts[i] + (numbers[i] - neutral) * now;
+    const double excess =
+        drifts[i] + (numbers[i] - neutral) * clock_time(swarm, rows.first + i, now);
     sums[i] += isnan(excess) ? 0 : excess;
   }
 }

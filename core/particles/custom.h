@@ -3,7 +3,8 @@
 // A slot has one column for each lane, where NaN means that the particle has no value and takes
 // the effect's neutral one. A single number may be part of a clock's rate, so it has a second
 // column, its drift: the number's integral over scene time is drift + number * time. The drift is
-// 0 until the number changes, and then takes up the difference, so that no clock jumps.
+// 0 until the number changes, and then takes up the difference, so that no clock jumps. In a loop
+// that time counts from the particle's birth, which makes it the same in every lap.
 #pragma once
 
 #include "particles/swarm.h"

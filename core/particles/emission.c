@@ -60,7 +60,8 @@ void lepida_emission_play(LepidaSwarm *swarm, LepidaTicks time) {
   swarm->emitter.is_playing = true;
   swarm->emitter.since = time;
   swarm->emitter.done = time - 1;
-  swarm->emitter.owed = 0;
+  // Half way between two births, no rounding can lose the last of a lap.
+  swarm->emitter.owed = swarm->tempo.loop > 0 ? 0.5 : 0;
 }
 
 // The first time after `after` at which a burst comes.
@@ -99,11 +100,22 @@ static LepidaTicks next_burst(const LepidaSwarm *swarm, LepidaTicks after) {
 }
 
 bool lepida_emission_is_over(const LepidaSwarm *swarm) {
-  const LepidaTicks done = swarm->emitter.done - beginning(swarm);
+  const LepidaTicks done = swarm->tempo.loop > 0 ? -1 : swarm->emitter.done - beginning(swarm);
   const bool has_rate = !lepida_record_is_initial(&swarm->record, LEPIDA_SWARM_RATE) ||
                         !lepida_record_is_initial(&swarm->record, LEPIDA_SWARM_RATE_OVER_DISTANCE);
   return !swarm->emitter.is_playing ||
          ((!has_rate || done >= end_of_rate(swarm)) && next_burst(swarm, done) == LEPIDA_NEVER);
+}
+
+// A rate that runs all through a loop is scaled to give a whole number of births in it.
+static double fit_to_loop(const LepidaSwarm *swarm) {
+  const LepidaTicks loop = swarm->tempo.loop;
+  if (loop == 0 || end_of_rate(swarm) < loop) {
+    return 1;
+  }
+  const double births =
+      lepida_value_integral(&swarm->record.values[LEPIDA_SWARM_RATE], lepida_seconds(loop));
+  return births > 1e-9 ? fmax(round(births), 1) / births : 1;
 }
 
 // A particle is born each time that the integral of the rate passes a whole number.
@@ -120,7 +132,7 @@ static void schedule_rate(LepidaSwarm *swarm, LepidaTicks from, LepidaTicks to,
   const double per_unit =
       lepida_record_number(&swarm->record, LEPIDA_SWARM_RATE_OVER_DISTANCE, middle);
   const double rate =
-      lepida_record_number(&swarm->record, LEPIDA_SWARM_RATE, middle) +
+      lepida_record_number(&swarm->record, LEPIDA_SWARM_RATE, middle) * fit_to_loop(swarm) +
       (per_unit > 0 ? per_unit * fmin(glms_vec3_norm(emitter->velocity), LEPIDA_HUGE) : 0);
   const double owed = emitter->owed + rate * lepida_seconds(to - from);
   brood->count = (size_t)(owed + 1e-9); // so that 600 sixtieths make 10
@@ -137,7 +149,8 @@ static size_t burst_count(const LepidaSwarm *swarm, size_t index, LepidaTicks ti
   const LepidaRecord *burst = lepida_list_resource(bursts_of(swarm), index);
   const double cycle = lepida_emission_cycle(swarm, scene_seconds(swarm, time));
   LepidaLot lot = lepida_swarm_lot(swarm, 0, LEPIDA_PURPOSE_BURSTS);
-  lot.particle = lepida_key(lot.key, (uint64_t)(time + beginning(swarm)));
+  lot.particle = lepida_key(
+      lot.key, (uint64_t)lepida_ticks_in_loop(time + beginning(swarm), swarm->tempo.loop));
   lot.key = lepida_key(lot.particle, index);
   double count[4];
   lepida_property_sample(&lepida_record_schema(burst)->properties[LEPIDA_BURST_COUNT],
@@ -160,8 +173,8 @@ static bool bear_bursts(LepidaSwarm *swarm, LepidaTicks time, LepidaBrood brood,
   return true;
 }
 
-bool lepida_emission_run(LepidaSwarm *swarm, LepidaTicks until, LepidaBrood brood,
-                         LepidaWorkers *workers, LepidaError *error) {
+static bool run_until(LepidaSwarm *swarm, LepidaTicks until, LepidaBrood brood,
+                      LepidaWorkers *workers, LepidaError *error) {
   LepidaEmitter *emitter = &swarm->emitter;
   const LepidaTicks end = until - beginning(swarm);
   for (LepidaTicks time = emitter->done - beginning(swarm); emitter->is_playing && time < end;) {
@@ -175,4 +188,17 @@ bool lepida_emission_run(LepidaSwarm *swarm, LepidaTicks until, LepidaBrood broo
   }
   emitter->done = LEPIDA_MAX(emitter->done, until);
   return true;
+}
+
+// In a loop, an emitter starts afresh with each lap.
+bool lepida_emission_run(LepidaSwarm *swarm, LepidaTicks until, LepidaBrood brood,
+                         LepidaWorkers *workers, LepidaError *error) {
+  const LepidaTicks loop = swarm->tempo.loop;
+  while (loop > 0 && swarm->emitter.is_playing && beginning(swarm) + loop <= until) {
+    if (!run_until(swarm, beginning(swarm) + loop - 1, brood, workers, error)) {
+      return false;
+    }
+    lepida_emission_play(swarm, swarm->emitter.since + loop);
+  }
+  return run_until(swarm, until, brood, workers, error);
 }

@@ -97,6 +97,7 @@ static bool prepare_image(LepidaRecord *record, LepidaShape *shape, LepidaError 
 bool lepida_shape_prepare(LepidaRecord *record, double time, LepidaStage stage, LepidaShape *shape,
                           LepidaError *error) {
   *shape = lepida_shape_describe(record, time);
+  shape->loop = stage.loop;
   if (shape->kind == LEPIDA_SHAPE_MESH) {
     return prepare_mesh(record, stage, shape, error);
   }

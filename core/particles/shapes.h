@@ -43,6 +43,7 @@ typedef struct LepidaShape {
   int order;
   double arc; // in turns
   const LepidaValue *sweep_speed;
+  LepidaTicks loop; // the scene's
 
   bool uses_colors;
 } LepidaShape;

@@ -44,6 +44,7 @@ bool lepida_swarm_tape(LepidaSwarm *swarm, LepidaTape *tape, LepidaError *error)
   LEPIDA_TAPE(tape, swarm->now);
   LEPIDA_TAPE(tape, swarm->trail);
   LEPIDA_TAPE(tape, swarm->born);
+  LEPIDA_TAPE(tape, swarm->last_id);
   LEPIDA_TAPE(tape, swarm->mortal);
   LEPIDA_TAPE(tape, swarm->colliders);
   LEPIDA_TAPE(tape, swarm->emitter);

@@ -84,7 +84,7 @@ static bool gather_events(const Step *step, bool are_newborn, LepidaError *error
     return true;
   }
   const bool ok = lepida_events_gather(swarm, step->first, are_newborn, step->workers, error);
-  swarm->announced = swarm->born;
+  swarm->announced = swarm->last_id;
   return ok;
 }
 
@@ -95,6 +95,10 @@ static bool give_birth(const Step *step, mat4s frame, LepidaError *error) {
   emitter->velocity = glms_vec3_divs(moved, (float)step->field.dt);
   const LepidaBrood brood = lepida_brood_of(swarm, emitter->frame, frame);
   emitter->frame = frame;
+  if (swarm->tempo.loop > 0 &&
+      (swarm->step - 1) * swarm->tempo.step_ticks % swarm->tempo.loop == 0) {
+    swarm->last_id += lepida_id_in_lap(-swarm->last_id);
+  }
   bool ok = lepida_emission_run(swarm, swarm->step * swarm->tempo.step_ticks, brood, step->workers,
                                 error);
   for (const LepidaSwarm *elder = swarm->kin.head; ok && elder != swarm; elder = elder->kin.next) {

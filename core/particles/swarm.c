@@ -31,7 +31,7 @@ bool lepida_swarm_is_idle(const LepidaSwarm *swarm) {
 void lepida_swarm_stop(LepidaSwarm *swarm) {
   swarm->started = swarm->mortal = swarm->events.is_untold = false;
   swarm->columns.rows = swarm->columns.dead = 0;
-  swarm->born = swarm->announced = 0;
+  swarm->born = swarm->last_id = swarm->announced = 0;
   swarm->trail = (LepidaTrailState){0};
   swarm->emitter = (LepidaEmitter){0};
   lepida_columns_drop(&swarm->columns, LEPIDA_OPTIONAL, LEPIDA_CUSTOM - LEPIDA_OPTIONAL);
@@ -47,7 +47,8 @@ bool lepida_swarm_must_start(const LepidaSwarm *swarm) {
 
 int64_t lepida_swarm_own_first_step(const LepidaSwarm *swarm) {
   const LepidaTempo *tempo = &swarm->kin.tempo;
-  return tempo->origin / tempo->step_ticks - lepida_emission_prewarm(swarm) / tempo->step_ticks;
+  const LepidaTicks early = tempo->loop > 0 ? swarm->kin.run_up : lepida_emission_prewarm(swarm);
+  return tempo->origin / tempo->step_ticks - early / tempo->step_ticks;
 }
 
 void lepida_swarm_teleport(LepidaSwarm *swarm) {

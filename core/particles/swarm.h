@@ -14,6 +14,7 @@
 // What a scene tells each of its swarms.
 typedef struct LepidaTempo {
   LepidaTicks step_ticks;
+  LepidaTicks loop; // a whole number of steps, or 0: see scene/loop.h
   LepidaKey scene_key;
   uint64_t ordinal;   // of the swarm among all that were ever added to the scene
   LepidaTicks origin; // when it begins: 0, unless a callback added it
@@ -52,6 +53,7 @@ typedef struct LepidaKin {
   LepidaTempo tempo; // that it is to have
   bool is_transient; // a callback added it
   bool is_starting, has_stepped;
+  LepidaTicks run_up; // how long before time 0 a family in a loop begins
   int64_t first_step; // of one that is starting; before its origin, if it or a parent is prewarmed
 
   // An emitter that a script has moved makes up its lag over some seconds.
@@ -78,8 +80,8 @@ struct LepidaSwarm {
   LepidaCustomSlot custom[LEPIDA_MAX_CUSTOM];
   LepidaTrailState trail;
   LepidaEmitter emitter;
-  uint64_t born;
-  uint64_t announced;  // births that have been looked at for events
+  uint64_t born, last_id;
+  uint64_t announced;  // the last id that has been looked at for events
   bool mortal;         // some particle has had a finite lifetime
   LepidaKey colliders; // the digest of those that its contacts were found with
 
@@ -116,7 +118,7 @@ static inline LepidaKey lepida_swarm_key(const LepidaSwarm *swarm) {
 }
 
 static inline LepidaLot lepida_swarm_lot(const LepidaSwarm *swarm, uint64_t id, int purpose) {
-  const LepidaKey particle = lepida_key(lepida_swarm_key(swarm), id);
+  const LepidaKey particle = lepida_key(lepida_swarm_key(swarm), lepida_id_in_lap(id));
   return (LepidaLot){lepida_key(particle, (uint64_t)purpose), particle};
 }
 
@@ -132,6 +134,12 @@ static inline double lepida_swarm_step_time(const LepidaSwarm *swarm) {
 
 static inline float lepida_swarm_remainder(const LepidaSwarm *swarm) {
   return (float)lepida_seconds(swarm->now - swarm->step * swarm->tempo.step_ticks);
+}
+
+// The number of the step, counted afresh in each lap of a loop.
+static inline int64_t lepida_swarm_step_in_lap(const LepidaSwarm *swarm) {
+  const LepidaTempo *tempo = &swarm->tempo;
+  return lepida_ticks_in_loop(swarm->step * tempo->step_ticks, tempo->loop) / tempo->step_ticks;
 }
 
 static inline size_t lepida_swarm_count(const LepidaSwarm *swarm) {

@@ -32,7 +32,12 @@ static LepidaTrailState state_wanted(const LepidaSwarm *swarm) {
       lepida_ticks(lepida_record_number(options_of(swarm), LEPIDA_TRAIL_LENGTH, 0));
   const int64_t segments = lepida_record_integer(options_of(swarm), LEPIDA_TRAIL_SEGMENTS);
   const int64_t steps = (length + swarm->tempo.step_ticks - 1) / swarm->tempo.step_ticks;
-  const int64_t stride = (steps + segments - 1) / segments;
+  const int64_t lap = swarm->tempo.loop / swarm->tempo.step_ticks;
+  int64_t stride = (steps + segments - 1) / segments;
+  // A loop must be a whole number of strides, so that each lap records the same moments.
+  while (stride > 0 && stride < lap && lap % stride != 0) {
+    stride++;
+  }
   return steps > 0 ? (LepidaTrailState){(int)((steps + stride - 1) / stride) + 1, stride}
                    : (LepidaTrailState){0};
 }

@@ -33,7 +33,7 @@ static void draw(const uint64_t *ids, size_t count, LepidaKey swarm, uint64_t pu
                  float *numbers) {
   LEPIDA_INDEPENDENT
   for (size_t i = 0; i < count; i++) {
-    const LepidaKey key = lepida_key(lepida_key(swarm, ids[i]), purpose);
+    const LepidaKey key = lepida_key(lepida_key(swarm, lepida_id_in_lap(ids[i])), purpose);
     numbers[i] = lepida_random_float(key, (uint64_t)n);
   }
 }

@@ -5,6 +5,9 @@
 typedef struct Walk {
   uint64_t mark; // even, and greater than any earlier walk's
   uint64_t latest_revision;
+  LepidaVisitor *visitor; // may be NULL
+  void *context;
+  bool has_failed;
 } Walk;
 
 static void visit(Walk *walk, const LepidaValue *value, bool looks) {
@@ -19,6 +22,7 @@ static void visit(Walk *walk, const LepidaValue *value, bool looks) {
   }
   record->visit = walk->mark + looks;
   walk->latest_revision = LEPIDA_MAX(walk->latest_revision, record->revision);
+  walk->has_failed = walk->has_failed || (walk->visitor && !walk->visitor(walk->context, record));
   const LepidaSchema *schema = lepida_record_schema(record);
   for (int i = 0; i < schema->count; i++) {
     const unsigned flags = schema->properties[i].flags;
@@ -32,6 +36,13 @@ static Walk walk_from(const LepidaValue *value, bool looks) {
   Walk walk = {.mark = 2 * lepida_serial_next()};
   visit(&walk, value, looks);
   return walk;
+}
+
+bool lepida_record_walk(const LepidaRecord *record, LepidaVisitor *visitor, void *context) {
+  const LepidaValue value = lepida_value_of(record);
+  Walk walk = {.mark = 2 * lepida_serial_next(), .visitor = visitor, .context = context};
+  visit(&walk, &value, true);
+  return !walk.has_failed;
 }
 
 bool lepida_value_reaches(const LepidaValue *value, const LepidaRecord *record) {

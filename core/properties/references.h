@@ -6,6 +6,11 @@
 
 bool lepida_value_reaches(const LepidaValue *value, const LepidaRecord *record);
 
+// Calls `visitor` with the record and each that it refers to, until one call fails. The visitor may
+// not begin another walk.
+typedef bool LepidaVisitor(void *context, const LepidaRecord *record);
+bool lepida_record_walk(const LepidaRecord *record, LepidaVisitor *visitor, void *context);
+
 // The latest revision of the record, or of any record that it refers to. Without `looks`, it does
 // not follow properties that are LEPIDA_LOOKS_ONLY.
 uint64_t lepida_record_revision(const LepidaRecord *record, bool looks);

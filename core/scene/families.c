@@ -3,6 +3,7 @@
 #include "base/interrupt.h"
 #include "base/kernel_math.h"
 #include "particles/sub_emitters.h"
+#include "scene/loop.h"
 
 static bool blame(const LepidaSwarm *swarm, LepidaError *error) {
   char words[96];
@@ -78,6 +79,7 @@ bool lepida_families_find(const LepidaCast *cast, LepidaTempo tempo, LepidaError
     tempo.ordinal = member->entrance.ordinal;
     tempo.origin = member->entrance.time;
     if (swarm) {
+      swarm->stage.loop = tempo.loop;
       swarm->kin = (LepidaKin){.tempo = tempo, .is_transient = member->entrance.is_transient};
     }
   }
@@ -98,10 +100,28 @@ bool lepida_families_find(const LepidaCast *cast, LepidaTempo tempo, LepidaError
   return true;
 }
 
+// In a loop, each generation settles only once the one before it has.
+static LepidaTicks run_up_of(const LepidaSwarm *head) {
+  const LepidaTicks loop = head->kin.tempo.loop;
+  LepidaTicks sum = 0;
+  LepidaTicks longest = 0;
+  for (const LepidaSwarm *swarm = head; loop > 0 && swarm; swarm = swarm->kin.next) {
+    const LepidaTicks own = lepida_loop_run_up(swarm, loop);
+    longest = LEPIDA_MAX(longest, own);
+    if (!swarm->kin.next || swarm->kin.next->kin.generation > swarm->kin.generation) {
+      sum += longest;
+      longest = 0;
+    }
+  }
+  return sum;
+}
+
 // A child begins as early as any parent that starts with it, to have what that bears meanwhile.
 static void start_those_that_must(LepidaSwarm *head) {
+  const LepidaTicks run_up = run_up_of(head);
   bool all_must = false;
   for (LepidaSwarm *swarm = head; swarm; swarm = swarm->kin.next) {
+    swarm->kin.run_up = run_up;
     swarm->kin.is_starting = lepida_swarm_must_start(swarm);
     swarm->kin.first_step = lepida_swarm_own_first_step(swarm);
     all_must |= swarm->kin.is_starting && swarm->kin.tempo.origin == 0 && !swarm->kin.is_transient;

@@ -25,7 +25,7 @@ size_t lepida_member_figure_of(const LepidaMember *member, size_t row) {
 
 void lepida_figure_inputs(const LepidaFigure *figure, int slot, LepidaEffectInputs *inputs) {
   lepida_anchors_inputs(&figure->member->anchors, figure->node, figure->stack.effects[slot],
-                        figure->time, inputs);
+                        figure->time, figure->loop, inputs);
 }
 
 // Replaces neutral custom data by the largest among a swarm's particles.
@@ -102,6 +102,7 @@ bool lepida_figure_describe(const LepidaScene *scene, const LepidaMember *member
       .is_trail = index == 0 && has_trails(member),
       .extent = sibling ? sibling->extent : (LepidaExtent){.largest = 0},
       .time = lepida_scene_time(scene),
+      .loop = lepida_scene_loop(scene),
   };
   float reach;
   if (!(figure->is_trail ? describe_trail(figure, error) : describe_mesh(figure, index, error)) ||

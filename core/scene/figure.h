@@ -17,10 +17,11 @@ typedef struct LepidaFigure {
   LepidaStack stack;
   LepidaExtent extent; // of a swarm
   double time;
-  mat4s transform; // to the world, from the mesh's space or the swarm's
-  bool is_bounded; // every effect says how far it reaches; if not, the two below are guesses
-  float radius;    // about the mesh's origin, of all that the effects can make of it
-  LepidaBox box;   // in the world
+  LepidaTicks loop; // the scene's
+  mat4s transform;  // to the world, from the mesh's space or the swarm's
+  bool is_bounded;  // every effect says how far it reaches; if not, the two below are guesses
+  float radius;     // about the mesh's origin, of all that the effects can make of it
+  LepidaBox box;    // in the world
 } LepidaFigure;
 
 size_t lepida_member_figure_count(const LepidaMember *member);

@@ -16,6 +16,8 @@ static const LepidaProperty properties[] = {
     {"fog", LEPIDA_IS_RESOURCE("fog"), .flags = LEPIDA_LOOKS_ONLY, .help = "Without it, none."},
     {"step_rate", LEPIDA_IS_NUMBER_IN(60, 1, 10000),
      .help = "Steps of the simulation a second, whatever the frame rate."},
+    {"loop", LEPIDA_IS_OPTIONAL_NUMBER(1e-4, 3600),
+     .help = "Seconds after which all repeats, without a seam. See [loops](timeline.md#loops)."},
     {"color_space", LEPIDA_IS_ENUM(color_spaces),
      .help = "Decodes sRGB, lights and encodes again; or converts nothing."},
     {"camera", LEPIDA_IS_RESOURCE("camera"),
@@ -23,6 +25,15 @@ static const LepidaProperty properties[] = {
     {"checkpoint_megabytes", LEPIDA_IS_NUMBER_IN(512, 0, 1e6),
      .help = "The most memory that goes to making seeks quick. 0 suits a scene that only plays."},
 };
+
+static bool check(const LepidaRecord *scene, LepidaError *error) {
+  const double loop = lepida_record_number(scene, LEPIDA_SCENE_LOOP, 0);
+  const double rate = lepida_record_number(scene, LEPIDA_SCENE_STEP_RATE, 0);
+  const double steps = fmax(round(loop * rate), 1);
+  return loop == 0 || fabs(loop * rate - steps) < 1e-4 ||
+         lepida_fail(error, "loop must be a whole number of steps, such as %.10g s, not %.10g",
+                     steps / rate, loop);
+}
 
 static void finalize(LepidaRecord *record) {
   LepidaScene *scene = (LepidaScene *)record;
@@ -36,6 +47,7 @@ const LepidaSchema lepida_scene_schema = {
     LEPIDA_SCHEMA("scene", "scene", properties),
     .help = "Nodes, and a time.",
     .extra_size = sizeof(LepidaScene) - sizeof(LepidaRecord),
+    .check = check,
     .finalize = finalize,
 };
 

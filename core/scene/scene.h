@@ -14,6 +14,7 @@ enum {
   LEPIDA_SCENE_SKY,
   LEPIDA_SCENE_FOG,
   LEPIDA_SCENE_STEP_RATE,
+  LEPIDA_SCENE_LOOP,
   LEPIDA_SCENE_COLOR_SPACE,
   LEPIDA_SCENE_CAMERA,
   LEPIDA_SCENE_CHECKPOINT_MEGABYTES,
@@ -43,6 +44,17 @@ typedef struct LepidaScene {
 
 // Digests the time and the particles of a settled scene.
 uint64_t lepida_scene_hash(const LepidaScene *scene);
+
+static inline LepidaTicks lepida_scene_step(const LepidaScene *scene) {
+  return lepida_ticks(1 / lepida_record_number(&scene->record, LEPIDA_SCENE_STEP_RATE, 0));
+}
+
+// A whole number of steps; 0 if it has no loop.
+static inline LepidaTicks lepida_scene_loop(const LepidaScene *scene) {
+  const double seconds = lepida_record_number(&scene->record, LEPIDA_SCENE_LOOP, 0);
+  const LepidaTicks step = lepida_scene_step(scene);
+  return step * llround(seconds / lepida_seconds(step));
+}
 
 static inline double lepida_scene_time(const LepidaScene *scene) {
   return lepida_seconds(scene->time);

@@ -4,6 +4,7 @@
 #include "base/kernel_math.h"
 #include "properties/references.h"
 #include "scene/families.h"
+#include "scene/loop.h"
 
 enum {
   // A long seek stops this often, to take checkpoints and to notice an interrupt.
@@ -11,10 +12,6 @@ enum {
   // Particles times steps. Less than this is quicker to compute again than to save.
   WORTH_A_CHECKPOINT = 1 << 20,
 };
-
-static LepidaTicks step_ticks(const LepidaScene *scene) {
-  return lepida_ticks(1 / lepida_record_number(&scene->record, LEPIDA_SCENE_STEP_RATE, 0));
-}
 
 static LepidaKey scene_key(const LepidaScene *scene) {
   return lepida_key(0,
@@ -45,7 +42,8 @@ static LepidaKey fingerprint(const LepidaScene *scene) {
       latest = LEPIDA_MAX(latest, revision);
     }
   }
-  return lepida_key(lepida_key(scene_key(scene), (uint64_t)step_ticks(scene)), latest);
+  const LepidaKey key = lepida_key(scene_key(scene), (uint64_t)lepida_scene_step(scene));
+  return lepida_key(lepida_key(key, (uint64_t)lepida_scene_loop(scene)), latest);
 }
 
 static void follow_edits(LepidaScene *scene) {
@@ -106,14 +104,17 @@ static void jump_towards(LepidaScene *scene, LepidaTicks target) {
 
 static bool advance_cast(LepidaScene *scene, LepidaTicks time, LepidaWorkers *workers,
                          LepidaError *error) {
-  const LepidaTempo tempo = {.step_ticks = step_ticks(scene), .scene_key = scene_key(scene)};
+  const LepidaTempo tempo = {.step_ticks = lepida_scene_step(scene),
+                             .loop = lepida_scene_loop(scene),
+                             .scene_key = scene_key(scene)};
   if (!lepida_families_find(&scene->cast, tempo, error)) {
     return false;
   }
   for (size_t i = 0; i < scene->cast.count; i++) {
     LepidaMember *member = &scene->cast.members[i];
     if (lepida_node_is_drawn(member->node) &&
-        !lepida_anchors_follow(&member->anchors, member->node, lepida_scene_time(scene), error)) {
+        !lepida_anchors_follow(&member->anchors, member->node, lepida_scene_time(scene), tempo.loop,
+                               error)) {
       return false;
     }
     LepidaSwarm *swarm = lepida_as_swarm(member->node);
@@ -141,7 +142,7 @@ typedef bool CueFirer(LepidaCues *cues, LepidaTicks time, LepidaTicks step, Lepi
 
 // A callback may not do just what it did last time, so the checkpoints ahead of it are dropped.
 static bool call_back(LepidaScene *scene, CueFirer *fire, LepidaError *error) {
-  const LepidaTicks step = step_ticks(scene);
+  const LepidaTicks step = lepida_scene_step(scene);
   lepida_checkpoints_drop_after(&scene->checkpoints, scene->time);
   scene->in_callback = scene->has_called_back = true;
   scene->after_callback = (scene->time / step + 1) * step;
@@ -175,7 +176,7 @@ static bool tell_events(LepidaScene *scene, LepidaWorkers *workers, LepidaError 
 // is the first at or after its time.
 static bool arrive(LepidaScene *scene, LepidaTicks time, LepidaWorkers *workers,
                    LepidaError *error) {
-  const LepidaTicks step = step_ticks(scene);
+  const LepidaTicks step = lepida_scene_step(scene);
   if (!advance_cast(scene, time, workers, error) || !tell_events(scene, workers, error)) {
     return false;
   }
@@ -205,7 +206,7 @@ static bool has_busy_swarm(const LepidaScene *scene) {
 // An emitter that was moved glides until the next stop. After a callback that is the next step, or
 // the glide would depend on the frame rate.
 static LepidaTicks next_stop(const LepidaScene *scene, LepidaTicks target) {
-  const LepidaTicks step = step_ticks(scene);
+  const LepidaTicks step = lepida_scene_step(scene);
   const LepidaTicks next_step = (scene->time / step + 1) * step;
   const bool is_busy = has_busy_swarm(scene);
   const bool is_stepwise = scene->time < scene->after_callback ||
@@ -221,7 +222,7 @@ static LepidaTicks next_stop(const LepidaScene *scene, LepidaTicks target) {
 // An `on_step` fires as the scene leaves a whole step.
 static bool move_on(LepidaScene *scene, LepidaTicks target, LepidaWorkers *workers,
                     LepidaError *error) {
-  if (scene->time % step_ticks(scene) == 0 && lepida_cues_has_on_step(&scene->cues) &&
+  if (scene->time % lepida_scene_step(scene) == 0 && lepida_cues_has_on_step(&scene->cues) &&
       !call_back(scene, lepida_cues_fire_step, error)) {
     return false;
   }
@@ -231,6 +232,9 @@ static bool move_on(LepidaScene *scene, LepidaTicks target, LepidaWorkers *worke
 bool lepida_scene_seek(LepidaScene *scene, LepidaTicks time, LepidaWorkers *workers,
                        LepidaError *error) {
   const LepidaTicks from = scene->time;
+  if (!lepida_loop_check(scene, error)) {
+    return false;
+  }
   follow_edits(scene);
   jump_towards(scene, time);
   bool ok = arrive(scene, scene->time, workers, error);

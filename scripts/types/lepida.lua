@@ -161,6 +161,7 @@ local lepida = {
 ---@field sky? lepida.Sky # It takes the place of the background and the ambient light.
 ---@field fog? lepida.Fog # Without it, none.
 ---@field step_rate number # Steps of the simulation a second, whatever the frame rate.
+---@field loop? number # Seconds after which all repeats, without a seam. See [loops](timeline.md#loops).
 ---@field color_space "linear"|"gamma" # Decodes sRGB, lights and encodes again; or converts nothing.
 ---@field camera? lepida.Camera # Without it, the first camera that was added, or one that frames the contents.
 ---@field checkpoint_megabytes number # The most memory that goes to making seeks quick. 0 suits a scene that only plays.
@@ -236,6 +237,7 @@ function Scene:view(aspect) end
 ---@field sky? lepida.Sky # It takes the place of the background and the ambient light.
 ---@field fog? lepida.Fog # Without it, none.
 ---@field step_rate? number # Steps of the simulation a second, whatever the frame rate.
+---@field loop? number # Seconds after which all repeats, without a seam. See [loops](timeline.md#loops).
 ---@field color_space? "linear"|"gamma" # Decodes sRGB, lights and encodes again; or converts nothing.
 ---@field camera? lepida.Camera # Without it, the first camera that was added, or one that frames the contents.
 ---@field checkpoint_megabytes? number # The most memory that goes to making seeks quick. 0 suits a scene that only plays.
@@ -1840,7 +1842,7 @@ function lepida.mesh.torus(options) end
 ---@field samples? integer # For each pixel; 1 is no anti-aliasing.
 ---@field time? number # The scene's, at frame 0.
 ---@field fps? number # Frames a second.
----@field duration? number # Seconds of film. A sheet spreads its frames over them.
+---@field duration? number # Seconds of film; without it, the scene's `loop`. A sheet spreads its frames over them.
 ---@field frames? lepida.Vec # The first and the last to draw, counting from 0.
 ---@field sheet? lepida.Vec # Columns and rows: the frames go in one PNG, for a flipbook.
 ---@field motion_blur? integer # Moments that each frame is the mean of.

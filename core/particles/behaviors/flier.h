@@ -48,7 +48,7 @@ static inline int lepida_behavior_purpose(LepidaBehaviorKind kind, int place, in
 // Randomness that is new for each particle at each step.
 static inline LepidaKey lepida_swarm_moment(const LepidaSwarm *swarm) {
   return lepida_key(lepida_swarm_lot(swarm, 0, LEPIDA_PURPOSE_BEHAVIORS).key,
-                    (uint64_t)swarm->step);
+                    (uint64_t)lepida_swarm_step_in_lap(swarm));
 }
 
 // Fills in a row's columns, from its velocity.

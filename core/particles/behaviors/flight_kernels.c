@@ -88,7 +88,7 @@ static void begin(LepidaFliers *fliers) {
   const LepidaKey moment = fliers->moment;
   uint32_t luck[2][LEPIDA_BLOCK];
   for (size_t i = 0; i < count; i++) {
-    const LepidaKey key = lepida_key(moment, ids[i]);
+    const LepidaKey key = lepida_key(moment, lepida_id_in_lap(ids[i]));
     luck[0][i] = (uint32_t)key;
     luck[1][i] = (uint32_t)(key >> 32);
   }

@@ -68,7 +68,7 @@ static void add_calls(const LepidaFormation *formation, const LepidaRows *rows, 
     if (strength <= 0) {
       continue;
     }
-    const uint64_t id = swarm->columns.id[rows->block.first + i];
+    const uint64_t id = lepida_id_in_lap(swarm->columns.id[rows->block.first + i]);
     const int purpose = purpose_of(formation, LEPIDA_GATHER_SHAPE);
     const size_t count = LEPIDA_MAX(lepida_swarm_count(swarm), 1);
     const LepidaSpot spot = lepida_shape_sample(

@@ -14,9 +14,8 @@ void lepida_field_build(LepidaField *field, const LepidaSwarm *swarm) {
   field->drag = 0;
   for (int i = 0; i < field->count; i++) {
     LepidaForce *force = &field->forces[i];
-    *force =
-        lepida_force_describe(lepida_list_resource(forces, (size_t)i),
-                              lepida_swarm_step_time(swarm), field->dt, swarm->tempo.scene_key);
+    *force = lepida_force_describe(lepida_list_resource(forces, (size_t)i),
+                                   lepida_swarm_step_time(swarm), &swarm->tempo);
     if (force->is_even) {
       field->uniform = glms_vec3_add(field->uniform, force->uniform);
       field->drag += force->drag;

@@ -2,9 +2,16 @@
 
 #include "particles/region.h"
 
+// How far a pattern has changed: the integral of its speed, times a factor, in radians.
+typedef struct Churn {
+  const LepidaValue *speed;
+  double factor, time;
+  LepidaTicks loop;
+} Churn;
+
 // The waves run along the diagonals of a cube that is turned at random, so no direction is
 // favoured, and have unrelated lengths, so the pattern never repeats.
-static LepidaOctave build_octave(LepidaKey key, double frequency, double strength, double turns) {
+static LepidaOctave build_octave(LepidaKey key, double frequency, double strength, Churn churn) {
   static const vec3s diagonals[] = {{{1, 1, 1}}, {{1, -1, -1}}, {{-1, 1, -1}}, {{-1, -1, 1}}};
   const double degrees[] = {lepida_random(key, 4) * 360, lepida_random(key, 5) * 360,
                             lepida_random(key, 6) * 360};
@@ -16,31 +23,34 @@ static LepidaOctave build_octave(LepidaKey key, double frequency, double strengt
     // Crossing with the next diagonal spreads the four pushes over all three axes.
     const vec3s across = glms_vec3_normalize(glms_vec3_cross(along, diagonals[(i + 1) % 4]));
     const double pace = (0.6 + 0.8 * lepida_random(own, 0)) * (i % 2 ? -1 : 1);
+    const double turns =
+        lepida_value_turns(churn.speed, pace * churn.factor / LEPIDA_TAU, churn.time, churn.loop);
     const double length = frequency / LEPIDA_TAU * (0.75 + 0.5 * lepida_random(own, 1));
     octave.waves[i] = (LepidaWave){
         .wave = glms_vec3_scale(glms_mat3_mulv(turn, along), (float)length),
         .push = glms_vec3_scale(glms_mat3_mulv(turn, across), (float)strength),
-        .phase = (float)lepida_wrap_turns(lepida_random(own, 2) + pace * turns),
+        .phase = (float)lepida_wrap_turns(lepida_random(own, 2) + turns),
     };
   }
   return octave;
 }
 
-static void describe_noise(LepidaForce *force, double time, LepidaKey key) {
+static void describe_noise(LepidaForce *force, double time, const LepidaTempo *tempo) {
   const LepidaRecord *noise = force->record;
   const int octaves = force->octave_count = lepida_record_integer(noise, LEPIDA_NOISE_OCTAVES);
   const double frequency = lepida_record_number(noise, LEPIDA_NOISE_FREQUENCY, time);
-  const double turns = lepida_value_integral(&noise->values[LEPIDA_NOISE_SPEED], time) / LEPIDA_TAU;
   // A sine's mean square is a half, and the octaves' squares make a geometric series.
   const double mean_square =
       LEPIDA_WAVES_PER_OCTAVE * 0.5 * (1 - 1.0 / (1 << 2 * octaves)) / (1 - 0.25);
   const double strength =
       lepida_record_number(noise, LEPIDA_NOISE_STRENGTH, time) / sqrt(mean_square);
-  key = lepida_key(key, (uint64_t)lepida_record_integer(noise, LEPIDA_NOISE_SEED));
+  const LepidaKey key =
+      lepida_key(tempo->scene_key, (uint64_t)lepida_record_integer(noise, LEPIDA_NOISE_SEED));
   for (int i = 0; i < octaves; i++) {
     const int scale = 1 << i;
+    const Churn churn = {&noise->values[LEPIDA_NOISE_SPEED], 1 + i, time, tempo->loop};
     force->octaves[i] =
-        build_octave(lepida_key(key, i), frequency * scale, strength / scale, turns * (1 + i));
+        build_octave(lepida_key(key, i), frequency * scale, strength / scale, churn);
   }
 }
 
@@ -64,7 +74,7 @@ static void describe_well(LepidaForce *force, double time) {
 }
 
 // Gusts are an octave of noise whose waves all push along the wind.
-static void describe_wind(LepidaForce *force, double time, LepidaKey key) {
+static void describe_wind(LepidaForce *force, double time, const LepidaTempo *tempo) {
   const LepidaRecord *wind = force->record;
   force->drag = lepida_record_number(wind, LEPIDA_WIND_AMOUNT, time);
   force->uniform =
@@ -72,10 +82,10 @@ static void describe_wind(LepidaForce *force, double time, LepidaKey key) {
   const double gusts = lepida_record_number(wind, LEPIDA_WIND_GUSTS, time);
   if (gusts > 0) {
     const double frequency = lepida_record_number(wind, LEPIDA_WIND_GUST_FREQUENCY, time);
-    const double radians = lepida_value_integral(&wind->values[LEPIDA_WIND_GUST_SPEED], time);
+    const Churn churn = {&wind->values[LEPIDA_WIND_GUST_SPEED], 1, time, tempo->loop};
     const float each = (float)(gusts / sqrt(LEPIDA_WAVES_PER_OCTAVE * 0.5));
     force->octaves[force->octave_count++] =
-        build_octave(lepida_key_named(key, "gusts"), frequency, 0, radians / LEPIDA_TAU);
+        build_octave(lepida_key_named(tempo->scene_key, "gusts"), frequency, 0, churn);
     for (int i = 0; i < LEPIDA_WAVES_PER_OCTAVE; i++) {
       force->octaves[0].waves[i].push = glms_vec3_scale(force->uniform, each);
     }
@@ -118,7 +128,7 @@ static void describe_extent(LepidaForce *force, double time) {
   }
 }
 
-LepidaForce lepida_force_describe(LepidaRecord *record, double time, double dt, LepidaKey key) {
+LepidaForce lepida_force_describe(LepidaRecord *record, double time, const LepidaTempo *tempo) {
   LepidaForce force = {record, lepida_force_kind(record)};
   describe_extent(&force, time);
   switch (force.kind) {
@@ -129,17 +139,17 @@ LepidaForce lepida_force_describe(LepidaRecord *record, double time, double dt, 
     force.drag = lepida_record_number(record, LEPIDA_DRAG_AMOUNT, time);
     break;
   case LEPIDA_FORCE_NOISE:
-    describe_noise(&force, time, key);
+    describe_noise(&force, time, tempo);
     break;
   case LEPIDA_FORCE_VORTEX:
   case LEPIDA_FORCE_ATTRACTOR:
     describe_well(&force, time);
     break;
   case LEPIDA_FORCE_WIND:
-    describe_wind(&force, time, key);
+    describe_wind(&force, time, tempo);
     break;
   default:
-    force.steering = describe_steering(record, time, dt);
+    force.steering = describe_steering(record, time, lepida_seconds(tempo->step_ticks));
   }
   return force;
 }

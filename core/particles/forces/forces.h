@@ -3,6 +3,7 @@
 
 #include "particles/forces/options.h"
 #include "particles/solid.h"
+#include "particles/swarm.h"
 
 enum { LEPIDA_WAVES_PER_OCTAVE = 4 };
 
@@ -50,6 +51,6 @@ typedef struct LepidaForce {
   LepidaSteering steering;
 } LepidaForce;
 
-// For the step of `dt` that begins at `time`. `key` is the scene's, so that swarms which share a
-// noise share its wind.
-LepidaForce lepida_force_describe(LepidaRecord *record, double time, double dt, LepidaKey key);
+// For the step that begins at `time`. Only the scene's part of the tempo counts, so that swarms
+// which share a noise share its wind.
+LepidaForce lepida_force_describe(LepidaRecord *record, double time, const LepidaTempo *tempo);

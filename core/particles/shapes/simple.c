@@ -48,9 +48,10 @@ static double progress(const LepidaShape *shape, LepidaComer comer) {
     const size_t gaps = shape->arc == 1 ? comer.count : comer.count - 1;
     return gaps > 0 ? (double)comer.index / (double)gaps : 0.5;
   }
-  const double passes = lepida_value_integral(shape->sweep_speed, comer.time);
-  return shape->order == LEPIDA_ORDER_LOOP ? passes - floor(passes)
-                                           : fabs(passes - 2 * round(passes / 2));
+  const bool returns = shape->order != LEPIDA_ORDER_LOOP;
+  const double rounds =
+      lepida_value_turns(shape->sweep_speed, returns ? 0.5 : 1, comer.time, shape->loop);
+  return returns ? 2 * fabs(rounds - round(rounds)) : rounds - floor(rounds);
 }
 
 static double turns_of(const LepidaShape *shape, LepidaComer comer) {

@@ -41,7 +41,8 @@ local function plan_sheet(options)
   elseif options.frames then
     refuse "a sheet cannot have frames; say where it begins with time"
   end
-  local fps = options.duration and columns * rows / options.duration or options.fps
+  local duration = options.duration or options.scene.loop
+  local fps = duration and columns * rows / duration or options.fps
   return { kind = "sheet", first = 0, last = columns * rows - 1, fps = fps }
 end
 
@@ -49,7 +50,8 @@ end
 ---@param kind "sequence"|"video"
 ---@return lepida.film.Plan
 local function plan_film(options, kind)
-  local count = options.duration and math.max(math.floor(options.duration * options.fps + 0.5), 1)
+  local duration = options.duration or not options.frames and options.scene.loop or nil
+  local count = duration and math.max(math.floor(duration * options.fps + 0.5), 1)
   if not (count or options.frames) then
     refuse("a %s needs a duration or frames", kind)
   end
