@@ -44,21 +44,54 @@ static const LepidaScene *check_settled_scene(lua_State *L) {
   return scene;
 }
 
+static mat4s check_matrix(lua_State *L, int table, const char *name) {
+  static const LepidaProperty number = {LEPIDA_IS_NUMBER(0)};
+  lepida_lua_push_raw(L, table, name);
+  if (!lepida_lua_is_list(L, -1) || lua_rawlen(L, -1) != 16) {
+    lepida_lua_fail(L, "%s must be a list of 16 numbers", name);
+  }
+  mat4s matrix;
+  for (int i = 0; i < 16; i++) {
+    lua_rawgeti(L, -1, i + 1);
+    matrix.raw[i / 4][i % 4] = (float)lepida_lua_check_value(L, -1, &number, name).lanes[0];
+    lua_pop(L, 2);
+  }
+  lua_pop(L, 1);
+  return matrix;
+}
+
+// A camera, or a table of two matrices.
+static LepidaLens check_lens(lua_State *L, int index, const LepidaScene *scene) {
+  static const char *const names[] = {"view", "projection", NULL};
+  if (!lua_istable(L, index)) {
+    return lepida_camera_lens(lepida_lua_check_resource(L, index, "camera"),
+                              lepida_scene_time(scene));
+  }
+  lepida_lua_check_keys(L, index, "the matrices", names, false);
+  const mat4s view = check_matrix(L, index, "view");
+  const mat4s projection = check_matrix(L, index, "projection");
+  LepidaLens lens;
+  LepidaError error;
+  lepida_lua_check(L, lepida_lens_of_matrices(view, projection, &lens, &error), &error);
+  return lens;
+}
+
 static int draw(lua_State *L) {
   const LepidaScene *scene = check_settled_scene(L);
-  const LepidaRecord *camera =
-      lua_isnoneornil(L, 3) ? NULL : lepida_lua_check_resource(L, 3, "camera");
-  LepidaWorkers *workers = lepida_lua_workers(L);
+  const bool has_lens = !lua_isnoneornil(L, 3);
+  const LepidaLens lens = has_lens ? check_lens(L, 3, scene) : (LepidaLens){0};
   LepidaError error;
-  LepidaDisplay *display = enter(L);
-  const bool ok = lepida_renderer_draw(display->renderer, scene, camera, workers, &error);
-  lepida_display_leave(display);
-  lepida_lua_check(L, ok, &error);
+  lepida_lua_check(L,
+                   lepida_display_draw(check_display(L), scene, has_lens ? &lens : NULL,
+                                       lepida_lua_workers(L), &error),
+                   &error);
   return 0;
 }
 
 static int read_picture(lua_State *L) {
-  check_display(L);
+  if (lepida_display_is_guest(check_display(L))) {
+    lepida_lua_fail(L, "renderer:read: the picture is in the host's framebuffer");
+  }
   LepidaError error;
   lepida_lua_push_empty_handle(L);
   LepidaDisplay *display = enter(L);
@@ -151,7 +184,7 @@ static int ray(lua_State *L) {
     lepida_lua_check(
         L, lepida_scene_lens(scene, width / height, lepida_lua_workers(L), &lens, &error), &error);
   } else {
-    lens = lepida_camera_lens(lepida_lua_check_resource(L, 5, "camera"), lepida_scene_time(scene));
+    lens = check_lens(L, 5, scene);
   }
   const LepidaRay through =
       lepida_lens_ray(&lens, width / height, 2 * x / width - 1, 1 - 2 * y / height);

@@ -11,6 +11,18 @@ foreach(source ${core_tests})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endforeach()
 
+# Programs that Lepida is a plugin of. They know it only as a module for Lua to find.
+pkg_check_modules(HOST REQUIRED IMPORTED_TARGET lua5.4 opengl egl glfw3)
+add_executable(host ../scripts/examples/host/host.c)
+add_executable(host_test host/host_test.c)
+foreach(program host host_test)
+  target_compile_options(${program} PRIVATE $<TARGET_PROPERTY:settings,INTERFACE_COMPILE_OPTIONS>)
+  target_link_libraries(${program} PRIVATE PkgConfig::HOST PkgConfig::CMOCKA Threads::Threads m)
+endforeach()
+add_test(NAME host_test COMMAND host_test)
+set_tests_properties(host_test PROPERTIES
+  TIMEOUT 300 ENVIRONMENT LUA_CPATH_5_4=${CMAKE_BINARY_DIR}/?.so)
+
 # busted loads the module anew for each file, so each file is a test of its own.
 function(add_spec name source)
   add_test(NAME ${name}

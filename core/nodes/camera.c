@@ -56,6 +56,44 @@ LepidaLens lepida_camera_lens(const LepidaRecord *camera, double time) {
   return lens;
 }
 
+static bool is_rigid(mat4s view) {
+  const mat3s turn = glms_mat4_pick3(view);
+  const mat3s square = glms_mat3_mul(glms_mat3_transpose(turn), turn);
+  bool rigid = glms_mat3_det(turn) > 0 && view.m33 == 1;
+  for (int i = 0; i < 9; i++) {
+    rigid &=
+        fabsf(square.raw[i / 3][i % 3] - (float)(i % 4 == 0)) < 1e-3F && view.raw[i / 3][3] == 0;
+  }
+  return rigid;
+}
+
+bool lepida_lens_of_matrices(mat4s view, mat4s projection, LepidaLens *lens, LepidaError *error) {
+  if (!is_rigid(view)) {
+    return lepida_fail(error, "view must only turn and move, and be listed column by column");
+  }
+  const mat4s p = projection;
+  const bool is_perspective = p.m23 == -1 && p.m33 == 0 && p.m30 == 0 && p.m31 == 0;
+  const bool is_orthographic = p.m23 == 0 && p.m33 == 1 && p.m20 == 0 && p.m21 == 0;
+  *lens = (LepidaLens){.pose = glms_mat4_inv(view), .fov = 60, .aspect = p.m11 / p.m00};
+  if (is_perspective) {
+    lens->fov = glm_deg(2 * atanf(1 / p.m11));
+    lens->near = p.m32 / (p.m22 - 1);
+    lens->far = p.m22 == -1 ? LEPIDA_HUGE : p.m32 / (p.m22 + 1);
+    lens->shift = (vec2s){{p.m20, p.m21}};
+  } else {
+    lens->ortho_height = 2 / p.m11;
+    lens->near = (p.m32 + 1) / p.m22;
+    lens->far = (p.m32 - 1) / p.m22;
+    lens->shift = (vec2s){{-p.m30, -p.m31}};
+  }
+  const bool is_upright = p.m00 > 1e-9F && p.m11 > 1e-9F && p.m01 == 0 && p.m10 == 0 &&
+                          p.m02 == 0 && p.m12 == 0 && p.m03 == 0 && p.m13 == 0;
+  const bool has_depth = lens->near < lens->far && isfinite(lens->far - lens->near);
+  return (is_upright && has_depth && (is_orthographic || (is_perspective && lens->near > 0))) ||
+         lepida_fail(error, "projection must be one that glFrustum or glOrtho makes, with near "
+                            "before far, and be listed column by column");
+}
+
 LepidaLens lepida_lens_framing(LepidaBox box, float aspect) {
   const bool is_empty = lepida_box_is_empty(box);
   const vec3s center = is_empty ? glms_vec3_zero() : lepida_box_center(box);
@@ -99,14 +137,19 @@ LepidaRecord *lepida_camera_of_lens(const LepidaLens *lens, LepidaBox contents,
 
 mat4s lepida_lens_view_projection(const LepidaLens *lens, float aspect) {
   const float top = lens->ortho_height / 2;
-  const mat4s projection =
-      top > 0 ? glms_ortho(-top * aspect, top * aspect, -top, top, lens->near, lens->far)
-              : glms_perspective(glm_rad(lens->fov), aspect, lens->near, lens->far);
+  aspect = lens->aspect > 0 ? lens->aspect : aspect;
+  mat4s projection = top > 0
+                         ? glms_ortho(-top * aspect, top * aspect, -top, top, lens->near, lens->far)
+                         : glms_perspective(glm_rad(lens->fov), aspect, lens->near, lens->far);
+  projection.col[top > 0 ? 3 : 2].x = top > 0 ? -lens->shift.x : lens->shift.x;
+  projection.col[top > 0 ? 3 : 2].y = top > 0 ? -lens->shift.y : lens->shift.y;
   return glms_mat4_mul(projection, glms_mat4_inv(lens->pose));
 }
 
 LepidaRay lepida_lens_ray(const LepidaLens *lens, float aspect, float x, float y) {
-  const vec3s aside = glms_mat4_mulv3(lens->pose, (vec3s){{x * aspect, y, 0}}, 0);
+  aspect = lens->aspect > 0 ? lens->aspect : aspect;
+  const vec3s aside = lepida_transform_vector(
+      lens->pose, (vec3s){{(x + lens->shift.x) * aspect, y + lens->shift.y, 0}});
   LepidaRay ray = {lepida_lens_position(lens), glms_vec3_negate(lepida_lens_backward(lens))};
   if (lens->ortho_height > 0) {
     ray.origin = glms_vec3_muladds(aside, lens->ortho_height / 2, ray.origin);

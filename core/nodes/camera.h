@@ -19,9 +19,15 @@ typedef struct LepidaLens {
   float focus; // the distance to its target, or 0 if it has none
   float fov, near, far;
   float ortho_height; // 0 for perspective
+  // Only a lens that was given as matrices has these.
+  float aspect; // which it keeps, whatever the picture's
+  vec2s shift;  // of the picture's middle from its axis, in half pictures
 } LepidaLens;
 
 LepidaLens lepida_camera_lens(const LepidaRecord *camera, double time);
+
+// Takes a rigid view, and a projection such as glFrustum or glOrtho makes.
+bool lepida_lens_of_matrices(mat4s view, mat4s projection, LepidaLens *lens, LepidaError *error);
 
 // A lens that shows all of a box, from in front and a little above.
 LepidaLens lepida_lens_framing(LepidaBox box, float aspect);

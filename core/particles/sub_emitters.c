@@ -74,7 +74,7 @@ static LepidaCause cause_of(const LepidaSwarm *parent, size_t index, const Lepid
   const LepidaRecord *entry = entry_of(parent, index);
   LepidaLot lot = lepida_swarm_lot(parent, event->id, LEPIDA_PURPOSE_SUB_EMITTERS + (int)index);
   // Round times fall on half ticks, and the nudge makes those round alike in every lap of a loop.
-  const LepidaTicks time = lepida_ticks(event->time + 1e-10);
+  const LepidaTicks time = lepida_ticks(event->time + (parent->tempo.loop > 0 ? 1e-10 : 0));
   lot.key = lepida_key(lot.key, (uint64_t)lepida_ticks_in_loop(time, parent->tempo.loop) + 1);
   const bool happens = lepida_random(lot.key, PARTICLES) < sample(entry, PROBABILITY, event, lot);
   const float share = (float)sample(entry, INHERIT_VELOCITY, event, lot);

@@ -5,6 +5,8 @@
 #include <glad/gl.h>
 #include <pthread.h>
 
+static const char *const contexts[] = {"own", "host", NULL};
+
 // In the order of the enum.
 static const LepidaProperty properties[] = {
     {"width", LEPIDA_IS_NUMBER_IN(1280, 1, LEPIDA_MAX_TEXTURE_SIDE), .flags = LEPIDA_WHOLE,
@@ -26,6 +28,8 @@ static const LepidaProperty properties[] = {
      .help = "Draws small particles with a compute shader, where the driver has one."},
     {"transparent", LEPIDA_IS_BOOLEAN(false),
      .help = "Leaves out the scene's background and its sky, which still gives its light."},
+    {"context", LEPIDA_IS_ENUM(contexts), .flags = LEPIDA_FIXED,
+     .help = "It has a GL context to itself, or [draws into the host's](embedding.md)."},
 };
 
 static void remember_context(LepidaDisplay *display) {
@@ -40,6 +44,10 @@ static bool make_current(const LepidaContext *context) {
 }
 
 void lepida_display_leave(LepidaDisplay *display) {
+  if (lepida_display_is_guest(display)) {
+    lepida_gl_state_return(&display->guest.state);
+    return;
+  }
   if (display->window) {
     lepida_window_use(NULL);
   } else if (display->offscreen.context) {
@@ -53,6 +61,13 @@ void lepida_display_leave(LepidaDisplay *display) {
 
 static void finalize(LepidaRecord *record) {
   LepidaDisplay *display = (LepidaDisplay *)record;
+  // If the host's context is not current, what is in it has to stay until it goes.
+  if (lepida_guest_is_at_home(&display->guest)) {
+    if (display->renderer) {
+      lepida_renderer_delete_gl_objects(display->renderer);
+    }
+    lepida_guest_depart(&display->guest);
+  }
   lepida_renderer_free(display->renderer);
   if (display->window) {
     lepida_window_close(display->window);
@@ -61,17 +76,29 @@ static void finalize(LepidaRecord *record) {
   }
 }
 
+static bool check(const LepidaRecord *options, LepidaError *error) {
+  return !lepida_record_flag(options, LEPIDA_DISPLAY_WINDOW) ||
+         !lepida_display_is_guest((const LepidaDisplay *)options) ||
+         lepida_fail(error, "it cannot have both a window and the host's context");
+}
+
 const LepidaSchema lepida_display_schema = {
     LEPIDA_SCHEMA("renderer", "renderer", properties),
     .help = "Draws scenes into a picture, which can be read back or shown in a window.",
     .extra_size = sizeof(LepidaDisplay) - sizeof(LepidaRecord),
+    .check = check,
     .finalize = finalize,
 };
 
-static LepidaPictureSize wanted_size(const LepidaDisplay *display) {
-  return (LepidaPictureSize){lepida_record_integer(&display->record, LEPIDA_DISPLAY_WIDTH),
-                             lepida_record_integer(&display->record, LEPIDA_DISPLAY_HEIGHT),
-                             lepida_record_integer(&display->record, LEPIDA_DISPLAY_SAMPLES)};
+// A guest takes its size from the host as it draws.
+static LepidaPictureFormat wanted_size(const LepidaDisplay *display) {
+  if (lepida_display_is_guest(display)) {
+    return display->renderer ? lepida_renderer_format(display->renderer)
+                             : (LepidaPictureFormat){1, 1, 1};
+  }
+  return (LepidaPictureFormat){lepida_record_integer(&display->record, LEPIDA_DISPLAY_WIDTH),
+                               lepida_record_integer(&display->record, LEPIDA_DISPLAY_HEIGHT),
+                               lepida_record_integer(&display->record, LEPIDA_DISPLAY_SAMPLES)};
 }
 
 static LepidaRenderOptions wanted_options(const LepidaRecord *options) {
@@ -80,13 +107,14 @@ static LepidaRenderOptions wanted_options(const LepidaRecord *options) {
                              ? lepida_record_number(options, LEPIDA_DISPLAY_TRIANGLE_BUDGET, 0)
                              : INFINITY,
       .compute = lepida_record_flag(options, LEPIDA_DISPLAY_COMPUTE),
-      .transparent = lepida_record_flag(options, LEPIDA_DISPLAY_TRANSPARENT),
+      .transparent = lepida_record_flag(options, LEPIDA_DISPLAY_TRANSPARENT) ||
+                     lepida_display_is_guest((const LepidaDisplay *)options),
       .wireframe = lepida_record_flag(options, LEPIDA_DISPLAY_WIREFRAME),
       .level_colors = lepida_record_flag(options, LEPIDA_DISPLAY_LEVEL_COLORS),
   };
 }
 
-static void show_size(LepidaDisplay *display, LepidaPictureSize size) {
+static void show_size(LepidaDisplay *display, LepidaPictureFormat size) {
   display->record.values[LEPIDA_DISPLAY_WIDTH] = lepida_value_number(size.width);
   display->record.values[LEPIDA_DISPLAY_HEIGHT] = lepida_value_number(size.height);
   display->record.values[LEPIDA_DISPLAY_SAMPLES] = lepida_value_number(size.samples);
@@ -97,28 +125,31 @@ static const char *title_of(const LepidaDisplay *display) {
   return title ? title : "Lepida";
 }
 
-// EGL's function pointers serve every context, so the process loads them once.
-static void load_gl(void) {
-  gladLoadGL(eglGetProcAddress);
+// EGL's function pointers serve every context, even GLX's, so the process loads them once. Glad
+// loads only those that the current context has, so it is asked again until one has had them all.
+static bool load_gl(void) {
+  static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&mutex);
+  const bool ok = GLAD_GL_VERSION_4_1 || gladLoadGL(eglGetProcAddress);
+  pthread_mutex_unlock(&mutex);
+  return ok;
 }
 
 static bool apply_options(LepidaDisplay *display, LepidaError *error) {
-  static pthread_once_t loaded = PTHREAD_ONCE_INIT;
   if (!display->renderer) {
-    pthread_once(&loaded, load_gl);
+    load_gl();
     display->renderer = lepida_renderer_new(wanted_size(display), error);
     if (!display->renderer) {
       return false;
     }
-    show_size(display, lepida_renderer_size(display->renderer));
+    show_size(display, lepida_renderer_format(display->renderer));
   }
   lepida_renderer_configure(display->renderer, wanted_options(&display->record));
-  const LepidaPictureSize size = wanted_size(display);
-  const LepidaPictureSize current = lepida_renderer_size(display->renderer);
+  const LepidaPictureFormat size = wanted_size(display);
+  const LepidaPictureFormat current = lepida_renderer_format(display->renderer);
   const bool is_resized = size.width != current.width || size.height != current.height;
-  const bool ok = (!is_resized && size.samples == current.samples) ||
-                  lepida_renderer_resize(display->renderer, size, error);
-  show_size(display, lepida_renderer_size(display->renderer));
+  const bool ok = lepida_renderer_resize(display->renderer, size, error);
+  show_size(display, lepida_renderer_format(display->renderer));
   if (ok && display->window && display->applied_revision != display->record.revision) {
     lepida_window_set_title(display->window, title_of(display));
     if (is_resized) {
@@ -129,23 +160,35 @@ static bool apply_options(LepidaDisplay *display, LepidaError *error) {
   return ok;
 }
 
-bool lepida_display_enter(LepidaDisplay *display, LepidaError *error) {
-  remember_context(display);
-  if (display->window) {
-    lepida_window_use(display->window);
+static bool take_context(LepidaDisplay *display) {
+  if (lepida_display_is_guest(display)) {
+    lepida_gl_state_borrow(&display->guest.state);
+    return true;
   }
-  const bool is_current = display->window ? eglGetCurrentContext() != display->previous.context
-                                          : make_current(&display->offscreen);
-  const bool ok = is_current ? apply_options(display, error)
-                             : lepida_fail(error, "cannot make the renderer's GL context current");
+  remember_context(display);
+  if (!display->window) {
+    return make_current(&display->offscreen);
+  }
+  lepida_window_use(display->window);
+  return eglGetCurrentContext() != display->previous.context;
+}
+
+bool lepida_display_enter(LepidaDisplay *display, LepidaError *error) {
+  if (lepida_display_is_guest(display) && !lepida_guest_is_at_home(&display->guest)) {
+    return lepida_fail(error, "the host's GL context that the renderer was made in is not current");
+  }
+  const bool ok = take_context(display)
+                      ? apply_options(display, error)
+                      : lepida_fail(error, "cannot make the renderer's GL context current; "
+                                           "a host's GLX context, for one, must be let go first");
   if (!ok) {
     lepida_display_leave(display);
   }
   return ok;
 }
 
-bool lepida_display_open(LepidaDisplay *display, LepidaError *error) {
-  const LepidaPictureSize size = wanted_size(display);
+static bool open_own_context(LepidaDisplay *display, LepidaError *error) {
+  const LepidaPictureFormat size = wanted_size(display);
   bool ok;
   remember_context(display);
   if (lepida_record_flag(&display->record, LEPIDA_DISPLAY_WINDOW)) {
@@ -156,6 +199,15 @@ bool lepida_display_open(LepidaDisplay *display, LepidaError *error) {
     ok = lepida_offscreen_open(&display->offscreen.display, &display->offscreen.context, error);
   }
   lepida_display_leave(display); // GLFW makes a new window current while it sets it up
+  return ok;
+}
+
+bool lepida_display_open(LepidaDisplay *display, LepidaError *error) {
+  if (lepida_display_is_guest(display) && !(load_gl() && glGetString(GL_VERSION))) {
+    return lepida_fail(error, "context = \"host\" needs a GL context to be current on this thread");
+  }
+  const bool ok = lepida_display_is_guest(display) ? lepida_guest_arrive(&display->guest, error)
+                                                   : open_own_context(display, error);
   if (!ok || !lepida_display_enter(display, error)) {
     return false;
   }
@@ -163,12 +215,24 @@ bool lepida_display_open(LepidaDisplay *display, LepidaError *error) {
   return true;
 }
 
+bool lepida_display_draw(LepidaDisplay *display, const LepidaScene *scene, const LepidaLens *lens,
+                         LepidaWorkers *workers, LepidaError *error) {
+  if (!lepida_display_enter(display, error)) {
+    return false;
+  }
+  const LepidaGlState *host = lepida_display_is_guest(display) ? &display->guest.state : NULL;
+  const bool ok = lepida_renderer_draw(display->renderer, scene, lens, host, workers, error);
+  show_size(display, lepida_renderer_format(display->renderer));
+  lepida_display_leave(display);
+  return ok;
+}
+
 const LepidaWindowEvent *lepida_display_poll(LepidaDisplay *display, double patience,
                                              size_t *count) {
   const LepidaWindowEvent *events = lepida_window_poll(display->window, patience, count);
-  LepidaPictureSize size = wanted_size(display);
+  LepidaPictureFormat size = wanted_size(display);
   // A size that the script has assigned stands until the window has been given it.
-  const LepidaPictureSize current = lepida_renderer_size(display->renderer);
+  const LepidaPictureFormat current = lepida_renderer_format(display->renderer);
   const bool is_assigned = display->applied_revision != display->record.revision &&
                            (size.width != current.width || size.height != current.height);
   lepida_window_size(display->window, &size.width, &size.height);

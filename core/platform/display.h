@@ -1,8 +1,10 @@
 // What a script knows as a renderer: a GL context, with or without a window, and the renderer
 // that lives in it. Use of the renderer goes between `enter` and `leave`, which puts back whatever
-// context was current, so displays and a host's own GL can share a thread.
+// context was current, so displays and a host's own GL can share a thread. A display may instead be
+// a guest in the host's context, and then what is put back is the state of that.
 #pragma once
 
+#include "platform/guest.h"
 #include "platform/window.h"
 #include "render/overlay.h"
 #include "render/renderer.h"
@@ -18,6 +20,7 @@ enum {
   LEPIDA_DISPLAY_TRIANGLE_BUDGET,
   LEPIDA_DISPLAY_COMPUTE,
   LEPIDA_DISPLAY_TRANSPARENT,
+  LEPIDA_DISPLAY_CONTEXT,
 };
 
 extern const LepidaSchema lepida_display_schema;
@@ -30,8 +33,10 @@ typedef struct LepidaContext {
 
 typedef struct LepidaDisplay {
   LepidaRecord record;
-  LepidaWindow *window; // or else `offscreen` is used
-  LepidaContext offscreen, previous;
+  LepidaWindow *window; // one of these three is used
+  LepidaGuest guest;
+  LepidaContext offscreen;
+  LepidaContext previous;
   LepidaRenderer *renderer;
   uint64_t applied_revision; // of the options
 } LepidaDisplay;
@@ -42,6 +47,14 @@ bool lepida_display_open(LepidaDisplay *display, LepidaError *error);
 // It also applies the options that were edited. After a failure there is no need to leave.
 bool lepida_display_enter(LepidaDisplay *display, LepidaError *error);
 void lepida_display_leave(LepidaDisplay *display);
+
+static inline bool lepida_display_is_guest(const LepidaDisplay *display) {
+  return lepida_record_flag(&display->record, LEPIDA_DISPLAY_CONTEXT);
+}
+
+// Enters, draws and leaves. See `lepida_renderer_draw`.
+bool lepida_display_draw(LepidaDisplay *display, const LepidaScene *scene, const LepidaLens *lens,
+                         LepidaWorkers *workers, LepidaError *error);
 
 // Takes the window's events, and its size as the picture's. See `lepida_window_poll`.
 const LepidaWindowEvent *lepida_display_poll(LepidaDisplay *display, double patience,

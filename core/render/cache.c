@@ -88,6 +88,12 @@ void lepida_cache_sweep(LepidaCache *cache) {
   cache->count = kept;
 }
 
+void lepida_cache_delete_gl_objects(const LepidaCache *cache) {
+  for (size_t i = 0; i < cache->count; i++) {
+    cache->entries[i]->delete_gl_objects(cache->entries[i]);
+  }
+}
+
 void lepida_cache_free(LepidaCache *cache) {
   for (size_t i = 0; i < cache->count; i++) {
     free_entry(cache->entries[i]);

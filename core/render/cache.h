@@ -34,5 +34,7 @@ void *lepida_cache_add(LepidaCache *cache, const LepidaCached *description, size
 // Deletes the entries whose sources are no longer in use.
 void lepida_cache_sweep(LepidaCache *cache);
 
-// Frees everything but the GL objects, which go with their context.
+void lepida_cache_delete_gl_objects(const LepidaCache *cache);
+
+// Frees everything but the GL objects.
 void lepida_cache_free(LepidaCache *cache);

@@ -117,8 +117,8 @@ static void aim_pixels(LepidaFrameBlock *block, const LepidaLens *lens,
   const float pixel = 2 * tanf(glm_rad(lens->fov) / 2) / (float)target->height;
   block->rightward = glms_vec4_scale(lens->pose.col[0], pixel);
   block->upward = glms_vec4_scale(lens->pose.col[1], pixel);
-  block->rightward.w = (float)target->width / 2;
-  block->upward.w = (float)target->height / 2;
+  block->rightward.w = (1 - lens->shift.x) * (float)target->width / 2;
+  block->upward.w = (1 - lens->shift.y) * (float)target->height / 2;
 }
 
 bool lepida_lighting_gather(const LepidaScene *scene, const LepidaLens *lens,

@@ -3,6 +3,11 @@
 
 #include "render/ladder.h"
 
+typedef struct LepidaPictureFormat {
+  int width, height, samples;
+  unsigned depth_format; // GL's name for it, or 0 for floats
+} LepidaPictureFormat;
+
 typedef struct LepidaRenderOptions {
   double triangle_budget; // may be infinity
   bool compute, transparent;

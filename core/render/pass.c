@@ -1,15 +1,12 @@
 #include "render/pass.h"
 
 #include "base/kernel_math.h"
+#include "render/gl_state.h"
 #include "render/uniforms.h"
 
 // llvmpipe transforms on one thread, and its other threads rasterise only what has been flushed.
 // Handing them this many triangles at a time keeps all at work, and the triangles in the cache.
 enum { SOFTWARE_FLUSH = 12000 };
-
-static void set_capability(GLenum capability, bool enabled) {
-  (enabled ? glEnable : glDisable)(capability);
-}
 
 // Whole sets of the level's copies go in one call, and the remainder in another.
 static void draw_batch(const LepidaFrame *frame, const LepidaDrawing *drawing,
@@ -42,12 +39,12 @@ static void draw(const LepidaFrame *frame, const LepidaDrawing *drawing, int vie
   const LepidaFigure *figure = &drawing->figure;
   const bool is_color = view == 0;
   // A one-sided surface blocks the sun from behind too.
-  set_capability(GL_CULL_FACE,
-                 is_color && !figure->is_trail &&
-                     !lepida_record_flag(figure->material, LEPIDA_MATERIAL_TWO_SIDED));
+  lepida_gl_enable(GL_CULL_FACE,
+                   is_color && !figure->is_trail &&
+                       !lepida_record_flag(figure->material, LEPIDA_MATERIAL_TWO_SIDED));
   glFrontFace(lepida_transform_mirrors(figure->transform) ? GL_CW : GL_CCW);
   // The map's depth was fitted to a guess, if an effect does not say how far it reaches.
-  set_capability(GL_DEPTH_CLAMP, !is_color && !figure->is_bounded);
+  lepida_gl_enable(GL_DEPTH_CLAMP, !is_color && !figure->is_bounded);
   // Higher rungs are nearer, and hide more of what is drawn after them.
   const LepidaProgram *bound = NULL;
   for (int rung = drawing->ladder.count; rung-- > 0;) {
@@ -90,8 +87,8 @@ void lepida_pass_blend(const LepidaFrame *frame, LepidaTarget *target, LepidaSta
     reads_depths |= frame->drawings[frame->turns[i].drawing].has_soft_edge;
   }
   lepida_target_begin_veil(target, reads_depths);
-  glEnable(GL_BLEND);
-  glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+  glEnablei(GL_BLEND, 0);
+  glBlendFunci(0, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   glDepthMask(GL_FALSE);
   glDepthFunc(GL_LEQUAL);
   for (size_t i = 0; i < frame->turn_count; i++) {
@@ -99,7 +96,7 @@ void lepida_pass_blend(const LepidaFrame *frame, LepidaTarget *target, LepidaSta
   }
   glDepthFunc(GL_LESS);
   glDepthMask(GL_TRUE);
-  glDisable(GL_BLEND);
+  glDisablei(GL_BLEND, 0);
 }
 
 void lepida_pass_capture(const LepidaFrame *frame, const LepidaDrawing *drawing,

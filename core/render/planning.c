@@ -6,12 +6,12 @@
 #include "render/sorting.h"
 #include "render/splats.h"
 
-bool lepida_frame_begin(LepidaFrame *frame, const LepidaScene *scene, const LepidaRecord *camera,
+bool lepida_frame_begin(LepidaFrame *frame, const LepidaScene *scene, const LepidaLens *lens,
                         const LepidaTarget *target, LepidaWorkers *workers, LepidaError *error) {
   frame->workers = workers;
   frame->drawing_count = frame->block_count = frame->texel_count = 0;
-  if (camera) {
-    frame->lens = lepida_camera_lens(camera, lepida_scene_time(scene));
+  if (lens) {
+    frame->lens = *lens;
   } else if (!lepida_scene_lens(scene, (float)target->width / (float)target->height, workers,
                                 &frame->lens, error)) {
     return false;
@@ -21,7 +21,8 @@ bool lepida_frame_begin(LepidaFrame *frame, const LepidaScene *scene, const Lepi
   if (!lepida_lighting_gather(scene, &frame->lens, target, &frame->lighting, error)) {
     return false;
   }
-  frame->can_splat = frame->options.compute && !frame->options.wireframe &&
+  // A splat's depth is the logarithm of its distance, so all must be in front of the lens.
+  frame->can_splat = frame->options.compute && !frame->options.wireframe && frame->lens.near > 0 &&
                      lepida_target_sample_count(target) <= frame->splat_limit;
   for (int map = 0; map < frame->lighting.shadow_count; map++) {
     const size_t size = (size_t)frame->lighting.shadows[map].size;

@@ -4,8 +4,8 @@
 
 #include "render/frame.h"
 
-// Sets the lens, the camera's view and the lights. `camera` may be NULL.
-bool lepida_frame_begin(LepidaFrame *frame, const LepidaScene *scene, const LepidaRecord *camera,
+// Sets the lens, the camera's view and the lights. `lens` may be NULL, for the scene's own.
+bool lepida_frame_begin(LepidaFrame *frame, const LepidaScene *scene, const LepidaLens *lens,
                         const LepidaTarget *target, LepidaWorkers *workers, LepidaError *error);
 
 // Gathers the visible figures, fits the shadow maps around them, and culls them in every view.

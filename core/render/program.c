@@ -66,6 +66,12 @@ static const Stage resolve_pipeline[] = {
     {0},
 };
 
+static const Stage host_pipeline[] = {
+    {GL_VERTEX_SHADER, {"screen_vertex"}},
+    {GL_FRAGMENT_SHADER, {"host"}},
+    {0},
+};
+
 static void write_file(const char *name, LepidaText *glsl) {
   char path[64];
   snprintf(path, sizeof path, "shaders/%s.glsl", name);
@@ -122,6 +128,7 @@ static bool attach_stage(GLuint program, const Stage *stage, const LepidaStack *
 static bool build(GLuint program, const LepidaStack *stack, const LepidaSwitches *switches,
                   LepidaError *error) {
   const Stage *stage = switches->RESOLVE        ? resolve_pipeline
+                       : switches->FOR_HOST     ? host_pipeline
                        : switches->BACKDROP     ? backdrop_pipeline
                        : switches->SPLAT        ? splat_pipeline
                        : switches->SPLAT_MERGE  ? splat_merge_pipeline

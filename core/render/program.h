@@ -37,7 +37,7 @@ enum {
   X(UNLIT) X(PHONG) X(OWN_AMBIENT) X(SUNS) X(SHADOWS) X(LAMPS)                                     \
   X(LOOKS) X(SCALED) X(LAYERS) X(FLIPBOOK) X(CROSSFADE) X(TRAIL_POINTS)                            \
   X(BLENDED) X(ADDITIVE) X(SOFT_EDGE) X(BACKDROP) X(SKY) X(FOG) X(CASCADES) X(TRANSLUCENT)        \
-  X(SHADOW_CATCHER)
+  X(SHADOW_CATCHER) X(FOR_HOST) X(GIVES_LIGHT)
 // clang-format on
 
 typedef struct LepidaSwitches {
@@ -54,7 +54,7 @@ typedef struct LepidaSwitches {
   X(material_color) X(material_ambient) X(material_specular) X(shininess) X(cutoff)                \
   X(probe_positions) X(probe_normals) X(probe_uvs) X(probe_colors)                                 \
   X(patch_fits) X(patch_diagonals) X(front_sign) X(splat_size) X(splat_sample)                     \
-  X(flipbook) X(soft_edge) X(trail_widths) X(trail_colors) X(translucency)
+  X(flipbook) X(soft_edge) X(trail_widths) X(trail_colors) X(translucency) X(corner)
 // clang-format on
 
 typedef struct LepidaProgram {

@@ -2,6 +2,7 @@
 
 #include "base/stopwatch.h"
 #include "render/drawing.h"
+#include "render/host.h"
 #include "render/pass.h"
 #include "render/planning.h"
 #include "render/records.h"
@@ -32,15 +33,17 @@ static ptrdiff_t bytes_of(const LepidaTarget *target) {
   return (ptrdiff_t)target->width * target->height * (8 * target->samples + 4);
 }
 
-bool lepida_renderer_resize(LepidaRenderer *renderer, LepidaPictureSize size, LepidaError *error) {
+bool lepida_renderer_resize(LepidaRenderer *renderer, LepidaPictureFormat size,
+                            LepidaError *error) {
+  const LepidaPictureFormat current = lepida_renderer_format(renderer);
   const ptrdiff_t before = bytes_of(&renderer->target);
-  const bool ok =
-      lepida_target_resize(&renderer->target, size.width, size.height, size.samples, error);
+  const bool ok = memcmp(&size, &current, sizeof size) == 0 ||
+                  lepida_target_resize(&renderer->target, size, error);
   lepida_memory_note(bytes_of(&renderer->target) - before);
   return ok;
 }
 
-LepidaRenderer *lepida_renderer_new(LepidaPictureSize size, LepidaError *error) {
+LepidaRenderer *lepida_renderer_new(LepidaPictureFormat size, LepidaError *error) {
   LepidaRenderer *renderer = lepida_allocate(1, sizeof *renderer, error);
   if (!renderer || !lepida_renderer_resize(renderer, size, error)) {
     lepida_free(renderer);
@@ -52,9 +55,20 @@ LepidaRenderer *lepida_renderer_new(LepidaPictureSize size, LepidaError *error) 
   glGenBuffers(1, &renderer->frame_block);
   glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->frame_block);
   glBufferData(GL_UNIFORM_BUFFER, sizeof(LepidaFrameBlock), NULL, GL_DYNAMIC_DRAW);
-  glEnable(GL_DEPTH_TEST);
   glDisable(GL_DITHER);
   return renderer;
+}
+
+void lepida_renderer_delete_gl_objects(const LepidaRenderer *renderer) {
+  lepida_cache_delete_gl_objects(&renderer->cache);
+  lepida_target_delete(&renderer->target);
+  for (int map = 0; map < LEPIDA_MAX_SHADOW_MAPS; map++) {
+    lepida_shadow_map_delete(&renderer->shadow_maps[map]);
+  }
+  glDeleteTextures(1, &renderer->records.texture);
+  glDeleteBuffers(
+      3, (GLuint[]){renderer->records.buffer, renderer->splats.buffer, renderer->frame_block});
+  glDeleteQueries(QUERY_COUNT, renderer->queries);
 }
 
 void lepida_renderer_free(LepidaRenderer *renderer) {
@@ -70,9 +84,10 @@ void lepida_renderer_free(LepidaRenderer *renderer) {
   }
 }
 
-LepidaPictureSize lepida_renderer_size(const LepidaRenderer *renderer) {
+LepidaPictureFormat lepida_renderer_format(const LepidaRenderer *renderer) {
   const LepidaTarget *target = &renderer->target;
-  return (LepidaPictureSize){target->width, target->height, target->samples};
+  return (LepidaPictureFormat){target->width, target->height, target->samples,
+                               target->depth_format};
 }
 
 void lepida_renderer_configure(LepidaRenderer *renderer, LepidaRenderOptions options) {
@@ -87,11 +102,12 @@ static bool check_gl(LepidaError *error) {
   return code == GL_NO_ERROR || lepida_fail(error, "the GL driver reports error 0x%x", code);
 }
 
-static void upload_lighting(const LepidaFrame *frame) {
+static void upload_lighting(const LepidaRenderer *renderer, const LepidaFrame *frame) {
+  glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->frame_block);
   glBufferSubData(GL_UNIFORM_BUFFER, 0, sizeof(LepidaFrameBlock), &frame->lighting.block);
 }
 
-static void draw_passes(LepidaRenderer *renderer, vec4s background) {
+static void draw_shadows(LepidaRenderer *renderer) {
   const LepidaFrame *frame = &renderer->frame;
   glGetInteger64v(GL_TIMESTAMP, &renderer->passes_began);
   glBeginQuery(GL_PRIMITIVES_GENERATED, renderer->queries[SHADOW_TRIANGLES]);
@@ -109,8 +125,10 @@ static void draw_passes(LepidaRenderer *renderer, vec4s background) {
   if (frame->in_software && frame->lighting.shadow_count > 0) {
     glFinish();
   }
+}
 
-  lepida_target_begin(&renderer->target, background);
+static void draw_colors(LepidaRenderer *renderer) {
+  const LepidaFrame *frame = &renderer->frame;
   if (frame->sky_program) {
     lepida_pass_sky(frame, &renderer->target);
   }
@@ -127,23 +145,45 @@ static void draw_passes(LepidaRenderer *renderer, vec4s background) {
   glEndQuery(GL_PRIMITIVES_GENERATED);
 }
 
+static bool fit_host(LepidaRenderer *renderer, const LepidaGlState *state, LepidaHostPicture *host,
+                     LepidaError *error) {
+  if (!lepida_host_describe(state, host, error) ||
+      !lepida_renderer_resize(renderer, host->format, error)) {
+    return false;
+  }
+  return renderer->target.samples == host->format.samples ||
+         lepida_fail(error, "the host's framebuffer has %d samples, and the GL driver gives %d",
+                     host->format.samples, renderer->target.samples);
+}
+
 bool lepida_renderer_draw(LepidaRenderer *renderer, const LepidaScene *scene,
-                          const LepidaRecord *camera, LepidaWorkers *workers, LepidaError *error) {
+                          const LepidaLens *lens, const LepidaGlState *host, LepidaWorkers *workers,
+                          LepidaError *error) {
   LepidaFrame *frame = &renderer->frame;
+  LepidaTarget *target = &renderer->target;
+  LepidaHostPicture picture;
   const double began = lepida_stopwatch();
   lepida_cache_sweep(&renderer->cache);
-  if (!lepida_frame_begin(frame, scene, camera, &renderer->target, workers, error) ||
+  if ((host && !fit_host(renderer, host, &picture, error)) ||
+      !lepida_frame_begin(frame, scene, lens, &renderer->target, workers, error) ||
       !lepida_frame_plan(frame, scene, &renderer->cache, error) ||
       !lepida_records_upload(&renderer->records, frame, error)) {
     return false;
   }
-  upload_lighting(frame);
+  upload_lighting(renderer, frame);
   renderer->stats = (LepidaStats){.cull_time = lepida_stopwatch() - began};
   lepida_stats_count(&renderer->stats, frame);
-  draw_passes(renderer,
-              frame->options.transparent ? glms_vec4_zero() : lepida_scene_background(scene));
-  const bool ok =
-      lepida_target_resolve(&renderer->target, frame->lighting.is_linear, &renderer->cache, error);
+  glEnable(GL_DEPTH_TEST);
+  draw_shadows(renderer);
+  lepida_target_begin(target, frame->options.transparent ? glms_vec4_zero()
+                                                         : lepida_scene_background(scene));
+  if (host) {
+    lepida_host_lend_depths(&picture, target);
+  }
+  draw_colors(renderer);
+  const bool is_linear = frame->lighting.is_linear;
+  const bool ok = host ? lepida_host_receive(&picture, target, is_linear, &renderer->cache, error)
+                       : lepida_target_resolve(target, is_linear, &renderer->cache, error);
   glQueryCounter(renderer->queries[COLOR_DONE], GL_TIMESTAMP);
   return ok && check_gl(error);
 }
@@ -191,7 +231,7 @@ bool lepida_renderer_capture(LepidaRenderer *renderer, const LepidaScene *scene,
       !lepida_records_upload_one(&renderer->records, &frame, &drawing, row, error)) {
     return false;
   }
-  upload_lighting(&frame);
+  upload_lighting(renderer, &frame);
   glBindFramebuffer(GL_FRAMEBUFFER, renderer->target.framebuffer);
   lepida_pass_capture(&frame, &drawing, vertices);
   return check_gl(error);

@@ -4,36 +4,38 @@
 
 #include "assets/texture.h"
 #include "nodes/camera.h"
+#include "render/gl_state.h"
 #include "render/options.h"
 #include "render/stats.h"
 #include "scene/scene.h"
 
 typedef struct LepidaRenderer LepidaRenderer;
 
-typedef struct LepidaPictureSize {
-  int width, height, samples;
-} LepidaPictureSize;
-
 typedef struct LepidaDriver {
   const char *name, *version;
 } LepidaDriver;
 
-LepidaRenderer *lepida_renderer_new(LepidaPictureSize size, LepidaError *error);
+LepidaRenderer *lepida_renderer_new(LepidaPictureFormat size, LepidaError *error);
 
-// Leaves the GL objects to go with their context.
+// Only a context that is to outlive the renderer needs this, before `free`.
+void lepida_renderer_delete_gl_objects(const LepidaRenderer *renderer);
 void lepida_renderer_free(LepidaRenderer *renderer);
 
-bool lepida_renderer_resize(LepidaRenderer *renderer, LepidaPictureSize size, LepidaError *error);
+bool lepida_renderer_resize(LepidaRenderer *renderer, LepidaPictureFormat size, LepidaError *error);
 
 // The samples are those that the driver gave.
-LepidaPictureSize lepida_renderer_size(const LepidaRenderer *renderer);
+LepidaPictureFormat lepida_renderer_format(const LepidaRenderer *renderer);
 
 // They hold for the draws that follow.
 void lepida_renderer_configure(LepidaRenderer *renderer, LepidaRenderOptions options);
 
-// The scene must be settled. `camera` may be NULL, for the scene's own view.
+// The scene must be settled.
+// - `lens` may be NULL, for the scene's own view.
+// - `host` is NULL, or the borrowed state of a context whose framebuffer is to get the picture. The
+//   renderer then takes its size from that.
 bool lepida_renderer_draw(LepidaRenderer *renderer, const LepidaScene *scene,
-                          const LepidaRecord *camera, LepidaWorkers *workers, LepidaError *error);
+                          const LepidaLens *lens, const LepidaGlState *host, LepidaWorkers *workers,
+                          LepidaError *error);
 
 // All three wait for the driver.
 void lepida_renderer_finish(void);

@@ -1,17 +1,14 @@
 #include "render/splats.h"
 
 #include "base/kernel_math.h"
+#include "render/gl_state.h"
 #include "render/uniforms.h"
 
 enum { MOST_PER_DISPATCH = 65535 * LEPIDA_SPLAT_GROUP };
 
 size_t lepida_splats_limit(void) {
-  GLint major;
-  GLint minor;
   GLint64 bytes = 0;
-  glGetIntegerv(GL_MAJOR_VERSION, &major);
-  glGetIntegerv(GL_MINOR_VERSION, &minor);
-  if (10 * major + minor >= 43 && glDispatchCompute && glMemoryBarrier && glClearBufferSubData) {
+  if (lepida_gl_version() >= 43 && glDispatchCompute && glMemoryBarrier && glClearBufferSubData) {
     glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &bytes);
   }
   return (size_t)LEPIDA_MIN(bytes, INT32_MAX) / sizeof(uint32_t);

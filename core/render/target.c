@@ -14,7 +14,8 @@ static GLenum texture_target(int samples) {
 }
 
 static GLuint attach_texture(GLenum format, int width, int height, int samples) {
-  const bool is_depth = format == GL_DEPTH_COMPONENT32F;
+  const bool is_depth = format != GL_RGBA8 && format != GL_RGBA32F;
+  const bool has_stencil = format == GL_DEPTH24_STENCIL8 || format == GL_DEPTH32F_STENCIL8;
   GLuint texture;
   glGenTextures(1, &texture);
   glBindTexture(texture_target(samples), texture);
@@ -22,7 +23,10 @@ static GLuint attach_texture(GLenum format, int width, int height, int samples) 
     glTexImage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, samples, format, width, height, GL_TRUE);
   } else {
     glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0,
-                 is_depth ? GL_DEPTH_COMPONENT : GL_RGBA, GL_FLOAT, NULL);
+                 has_stencil ? GL_DEPTH_STENCIL
+                 : is_depth  ? GL_DEPTH_COMPONENT
+                             : GL_RGBA,
+                 has_stencil ? GL_UNSIGNED_INT_24_8 : GL_FLOAT, NULL);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
   }
   glFramebufferTexture(GL_FRAMEBUFFER, is_depth ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
@@ -30,7 +34,12 @@ static GLuint attach_texture(GLenum format, int width, int height, int samples) 
   return texture;
 }
 
-static void delete_gl_objects(const LepidaTarget *target) {
+static GLuint attach_depths(const LepidaTarget *target) {
+  return attach_texture(target->depth_format ? target->depth_format : GL_DEPTH_COMPONENT32F,
+                        target->width, target->height, target->samples);
+}
+
+void lepida_target_delete(const LepidaTarget *target) {
   glDeleteFramebuffers(4, (GLuint[]){target->framebuffer, target->resolved_framebuffer,
                                      target->veil_framebuffer, target->copy_framebuffer});
   glDeleteTextures(5, (GLuint[]){target->color, target->depth, target->resolved, target->veil,
@@ -52,9 +61,10 @@ static void add_resolved(LepidaTarget *target) {
   glClearBufferfv(GL_COLOR, 0, glms_vec4_zero().raw);
 }
 
-bool lepida_target_resize(LepidaTarget *target, int width, int height, int samples,
-                          LepidaError *error) {
-  LepidaTarget next = {.width = width, .height = height, .samples = samples_within_reach(samples)};
+bool lepida_target_resize(LepidaTarget *target, LepidaPictureFormat format, LepidaError *error) {
+  const int width = format.width;
+  const int height = format.height;
+  LepidaTarget next = {width, height, samples_within_reach(format.samples), format.depth_format};
   glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_MATERIAL);
   glGenVertexArrays(1, &next.no_vertices);
   if (next.samples > 1) {
@@ -62,10 +72,10 @@ bool lepida_target_resize(LepidaTarget *target, int width, int height, int sampl
   }
   next.framebuffer = new_framebuffer();
   next.color = attach_texture(GL_RGBA8, width, height, next.samples);
-  next.depth = attach_texture(GL_DEPTH_COMPONENT32F, width, height, next.samples);
+  next.depth = attach_depths(&next);
   if (glGetError() != GL_NO_ERROR ||
       glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
-    delete_gl_objects(&next);
+    lepida_target_delete(&next);
     return lepida_fail(error, "the GL driver has no room for a picture of %dx%d with %d samples",
                        width, height, next.samples);
   }
@@ -75,7 +85,7 @@ bool lepida_target_resize(LepidaTarget *target, int width, int height, int sampl
       glGetMultisamplefv(GL_SAMPLE_POSITION, (GLuint)i, next.sample_places[i].raw);
     }
   }
-  delete_gl_objects(target);
+  lepida_target_delete(target);
   *target = next;
   lepida_target_begin(target, glms_vec4_zero());
   return true;
@@ -84,7 +94,7 @@ bool lepida_target_resize(LepidaTarget *target, int width, int height, int sampl
 void lepida_target_begin(LepidaTarget *target, vec4s background) {
   target->is_veiled = false;
   glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-  glViewport(0, 0, target->width, target->height);
+  glViewportIndexedf(0, 0, 0, target->width, target->height);
   glClearColor(background.x, background.y, background.z, background.w);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
@@ -95,7 +105,7 @@ static void copy_depths(LepidaTarget *target) {
   const int height = target->height;
   if (!target->depth_copy) {
     target->copy_framebuffer = new_framebuffer();
-    target->depth_copy = attach_texture(GL_DEPTH_COMPONENT32F, width, height, target->samples);
+    target->depth_copy = attach_depths(target);
     glDrawBuffer(GL_NONE);
   }
   glBindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffer);
@@ -132,25 +142,31 @@ void lepida_target_cover(const LepidaTarget *target) {
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
+const LepidaProgram *lepida_target_reader(const LepidaTarget *target, LepidaSwitches switches,
+                                          bool is_linear, LepidaCache *cache, LepidaError *error) {
+  switches.BLENDED = target->is_veiled;
+  switches.LINEAR_LIGHT = is_linear;
+  switches.SAMPLES = (uint8_t)target->samples;
+  const LepidaProgram *program = lepida_program(cache, &(LepidaStack){0}, &switches, error);
+  if (program) {
+    glUseProgram(program->name);
+    glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_MATERIAL);
+    glBindTexture(texture_target(target->samples), target->color);
+    glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_SCREEN);
+    glBindTexture(texture_target(target->samples), target->veil);
+  }
+  return program;
+}
+
 bool lepida_target_resolve(const LepidaTarget *target, bool is_linear, LepidaCache *cache,
                            LepidaError *error) {
   if (!needs_resolving(target)) {
     return true;
   }
-  const LepidaSwitches switches = {.RESOLVE = true,
-                                   .BLENDED = target->is_veiled,
-                                   .LINEAR_LIGHT = is_linear,
-                                   .SAMPLES = (uint8_t)target->samples};
-  const LepidaProgram *program = lepida_program(cache, &(LepidaStack){0}, &switches, error);
-  if (!program) {
+  if (!lepida_target_reader(target, (LepidaSwitches){.RESOLVE = true}, is_linear, cache, error)) {
     return false;
   }
   glBindFramebuffer(GL_FRAMEBUFFER, target->resolved_framebuffer);
-  glUseProgram(program->name);
-  glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_MATERIAL);
-  glBindTexture(texture_target(target->samples), target->color);
-  glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_SCREEN);
-  glBindTexture(texture_target(target->samples), target->veil);
   lepida_target_cover(target);
   return true;
 }
@@ -177,11 +193,15 @@ void lepida_target_present(const LepidaTarget *target, int width, int height) {
                     GL_NEAREST);
 }
 
+void lepida_shadow_map_delete(const LepidaShadowMap *map) {
+  glDeleteFramebuffers(1, &map->framebuffer);
+  glDeleteTextures(1, &map->texture);
+}
+
 void lepida_shadow_map_begin(LepidaShadowMap *map, int index, int size) {
+  glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_SHADOWS + index);
   if (map->size != size) {
-    glDeleteFramebuffers(1, &map->framebuffer);
-    glDeleteTextures(1, &map->texture);
-    glActiveTexture(GL_TEXTURE0 + LEPIDA_UNIT_SHADOWS + index);
+    lepida_shadow_map_delete(map);
     map->size = size;
     map->framebuffer = new_framebuffer();
     map->texture = attach_texture(GL_DEPTH_COMPONENT32F, size, size, 1);
@@ -193,6 +213,7 @@ void lepida_shadow_map_begin(LepidaShadowMap *map, int index, int size) {
     glTexParameterfv(GL_TEXTURE_2D, GL_TEXTURE_BORDER_COLOR, glms_vec4_one().raw);
   }
   glBindFramebuffer(GL_FRAMEBUFFER, map->framebuffer);
-  glViewport(0, 0, size, size);
+  glBindTexture(GL_TEXTURE_2D, map->texture);
+  glViewportIndexedf(0, 0, 0, size, size);
   glClear(GL_DEPTH_BUFFER_BIT);
 }

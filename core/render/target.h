@@ -2,10 +2,12 @@
 #pragma once
 
 #include "assets/texture.h"
+#include "render/options.h"
 #include "render/program.h"
 
 typedef struct LepidaTarget {
   int width, height, samples;
+  GLenum depth_format;                     // as it was asked for
   vec2s sample_places[LEPIDA_MAX_SAMPLES]; // within a pixel, from 0 to 1
   GLuint framebuffer, color, depth;        // what the colour pass draws into
   GLuint resolved_framebuffer, resolved;   // with several samples or a veil: the finished picture
@@ -19,8 +21,9 @@ typedef struct LepidaTarget {
 } LepidaTarget;
 
 // Takes the nearest number of samples that the driver has. After a failure it is as it was.
-bool lepida_target_resize(LepidaTarget *target, int width, int height, int samples,
-                          LepidaError *error);
+bool lepida_target_resize(LepidaTarget *target, LepidaPictureFormat format, LepidaError *error);
+
+void lepida_target_delete(const LepidaTarget *target);
 
 // Binds and clears it, for the colour pass.
 void lepida_target_begin(LepidaTarget *target, vec4s background);
@@ -34,6 +37,10 @@ static inline size_t lepida_target_sample_count(const LepidaTarget *target) {
 
 // Runs the current program over every pixel of the bound framebuffer.
 void lepida_target_cover(const LepidaTarget *target);
+
+// Makes a program current that reads the picture and the veil, and binds those.
+const LepidaProgram *lepida_target_reader(const LepidaTarget *target, LepidaSwitches switches,
+                                          bool is_linear, LepidaCache *cache, LepidaError *error);
 
 // Finishes the picture.
 bool lepida_target_resolve(const LepidaTarget *target, bool is_linear, LepidaCache *cache,
@@ -51,3 +58,4 @@ typedef struct LepidaShadowMap {
 
 // Binds and clears the map, for a shadow pass. The texture stays bound to the unit for its index.
 void lepida_shadow_map_begin(LepidaShadowMap *map, int index, int size);
+void lepida_shadow_map_delete(const LepidaShadowMap *map);

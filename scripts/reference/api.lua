@@ -91,7 +91,7 @@ api.members = {
   },
   renderer = {
     { "driver", "string", "The GL driver's name and version." },
-    { "draw", "(scene: lepida.Scene, camera?: lepida.Camera)",
+    { "draw", "(scene: lepida.Scene, camera?: lepida.Camera|lepida.Matrices)",
       "Through the scene's own camera, unless one is given." },
     { "read", "(): lepida.Texture", "The last picture, with straight alpha." },
     { "finish", "()", "Waits for the driver." },
@@ -103,7 +103,7 @@ api.members = {
       "A window's events. If there are none, it waits up to `wait` seconds for one." },
     { "swap", "(overlays?: lepida.OverlayOptions[])",
       "Shows the last picture in the window, under any [overlays](#overlay)." },
-    { "ray", "(scene: lepida.Scene, x: number, y: number, camera?: lepida.Camera): "
+    { "ray", "(scene: lepida.Scene, x: number, y: number, camera?: lepida.Camera|lepida.Matrices): "
       .. "lepida.Vector, lepida.Vector",
       "The origin and unit direction of the ray through a pixel, from the top left." },
   },
@@ -200,6 +200,10 @@ api.tables = {
     { "fragment?", "string", "GLSL that defines `void shade(inout Surface s)`." },
     { "vertex_file?", "string", "A file, in place of `vertex`." },
     { "fragment_file?", "string", "A file, in place of `fragment`." },
+  },
+  Matrices = {
+    { "view", "number[]", "From the world to the eye: 16 numbers, column by column." },
+    { "projection", "number[]", "From the eye to GL's clip space, in the same order." },
   },
   Stats = {
     { "triangles", "integer", "In all passes." },

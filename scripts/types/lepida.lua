@@ -101,6 +101,10 @@ local lepida = {
 ---@field drawn integer # Objects and particles in the colour pass.
 ---@field shadows integer # The same in the shadow maps.
 
+---@class lepida.Matrices
+---@field view number[] # From the world to the eye: 16 numbers, column by column.
+---@field projection number[] # From the eye to GL's clip space, in the same order.
+
 ---@class lepida.MeshData
 ---@field positions lepida.Vec[] # One for each vertex.
 ---@field normals? lepida.Vec[] # Without them, the mean of each vertex's triangles.
@@ -1685,12 +1689,13 @@ function lepida.effect.wobble(options) end
 ---@field triangle_budget? number # Lowers "auto" detail until a frame has no more triangles than this, if it can.
 ---@field compute boolean # Draws small particles with a compute shader, where the driver has one.
 ---@field transparent boolean # Leaves out the scene's background and its sky, which still gives its light.
+---@field context "own"|"host" # It has a GL context to itself, or [draws into the host's](embedding.md).
 ---@field driver string # The GL driver's name and version.
 local Renderer = {}
 
 ---Through the scene's own camera, unless one is given.
 ---@param scene lepida.Scene
----@param camera? lepida.Camera
+---@param camera? lepida.Camera|lepida.Matrices
 function Renderer:draw(scene, camera) end
 
 ---The last picture, with straight alpha.
@@ -1725,7 +1730,7 @@ function Renderer:swap(overlays) end
 ---@param scene lepida.Scene
 ---@param x number
 ---@param y number
----@param camera? lepida.Camera
+---@param camera? lepida.Camera|lepida.Matrices
 ---@return lepida.Vector
 ---@return lepida.Vector
 function Renderer:ray(scene, x, y, camera) end
@@ -1741,6 +1746,7 @@ function Renderer:ray(scene, x, y, camera) end
 ---@field triangle_budget? number # Lowers "auto" detail until a frame has no more triangles than this, if it can.
 ---@field compute? boolean # Draws small particles with a compute shader, where the driver has one.
 ---@field transparent? boolean # Leaves out the scene's background and its sky, which still gives its light.
+---@field context? "own"|"host" # It has a GL context to itself, or [draws into the host's](embedding.md).
 
 ---Draws scenes into a picture, which can be read back or shown in a window.
 ---@param options? lepida.RendererOptions
