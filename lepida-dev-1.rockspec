@@ -7,7 +7,7 @@ source = { url = "git+file://." }
 
 description = {
   summary = "Vertex animation and living swarms for Lua 5.4",
-  detailed = "The C libraries, and argparse for the command, come from the system: see scripts/build.",
+  detailed = "The C libraries, argparse and dkjson come from the system: see scripts/build.",
   license = "MIT",
 }
 

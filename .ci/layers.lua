@@ -3,7 +3,7 @@
 -- A folder may include only itself and those before it.
 local FOLDERS = {
   "base", "animation", "properties", "assets", "effects",
-  "nodes", "particles", "scene", "render", "platform",
+  "nodes", "particles", "scene", "render", "bake", "platform",
 }
 
 local depth = {}
@@ -21,7 +21,7 @@ local function check(folder, line)
     or line:find "%f[%w_]e?gl%u%w*%("
   if not depth[folder] then
     return "the folder is not in the list of layers"
-  elseif uses_gl and depth[folder] < depth.render then
+  elseif uses_gl and folder ~= "render" and folder ~= "platform" then
     return "only render and platform may use GL"
   elseif header and (header:find "lua" or header:find "lauxlib") then
     return "core may not include Lua"

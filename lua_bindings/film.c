@@ -40,15 +40,7 @@ static const LepidaSchema schema = {
     .help = "Draws a scene to a picture, a sequence or a video. See [film](film.md)."};
 
 static int render(lua_State *L) {
-  lepida_lua_push_record(L, &schema, 1);
-  lua_getglobal(L, "require");
-  lua_pushliteral(L, "lepida.film");
-  lua_call(L, 1, 1);
-  lua_getfield(L, -1, "render");
-  lua_pushvalue(L, -3);
-  if (lua_pcall(L, 1, 0, 0) != LUA_OK) {
-    lepida_lua_fail(L, "render: %s", luaL_tolstring(L, -1, NULL));
-  }
+  lepida_lua_delegate(L, &schema, "lepida.film");
   return 0;
 }
 

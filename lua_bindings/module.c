@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "base/spelling.h"
 #include "messages.h"
+#include "options.h"
 #include "tables.h"
 
 #include <string.h>
@@ -124,6 +125,18 @@ void lepida_lua_preload(lua_State *L, const char *name, lua_CFunction open) {
   lua_pop(L, 1);
 }
 
+void lepida_lua_delegate(lua_State *L, const LepidaSchema *schema, const char *module) {
+  lepida_lua_push_record(L, schema, 1);
+  lua_getglobal(L, "require");
+  lua_pushstring(L, module);
+  lua_call(L, 1, 1);
+  lua_getfield(L, -1, schema->type.name);
+  lua_pushvalue(L, -3);
+  if (lua_pcall(L, 1, 1, 0) != LUA_OK) {
+    lepida_lua_fail(L, "%s: %s", schema->type.name, luaL_tolstring(L, -1, NULL));
+  }
+}
+
 static int load_embedded(lua_State *L) {
   const LepidaEmbeddedFile *file = lua_touserdata(L, lua_upvalueindex(1));
   const char *chunk_name = lua_pushfstring(L, "=%s", file->path + strlen("scripts/"));
@@ -171,6 +184,7 @@ __attribute__((visibility("default"))) int luaopen_lepida(lua_State *L) {
   lepida_lua_open_descriptions(L);
   lepida_lua_open_system(L);
   lepida_lua_open_film(L);
+  lepida_lua_open_export(L);
   lepida_lua_open_bench(L);
   guard_names(L, "lepida");
   lepida_lua_open_terminal(L);

@@ -37,6 +37,10 @@ void lepida_lua_export_functions(lua_State *L, const luaL_Reg *functions);
 // Lets `require` find a module of C functions that only the Lua half uses.
 void lepida_lua_preload(lua_State *L, const char *name, lua_CFunction open);
 
+// Reads the options at index 1, and calls the function of the schema's name in a module of the Lua
+// half with them. It pushes one result.
+void lepida_lua_delegate(lua_State *L, const LepidaSchema *schema, const char *module);
+
 // Makes a schema that outlives the Lua state, and its groups, known to `lepida.describe`.
 void lepida_lua_list_schema(lua_State *L, const LepidaSchema *schema);
 
@@ -54,6 +58,7 @@ void lepida_lua_open_renderers(lua_State *L);
 void lepida_lua_open_descriptions(lua_State *L);
 void lepida_lua_open_system(lua_State *L);
 void lepida_lua_open_film(lua_State *L);
+void lepida_lua_open_export(lua_State *L);
 void lepida_lua_open_bench(lua_State *L);
 void lepida_lua_open_terminal(lua_State *L);
 void lepida_lua_open_origins(lua_State *L);

@@ -3,7 +3,6 @@
 #include "module.h"
 #include "options.h"
 #include "particles.h"
-#include "particles/variation.h"
 #include "platform/display.h"
 #include "scene/figure.h"
 #include "scene/timeline.h"
@@ -148,15 +147,17 @@ static int vertices(lua_State *L) {
   if (swarm ? !lepida_lua_check_particle(L, 4, swarm, &row) : !lua_isnoneornil(L, 4)) {
     lepida_lua_fail(L, "renderer:vertices: the node has no living particle with that id");
   }
-  const LepidaValue *meshes = &member->node->values[LEPIDA_OBJECT_MESH];
-  const LepidaMesh *mesh =
-      lepida_value_asset(meshes, lepida_swarm_pick(swarm, row, meshes, LEPIDA_PURPOSE_MESH));
-  const size_t count = mesh->vertex_count;
-  vec3s(*captured)[2] = lua_newuserdatauv(L, count * sizeof *captured, 0);
   LepidaWorkers *workers = lepida_lua_workers(L);
+  LepidaFigure figure;
+  lepida_lua_check(L,
+                   lepida_figure_describe(scene, member, lepida_member_figure_of(member, row), NULL,
+                                          workers, &figure, &error),
+                   &error);
+  const size_t count = figure.mesh->vertex_count;
+  vec3s(*captured)[2] = lua_newuserdatauv(L, count * sizeof *captured, 0);
+  const LepidaCapture capture = {&figure, {.first = row, .count = 1}, count, .vertices = captured};
   LepidaDisplay *display = enter(L);
-  const bool ok =
-      lepida_renderer_capture(display->renderer, scene, member, row, workers, captured, &error);
+  const bool ok = lepida_renderer_capture(display->renderer, scene, &capture, workers, &error);
   lepida_display_leave(display);
   lepida_lua_check(L, ok, &error);
   for (int list = 0; list < 2; list++) {

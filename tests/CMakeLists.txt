@@ -45,6 +45,14 @@ foreach(source ${specs})
   endif()
 endforeach()
 
+# The glTF validator and three.js, which the export is checked with.
+configure_file(gltf/package.json gltf/package.json COPYONLY)
+configure_file(gltf/play.mjs gltf/play.mjs COPYONLY)
+add_test(NAME install_players COMMAND npm install --prefer-offline --no-audit --no-fund --ignore-scripts
+  WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/gltf)
+set_tests_properties(install_players PROPERTIES FIXTURES_SETUP players)
+set_tests_properties(export_spec PROPERTIES FIXTURES_REQUIRED players)
+
 # A locale with a decimal comma, which few machines have installed.
 add_test(NAME make_locale COMMAND localedef -i de_DE -f UTF-8 ${CMAKE_CURRENT_BINARY_DIR}/de_DE.UTF-8)
 set_tests_properties(make_locale PROPERTIES FIXTURES_SETUP locale)

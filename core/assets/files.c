@@ -39,9 +39,13 @@ LepidaTexture *lepida_texture_load(const char *path, LepidaError *error) {
 }
 
 bool lepida_texture_save(const LepidaTexture *texture, const char *path, LepidaError *error) {
-  const bool ok =
+  LepidaText png = {0};
+  bool ok =
       lepida_path_has_extension(path, ".png")
-          ? lepida_png_save(texture, path, error)
+          ? lepida_png_encode(texture, &png, error)
           : lepida_fail(error, "its name must end in .png, the only image format that is written");
-  return ok || lepida_fail_within(error, "cannot save '%s': ", path);
+  ok = ok ? lepida_files_write(&(LepidaFile){path, png.characters, png.length}, 1, error)
+          : lepida_fail_within(error, "cannot save '%s': ", path);
+  lepida_text_free(&png);
+  return ok;
 }

@@ -255,3 +255,19 @@ LepidaMesh *lepida_level_build(const LepidaMesh *mesh, const LepidaLevel *level,
   }
   return built;
 }
+
+LepidaMesh *lepida_level_given(const LepidaMesh *mesh, const LepidaCreases *creases,
+                               LepidaError *error) {
+  LepidaLevels plan;
+  return lepida_levels_plan(mesh, creases, false, &plan, error)
+             ? lepida_level_build(mesh, &plan.levels[plan.given], creases, error)
+             : NULL;
+}
+
+bool lepida_creases_equal(const LepidaCreases *a, const LepidaCreases *b) {
+  bool equal = a->count == b->count;
+  for (int i = 0; equal && i < a->count; i++) {
+    equal = a->u[i] == b->u[i];
+  }
+  return equal;
+}

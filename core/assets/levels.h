@@ -10,6 +10,8 @@ typedef struct LepidaCreases {
   float u[LEPIDA_MAX_CREASES];
 } LepidaCreases;
 
+bool lepida_creases_equal(const LepidaCreases *a, const LepidaCreases *b);
+
 typedef struct LepidaLevel {
   size_t triangle_count; // after the creases are cut; for a primitive it may be a little high
   float edge;            // the longest, in the mesh's units
@@ -33,6 +35,10 @@ typedef struct LepidaLevels {
 bool lepida_levels_plan(const LepidaMesh *mesh, const LepidaCreases *creases, bool with_levels,
                         LepidaLevels *plan, LepidaError *error);
 
-// Returns a reference to the level's mesh, cut at the creases.
+// Returns a reference to the mesh as given, cut at the creases: what `detail = "full"` draws.
+LepidaMesh *lepida_level_given(const LepidaMesh *mesh, const LepidaCreases *creases,
+                               LepidaError *error);
+
+// The same for any level.
 LepidaMesh *lepida_level_build(const LepidaMesh *mesh, const LepidaLevel *level,
                                const LepidaCreases *creases, LepidaError *error);

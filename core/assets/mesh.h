@@ -62,5 +62,10 @@ bool lepida_mesh_finish(LepidaMesh *mesh, LepidaError *error);
 // A finished copy. A transform that mirrors also turns the triangles, so the outside stays outside.
 LepidaMesh *lepida_mesh_transformed(const LepidaMesh *mesh, mat4s transform, LepidaError *error);
 
+// Whether its UVs go outside 0 to 1.
+static inline bool lepida_mesh_leaves_picture(const LepidaMesh *mesh) {
+  return glms_vec2_min(mesh->uv_min) < -1e-4F || glms_vec2_max(mesh->uv_max) > 1.0001F;
+}
+
 // The vertex a fraction `t` of the way from `a` to `b`.
 LepidaVertex lepida_vertex_between(const LepidaVertex *a, const LepidaVertex *b, float t);

@@ -1,7 +1,5 @@
 #include "assets/png.h"
 
-#include "base/file.h"
-
 #include <spng.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,24 +34,34 @@ LepidaTexture *lepida_png_decode(const char *bytes, size_t size, LepidaError *er
   return texture;
 }
 
-bool lepida_png_save(const LepidaTexture *texture, const char *path, LepidaError *error) {
-  struct spng_ihdr header = {
-      .width = (uint32_t)texture->width,
-      .height = (uint32_t)texture->height,
-      .bit_depth = 8,
-      .color_type = SPNG_COLOR_TYPE_TRUECOLOR_ALPHA,
-  };
+static bool encode(struct spng_ihdr header, const void *pixels, size_t pixel_size, LepidaText *file,
+                   LepidaError *error) {
   spng_ctx *encoder = spng_ctx_new(SPNG_CTX_ENCODER);
   int status = encoder ? spng_set_option(encoder, SPNG_ENCODE_TO_BUFFER, 1) : SPNG_EMEM;
   status = status ? status : spng_set_ihdr(encoder, &header);
   status = status ? status
-                  : spng_encode_image(encoder, texture->pixels, lepida_texture_size(texture),
+                  : spng_encode_image(encoder, pixels, pixel_size * header.width * header.height,
                                       SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
   size_t size = 0;
   void *bytes = status ? NULL : spng_get_png_buffer(encoder, &size, &status);
-  const bool ok = bytes ? lepida_file_write(path, bytes, size, error)
-                        : lepida_fail(error, "%s", spng_strerror(status));
+  if (bytes) {
+    lepida_text_append(file, bytes, size);
+  }
+  const bool ok =
+      bytes ? lepida_text_check(file, error) : lepida_fail(error, "%s", spng_strerror(status));
   free(bytes);
   spng_ctx_free(encoder);
   return ok;
+}
+
+bool lepida_png_encode(const LepidaTexture *texture, LepidaText *file, LepidaError *error) {
+  const struct spng_ihdr header = {texture->width, texture->height, 8,
+                                   SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
+  return encode(header, texture->pixels, 4, file, error);
+}
+
+bool lepida_png_encode_deep(const uint16_t (*pixels)[3], size_t width, size_t height,
+                            LepidaText *file, LepidaError *error) {
+  const struct spng_ihdr header = {width, height, 16, SPNG_COLOR_TYPE_TRUECOLOR};
+  return encode(header, pixels, sizeof *pixels, file, error);
 }

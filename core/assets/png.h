@@ -2,7 +2,12 @@
 #pragma once
 
 #include "assets/texture.h"
+#include "base/text.h"
 
 bool lepida_png_recognize(const char *bytes, size_t size);
 LepidaTexture *lepida_png_decode(const char *bytes, size_t size, LepidaError *error);
-bool lepida_png_save(const LepidaTexture *texture, const char *path, LepidaError *error);
+
+// Both append a file's bytes. The second takes red, green and blue of 16 bits each.
+bool lepida_png_encode(const LepidaTexture *texture, LepidaText *file, LepidaError *error);
+bool lepida_png_encode_deep(const uint16_t (*pixels)[3], size_t width, size_t height,
+                            LepidaText *file, LepidaError *error);

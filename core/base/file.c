@@ -97,12 +97,20 @@ static bool fill(const char *path, const void *bytes, size_t size, LepidaError *
   return (fclose(file) == 0 && written) || fail_with_errno(error);
 }
 
-bool lepida_file_write(const char *path, const void *bytes, size_t size, LepidaError *error) {
-  LepidaDraft draft = {0};
-  const bool ok = lepida_draft_begin(&draft, path, error) &&
-                  fill(draft.path.characters, bytes, size, error) &&
-                  lepida_draft_keep(&draft, error);
-  lepida_draft_discard(&draft);
+bool lepida_files_write(const LepidaFile *files, size_t count, LepidaError *error) {
+  LepidaDraft drafts[LEPIDA_MAX_FILES] = {0};
+  bool ok = true;
+  for (size_t i = 0; ok && i < 2 * count; i++) {
+    const LepidaFile *file = &files[i % count];
+    LepidaDraft *draft = &drafts[i % count];
+    ok = i < count ? lepida_draft_begin(draft, file->path, error) &&
+                         fill(draft->path.characters, file->bytes, file->size, error)
+                   : lepida_draft_keep(draft, error);
+    ok = ok || lepida_fail_within(error, "cannot save '%s': ", file->path);
+  }
+  for (size_t i = 0; i < count; i++) {
+    lepida_draft_discard(&drafts[i]);
+  }
   return ok;
 }
 

@@ -23,8 +23,16 @@ bool lepida_draft_keep(LepidaDraft *draft, LepidaError *error);
 // Removes the file, unless it was kept.
 void lepida_draft_discard(LepidaDraft *draft);
 
-// Replaces the file whole or not at all.
-bool lepida_file_write(const char *path, const void *bytes, size_t size, LepidaError *error);
+typedef struct LepidaFile {
+  const char *path;
+  const void *bytes;
+  size_t size;
+} LepidaFile;
+
+enum { LEPIDA_MAX_FILES = 4 };
+
+// Replaces each file whole, and none until all are written. This one's messages name the file.
+bool lepida_files_write(const LepidaFile *files, size_t count, LepidaError *error);
 
 // A number that changes when the file is written, or another takes its name; 0 if there is none.
 uint64_t lepida_file_stamp(const char *path);

@@ -38,13 +38,38 @@ versors lepida_rotation_standing(vec3s up, vec3s forward) {
   return glms_quat_normalize(glms_mat3_quat((mat3s){.col = {left, up, glms_vec3_cross(left, up)}}));
 }
 
-mat4s lepida_transform(vec3s position, vec3s degrees, vec3s scale) {
-  mat4s transform = glms_quat_mat4(lepida_rotation(degrees));
+mat4s lepida_placement_transform(LepidaPlacement placement) {
+  mat4s transform = glms_quat_mat4(placement.rotation);
   for (int axis = 0; axis < 3; axis++) {
-    transform.col[axis] = glms_vec4_scale(transform.col[axis], scale.raw[axis]);
+    transform.col[axis] = glms_vec4_scale(transform.col[axis], placement.scale.raw[axis]);
   }
-  transform.col[3] = glms_vec4(position, 1);
+  transform.col[3] = glms_vec4(placement.translation, 1);
   return transform;
+}
+
+mat4s lepida_transform(vec3s position, vec3s degrees, vec3s scale) {
+  return lepida_placement_transform((LepidaPlacement){position, lepida_rotation(degrees), scale});
+}
+
+// Gram and Schmidt's QR decomposition. An axis that is scaled to nothing is told by the other two.
+LepidaPlacement lepida_transform_split(mat4s transform, mat4s *shear) {
+  const mat3s m = glms_mat4_pick3(transform);
+  const vec3s x = lepida_direction(
+      m.col[0], lepida_direction(glms_vec3_cross(m.col[1], m.col[2]), (vec3s){{1, 0, 0}}));
+  const vec3s aside = glms_vec3_muladds(x, -glms_vec3_dot(x, m.col[2]), m.col[2]);
+  const vec3s z = lepida_direction(glms_vec3_cross(x, m.col[1]),
+                                   lepida_direction(aside, lepida_perpendicular(x)));
+  const mat3s turn = {.col = {x, glms_vec3_cross(z, x), z}};
+  const mat3s upper = glms_mat3_mul(glms_mat3_transpose(turn), m);
+  const vec3s scale = {{upper.m00, upper.m11, upper.m22}};
+  *shear = glms_mat4_identity();
+  for (int column = 1; column < 3; column++) {
+    for (int row = 0; row < column; row++) {
+      shear->raw[column][row] = scale.raw[row] != 0 ? upper.raw[column][row] / scale.raw[row] : 0;
+    }
+  }
+  return (LepidaPlacement){glms_vec3(transform.col[3]), glms_quat_normalize(glms_mat3_quat(turn)),
+                           scale};
 }
 
 mat4s lepida_transform_looking(vec3s position, vec3s forward, vec3s up) {

@@ -35,6 +35,18 @@ mat4s lepida_transform_looking(vec3s position, vec3s forward, vec3s up);
 // What `transform` does to normals, up to their length. It is finite even for a scale of 0.
 mat3s lepida_transform_for_normals(mat4s transform);
 
+// A transform as a scale, then a rotation, then a move. The scale along Z is negative if it
+// mirrors.
+typedef struct LepidaPlacement {
+  vec3s translation;
+  versors rotation;
+  vec3s scale;
+} LepidaPlacement;
+
+// `shear` gets what must come before the placement, to make up the transform.
+LepidaPlacement lepida_transform_split(mat4s transform, mat4s *shear);
+mat4s lepida_placement_transform(LepidaPlacement placement);
+
 bool lepida_transform_mirrors(mat4s transform);
 
 // A bound on how much longer the transform makes anything; exact unless it shears.

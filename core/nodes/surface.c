@@ -24,23 +24,17 @@ static bool check_object(const LepidaRecord *object, LepidaError *error) {
   return true;
 }
 
-// The renderer builds its triangles by the same two calls.
 static bool cut_mesh(LepidaSurface *surface, const LepidaMesh *mesh, const LepidaCreases *creases,
                      LepidaError *error) {
-  bool is_same = surface->cut && surface->source == mesh->resource.serial &&
-                 surface->creases.count == creases->count;
-  for (int i = 0; is_same && i < creases->count; i++) {
-    is_same = surface->creases.u[i] == creases->u[i];
-  }
-  if (is_same) {
+  if (surface->cut && surface->source == mesh->resource.serial &&
+      lepida_creases_equal(&surface->creases, creases)) {
     return true;
   }
   lepida_surface_free(surface);
   surface->source = mesh->resource.serial;
   surface->creases = *creases;
-  LepidaLevels plan;
-  return lepida_levels_plan(mesh, creases, false, &plan, error) &&
-         (surface->cut = lepida_level_build(mesh, &plan.levels[plan.given], creases, error));
+  surface->cut = lepida_level_given(mesh, creases, error);
+  return surface->cut;
 }
 
 static LepidaSkin skin_of(const LepidaRecord *material, double time) {

@@ -128,8 +128,7 @@ static bool prepare_programs(LepidaDrawing *drawing, const LepidaFrame *frame, b
 static LepidaTextureUse use_of_material_texture(const LepidaFigure *figure, bool is_linear) {
   const LepidaValue *cutoff = &figure->material->values[LEPIDA_MATERIAL_CUTOFF];
   const int wrap = lepida_record_integer(figure->material, LEPIDA_MATERIAL_TEXTURE_WRAP);
-  const bool leaves_picture =
-      glms_vec2_min(figure->mesh->uv_min) < -1e-4F || glms_vec2_max(figure->mesh->uv_max) > 1.0001F;
+  const bool leaves_picture = lepida_mesh_leaves_picture(figure->mesh);
   return (LepidaTextureUse){
       .alpha = {cutoff->resource ? 0.5F : (float)cutoff->lanes[0],
                 lepida_material_blend(figure->material) != LEPIDA_BLEND_NONE},

@@ -2,6 +2,7 @@
 // frame to frame, so a steady scene allocates nothing.
 #pragma once
 
+#include "render/capture.h"
 #include "render/cull_kernels.h"
 #include "render/gpu_mesh.h"
 #include "render/gpu_texture.h"

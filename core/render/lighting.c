@@ -5,8 +5,8 @@
 #include "scene/atmosphere.h"
 
 static vec4s as_lit(const LepidaLighting *lighting, vec4s color) {
-  for (int channel = 0; lighting->is_linear && channel < 3; channel++) {
-    color.raw[channel] = lepida_srgb_decode(color.raw[channel]);
+  if (lighting->is_linear) {
+    lepida_srgb_decode_color(color.raw);
   }
   return color;
 }

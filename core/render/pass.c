@@ -100,9 +100,9 @@ void lepida_pass_blend(const LepidaFrame *frame, LepidaTarget *target, LepidaSta
 }
 
 void lepida_pass_capture(const LepidaFrame *frame, const LepidaDrawing *drawing,
-                         vec3s (*vertices)[2]) {
-  const size_t count = drawing->figure.mesh->vertex_count;
-  const GLsizeiptr size = (GLsizeiptr)(count * sizeof *vertices);
+                         const LepidaCapture *capture) {
+  const GLsizeiptr size =
+      (GLsizeiptr)(capture->rows.count * capture->vertex_count * sizeof *capture->vertices);
   const LepidaProgram *program = drawing->programs[LEPIDA_COLOR_PASS][LEPIDA_AS_TRIANGLES];
   GLuint buffer;
   glGenBuffers(1, &buffer);
@@ -110,12 +110,13 @@ void lepida_pass_capture(const LepidaFrame *frame, const LepidaDrawing *drawing,
   glBufferData(GL_TRANSFORM_FEEDBACK_BUFFER, size, NULL, GL_STREAM_READ);
   lepida_drawing_bind(drawing, program, &frame->lighting, &frame->views[0]);
   glUniform1i(program->first_record, 0);
+  glUniform1i(program->copies, 1);
   glBindVertexArray(drawing->mesh->levels[drawing->mesh->plan.given].vertex_array);
   glEnable(GL_RASTERIZER_DISCARD);
   glBeginTransformFeedback(GL_POINTS);
-  glDrawArrays(GL_POINTS, 0, (GLsizei)count);
+  glDrawArraysInstanced(GL_POINTS, 0, (GLsizei)capture->vertex_count, (GLsizei)capture->rows.count);
   glEndTransformFeedback();
   glDisable(GL_RASTERIZER_DISCARD);
-  glGetBufferSubData(GL_TRANSFORM_FEEDBACK_BUFFER, 0, size, vertices);
+  glGetBufferSubData(GL_TRANSFORM_FEEDBACK_BUFFER, 0, size, capture->vertices);
   glDeleteBuffers(1, &buffer);
 }

@@ -14,6 +14,6 @@ void lepida_pass_draw(const LepidaFrame *frame, int view, LepidaStats *stats);
 // Draws those into the target's veil, in their turns.
 void lepida_pass_blend(const LepidaFrame *frame, LepidaTarget *target, LepidaStats *stats);
 
-// Runs the given level's vertices through a capture program, with the first record.
+// Runs the given level's vertices through a capture program, with each of the first records.
 void lepida_pass_capture(const LepidaFrame *frame, const LepidaDrawing *drawing,
-                         vec3s (*vertices)[2]);
+                         const LepidaCapture *capture);

@@ -50,15 +50,16 @@ static void prepare_effect(Writer *writer, int slot) {
   }
 }
 
+static const float UNMOVED[LEPIDA_RECORD_SHEET] = {0, 0, 0, 1, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1};
+
 static void prepare(Writer *writer, const LepidaFrame *frame, const LepidaDrawing *drawing) {
-  static const float unmoved[LEPIDA_RECORD_SCALE] = {0, 0, 0, 1, 0, 0, 0, 1, 1, 1, 1, 1};
   const LepidaFigure *figure = &drawing->figure;
   writer->frame = frame;
   writer->drawing = drawing;
   writer->figure = figure;
   lepida_layout_plan(&figure->stack, drawing->has_looks, &writer->layout);
   memset(writer->shared, 0, (size_t)writer->layout.texels * sizeof(vec4s));
-  memcpy(writer->shared, unmoved, sizeof unmoved);
+  memcpy(writer->shared, UNMOVED, LEPIDA_RECORD_SCALE * sizeof *UNMOVED);
   memset(writer->flight_inputs, -1, sizeof writer->flight_inputs);
   for (int slot = 0; slot < figure->stack.count; slot++) {
     prepare_effect(writer, slot);
@@ -295,21 +296,27 @@ bool lepida_records_upload(LepidaRecords *records, const LepidaFrame *frame, Lep
   return true;
 }
 
-bool lepida_records_upload_one(LepidaRecords *records, const LepidaFrame *frame,
-                               const LepidaDrawing *drawing, size_t row, LepidaError *error) {
+bool lepida_records_upload_captured(LepidaRecords *records, const LepidaFrame *frame,
+                                    const LepidaDrawing *drawing, const LepidaCapture *capture,
+                                    LepidaError *error) {
   Writer writer;
   prepare(&writer, frame, drawing);
-  float *texels = map_texels(records, (size_t)writer.layout.texels, error);
+  const size_t stride = 4 * (size_t)writer.layout.texels;
+  float *texels = map_texels(records, capture->rows.count * stride / 4, error);
   if (!texels) {
     return false;
   }
   if (drawing->figure.swarm) {
     LepidaPoses poses;
-    const Run run = {.rows = {.first = row, .count = 1}, .records = texels};
+    const Run run = {.rows = capture->rows, .stride = stride, .records = texels};
     pose_block(&writer, run.rows, &poses);
     write_run(&writer, &poses, run);
   } else {
-    memcpy(texels, writer.shared, (size_t)writer.layout.texels * sizeof(vec4s));
+    memcpy(texels, writer.shared, stride * sizeof *texels);
+  }
+  for (size_t i = 0; capture->in_own_space && i < capture->rows.count; i++) {
+    memcpy(&texels[i * stride], UNMOVED,
+           (drawing->has_looks ? LEPIDA_RECORD_SHEET : LEPIDA_RECORD_SCALE) * sizeof *UNMOVED);
   }
   glUnmapBuffer(GL_TEXTURE_BUFFER);
   return true;

@@ -12,6 +12,7 @@ typedef struct LepidaRecords {
 // Writes the records of every batch of the frame.
 bool lepida_records_upload(LepidaRecords *records, const LepidaFrame *frame, LepidaError *error);
 
-// Writes just one, at the start: that of an object, or of one row of a swarm.
-bool lepida_records_upload_one(LepidaRecords *records, const LepidaFrame *frame,
-                               const LepidaDrawing *drawing, size_t row, LepidaError *error);
+// Writes only those of a capture, at the start.
+bool lepida_records_upload_captured(LepidaRecords *records, const LepidaFrame *frame,
+                                    const LepidaDrawing *drawing, const LepidaCapture *capture,
+                                    LepidaError *error);

@@ -219,21 +219,22 @@ void lepida_renderer_present(const LepidaRenderer *renderer, int width, int heig
 }
 
 bool lepida_renderer_capture(LepidaRenderer *renderer, const LepidaScene *scene,
-                             const LepidaMember *member, size_t row, LepidaWorkers *workers,
-                             vec3s (*vertices)[2], LepidaError *error) {
+                             const LepidaCapture *capture, LepidaWorkers *workers,
+                             LepidaError *error) {
   LepidaFrame frame = {0};
-  LepidaDrawing drawing;
+  LepidaDrawing drawing = {*capture->figure};
   if (!lepida_frame_begin(&frame, scene, NULL, &renderer->target, workers, error) ||
-      !lepida_figure_describe(scene, member, lepida_member_figure_of(member, row), NULL, workers,
-                              &drawing.figure, error) ||
       !lepida_drawing_prepare(&drawing, &frame, true, &renderer->cache, error) ||
       !lepida_gpu_mesh_need(drawing.mesh, drawing.mesh->plan.given, error) ||
-      !lepida_records_upload_one(&renderer->records, &frame, &drawing, row, error)) {
+      !lepida_records_upload_captured(&renderer->records, &frame, &drawing, capture, error)) {
     return false;
+  }
+  if (capture->in_own_space) {
+    drawing.figure.transform = glms_mat4_identity();
   }
   upload_lighting(renderer, &frame);
   glBindFramebuffer(GL_FRAMEBUFFER, renderer->target.framebuffer);
-  lepida_pass_capture(&frame, &drawing, vertices);
+  lepida_pass_capture(&frame, &drawing, capture);
   return check_gl(error);
 }
 

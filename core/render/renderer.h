@@ -4,6 +4,7 @@
 
 #include "assets/texture.h"
 #include "nodes/camera.h"
+#include "render/capture.h"
 #include "render/gl_state.h"
 #include "render/options.h"
 #include "render/stats.h"
@@ -45,10 +46,9 @@ LepidaStats lepida_renderer_stats(const LepidaRenderer *renderer);
 // Copies the picture to the window's framebuffer, which has this size.
 void lepida_renderer_present(const LepidaRenderer *renderer, int width, int height);
 
-// Runs a member's mesh, as given, through the vertex stage, and writes a world position and then
-// a normal for each vertex. For a swarm, `row` picks the particle.
+// Runs a figure of the scene through the vertex stage. It is no trail.
 bool lepida_renderer_capture(LepidaRenderer *renderer, const LepidaScene *scene,
-                             const LepidaMember *member, size_t row, LepidaWorkers *workers,
-                             vec3s (*vertices)[2], LepidaError *error);
+                             const LepidaCapture *capture, LepidaWorkers *workers,
+                             LepidaError *error);
 
 LepidaDriver lepida_renderer_driver(void);

@@ -60,15 +60,21 @@ end
 
 ---@param command table an argparse command
 ---@param scenes_wanted? integer|string how many scenes it takes, as argparse counts
-local function add_picture_options(command, scenes_wanted)
+local function add_scene_options(command, scenes_wanted)
   command:argument("scene", "A Lua file that returns a scene, or the name of an example.")
     :args(scenes_wanted or 1)
   command:option("--time", "Seconds into the scene.", "0"):argname("T")
     :convert(number_in("--time", 0, 1e9))
-  command:option("--size", "In pixels.", "1280x720"):argname("WxH")
-    :convert(pair_for("--size", "[xX]", "WIDTHxHEIGHT, such as 1280x720"))
   command:option("--set", "A parameter for the script; may be repeated."):argname("NAME=VALUE")
     :count("*"):convert(parse_parameter):action(store_parameter)
+end
+
+---@param command table an argparse command
+---@param scenes_wanted? integer|string
+local function add_picture_options(command, scenes_wanted)
+  add_scene_options(command, scenes_wanted)
+  command:option("--size", "In pixels.", "1280x720"):argname("WxH")
+    :convert(pair_for("--size", "[xX]", "WIDTHxHEIGHT, such as 1280x720"))
   command:option("--samples", "For each pixel; 1 is no anti-aliasing.", "4"):argname("N")
     :convert(number_in("--samples", 1, 32, true))
 end
@@ -90,6 +96,16 @@ local function add_film_options(render)
     :argname("PART"):convert(number_in("--shutter", 0, 1))
   render:flag("--transparent", "Leave out the background and the sky.")
   render:flag("--skip-existing", "Leave files that are there already.")
+end
+
+---@param export table an argparse command
+local function add_export_options(export)
+  export:option("-o --output", "A .glb. (default: the scene's name with .glb)"):argname("OUT")
+  export:option("--fps", "Keyframes a second.", "30"):argname("N")
+    :convert(number_in("--fps", 0, 1000))
+  export:option("--duration", "Seconds of motion. (default: the scene's loop, or 5)"):argname("T")
+    :convert(number_in("--duration", 0, 3600))
+  export:flag("--vat", "Put the motion in vertex animation textures beside the file.")
 end
 
 ---@return table parser
@@ -120,6 +136,10 @@ local function make_parser()
   local render = parser:command("render", "Draw a scene to a picture or a film, with no display.")
   add_picture_options(render)
   add_film_options(render)
+
+  local export = parser:command("export", "Bake a scene's motion for a game engine.")
+  add_scene_options(export)
+  add_export_options(export)
 
   local bench = parser:command("bench", "Measure the storm benchmark.")
   bench:option("--count", "Butterflies; may be repeated. (default: 100000; with --peer, also a "
@@ -158,8 +178,28 @@ function commands.new(options, data)
   require("lepida.starter").write(options.dir, data)
 end
 
+---@param options table
+---@param extension string
+---@return string
+local function output_of(options, extension)
+  return options.output or options.scene:match("[^/]*$"):gsub("%.lua$", "") .. extension
+end
+
+function commands.export(options, data)
+  local output = output_of(options, ".glb")
+  lepida.export {
+    scene = scenes.load(options.scene, data, options.set),
+    output = output,
+    time = options.time,
+    duration = options.duration,
+    fps = options.fps,
+    vat = options.vat,
+  }
+  print(output)
+end
+
 function commands.render(options, data)
-  local output = options.output or options.scene:match("[^/]*$"):gsub("%.lua$", "") .. ".png"
+  local output = output_of(options, ".png")
   local film = {
     scene = scenes.load(options.scene, data, options.set),
     output = output,
@@ -198,6 +238,9 @@ end
 ---@return integer status
 function cli.main(arguments, data)
   local options = make_parser():parse(arguments)
+  lepida.on_warning(function(message)
+    io.stderr:write(problems.describe(message), "\n")
+  end)
   local ok, result = pcall(commands[options.command], options, data)
   if not ok then
     local message = problems.describe(result)

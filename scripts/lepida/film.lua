@@ -98,8 +98,7 @@ local function write(options, plan)
     samples = options.samples,
     transparent = options.transparent,
   }
-  local line <close> =
-    progress.new(plan.last - plan.first + 1, options.progress and native.stderr_is_terminal())
+  local line <close> = progress.new(plan.last - plan.first + 1, options.progress)
   writers[plan.kind] { options = options, plan = plan, renderer = renderer, progress = line }
 end
 

@@ -1761,6 +1761,19 @@ function lepida.renderer(options) end
 ---@param options? lepida.ConfigureOptions
 function lepida.configure(options) end
 
+---@class lepida.ExportOptions
+---@field scene? lepida.Scene # It must be given.
+---@field output? string # A .glb. It must be given.
+---@field time? number # The scene's, at frame 0.
+---@field duration? number # Seconds of motion; 0 is a still. Without it, the scene's `loop`, or 5.
+---@field fps? number # Keyframes a second.
+---@field vat? boolean # Puts the motion in textures beside the file.
+---@field progress? boolean # Shows it on stderr, if that is a terminal.
+
+---Bakes a scene's motion for a game engine. See [export](export.md).
+---@param options? lepida.ExportOptions
+function lepida.export(options) end
+
 ---@class lepida.BoxMeshOptions
 ---@field segments? lepida.Vec|number # Cells across and up each face.
 ---@field size? lepida.Vec|number # Lengths of the sides.

@@ -94,8 +94,8 @@ static void compare(LepidaDisplay *display, const LepidaScene *scene, LepidaWork
   const LepidaMesh *mesh = figure.mesh;
   vec3s(*captured)[2] = made(lepida_allocate(mesh->vertex_count, sizeof *captured, &error));
   must(lepida_display_enter(display, &error));
-  must(lepida_renderer_capture(display->renderer, scene, scene->cast.members, 0, workers, captured,
-                               &error));
+  const LepidaCapture capture = {&figure, {.count = 1}, mesh->vertex_count, .vertices = captured};
+  must(lepida_renderer_capture(display->renderer, scene, &capture, workers, &error));
   lepida_display_leave(display);
 
   const LepidaEffectTwin *twin = figure.stack.definitions[0]->twin;

@@ -1,5 +1,6 @@
 -- One line on a terminal that tells how far a film has got.
 local lepida = require "lepida"
+local native = require "lepida.film.native"
 
 local progress = {}
 
@@ -16,6 +17,7 @@ Progress.__index = Progress
 ---@param is_wanted boolean
 ---@return lepida.film.Progress
 function progress.new(total, is_wanted)
+  is_wanted = is_wanted and native.stderr_is_terminal()
   return setmetatable({ total = total, done = 0, is_wanted = is_wanted }, Progress)
 end
 

@@ -1,0 +1,226 @@
+#include "bake/bake.h"
+
+#include "base/kernel_math.h"
+#include "particles/variation.h"
+
+// The most vertices that are captured at once, unless one mesh has more.
+enum { CAPTURE_SIZE = 1 << 20 };
+
+static void destroy(LepidaResource *resource) {
+  LepidaBake *bake = (LepidaBake *)resource;
+  for (size_t i = 0; i < bake->part_count; i++) {
+    lepida_part_free(&bake->parts[i]);
+  }
+  lepida_free(bake->parts);
+  lepida_free(bake->shapes);
+}
+
+LepidaBake *lepida_bake_new(size_t most_targets, LepidaError *error) {
+  static const LepidaType type = {.name = "bake", .family = "bake", .destroy = destroy};
+  LepidaBake *bake = lepida_resource_new(&type, sizeof *bake, error);
+  if (bake) {
+    bake->most_targets = most_targets;
+  }
+  return bake;
+}
+
+// The recording of one figure in one frame.
+typedef struct Take {
+  LepidaBake *bake;
+  const LepidaScene *scene;
+  LepidaRenderer *renderer;
+  LepidaWorkers *workers;
+  LepidaLens lens;
+  LepidaFigure figure;
+} Take;
+
+static LepidaPart *find_part(const Take *take, size_t row, LepidaError *error) {
+  LepidaBake *bake = take->bake;
+  const LepidaFigure *figure = &take->figure;
+  const LepidaCreases creases = lepida_stack_creases(&figure->stack);
+  const LepidaTexture *texture =
+      lepida_value_asset(&figure->textures, lepida_swarm_pick(figure->swarm, row, &figure->textures,
+                                                              LEPIDA_PURPOSE_TEXTURE));
+  for (LepidaPart *part = bake->parts; part < bake->parts + bake->part_count; part++) {
+    if (part->node == figure->node && part->material == figure->material &&
+        part->given == figure->mesh && part->texture == texture &&
+        lepida_creases_equal(&part->creases, &creases)) {
+      return part;
+    }
+  }
+  const LepidaMesh *mesh = LEPIDA_RESERVE(bake->parts, bake->part_count + 1, error)
+                               ? lepida_level_given(figure->mesh, &creases, error)
+                               : NULL;
+  if (!mesh) {
+    return NULL;
+  }
+  bake->parts[bake->part_count] = (LepidaPart){
+      .node = lepida_retain(figure->node),
+      .material = lepida_retain(figure->material),
+      .given = lepida_retain(figure->mesh),
+      .texture = lepida_retain(texture),
+      .mesh = mesh,
+      .creases = creases,
+      .morphs = {.rest = mesh, .most = bake->most_targets},
+  };
+  return &bake->parts[bake->part_count++];
+}
+
+static bool check_size(const LepidaBake *bake, LepidaError *error) {
+  if (bake->track_count > LEPIDA_MAX_TRACKS) {
+    return lepida_fail(error, "an export has at most %d objects and particles in all its time",
+                       LEPIDA_MAX_TRACKS);
+  }
+  return (bake->key_count <= LEPIDA_MAX_KEYFRAMES && bake->weight_count <= LEPIDA_MAX_WEIGHTS) ||
+         lepida_fail(error, "an export has at most %d keyframes, with %d morph weights among them",
+                     LEPIDA_MAX_KEYFRAMES, LEPIDA_MAX_WEIGHTS);
+}
+
+// No node of a file can be sheared, so that goes into the shape, which may have been NULL.
+static LepidaMorphVertex *shear_shape(LepidaBake *bake, const LepidaMesh *mesh, mat4s shear,
+                                      LepidaMorphVertex *shape) {
+  if (fabsf(shear.m10) + fabsf(shear.m20) + fabsf(shear.m21) < 2e-5F) {
+    return shape;
+  }
+  const mat3s for_normals = lepida_transform_for_normals(shear);
+  LepidaMorphVertex *sheared = shape ? shape : bake->shapes;
+  for (size_t i = 0; i < mesh->vertex_count; i++) {
+    const vec3s normal = shape ? shape[i][1] : mesh->vertices[i].normal;
+    sheared[i][0] = lepida_transform_point(shear, shape ? shape[i][0] : mesh->vertices[i].position);
+    sheared[i][1] = lepida_direction(glms_mat3_mulv(for_normals, normal), normal);
+  }
+  return sheared;
+}
+
+static bool record_one(const Take *take, size_t row, mat4s transform, vec4s color,
+                       LepidaMorphVertex *shape, LepidaError *error) {
+  LepidaBake *bake = take->bake;
+  LepidaPart *part = find_part(take, row, error);
+  if (!part) {
+    return false;
+  }
+  if (!isfinite(lepida_transform_stretch(transform) + glms_vec4_norm(transform.col[3]))) {
+    return lepida_fail(error, "it is too large or too far away for single precision");
+  }
+  mat4s shear;
+  const LepidaKeyframe key = {bake->frame_count, lepida_transform_split(transform, &shear), color};
+  const uint64_t id = take->figure.swarm ? take->figure.swarm->columns.id[row] : 0;
+  bake->track_count -= part->track_count;
+  bake->weight_count -= part->weight_count;
+  const bool ok =
+      lepida_part_record(part, id, key, shear_shape(bake, part->mesh, shear, shape), error);
+  bake->track_count += part->track_count;
+  bake->weight_count += part->weight_count;
+  bake->key_count++;
+  return ok && check_size(bake, error);
+}
+
+static mat4s transform_of(const Take *take, const LepidaPoses *poses, size_t i) {
+  const vec3s axis = lepida_pose_vec3(poses->rotation, i);
+  const vec3s scale = lepida_swarm_has_scales(take->figure.swarm)
+                          ? lepida_pose_vec3(poses->scale, i)
+                          : glms_vec3_one();
+  const LepidaPlacement own = {lepida_pose_vec3(poses->position, i),
+                               {{axis.x, axis.y, axis.z, poses->rotation[3][i]}},
+                               glms_vec3_scale(scale, poses->size[i])};
+  return glms_mat4_mul(take->figure.transform, lepida_placement_transform(own));
+}
+
+static bool is_shown(const LepidaFigure *figure, size_t row) {
+  return !figure->swarm ||
+         (lepida_columns_alive(&figure->swarm->columns, row) &&
+          lepida_swarm_pick(figure->swarm, row, &figure->node->values[LEPIDA_OBJECT_MESH],
+                            LEPIDA_PURPOSE_MESH) == figure->variant);
+}
+
+static bool record_rows(const Take *take, LepidaCapture capture, LepidaError *error) {
+  const LepidaFigure *figure = &take->figure;
+  const bool deforms = lepida_stack_has_hook(&figure->stack, LEPIDA_HOOK_VERTEX);
+  if (!LEPIDA_RESERVE(take->bake->shapes, capture.rows.count * capture.vertex_count, error)) {
+    return false;
+  }
+  capture.vertices = deforms ? take->bake->shapes : NULL;
+  if (deforms &&
+      !lepida_renderer_capture(take->renderer, take->scene, &capture, take->workers, error)) {
+    return false;
+  }
+  if (!figure->swarm) {
+    return record_one(take, 0, figure->transform, glms_vec4_one(), capture.vertices, error);
+  }
+  const LepidaSimd simd = lepida_workers_simd(take->workers);
+  const LepidaViewer viewer = lepida_swarm_viewer(figure->swarm, &take->lens);
+  LepidaPoses poses;
+  lepida_swarm_locate(figure->swarm, capture.rows, simd, &poses);
+  lepida_swarm_dress(figure->swarm, capture.rows, &viewer, simd, &poses);
+  lepida_swarm_draw_back(figure->swarm, capture.rows, simd, &poses);
+  bool ok = true;
+  for (size_t i = 0, row = capture.rows.first; ok && i < capture.rows.count; i++, row++) {
+    ok = !is_shown(figure, row) ||
+         record_one(take, row, transform_of(take, &poses, i),
+                    glms_vec4(lepida_pose_vec3(poses.color, i), poses.color[3][i]),
+                    deforms ? &capture.vertices[i * capture.vertex_count] : NULL, error);
+  }
+  return ok;
+}
+
+static bool record_figure(const Take *take, LepidaError *error) {
+  const LepidaFigure *figure = &take->figure;
+  const size_t rows = figure->swarm ? figure->swarm->columns.rows : 1;
+  if (figure->is_trail || lepida_record_integer(figure->material, LEPIDA_MATERIAL_SHADING) ==
+                              LEPIDA_SHADING_SHADOW_CATCHER) {
+    return true;
+  }
+  if (figure->swarm && lepida_swarm_count(figure->swarm) > LEPIDA_MAX_TRACKS) {
+    return lepida_fail(error, "it has %zu particles, and an export has at most %d",
+                       lepida_swarm_count(figure->swarm), LEPIDA_MAX_TRACKS);
+  }
+  for (size_t row = 0; row < rows;) {
+    if (!is_shown(figure, row)) {
+      row++;
+      continue;
+    }
+    const LepidaPart *part = find_part(take, row, error);
+    if (!part) {
+      return false;
+    }
+    const size_t vertices = part->mesh->vertex_count;
+    const size_t most = LEPIDA_CLAMP(CAPTURE_SIZE / vertices, 1, LEPIDA_BLOCK);
+    const LepidaBlock block = {.first = row, .count = LEPIDA_MIN(rows - row, most)};
+    if (!record_rows(take, (LepidaCapture){figure, block, vertices, .in_own_space = true}, error)) {
+      return false;
+    }
+    row += block.count;
+  }
+  return true;
+}
+
+bool lepida_bake_record(LepidaBake *bake, const LepidaScene *scene, LepidaRenderer *renderer,
+                        LepidaWorkers *workers, LepidaError *error) {
+  Take take = {bake, scene, renderer, workers};
+  if (!lepida_scene_lens(scene, 1, workers, &take.lens, error)) {
+    return false;
+  }
+  for (size_t i = 0; i < scene->cast.count; i++) {
+    const LepidaMember *member = &scene->cast.members[i];
+    const size_t count =
+        lepida_node_is_visible(member->node) ? lepida_member_figure_count(member) : 0;
+    for (size_t index = 0; index < count; index++) {
+      char words[96];
+      if (!lepida_figure_describe(scene, member, index, NULL, workers, &take.figure, error)) {
+        return false;
+      }
+      if (!record_figure(&take, error)) {
+        return lepida_fail_within(error, "%s: ", lepida_node_describe(member->node, words));
+      }
+    }
+  }
+  bake->frame_count++;
+  return true;
+}
+
+void lepida_bake_finish(LepidaBake *bake) {
+  for (size_t i = 0; !bake->is_finished && i < bake->part_count; i++) {
+    lepida_part_finish(&bake->parts[i]);
+  }
+  bake->is_finished = true;
+}
