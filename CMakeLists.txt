@@ -16,7 +16,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(Threads REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET egl glfw3 libedit spng)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET egl glfw3 libedit spng libturbojpeg libexif assimp)
 pkg_check_modules(CGLM REQUIRED cglm) # its headers only
 pkg_check_modules(LUA REQUIRED lua5.4) # its headers only: the host has the interpreter
 find_program(LUA_PROGRAM lua5.4 REQUIRED)

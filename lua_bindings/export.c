@@ -1,5 +1,5 @@
 // `lepida.export`, whose work is done by scripts/lepida/export.lua, and what that needs from C.
-#include "assets/png.h"
+#include "assets/formats/png.h"
 #include "base/file.h"
 #include "gltf_arrays.h"
 #include "handle.h"

@@ -1,5 +1,4 @@
 // lepida.mesh
-#include "assets/files.h"
 #include "assets/primitives.h"
 #include "handle.h"
 #include "module.h"
@@ -104,15 +103,6 @@ static int from_lists(lua_State *L) {
   return 1;
 }
 
-static int from_file(lua_State *L) {
-  const char *path =
-      lepida_lua_push_asset_path(L, lepida_lua_check_text(L, 1, "mesh.load: the path"));
-  LepidaError error;
-  lepida_lua_push_empty_handle(L);
-  lepida_lua_adopt(L, lepida_mesh_load(path, &error), &error);
-  return 1;
-}
-
 static int from_primitive(lua_State *L) {
   const LepidaSchema *schema = lua_touserdata(L, lua_upvalueindex(1));
   const LepidaPrimitive primitive = lepida_primitive_describe(lepida_lua_push_record(L, schema, 1));
@@ -193,9 +183,8 @@ const LepidaClass lepida_mesh_class = {
 };
 
 void lepida_lua_open_meshes(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"mesh.new", from_lists}, {"mesh.load", from_file}, {NULL, NULL}};
-  lepida_lua_export_functions(L, functions);
+  lua_pushcfunction(L, from_lists);
+  lepida_lua_export(L, "mesh.new");
   for (const LepidaSchema *const *schema = lepida_primitive_schemas; *schema; schema++) {
     lua_pushlightuserdata(L, (void *)*schema);
     lua_pushcclosure(L, from_primitive, 1);

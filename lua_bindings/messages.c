@@ -84,6 +84,14 @@ const char *lepida_lua_describe(lua_State *L, int index, char words[64]) {
   return words;
 }
 
+void lepida_lua_note_asset(lua_State *L, const char *path) {
+  if (lua_getfield(L, LUA_REGISTRYINDEX, ASSET_HANDLER) == LUA_TFUNCTION) {
+    lua_pushstring(L, path);
+    lua_call(L, 1, 1);
+  }
+  lua_pop(L, 1);
+}
+
 const char *lepida_lua_push_asset_path(lua_State *L, const char *path) {
   lua_Debug script;
   const bool in_file = path[0] != '/' && find_script(L, &script) && script.source[0] == '@';
@@ -91,13 +99,8 @@ const char *lepida_lua_push_asset_path(lua_State *L, const char *path) {
   lua_pushlstring(L, slash ? script.source + 1 : "", slash ? (size_t)(slash - script.source) : 0);
   lua_pushstring(L, path);
   lua_concat(L, 2);
-  const int top = lua_gettop(L);
-  if (lua_getfield(L, LUA_REGISTRYINDEX, ASSET_HANDLER) == LUA_TFUNCTION) {
-    lua_pushvalue(L, top);
-    lua_call(L, 1, 0);
-  }
-  lua_settop(L, top);
-  return lua_tostring(L, top);
+  lepida_lua_note_asset(L, lua_tostring(L, -1));
+  return lua_tostring(L, -1);
 }
 
 int lepida_lua_on_asset(lua_State *L) {

@@ -33,5 +33,8 @@ const char *lepida_lua_describe(lua_State *L, int index, char words[64]);
 // Pushes and returns the path of an asset, taking a relative one from the calling script's folder.
 const char *lepida_lua_push_asset_path(lua_State *L, const char *path);
 
-// `on_asset(handler)`: the handler gets each such path before the file is read. Returns the last.
+// Tells the handler of assets of a file that one names.
+void lepida_lua_note_asset(lua_State *L, const char *path);
+
+// `on_asset(handler)`: the handler gets the path of each asset. Returns the last handler.
 int lepida_lua_on_asset(lua_State *L);

@@ -178,6 +178,7 @@ __attribute__((visibility("default"))) int luaopen_lepida(lua_State *L) {
   lepida_lua_open_curves(L);
   lepida_lua_open_alternatives(L);
   lepida_lua_open_meshes(L);
+  lepida_lua_open_models(L);
   lepida_lua_open_textures(L);
   lepida_lua_open_effects(L);
   lepida_lua_open_renderers(L);

@@ -52,6 +52,7 @@ void lepida_lua_open_vectors(lua_State *L);
 void lepida_lua_open_curves(lua_State *L);
 void lepida_lua_open_alternatives(lua_State *L);
 void lepida_lua_open_meshes(lua_State *L);
+void lepida_lua_open_models(lua_State *L);
 void lepida_lua_open_textures(lua_State *L);
 void lepida_lua_open_effects(lua_State *L);
 void lepida_lua_open_renderers(lua_State *L);

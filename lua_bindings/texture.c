@@ -1,7 +1,7 @@
 // lepida.texture
 #include "assets/butterfly/butterfly.h"
 #include "assets/difference.h"
-#include "assets/files.h"
+#include "assets/formats/files.h"
 #include "assets/glow.h"
 #include "handle.h"
 #include "module.h"

@@ -102,9 +102,5 @@ LepidaMesh *lepida_mesh_cut(const LepidaMesh *mesh, float u, LepidaError *error)
   }
   lepida_free(cut.copies[0].slots);
   lepida_free(cut.copies[1].slots);
-  if (!ok || !lepida_mesh_finish(cut.mesh, error)) {
-    lepida_release(cut.mesh);
-    return NULL;
-  }
-  return cut.mesh;
+  return lepida_mesh_finished(cut.mesh, ok, error);
 }

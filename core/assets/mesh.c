@@ -85,7 +85,8 @@ bool lepida_mesh_finish(LepidaMesh *mesh, LepidaError *error) {
     vertex->normal = lepida_direction(vertex->normal, ZERO);
     lacks_normals |= glms_vec3_eq(vertex->normal, 0);
     mesh->bounds = lepida_box_with_point(mesh->bounds, vertex->position);
-    mesh->radius = glm_max(mesh->radius, glms_vec3_norm(vertex->position));
+    const float distance = glms_vec3_norm(vertex->position);
+    mesh->radius = isnan(distance) ? INFINITY : glm_max(mesh->radius, distance);
     mesh->uv_min = glms_vec2_minv(mesh->uv_min, vertex->uv);
     mesh->uv_max = glms_vec2_maxv(mesh->uv_max, vertex->uv);
     for (int channel = 0; channel < 4; channel++) {
@@ -96,6 +97,14 @@ bool lepida_mesh_finish(LepidaMesh *mesh, LepidaError *error) {
     return lepida_fail(error, "a vertex lies too far from the origin for single precision");
   }
   return !lacks_normals || fill_missing_normals(mesh, error);
+}
+
+LepidaMesh *lepida_mesh_finished(LepidaMesh *mesh, bool ok, LepidaError *error) {
+  if (mesh && ok && lepida_mesh_finish(mesh, error)) {
+    return mesh;
+  }
+  lepida_release(mesh);
+  return NULL;
 }
 
 LepidaMesh *lepida_mesh_transformed(const LepidaMesh *mesh, mat4s transform, LepidaError *error) {
@@ -118,11 +127,7 @@ LepidaMesh *lepida_mesh_transformed(const LepidaMesh *mesh, mat4s transform, Lep
   }
   copy->primitive = mesh->primitive;
   copy->primitive.transform = glms_mat4_mul(transform, mesh->primitive.transform);
-  if (!lepida_mesh_finish(copy, error)) {
-    lepida_release(copy);
-    return NULL;
-  }
-  return copy;
+  return lepida_mesh_finished(copy, true, error);
 }
 
 LepidaVertex lepida_vertex_between(const LepidaVertex *a, const LepidaVertex *b, float t) {

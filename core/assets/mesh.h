@@ -59,6 +59,10 @@ bool lepida_mesh_check_size(size_t vertex_count, size_t triangle_count, LepidaEr
 // - Every number must be finite and every index in range.
 bool lepida_mesh_finish(LepidaMesh *mesh, LepidaError *error);
 
+// The end of making a mesh: if `ok` and it can be finished it is returned, and else released.
+// It may be NULL.
+LepidaMesh *lepida_mesh_finished(LepidaMesh *mesh, bool ok, LepidaError *error);
+
 // A finished copy. A transform that mirrors also turns the triangles, so the outside stays outside.
 LepidaMesh *lepida_mesh_transformed(const LepidaMesh *mesh, mat4s transform, LepidaError *error);
 

@@ -95,11 +95,7 @@ LepidaMesh *lepida_mesh_compact(const LepidaMesh *mesh, LepidaError *error) {
   memcpy(copy->vertices, mesh->vertices, mesh->vertex_count * sizeof *mesh->vertices);
   memcpy(copy->indices, mesh->indices, 3 * mesh->triangle_count * sizeof *mesh->indices);
   drop_unused_vertices(copy);
-  if (!lepida_mesh_finish(copy, error)) {
-    lepida_release(copy);
-    return NULL;
-  }
-  return copy;
+  return lepida_mesh_finished(copy, true, error);
 }
 
 static size_t reduce(const LepidaMesh *mesh, LepidaKeep keep, size_t target, uint32_t *indices) {

@@ -40,11 +40,7 @@ LepidaMesh *lepida_mesh_subdivide(const LepidaMesh *mesh, LepidaError *error) {
     split_triangles(mesh, &edges, fine);
   }
   lepida_free(edges.slots);
-  if (!ok || !lepida_mesh_finish(fine, error)) {
-    lepida_release(fine);
-    return NULL;
-  }
-  return fine;
+  return lepida_mesh_finished(fine, ok, error);
 }
 
 float lepida_mesh_longest_edge(const LepidaMesh *mesh) {

@@ -1,6 +1,6 @@
 #include "bake/vat.h"
 
-#include "assets/png.h"
+#include "assets/formats/png.h"
 #include "base/kernel_math.h"
 
 // A track in one frame.
@@ -128,9 +128,5 @@ LepidaMesh *lepida_vat_mesh(const LepidaPart *part, LepidaError *error) {
           (uint32_t)(t * each->vertex_count) + each->indices[mirrors ? count - 1 - i : i];
     }
   }
-  if (mesh && !lepida_mesh_finish(mesh, error)) {
-    lepida_release(mesh);
-    return NULL;
-  }
-  return mesh;
+  return lepida_mesh_finished(mesh, true, error);
 }

@@ -43,6 +43,11 @@ bool lepida_text_check(const LepidaText *text, LepidaError *error) {
   return !text->failed || lepida_fail(error, "out of memory while building text");
 }
 
+void lepida_text_clear(LepidaText *text) {
+  text->length = 0;
+  extend(text, 0);
+}
+
 void lepida_text_free(LepidaText *text) {
   lepida_free(text->characters);
   *text = (LepidaText){0};

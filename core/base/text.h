@@ -13,6 +13,9 @@ typedef struct LepidaText {
 void lepida_text_append(LepidaText *text, const char *characters, size_t length);
 void lepida_text_print(LepidaText *text, const char *format, ...) LEPIDA_PRINTF(2, 3);
 bool lepida_text_check(const LepidaText *text, LepidaError *error);
+
+// Empties it and keeps its room. Unless it has failed, it then has characters.
+void lepida_text_clear(LepidaText *text);
 void lepida_text_free(LepidaText *text);
 
 typedef struct LepidaString {

@@ -1,4 +1,4 @@
-#include "assets/obj/obj.h"
+#include "assets/formats/obj/obj.h"
 
 #include "base/kernel_math.h"
 #include "base/memory.h"
@@ -23,7 +23,7 @@
 
 static LepidaMesh *read_obj(const char *text) {
   LepidaError error;
-  LepidaMesh *mesh = lepida_obj_read(text, strlen(text), &error);
+  LepidaMesh *mesh = lepida_obj_read(text, strlen(text), NULL, &error);
   if (!mesh) {
     fail_msg("%s, in:\n%.200s", error.message, text);
     abort();
@@ -34,7 +34,7 @@ static LepidaMesh *read_obj(const char *text) {
 static void assert_bytes_refused(const char *text, size_t size, const char *start,
                                  const char *part) {
   LepidaError error;
-  assert_null(lepida_obj_read(text, size, &error));
+  assert_null(lepida_obj_read(text, size, NULL, &error));
   if (strncmp(error.message, start, strlen(start)) != 0 || !strstr(error.message, part)) {
     fail_msg("expected '%s' and '%s' in: %s", start, part, error.message);
   }

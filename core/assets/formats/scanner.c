@@ -1,4 +1,4 @@
-#include "assets/obj/scanner.h"
+#include "assets/formats/scanner.h"
 
 #include "base/memory.h"
 
@@ -95,15 +95,45 @@ bool lepida_scanner_find_statement(LepidaScanner *scanner) {
   return true;
 }
 
+// A name such as C:\models\ must not swallow the statement below it.
+static void pass_word(LepidaScanner *scanner) {
+  lepida_scanner_word(scanner);
+  const char *next = continuation(scanner->at);
+  if (next && is_letter(*after_blanks(next))) {
+    scanner->at++;
+  }
+}
+
 void lepida_scanner_skip_statement(LepidaScanner *scanner) {
   while (lepida_scanner_find_word(scanner)) {
-    lepida_scanner_word(scanner);
-    // A name such as C:\models\ must not swallow the statement below it.
-    const char *next = continuation(scanner->at);
-    if (next && is_letter(*after_blanks(next))) {
-      scanner->at++;
-    }
+    pass_word(scanner);
   }
+}
+
+bool lepida_scanner_name(LepidaScanner *scanner, LepidaText *name, LepidaError *error) {
+  lepida_text_clear(name);
+  for (LepidaScanner last = *scanner;; last = *scanner) {
+    const bool has_word = lepida_scanner_find_word(scanner);
+    const char *word = scanner->at;
+    const bool is_joined = word == last.at && name->length > 0;
+    if (!has_word &&
+        !(*word == '#' && (is_digit(word[1]) || (is_joined && !ends_word(word + 1))))) {
+      break;
+    }
+    if (name->length > 0) {
+      lepida_text_print(name, "%*s", scanner->line == last.line ? (int)(word - last.at) : 1, "");
+    }
+    scanner->at += !has_word;
+    pass_word(scanner);
+    lepida_text_append(name, word, (size_t)(scanner->at - word));
+  }
+  if (name->length >= 2 && name->characters[0] == '"' &&
+      name->characters[name->length - 1] == '"') {
+    name->length -= 2;
+    memmove(name->characters, name->characters + 1, name->length);
+    name->characters[name->length] = '\0';
+  }
+  return lepida_text_check(name, error);
 }
 
 bool lepida_scanner_is_exhausted(const LepidaScanner *scanner) {

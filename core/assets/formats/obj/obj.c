@@ -1,9 +1,9 @@
 // Follows appendix B1 of the manual of Wavefront's Advanced Visualizer, and MeshLab for colours.
-#include "assets/obj/obj.h"
+#include "assets/formats/obj/obj.h"
 
-#include "assets/obj/polygons.h"
-#include "assets/obj/scanner.h"
-#include "assets/obj/smoothing.h"
+#include "assets/formats/obj/polygons.h"
+#include "assets/formats/obj/smoothing.h"
+#include "assets/formats/scanner.h"
 #include "base/memory.h"
 
 // x, y, z, red, green, blue and alpha.
@@ -22,6 +22,10 @@ typedef struct Reader {
   uint32_t group;
   size_t unmet_lines[3]; // by kind: a line with an index that was dropped, or 0
   float brightest[2];    // the largest colour channel, and the largest alpha
+
+  LepidaObjContents *contents; // or NULL, and then the rest is unused
+  LepidaText object, part, material;
+  bool begins_run;
 } Reader;
 
 typedef struct Numbers {
@@ -178,6 +182,27 @@ static bool read_corner(Reader *reader, LepidaCorner *corner, unsigned *shape, L
   return true;
 }
 
+static bool extend_run(Reader *reader, size_t first, LepidaError *error) {
+  LepidaObjContents *contents = reader->contents;
+  if (reader->begins_run) {
+    const LepidaText *part = reader->part.length > 0 ? &reader->part : &reader->object;
+    const LepidaObjRun run = {
+        .first = first,
+        .group = lepida_names_add(&contents->groups, part->length ? part->characters : "", error),
+        .material =
+            lepida_names_add(&contents->materials,
+                             reader->material.length ? reader->material.characters : "", error)};
+    if (run.group == LEPIDA_NO_NAME || run.material == LEPIDA_NO_NAME ||
+        !LEPIDA_RESERVE(contents->runs, contents->run_count + 1, error)) {
+      return false;
+    }
+    contents->runs[contents->run_count++] = run;
+    reader->begins_run = false;
+  }
+  contents->runs[contents->run_count - 1].count += reader->polygons.triangle_count - first;
+  return true;
+}
+
 static bool read_face(Reader *reader, LepidaError *error) {
   LepidaPolygons *polygons = &reader->polygons;
   unsigned previous_shape = 0;
@@ -193,7 +218,9 @@ static bool read_face(Reader *reader, LepidaError *error) {
   if (previous_shape > shape && lepida_scanner_is_exhausted(&reader->scanner)) {
     return lepida_fail(error, "the last corner has fewer indices than the one before it");
   }
-  return lepida_polygons_close_face(polygons, reader->group, error);
+  const size_t first = polygons->triangle_count;
+  return lepida_polygons_close_face(polygons, reader->group, error) &&
+         (!reader->contents || extend_run(reader, first, error));
 }
 
 static bool read_group(Reader *reader, LepidaError *error) {
@@ -223,6 +250,33 @@ static bool could_be_keyword(LepidaWord word) {
          lepida_word_is(word, "curv2");
 }
 
+static bool read_library(Reader *reader, LepidaError *error) {
+  LepidaText name = {0};
+  const bool ok =
+      lepida_scanner_name(&reader->scanner, &name, error) &&
+      lepida_names_add(&reader->contents->libraries, name.characters, error) != LEPIDA_NO_NAME;
+  lepida_text_free(&name);
+  return ok;
+}
+
+// Any statement that is not geometry.
+static bool read_naming(Reader *reader, LepidaWord keyword, LepidaError *error) {
+  LepidaText *name = lepida_word_is(keyword, "o")        ? &reader->object
+                     : lepida_word_is(keyword, "g")      ? &reader->part
+                     : lepida_word_is(keyword, "usemtl") ? &reader->material
+                                                         : NULL;
+  if (reader->contents && lepida_word_is(keyword, "mtllib")) {
+    return read_library(reader, error);
+  }
+  if (!reader->contents || !name) {
+    lepida_scanner_skip_statement(&reader->scanner);
+    return true;
+  }
+  reader->begins_run = true;
+  reader->part.length *= name != &reader->object;
+  return lepida_scanner_name(&reader->scanner, name, error);
+}
+
 static bool read_statement(Reader *reader, LepidaError *error) {
   const LepidaWord keyword = lepida_scanner_word(&reader->scanner);
   if (lepida_word_is(keyword, "v")) {
@@ -244,8 +298,7 @@ static bool read_statement(Reader *reader, LepidaError *error) {
     lepida_word_blame(keyword.characters, "is not an OBJ statement", error);
     return false;
   }
-  lepida_scanner_skip_statement(&reader->scanner);
-  return true;
+  return read_naming(reader, keyword, error);
 }
 
 static bool read_text(Reader *reader, const char *text, size_t size, LepidaError *error) {
@@ -266,13 +319,24 @@ static bool read_text(Reader *reader, const char *text, size_t size, LepidaError
          lepida_fail(error, "the file has no faces; points, lines and curves are not read");
 }
 
-LepidaMesh *lepida_obj_read(const char *text, size_t size, LepidaError *error) {
-  Reader reader = {0};
+LepidaMesh *lepida_obj_read(const char *text, size_t size, LepidaObjContents *contents,
+                            LepidaError *error) {
+  Reader reader = {.contents = contents, .begins_run = true};
   LepidaMesh *mesh = NULL;
   if (read_text(&reader, text, size, error) && lepida_smooth_normals(&reader.polygons, error)) {
     scale_colors(&reader);
     mesh = lepida_polygons_weld(&reader.polygons, error);
   }
   lepida_polygons_free(&reader.polygons);
+  lepida_text_free(&reader.object);
+  lepida_text_free(&reader.part);
+  lepida_text_free(&reader.material);
   return mesh;
+}
+
+void lepida_obj_contents_free(LepidaObjContents *contents) {
+  lepida_names_free(&contents->groups);
+  lepida_names_free(&contents->materials);
+  lepida_names_free(&contents->libraries);
+  lepida_free(contents->runs);
 }

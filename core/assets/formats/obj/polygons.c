@@ -1,6 +1,6 @@
-#include "assets/obj/polygons.h"
+#include "assets/formats/obj/polygons.h"
 
-#include "assets/obj/triangulate.h"
+#include "assets/formats/obj/triangulate.h"
 #include "base/memory.h"
 #include "base/random.h"
 
@@ -153,11 +153,7 @@ LepidaMesh *lepida_polygons_weld(LepidaPolygons *polygons, LepidaError *error) {
     }
   }
   lepida_free(welder.vertices);
-  if (mesh && !lepida_mesh_finish(mesh, error)) {
-    lepida_release(mesh);
-    return NULL;
-  }
-  return mesh;
+  return lepida_mesh_finished(mesh, true, error);
 }
 
 void lepida_polygons_free(LepidaPolygons *polygons) {

@@ -1,4 +1,4 @@
-#include "assets/png.h"
+#include "assets/formats/png.h"
 
 #include <spng.h>
 #include <stdlib.h>

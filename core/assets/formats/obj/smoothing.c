@@ -1,6 +1,6 @@
 // The faces around each position are joined into patches, and each patch gets one normal, weighted
 // by angle: Thürmer and Wüthrich, "Computing Vertex Normals from Polygonal Facets", 1998.
-#include "assets/obj/smoothing.h"
+#include "assets/formats/obj/smoothing.h"
 
 #include "base/kernel_math.h"
 #include "base/memory.h"

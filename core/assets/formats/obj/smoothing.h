@@ -1,7 +1,7 @@
 // Normals for the corners of polygons that came without any.
 #pragma once
 
-#include "assets/obj/polygons.h"
+#include "assets/formats/obj/polygons.h"
 
 // Gives a normal to each corner that has none, or a zero one. UV seams make no difference.
 // - With groups, the faces of one group are smooth wherever they share a position.

@@ -1,9 +1,0 @@
-// Meshes and textures from and to files: picks the format, and names the file in every message.
-#pragma once
-
-#include "assets/mesh.h"
-#include "assets/texture.h"
-
-LepidaMesh *lepida_mesh_load(const char *path, LepidaError *error);
-LepidaTexture *lepida_texture_load(const char *path, LepidaError *error);
-bool lepida_texture_save(const LepidaTexture *texture, const char *path, LepidaError *error);
