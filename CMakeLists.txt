@@ -16,7 +16,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(Threads REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET egl glfw3 libedit spng libturbojpeg libexif assimp)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET egl glfw3 libedit spng libturbojpeg libexif jansson assimp)
 pkg_check_modules(CGLM REQUIRED cglm) # its headers only
 pkg_check_modules(LUA REQUIRED lua5.4) # its headers only: the host has the interpreter
 find_program(LUA_PROGRAM lua5.4 REQUIRED)
@@ -56,7 +56,7 @@ target_compile_definitions(settings INTERFACE _GNU_SOURCE CGLM_ALL_UNALIGNED)
 target_include_directories(settings INTERFACE core)
 target_include_directories(settings SYSTEM INTERFACE ${CGLM_INCLUDE_DIRS})
 target_link_libraries(settings INTERFACE
-  glad PkgConfig::LIBRARIES meshoptimizer::meshoptimizer Threads::Threads m)
+  glad PkgConfig::LIBRARIES meshoptimizer::meshoptimizer Threads::Threads resolv m)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.c)
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS core/*_kernels.c)

@@ -56,5 +56,6 @@ set_tests_properties(export_spec PROPERTIES FIXTURES_REQUIRED players)
 # A locale with a decimal comma, which few machines have installed.
 add_test(NAME make_locale COMMAND localedef -i de_DE -f UTF-8 ${CMAKE_CURRENT_BINARY_DIR}/de_DE.UTF-8)
 set_tests_properties(make_locale PROPERTIES FIXTURES_SETUP locale)
-set_tests_properties(obj_test PROPERTIES
-  FIXTURES_REQUIRED locale ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
+set(in_locale obj_test obj_models_spec stl_spec gltf_fbx_spec)
+set_tests_properties(${in_locale} PROPERTIES FIXTURES_REQUIRED locale)
+set_property(TEST ${in_locale} APPEND PROPERTY ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})

@@ -83,10 +83,14 @@ static Lap find_lap(const LepidaCurve *curve, double time) {
   const double last = curve->keys[curve->count - 1].time;
   Lap lap = {.time = time};
   if (curve->wrap != LEPIDA_WRAP_CLAMP && last > first) {
-    lap.number = floor((time - first) / (last - first));
+    // Rounding to ticks puts a moment on the same side of a jump each time round.
+    const double tick = last - first > 1e-3 ? 1.0 / LEPIDA_TICKS_PER_SECOND : 0;
+    lap.number = floor((time - first + tick / 4) / (last - first));
     lap.backwards = curve->wrap == LEPIDA_WRAP_PING_PONG && fmod(lap.number, 2) != 0;
     const double into = time - first - lap.number * (last - first);
     lap.time = lap.backwards ? last - into : first + into;
+    lap.time =
+        tick > 0 ? round(lap.time * LEPIDA_TICKS_PER_SECOND) / LEPIDA_TICKS_PER_SECOND : lap.time;
   }
   lap.time = lap.time > first ? LEPIDA_MIN(lap.time, last) : first;
   return lap;

@@ -99,6 +99,24 @@ bool lepida_mesh_finish(LepidaMesh *mesh, LepidaError *error) {
   return !lacks_normals || fill_missing_normals(mesh, error);
 }
 
+bool lepida_mesh_unweld(LepidaMesh *mesh, LepidaError *error) {
+  const size_t count = 3 * mesh->triangle_count;
+  LepidaVertex *corners = lepida_mesh_check_size(count, mesh->triangle_count, error)
+                              ? lepida_allocate(count, sizeof *corners, error)
+                              : NULL;
+  if (!corners) {
+    return false;
+  }
+  for (size_t i = 0; i < count; i++) {
+    corners[i] = mesh->vertices[mesh->indices[i]];
+    mesh->indices[i] = (uint32_t)i;
+  }
+  lepida_free(mesh->vertices);
+  mesh->vertices = corners;
+  mesh->vertex_count = count;
+  return true;
+}
+
 LepidaMesh *lepida_mesh_finished(LepidaMesh *mesh, bool ok, LepidaError *error) {
   if (mesh && ok && lepida_mesh_finish(mesh, error)) {
     return mesh;

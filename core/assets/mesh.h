@@ -59,6 +59,9 @@ bool lepida_mesh_check_size(size_t vertex_count, size_t triangle_count, LepidaEr
 // - Every number must be finite and every index in range.
 bool lepida_mesh_finish(LepidaMesh *mesh, LepidaError *error);
 
+// Before it is finished, gives each triangle vertices of its own, so that it can be flat.
+bool lepida_mesh_unweld(LepidaMesh *mesh, LepidaError *error);
+
 // The end of making a mesh: if `ok` and it can be finished it is returned, and else released.
 // It may be NULL.
 LepidaMesh *lepida_mesh_finished(LepidaMesh *mesh, bool ok, LepidaError *error);

@@ -32,16 +32,15 @@ LepidaModel *lepida_model_new(bool is_bare, LepidaError *error) {
   return model;
 }
 
-static size_t add_name(LepidaModel *model, const char *name, LepidaError *error) {
-  return lepida_names_add(&model->names, *name ? name : "default", error);
-}
-
 bool lepida_model_add_part(LepidaModel *model, const char *name, size_t material, LepidaMesh *mesh,
                            LepidaError *error) {
-  const size_t number = mesh ? add_name(model, name, error) : LEPIDA_NO_NAME;
+  const size_t number =
+      mesh ? lepida_names_add(&model->names, *name ? name : "default", error) : LEPIDA_NO_NAME;
   const bool ok = number != LEPIDA_NO_NAME &&
                   (model->part_count < LEPIDA_MAX_PARTS ||
                    lepida_fail(error, "a model has at most %d parts", LEPIDA_MAX_PARTS)) &&
+                  lepida_mesh_check_size(model->vertex_count += mesh->vertex_count,
+                                         model->triangle_count += mesh->triangle_count, error) &&
                   LEPIDA_RESERVE(model->parts, model->part_count + 1, error);
   if (ok) {
     model->parts[model->part_count++] = (LepidaModelPart){number, material, mesh};
@@ -51,14 +50,12 @@ bool lepida_model_add_part(LepidaModel *model, const char *name, size_t material
   return ok;
 }
 
-bool lepida_model_add_material(LepidaModel *model, const char *name, LepidaLook look,
-                               const LepidaTexture *texture, LepidaError *error) {
-  const size_t number = add_name(model, name, error);
-  if (number == LEPIDA_NO_NAME ||
-      !LEPIDA_RESERVE(model->materials, model->material_count + 1, error)) {
+bool lepida_model_add_material(LepidaModel *model, LepidaLook look, const LepidaTexture *texture,
+                               LepidaError *error) {
+  if (!LEPIDA_RESERVE(model->materials, model->material_count + 1, error)) {
     return false;
   }
-  model->materials[model->material_count++] = (LepidaModelMaterial){number, look, texture};
+  model->materials[model->material_count++] = (LepidaModelMaterial){look, texture};
   return true;
 }
 
@@ -75,13 +72,7 @@ LepidaMesh *lepida_model_merge(const LepidaModel *model, LepidaError *error) {
   if (model->part_count == 1) {
     return lepida_retain(model->parts->mesh);
   }
-  size_t vertices = 0;
-  size_t triangles = 0;
-  for (size_t i = 0; i < model->part_count; i++) {
-    vertices += model->parts[i].mesh->vertex_count;
-    triangles += model->parts[i].mesh->triangle_count;
-  }
-  LepidaMesh *whole = lepida_mesh_new(vertices, triangles, error);
+  LepidaMesh *whole = lepida_mesh_new(model->vertex_count, model->triangle_count, error);
   for (size_t i = 0, vertex = 0, index = 0; whole && i < model->part_count; i++) {
     const LepidaMesh *part = model->parts[i].mesh;
     memcpy(&whole->vertices[vertex], part->vertices, part->vertex_count * sizeof *part->vertices);

@@ -19,13 +19,12 @@ typedef struct LepidaLook {
 #define LEPIDA_PLAIN_LOOK ((LepidaLook){.color = {{1, 1, 1, 1}}, .shininess = 32})
 
 typedef struct LepidaModelMaterial {
-  size_t name; // among the model's `names`
   LepidaLook look;
   const LepidaTexture *texture; // borrowed from the model, or NULL
 } LepidaModelMaterial;
 
 typedef struct LepidaModelPart {
-  size_t name, material;
+  size_t name, material; // among the model's
   LepidaMesh *mesh;
 } LepidaModelPart;
 
@@ -35,6 +34,7 @@ typedef struct LepidaModel {
   LepidaNames names;
   LepidaModelPart *parts;
   size_t part_count;
+  size_t vertex_count, triangle_count; // of them all, which together keep a mesh's limits
   LepidaModelMaterial *materials;
   size_t material_count;
   LepidaNames texture_keys;
@@ -50,8 +50,8 @@ LepidaModel *lepida_model_new(bool is_bare, LepidaError *error);
 bool lepida_model_add_part(LepidaModel *model, const char *name, size_t material, LepidaMesh *mesh,
                            LepidaError *error);
 
-bool lepida_model_add_material(LepidaModel *model, const char *name, LepidaLook look,
-                               const LepidaTexture *texture, LepidaError *error);
+bool lepida_model_add_material(LepidaModel *model, LepidaLook look, const LepidaTexture *texture,
+                               LepidaError *error);
 
 // Notes what is left out, once. It fails only for want of memory.
 bool lepida_model_warn(LepidaModel *model, LepidaError *error, const char *format, ...)

@@ -126,6 +126,25 @@ static mat4s transform_of(const Take *take, const LepidaPoses *poses, size_t i) 
   return glms_mat4_mul(take->figure.transform, lepida_placement_transform(own));
 }
 
+// One that changes over life is taken half way, so that it is the same whenever the bake begins.
+static vec4s color_of(const LepidaSwarm *swarm, size_t row, const LepidaPoses *poses, size_t i) {
+  const LepidaRecord *factors = lepida_record_resource(&swarm->record, LEPIDA_SWARM_OVER_LIFE);
+  const LepidaValue *over_life = &factors->values[LEPIDA_OVER_LIFE_COLOR];
+  if (!lepida_value_has_curve(over_life)) {
+    return glms_vec4(lepida_pose_vec3(poses->color, i), poses->color[3][i]);
+  }
+  const int purpose = LEPIDA_PURPOSE_OVER_LIFE + LEPIDA_OVER_LIFE_COLOR;
+  double lanes[4];
+  lepida_property_sample(&lepida_record_schema(factors)->properties[LEPIDA_OVER_LIFE_COLOR],
+                         over_life, 0.5, lepida_swarm_lot(swarm, swarm->columns.id[row], purpose),
+                         lanes);
+  vec4s color;
+  for (int lane = 0; lane < 4; lane++) {
+    color.raw[lane] = (float)lanes[lane] * swarm->columns.floats[LEPIDA_COLOR + lane][row];
+  }
+  return color;
+}
+
 static bool is_shown(const LepidaFigure *figure, size_t row) {
   return !figure->swarm ||
          (lepida_columns_alive(&figure->swarm->columns, row) &&
@@ -157,7 +176,7 @@ static bool record_rows(const Take *take, LepidaCapture capture, LepidaError *er
   for (size_t i = 0, row = capture.rows.first; ok && i < capture.rows.count; i++, row++) {
     ok = !is_shown(figure, row) ||
          record_one(take, row, transform_of(take, &poses, i),
-                    glms_vec4(lepida_pose_vec3(poses.color, i), poses.color[3][i]),
+                    color_of(figure->swarm, row, &poses, i),
                     deforms ? &capture.vertices[i * capture.vertex_count] : NULL, error);
   }
   return ok;

@@ -46,7 +46,8 @@ char *lepida_file_read(const char *path, size_t *size, LepidaError *error) {
 bool lepida_draft_begin(LepidaDraft *draft, const char *path, LepidaError *error) {
   // Renaming would replace a device or a link itself, and not what the user meant by it.
   struct stat status;
-  if (stat(path, &status) == 0 && !check_regular(&status, error)) {
+  const bool replaces = stat(path, &status) == 0;
+  if (replaces && !check_regular(&status, error)) {
     return false;
   }
   // The machines of a farm share a folder, and their process ids would clash.
@@ -60,6 +61,9 @@ bool lepida_draft_begin(LepidaDraft *draft, const char *path, LepidaError *error
   free(resolved);
   bool ok = lepida_text_check(&draft->target, error) && lepida_text_check(&draft->path, error);
   FILE *file = ok ? fopen(draft->path.characters, "wbx") : NULL;
+  if (file && replaces) {
+    fchmod(fileno(file), (status.st_mode & 0777) | S_IWUSR); // a private file stays so
+  }
   ok = ok && ((file && fclose(file) == 0) || fail_with_errno(error));
   if (!ok) {
     lepida_text_free(&draft->path);

@@ -51,21 +51,31 @@ mat4s lepida_transform(vec3s position, vec3s degrees, vec3s scale) {
   return lepida_placement_transform((LepidaPlacement){position, lepida_rotation(degrees), scale});
 }
 
+static vec3s direction_unless_under(vec3s vector, float least, vec3s fallback) {
+  return glms_vec3_norm(vector) > least ? lepida_direction(vector, fallback) : fallback;
+}
+
 // Gram and Schmidt's QR decomposition. An axis that is scaled to nothing is told by the other two.
 LepidaPlacement lepida_transform_split(mat4s transform, mat4s *shear) {
   const mat3s m = glms_mat4_pick3(transform);
-  const vec3s x = lepida_direction(
-      m.col[0], lepida_direction(glms_vec3_cross(m.col[1], m.col[2]), (vec3s){{1, 0, 0}}));
+  const float least = 1e-5F * lepida_transform_stretch(transform);
+  const vec3s across =
+      direction_unless_under(glms_vec3_cross(m.col[1], m.col[2]), 1e4F * least * least,
+                             lepida_perpendicular(lepida_direction(
+                                 m.col[1], lepida_direction(m.col[2], (vec3s){{0, 1, 0}}))));
+  const vec3s x = direction_unless_under(m.col[0], least, across);
   const vec3s aside = glms_vec3_muladds(x, -glms_vec3_dot(x, m.col[2]), m.col[2]);
-  const vec3s z = lepida_direction(glms_vec3_cross(x, m.col[1]),
-                                   lepida_direction(aside, lepida_perpendicular(x)));
+  const vec3s z =
+      direction_unless_under(glms_vec3_cross(x, m.col[1]), least,
+                             direction_unless_under(aside, least, lepida_perpendicular(x)));
   const mat3s turn = {.col = {x, glms_vec3_cross(z, x), z}};
   const mat3s upper = glms_mat3_mul(glms_mat3_transpose(turn), m);
   const vec3s scale = {{upper.m00, upper.m11, upper.m22}};
   *shear = glms_mat4_identity();
   for (int column = 1; column < 3; column++) {
     for (int row = 0; row < column; row++) {
-      shear->raw[column][row] = scale.raw[row] != 0 ? upper.raw[column][row] / scale.raw[row] : 0;
+      shear->raw[column][row] =
+          fabsf(scale.raw[row]) > least ? upper.raw[column][row] / scale.raw[row] : 0;
     }
   }
   return (LepidaPlacement){glms_vec3(transform.col[3]), glms_quat_normalize(glms_mat3_quat(turn)),

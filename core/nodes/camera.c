@@ -59,10 +59,11 @@ LepidaLens lepida_camera_lens(const LepidaRecord *camera, double time) {
 static bool is_rigid(mat4s view) {
   const mat3s turn = glms_mat4_pick3(view);
   const mat3s square = glms_mat3_mul(glms_mat3_transpose(turn), turn);
-  bool rigid = glms_mat3_det(turn) > 0 && view.m33 == 1;
+  // A host that inverts its camera's pose leaves rounding in every entry.
+  bool rigid = glms_mat3_det(turn) > 0 && fabsf(view.m33 - 1) < 1e-3F;
   for (int i = 0; i < 9; i++) {
-    rigid &=
-        fabsf(square.raw[i / 3][i % 3] - (float)(i % 4 == 0)) < 1e-3F && view.raw[i / 3][3] == 0;
+    rigid &= fabsf(square.raw[i / 3][i % 3] - (float)(i % 4 == 0)) < 1e-3F &&
+             fabsf(view.raw[i / 3][3]) < 1e-5F;
   }
   return rigid;
 }
@@ -71,6 +72,8 @@ bool lepida_lens_of_matrices(mat4s view, mat4s projection, LepidaLens *lens, Lep
   if (!is_rigid(view)) {
     return lepida_fail(error, "view must only turn and move, and be listed column by column");
   }
+  view.m03 = view.m13 = view.m23 = 0;
+  view.m33 = 1;
   const mat4s p = projection;
   const bool is_perspective = p.m23 == -1 && p.m33 == 0 && p.m30 == 0 && p.m31 == 0;
   const bool is_orthographic = p.m23 == 0 && p.m33 == 1 && p.m20 == 0 && p.m21 == 0;
@@ -78,7 +81,7 @@ bool lepida_lens_of_matrices(mat4s view, mat4s projection, LepidaLens *lens, Lep
   if (is_perspective) {
     lens->fov = glm_deg(2 * atanf(1 / p.m11));
     lens->near = p.m32 / (p.m22 - 1);
-    lens->far = p.m22 == -1 ? LEPIDA_HUGE : p.m32 / (p.m22 + 1);
+    lens->far = p.m22 >= -1 && p.m22 < -0.9999F ? LEPIDA_HUGE : p.m32 / (p.m22 + 1);
     lens->shift = (vec2s){{p.m20, p.m21}};
   } else {
     lens->ortho_height = 2 / p.m11;
@@ -90,8 +93,9 @@ bool lepida_lens_of_matrices(mat4s view, mat4s projection, LepidaLens *lens, Lep
                           p.m02 == 0 && p.m12 == 0 && p.m03 == 0 && p.m13 == 0;
   const bool has_depth = lens->near < lens->far && isfinite(lens->far - lens->near);
   return (is_upright && has_depth && (is_orthographic || (is_perspective && lens->near > 0))) ||
-         lepida_fail(error, "projection must be one that glFrustum or glOrtho makes, with near "
-                            "before far, and be listed column by column");
+         lepida_fail(error,
+                     "projection must be one that glFrustum or glOrtho makes, not flipped, with "
+                     "near before far, and be listed column by column");
 }
 
 LepidaLens lepida_lens_framing(LepidaBox box, float aspect) {

@@ -6,13 +6,6 @@
 
 static const double USUAL_CYCLE = 5;
 
-static double cycle_seconds(const LepidaSwarm *swarm) {
-  const LepidaRecord *options = &swarm->record;
-  return lepida_record_has(options, LEPIDA_SWARM_DURATION)
-             ? lepida_record_number(options, LEPIDA_SWARM_DURATION, 0)
-             : USUAL_CYCLE;
-}
-
 static LepidaTicks ticks_of(const LepidaRecord *record, int row) {
   return lepida_ticks(record->values[row].lanes[0]);
 }
@@ -21,6 +14,22 @@ static LepidaTicks end_of_rate(const LepidaSwarm *swarm) {
   const bool ends = lepida_record_has(&swarm->record, LEPIDA_SWARM_DURATION) &&
                     !lepida_record_flag(&swarm->record, LEPIDA_SWARM_LOOPING);
   return ends ? ticks_of(&swarm->record, LEPIDA_SWARM_DURATION) : LEPIDA_NEVER;
+}
+
+// What goes round without end goes round a whole number of times in a loop. It is rounded up, so
+// that no other round begins just before the next lap's first.
+static LepidaTicks period_in_loop(const LepidaSwarm *swarm, LepidaTicks period) {
+  const LepidaTicks loop = swarm->tempo.loop;
+  const int64_t rounds = LEPIDA_MAX((loop + period / 2) / period, 1);
+  return loop > 0 && end_of_rate(swarm) == LEPIDA_NEVER ? (loop + rounds - 1) / rounds : period;
+}
+
+static double cycle_seconds(const LepidaSwarm *swarm) {
+  const LepidaRecord *options = &swarm->record;
+  const double given = lepida_record_has(options, LEPIDA_SWARM_DURATION)
+                           ? lepida_record_number(options, LEPIDA_SWARM_DURATION, 0)
+                           : USUAL_CYCLE;
+  return swarm->tempo.loop > 0 ? lepida_seconds(period_in_loop(swarm, lepida_ticks(given))) : given;
 }
 
 // In the scene's time.
@@ -79,7 +88,10 @@ static LepidaTicks next_time(const LepidaSwarm *swarm, const LepidaRecord *burst
     end = first - first % cycle + cycle;
     again = first + cycle;
   }
-  const LepidaTicks interval = ticks_of(burst, LEPIDA_BURST_INTERVAL);
+  const LepidaTicks given = ticks_of(burst, LEPIDA_BURST_INTERVAL);
+  const bool goes_on =
+      again == LEPIDA_NEVER && burst->values[LEPIDA_BURST_REPEATS].lanes[0] == INFINITY;
+  const LepidaTicks interval = goes_on ? period_in_loop(swarm, given) : given;
   const int64_t repeat = (after - first) / interval + 1;
   const bool comes = (double)repeat <= burst->values[LEPIDA_BURST_REPEATS].lanes[0] &&
                      first + repeat * interval < end;

@@ -27,19 +27,32 @@ static const LepidaRecord *options_of(const LepidaSwarm *swarm) {
   return lepida_record_resource(&swarm->record, LEPIDA_SWARM_TRAIL);
 }
 
+// A loop must be a whole number of strides, so that each lap records the same moments. This is the
+// nearest such that leaves room for the trail, if there is any.
+static int64_t stride_in_loop(int64_t wanted, int64_t steps, int64_t lap) {
+  const int64_t least = (steps + LEPIDA_MAX_TRAIL_POINTS - 2) / (LEPIDA_MAX_TRAIL_POINTS - 1);
+  for (int64_t off = 0; least <= lap && off <= LEPIDA_MAX(wanted, lap); off++) {
+    if (lap % (wanted + off) == 0) {
+      return wanted + off;
+    }
+    if (wanted - off >= least && lap % (wanted - off) == 0) {
+      return wanted - off;
+    }
+  }
+  return wanted;
+}
+
 static LepidaTrailState state_wanted(const LepidaSwarm *swarm) {
   const LepidaTicks length =
       lepida_ticks(lepida_record_number(options_of(swarm), LEPIDA_TRAIL_LENGTH, 0));
   const int64_t segments = lepida_record_integer(options_of(swarm), LEPIDA_TRAIL_SEGMENTS);
   const int64_t steps = (length + swarm->tempo.step_ticks - 1) / swarm->tempo.step_ticks;
-  const int64_t lap = swarm->tempo.loop / swarm->tempo.step_ticks;
-  int64_t stride = (steps + segments - 1) / segments;
-  // A loop must be a whole number of strides, so that each lap records the same moments.
-  while (stride > 0 && stride < lap && lap % stride != 0) {
-    stride++;
+  if (steps == 0) {
+    return (LepidaTrailState){0};
   }
-  return steps > 0 ? (LepidaTrailState){(int)((steps + stride - 1) / stride) + 1, stride}
-                   : (LepidaTrailState){0};
+  const int64_t stride = stride_in_loop((steps + segments - 1) / segments, steps,
+                                        swarm->tempo.loop / swarm->tempo.step_ticks);
+  return (LepidaTrailState){(int)((steps + stride - 1) / stride) + 1, stride};
 }
 
 static int64_t modulo(int64_t number, int64_t divisor) {

@@ -1,5 +1,8 @@
 #include "render/gl_state.h"
 
+// These come last, and only a compatibility profile has them.
+enum { ALPHA_TEST = 0x0BC0, POLYGON_STIPPLE = 0x0B42, OLD_CAPABILITIES = 2 };
+
 // clang-format off
 static const GLenum CAPABILITIES[LEPIDA_GL_CAPABILITIES] = {
     GL_MULTISAMPLE, // the only one that a renderer expects to find enabled
@@ -9,6 +12,7 @@ static const GLenum CAPABILITIES[LEPIDA_GL_CAPABILITIES] = {
     GL_SAMPLE_MASK, GL_SAMPLE_SHADING,
     GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE1, GL_CLIP_DISTANCE2, GL_CLIP_DISTANCE3,
     GL_CLIP_DISTANCE4, GL_CLIP_DISTANCE5, GL_CLIP_DISTANCE6, GL_CLIP_DISTANCE7,
+    ALPHA_TEST, POLYGON_STIPPLE,
 };
 // clang-format on
 
@@ -81,7 +85,8 @@ static void save_bindings(LepidaGlState *state) {
 static void set_bindings(const LepidaGlState *state) {
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, state->draw_framebuffer);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, state->read_framebuffer);
-  glUseProgram(state->program);
+  // One that was deleted while in use has gone for good.
+  glUseProgram(glIsProgram(state->program) ? state->program : 0);
   glBindVertexArray(state->vertex_array);
   for (int i = 0, count = buffer_target_count(); i < count; i++) {
     if (state->buffers[i].size > 0) {
@@ -102,8 +107,15 @@ static void set_bindings(const LepidaGlState *state) {
   glActiveTexture(state->active_texture);
 }
 
+static int capability_count(const LepidaGlState *state) {
+  return LEPIDA_GL_CAPABILITIES - (state->is_compatible ? 0 : OLD_CAPABILITIES);
+}
+
 static void save_settings(LepidaGlState *state) {
-  for (int i = 0; i < LEPIDA_GL_CAPABILITIES; i++) {
+  GLint profile;
+  glGetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);
+  state->is_compatible = profile & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT;
+  for (int i = 0; i < capability_count(state); i++) {
     state->capabilities[i] = glIsEnabled(CAPABILITIES[i]);
   }
   for (int i = 0; i < LEPIDA_GL_PIXEL_STORES; i++) {
@@ -135,7 +147,7 @@ static void save_settings(LepidaGlState *state) {
 }
 
 static void set_settings(const LepidaGlState *state) {
-  for (int i = 0; i < LEPIDA_GL_CAPABILITIES; i++) {
+  for (int i = 0; i < capability_count(state); i++) {
     lepida_gl_enable(CAPABILITIES[i], state->capabilities[i]);
   }
   for (int i = 0; i < LEPIDA_GL_PIXEL_STORES; i++) {
@@ -156,6 +168,9 @@ static void set_settings(const LepidaGlState *state) {
   glCullFace(state->cull_face);
   glFrontFace(state->front_face);
   glPolygonMode(GL_FRONT_AND_BACK, state->polygon_mode[0]);
+  if (state->is_compatible) {
+    glPolygonMode(GL_BACK, state->polygon_mode[1]);
+  }
   glPatchParameteri(GL_PATCH_VERTICES, state->patch_vertices);
   glSampleMaski(0, state->sample_mask);
   glViewportIndexedfv(0, state->viewport);
@@ -167,7 +182,7 @@ static void set_settings(const LepidaGlState *state) {
 
 void lepida_gl_state_borrow(LepidaGlState *state) {
   // Only the first draw buffer is written, so the host's others keep what they have.
-  static const LepidaGlState fresh = {
+  LepidaGlState fresh = {
       .active_texture = GL_TEXTURE0,
       .capabilities = {GL_TRUE},
       .pixel_stores = {4},
@@ -178,7 +193,7 @@ void lepida_gl_state_borrow(LepidaGlState *state) {
       .depth_function = GL_LESS,
       .cull_face = GL_BACK,
       .front_face = GL_CCW,
-      .polygon_mode = {GL_FILL},
+      .polygon_mode = {GL_FILL, GL_FILL},
       .patch_vertices = 3,
       .depth_range = {0, 1},
       .clear_depth = 1,
@@ -190,6 +205,7 @@ void lepida_gl_state_borrow(LepidaGlState *state) {
   *state = (LepidaGlState){0};
   save_bindings(state);
   save_settings(state);
+  fresh.is_compatible = state->is_compatible;
   set_bindings(&fresh);
   set_settings(&fresh);
 }

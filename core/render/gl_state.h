@@ -4,7 +4,7 @@
 #include "render/program.h"
 
 enum {
-  LEPIDA_GL_CAPABILITIES = 25,
+  LEPIDA_GL_CAPABILITIES = 27,
   LEPIDA_GL_PIXEL_STORES = 7,
   LEPIDA_GL_BUFFER_TARGETS = 7,
   LEPIDA_GL_TEXTURE_TARGETS = 4,
@@ -12,6 +12,7 @@ enum {
 };
 
 typedef struct LepidaGlState {
+  bool is_compatible; // its profile has what the core has dropped
   GLint draw_framebuffer, read_framebuffer, program, vertex_array;
   struct {
     GLint name, first;   // the second is the one at index 0, for a target that has indices

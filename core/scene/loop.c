@@ -91,7 +91,8 @@ static bool check_swarm(const LepidaSwarm *swarm, double loop, LepidaError *erro
           ? "in a flock each follows the others, who followed others, so no lap is like the last"
       : lepida_behaviors_find(behaviors, LEPIDA_BEHAVIOR_PERCH)
           ? "who gets a perch depends on who came before, so no lap is like the last"
-      : life == INFINITY ? "a particle with an endless lifetime never comes back to where it began"
+      : life == INFINITY ? "a particle with an endless lifetime is never born again; give it one, "
+                           "such as the loop's"
       : !lepida_record_is_initial(options, LEPIDA_SWARM_CAPACITY)
           ? "under a capacity, each birth depends on all before it"
       : swarm->journal_count > 0

@@ -30,6 +30,12 @@ static bool check(const LepidaRecord *scene, LepidaError *error) {
   const double loop = lepida_record_number(scene, LEPIDA_SCENE_LOOP, 0);
   const double rate = lepida_record_number(scene, LEPIDA_SCENE_STEP_RATE, 0);
   const double steps = fmax(round(loop * rate), 1);
+  const double ticks = LEPIDA_TICKS_PER_SECOND / rate;
+  if (loop > 0 && fabs(ticks - round(ticks)) > 1e-3) {
+    return lepida_fail(error,
+                       "a loop needs a step_rate that divides %d, as 50, 60 and 144 do, not %g",
+                       LEPIDA_TICKS_PER_SECOND, rate);
+  }
   return loop == 0 || fabs(loop * rate - steps) < 1e-4 ||
          lepida_fail(error, "loop must be a whole number of steps, such as %.10g s, not %.10g",
                      steps / rate, loop);

@@ -3,6 +3,7 @@ local argparse = require "argparse"
 local lepida = require "lepida"
 local problems = require "lepida.problems"
 local scenes = require "lepida.scenes"
+local terminal = require "lepida.terminal"
 
 local cli = {}
 
@@ -185,7 +186,15 @@ local function output_of(options, extension)
   return options.output or options.scene:match("[^/]*$"):gsub("%.lua$", "") .. extension
 end
 
+---Lua's own handler of Ctrl-C cannot stop a long seek.
+---@return table closer
+local function catch_interrupts()
+  terminal.catch_interrupts(true)
+  return setmetatable({}, { __close = function() terminal.catch_interrupts(false) end })
+end
+
 function commands.export(options, data)
+  local _ <close> = catch_interrupts()
   local output = output_of(options, ".glb")
   lepida.export {
     scene = scenes.load(options.scene, data, options.set),
@@ -199,6 +208,7 @@ function commands.export(options, data)
 end
 
 function commands.render(options, data)
+  local _ <close> = catch_interrupts()
   local output = output_of(options, ".png")
   local film = {
     scene = scenes.load(options.scene, data, options.set),

@@ -1,4 +1,5 @@
 -- The work of `lepida.export`.
+local folders = require "lepida.folders"
 local glb = require "lepida.export.glb"
 local lepida = require "lepida"
 local looks = require "lepida.export.looks"
@@ -63,6 +64,7 @@ local function write_vat(job)
   local output, vat = job.options.output, native.vat(job.bake)
   local stem = output:sub(1, -#".glb" - 1)
   local name = stem:match "[^/]*$"
+  local laps = job.duration / (job.options.scene.loop or math.huge)
   local description = glb.to_json({
     version = 1,
     mesh = output:match "[^/]*$",
@@ -75,9 +77,9 @@ local function write_vat(job)
     width = vat.width,
     height = vat.height,
     rows_per_frame = vat.rows,
-    frames = job.spans + 1,
+    frame_count = job.spans + 1,
     duration = job.duration,
-    loops = job.duration == job.options.scene.loop,
+    seamless = laps > 0.5 and math.abs(laps - math.floor(laps + 0.5)) < 1e-9,
   }, true)
   native.write(output, assemble(job, vat.primitives), stem .. ".positions.png", vat.positions,
     stem .. ".normals.png", vat.normals, stem .. ".json", description .. "\n")
@@ -90,6 +92,8 @@ local function run(options)
     error(("%s must be given"):format(options.scene and "output" or "scene"), 0)
   elseif not options.output:lower():find "%.glb$" then
     error(("'%s' must end in .glb"):format(options.output), 0)
+  elseif not folders.has(options.output:match "^.*/" or ".") then
+    error(("cannot save '%s': there is no such folder"):format(options.output), 0)
   end
   local duration = options.duration or options.scene.loop or USUAL_DURATION
   local spans = duration > 0 and math.max(math.floor(duration * options.fps + 0.5), 1) or 0

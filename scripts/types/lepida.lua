@@ -112,6 +112,11 @@ local lepida = {
 ---@field colors? lepida.Rgb[] # They tint the material.
 ---@field indices? integer[]|integer[][] # From 1, three a triangle, anticlockwise from the front. Without them, 1, 2, 3 and on.
 
+---@class lepida.Part
+---@field name string # Of its group, node or solid; several parts may have the same.
+---@field mesh lepida.Mesh # Where the file puts it.
+---@field material lepida.Material # Parts share those that they share in the file.
+
 ---@class lepida.Particle
 ---@field position lepida.Vector # In the world.
 ---@field velocity lepida.Vector # In the world, with the factor over life.
@@ -2018,17 +2023,22 @@ function lepida.range(a, b) end
 ---@return lepida.Random
 function lepida.choice(values) end
 
----All the faces of an OBJ file.
+---All the parts of [a file](files.md), as one.
 ---@param path string
 ---@return lepida.Mesh
 function lepida.mesh.load(path) end
+
+---Its parts, with their materials.
+---@param path string
+---@return lepida.Part[]
+function lepida.model.load(path) end
 
 ---From lists.
 ---@param data lepida.MeshData
 ---@return lepida.Mesh
 function lepida.mesh.new(data) end
 
----From a PNG file.
+---From a PNG or a JPEG.
 ---@param path string
 ---@return lepida.Texture
 function lepida.texture.load(path) end

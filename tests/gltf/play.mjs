@@ -24,7 +24,7 @@ function readVat() {
 }
 
 function texturedVertex(vat, mesh, index, time) {
-  const frame = Math.round((time / vat.duration) * (vat.frames - 1));
+  const frame = Math.round((time / vat.duration) * (vat.frame_count - 1));
   const place = mesh.geometry.attributes.uv1;
   const x = Math.floor(place.getX(index) * vat.width);
   const y = Math.floor(place.getY(index) * vat.height) + frame * vat.rows_per_frame;

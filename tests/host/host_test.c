@@ -69,9 +69,14 @@ static lua_State *open_lua(void) {
 
 static EGLDisplay display;
 
-static EGLContext open_context(void) {
-  static const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 1,
-                                   EGL_NONE};
+static EGLContext open_context(EGLint profile) {
+  const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION,
+                            4,
+                            EGL_CONTEXT_MINOR_VERSION,
+                            1,
+                            EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                            profile,
+                            EGL_NONE};
   display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
   assert_true(eglInitialize(display, NULL, NULL) && eglBindAPI(EGL_OPENGL_API));
   EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
@@ -86,7 +91,7 @@ static void close_context(void) {
 }
 
 static int set_up(void **state) {
-  open_context();
+  open_context(EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT);
   *state = open_lua();
   return 0;
 }
@@ -325,6 +330,22 @@ static void neither_heeds_nor_changes_the_hosts_state(void **state) {
   assert_memory_equal(pictures[1], pictures[2], sizeof *pictures);
 }
 
+static void does_the_same_in_a_compatibility_profile(void **state) {
+  enum { POLYGON_STIPPLE = 0x0B42, ALPHA_TEST = 0x0BC0 };
+  close_context();
+  open_context(EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT);
+  const Canvas canvas = new_canvas(GL_RGBA8, GL_DEPTH_COMPONENT24, 0);
+  ((void (*)(GLenum, GLfloat))eglGetProcAddress("glAlphaFunc"))(GL_GREATER, 0.5F);
+  glEnable(ALPHA_TEST);
+  glEnable(POLYGON_STIPPLE);
+  glPolygonMode(GL_BACK, GL_LINE);
+  run(*state, "show(square(1, { color = '#00ff00', blend = 'additive' }))");
+  GLint modes[2];
+  glGetIntegerv(GL_POLYGON_MODE, modes);
+  assert_true(glIsEnabled(ALPHA_TEST) && glIsEnabled(POLYGON_STIPPLE) && modes[1] == GL_LINE);
+  expect_pixel(canvas, 40, 32, (float[]){0, 1, 1, 1});
+}
+
 static int count_gl_objects(void) {
   int count = 0;
   for (GLuint name = 1; name < 1000; name++) {
@@ -354,7 +375,7 @@ static void leaves_another_context_alone(void **state) {
   close_context();
   refuse(*state, "show(square(0, {}))", "needs a GL context to be current");
   refuse(*state, "first:finish()", "is not current");
-  open_context();
+  open_context(EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT);
   refuse(*state, "show(square(0, {}))", "no complete framebuffer");
   new_canvas(GL_RGBA8, GL_DEPTH_COMPONENT24, 0);
   run(*state, "show(square(0, {}))");
@@ -472,6 +493,7 @@ int main(void) {
       TEST(gives_light_to_a_host_that_holds_light),
       TEST(keeps_within_the_viewport_and_the_scissors),
       TEST(neither_heeds_nor_changes_the_hosts_state),
+      TEST(does_the_same_in_a_compatibility_profile),
       TEST(takes_its_objects_away_when_closed),
       TEST(leaves_another_context_alone),
       TEST(refuses_what_it_cannot_draw_into),

@@ -216,7 +216,9 @@ describe("a file", function()
     raises(function() lepida.mesh.load(obj) end, obj, "line 5")
     lepida.texture.butterfly { size = 32 }:save(png)
     local start = support.read(png):sub(1, 200)
-    for bytes, cause in pairs { [""] = "empty", GIF89a = "not a PNG", [start] = "cut off" } do
+    for bytes, cause in pairs {
+      [""] = "empty", GIF89a = "not a PNG or a JPEG", [start] = "cut off",
+    } do
       raises(function() lepida.texture.load(support.write(png, bytes)) end, png, cause)
     end
   end)
@@ -228,13 +230,13 @@ describe("the sample", function()
     return
   end
 
-  local function for_rows(table_name, extension, check)
+  local function for_rows(table_name, check)
     for line in io.lines(support.samples .. "/" .. table_name) do
       local row = {}
       for cell in line:gmatch "[^\t]+" do
         row[#row + 1] = tonumber(cell) or cell
       end
-      if row[1]:match "[^.]*$" == extension then
+      if row[1] ~= "path" then
         it(row[1] .. " loads as an independent reader has it", function()
           check(support.samples .. "/" .. row[1], row)
         end)
@@ -242,16 +244,23 @@ describe("the sample", function()
     end
   end
 
-  for_rows("expected-meshes.tsv", "obj", function(path, row)
+  for_rows("expected-meshes.tsv", function(path, row)
     local mesh = lepida.mesh.load(path)
     local min, max = vec3(table.unpack(row, 4, 6)), vec3(table.unpack(row, 7, 9))
     local allowed = tonumber(row[10]:match "allow ([%d.]+)%%") or 0.01
     assert.equal(row[2], mesh.triangle_count)
     near(row[3], (measure(mesh)), row[3] * allowed / 100)
     assert_bounds(min, max, mesh, 1e-6 * math.max(min:length(), max:length()))
+    lepida.on_warning(function() end) -- some name a library that is not among the samples
+    local triangles, area = 0, 0
+    for _, part in ipairs(lepida.model.load(path)) do
+      triangles, area = triangles + part.mesh.triangle_count, area + measure(part.mesh)
+    end
+    assert.equal(row[2], triangles)
+    near(row[3], area, row[3] * allowed / 100)
   end)
 
-  for_rows("expected-images.tsv", "png", function(path, row)
+  for_rows("expected-images.tsv", function(path, row)
     local texture = lepida.texture.load(path)
     assert.same({ row[2], row[3] }, { texture.width, texture.height })
     local bytes = texture:bytes()

@@ -143,6 +143,20 @@ for _, vat in ipairs { false, true } do
       assert_plays(stage { butterflies, sparks }, { vat = vat }, function() return 12 end)
     end)
 
+    it("an object that is pressed flat as it turns", function()
+      local scene = stage { lepida.object {
+        name = "flat", mesh = lepida.mesh.box {}, parent = lepida.object { scale = { 1, 1, 0 } },
+        rotation = swarms.line(1, { 0, 0, 0 }, { 90, 90, 20 }),
+      } }
+      local played = export(scene, { vat = vat }, TIMES)
+      for i, time in ipairs(TIMES) do
+        scene:seek(time)
+        for at, position in ipairs((pictures.renderer():vertices(scene, scene:find "flat"))) do
+          near(position, played.frames[i][1].vertices[at], 1e-3)
+        end
+      end
+    end)
+
     it("what callbacks hide and show", function()
       local box = lepida.object { name = "box", mesh = lepida.mesh.box {} }
       local scene = stage { box }
@@ -203,7 +217,9 @@ describe("an export", function()
     } }, { loop = 1.5 })
     lepida.export { scene = scene, output = folder.path .. "/a.glb", vat = true }
     local description = json.decode(support.read(folder.path .. "/a.json"))
-    assert.same({ 1.5, 46, true }, { description.duration, description.frames, description.loops })
+    assert.same({ 1.5, 46, true }, {
+      description.duration, description.frame_count, description.seamless,
+    })
     local frames = play(folder.path .. "/a.glb", { 0, 0.5, 1.5 }).frames
     assert.are_not.same(frames[1], frames[2])
     near(frames[1][1].vertices[1], frames[3][1].vertices[1], 1e-4)

@@ -93,6 +93,15 @@ local SCENES = {
       sub_emitters = { { particles = sparks, on = "life", rate = 3, count = range(0, 2) } },
     }
   end,
+  ["a curve that jumps"] = function()
+    local saw = {
+      { 0, { 0, 0, 0 } }, { 0.2, { 1, 0, 0 } }, wrap = "loop", interpolation = "linear",
+    }
+    return swarm { position = lepida.curve(saw), rate_over_distance = 3, inherit_velocity = 0.1 }
+  end,
+  ["trails that are longer than it"] = function()
+    return swarm { trail = { length = 5, segments = 2 }, forces = { lepida.force.noise {} } }
+  end,
   ["trails"] = function()
     local noise = lepida.force.noise { strength = 9 }
     return swarm { trail = { length = 0.9, segments = 8 }, forces = { noise } }
@@ -144,6 +153,21 @@ describe("at a loop's seam", function()
     assert.is_true(#ages >= 7)
     for i = 2, #ages do
       assert.near(LOOP / 3, ages[i - 1] - ages[i], 1e-6)
+    end
+  end)
+
+  it("bursts keep their rhythm, at the nearest that fits", function()
+    for _, options in ipairs {
+      { duration = 0.65, looping = true, bursts = { {} } },
+      { bursts = { { interval = 0.65, repeats = math.huge } } },
+    } do
+      local stream = swarm(pictures.with({ rate = 0, start = { lifetime = 5 } }, options))
+      local _ <close> = stage(stream)
+      local ages = stream:get_all "age"
+      assert.equal(8, #ages)
+      for i = 2, #ages do
+        assert.near(LOOP / 3, ages[i - 1] - ages[i], 1e-6)
+      end
     end
   end)
 
@@ -236,5 +260,6 @@ describe("a loop refuses, with the reason,", function()
 
   it("a length that is no whole number of steps", function()
     raises(function() lepida.scene { loop = 1.01 } end, "whole number of steps", "1.016666667")
+    raises(function() lepida.scene { loop = 2, step_rate = 47 } end, "step_rate that divides")
   end)
 end)

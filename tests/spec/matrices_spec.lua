@@ -48,6 +48,15 @@ describe("a view and a projection", function()
     support.near(lepida.vec3(1, 0, -1):normalized(), direction)
   end)
 
+  it("may have rounding in them", function()
+    local endless = frustum(-1, 1, -1, 1, 1)
+    local rounded = {
+      view = pictures.with(VIEW, { [4] = 1e-9, [16] = 0.99999994 }),
+      projection = pictures.with(endless, { [11] = 2 ^ -22 - 1 }),
+    }
+    assert.equal(0, (draw { view = VIEW, projection = endless }:compare(draw(rounded))))
+  end)
+
   it("are refused if they are not GL's", function()
     local usual = frustum(-1, 1, -1, 1, 1, 50)
     for cause, matrices in pairs {

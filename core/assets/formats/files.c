@@ -1,6 +1,7 @@
 #include "assets/formats/files.h"
 
-#include "assets/formats/assimp/isolation.h"
+#include "assets/formats/fbx/fbx.h"
+#include "assets/formats/gltf/gltf.h"
 #include "assets/formats/images.h"
 #include "assets/formats/obj/parts.h"
 #include "assets/formats/png.h"

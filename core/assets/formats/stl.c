@@ -103,7 +103,7 @@ static bool read_text(const LepidaFile *file, LepidaModel *model, LepidaError *e
 // would make over 150 million facets.
 bool lepida_stl_read(const LepidaFile *file, LepidaModel *model, LepidaError *error) {
   const char *bytes = file->bytes;
-  if (!lepida_model_add_material(model, "", LEPIDA_PLAIN_LOOK, NULL, error)) {
+  if (!lepida_model_add_material(model, LEPIDA_PLAIN_LOOK, NULL, error)) {
     return false;
   }
   uint32_t count = UINT32_MAX;

@@ -24,8 +24,8 @@ local LINEAR, TRILINEAR, REPEAT, CLAMP = 9729, 9987, 10497, 33071
 ---@return string[] what the node has that glTF has not
 local function omissions_of(node, material, is_shaded)
   local is_swarm = tostring(node):find "^lepida%.particles"
-  local function varies(group)
-    return is_swarm and tostring(node[group].color):find "^lepida%.[%a]+:" ~= nil
+  local function varies(color)
+    return tostring(color):find "^lepida%.%a+:" ~= nil
   end
   local omissions = {}
   for _, feature in ipairs {
@@ -33,7 +33,12 @@ local function omissions_of(node, material, is_shaded)
     { material.blend == "additive", "it blends by alpha, as glTF has no additive blending" },
     { is_swarm and node.trail.length > 0, "its trails are left out" },
     { is_swarm and node.flipbook.columns * node.flipbook.rows > 1, "its flipbook does not play" },
-    { varies "over_life" or varies "by_speed", "each particle keeps one colour" },
+    { material.tint == "add", "glTF can only multiply colours, so tint = \"add\" may look wrong" },
+    { varies(material.color), "its material keeps the colour that it is first seen with" },
+    {
+      is_swarm and (varies(node.over_life.color) or varies(node.by_speed.color)),
+      "each particle keeps one colour",
+    },
   } do
     omissions[#omissions + 1] = feature[1] and feature[2] or nil
   end

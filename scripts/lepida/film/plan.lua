@@ -61,8 +61,11 @@ local function plan_film(options, kind)
   elseif count and first >= count then
     refuse("the first frame is %d, but that duration has only frames 0 to %d", first, count - 1)
   end
+  -- The frames divide a lap evenly, or the last would be nearer to the first than to the rest.
+  local loop = options.scene.loop
+  local fps = loop and math.max(math.floor(loop * options.fps + 0.5), 1) / loop or options.fps
   return { kind = kind, first = first, last = math.min(last, (count or math.maxinteger) - 1),
-    fps = options.fps }
+    fps = fps }
 end
 
 ---@param options any the record of `lepida.render`

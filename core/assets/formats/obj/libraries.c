@@ -87,8 +87,7 @@ bool lepida_obj_load_materials(const char *path, const LepidaObjContents *conten
   bool ok = loader.are_found;
   for (size_t i = 0; ok && i < wanted->count; i++) {
     maps[i] = (LepidaMtlMap){LEPIDA_NO_NAME, {{1, 1}}};
-    ok = lepida_model_add_material(model, lepida_names_at(wanted, i), LEPIDA_PLAIN_LOOK, NULL,
-                                   error);
+    ok = lepida_model_add_material(model, LEPIDA_PLAIN_LOOK, NULL, error);
   }
   for (size_t i = 0; ok && i < contents->libraries.count; i++) {
     ok = load_libraries(&loader, path, lepida_names_at(&contents->libraries, i), error);

@@ -1,6 +1,6 @@
-#include "assets/formats/assimp/isolation.h"
+#include "assets/formats/fbx/fbx.h"
 
-#include "assets/formats/assimp/import.h"
+#include "assets/formats/fbx/import.h"
 #include "assets/formats/images.h"
 #include "assets/formats/scanner.h"
 #include "base/memory.h"
@@ -30,7 +30,7 @@ static void limit_memory(void) {
 }
 
 // Nothing of the host's may run in the child: not its handlers, nor what it does at exit.
-static _Noreturn void be_child(const LepidaImport *import, int pipe) {
+static _Noreturn void be_child(const LepidaFile *file, int pipe) {
   sigset_t none;
   sigemptyset(&none);
   for (int number = 1; number < NSIG; number++) {
@@ -39,13 +39,13 @@ static _Noreturn void be_child(const LepidaImport *import, int pipe) {
   sigprocmask(SIG_SETMASK, &none, NULL);
   setrlimit(RLIMIT_CORE, &(struct rlimit){0});
   limit_memory();
-  alarm(SECONDS);
+  alarm(SECONDS + (unsigned)(file->size >> 20));
   FILE *stream = fdopen(pipe, "wb");
   if (stream && fileno(stream) != STDERR_FILENO) {
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
   }
   if (stream) {
-    lepida_import_run(import, stream);
+    lepida_fbx_import(file, stream);
     fflush(stream);
   }
   _exit(0);
@@ -84,15 +84,14 @@ static bool read_parcel(Receiver *receiver, LepidaError *error) {
 }
 
 static bool take_material(Receiver *receiver, LepidaError *error) {
-  const LepidaFile image = {receiver->pieces[1], receiver->pieces[2], receiver->parcel.sizes[2]};
+  const LepidaFile image = {receiver->pieces[0], receiver->pieces[1], receiver->parcel.sizes[1]};
   const LepidaTexture *texture = NULL;
   const bool ok =
-      !*image.path ||
+      !*image.path || receiver->model->is_bare ||
       (image.size > 0 ? lepida_model_add_texture(receiver->model, &image, &texture, error)
                       : lepida_model_find_texture(receiver->model, receiver->path, image.path,
                                                   &texture, error));
-  return ok && lepida_model_add_material(receiver->model, receiver->pieces[0],
-                                         receiver->parcel.look, texture, error);
+  return ok && lepida_model_add_material(receiver->model, receiver->parcel.look, texture, error);
 }
 
 // The child has checked all this, but its memory may not have been sound.
@@ -120,8 +119,6 @@ static bool take_parcel(Receiver *receiver, LepidaError *error) {
     return take_material(receiver, error);
   case LEPIDA_PARCEL_PART:
     return take_part(receiver, error);
-  case LEPIDA_PARCEL_FILE:
-    return lepida_names_add(&receiver->model->files, receiver->pieces[0], error) != LEPIDA_NO_NAME;
   case LEPIDA_PARCEL_END:
     return true;
   default:
@@ -149,16 +146,16 @@ static bool receive(Receiver *receiver, pid_t child, LepidaError *error) {
   return ok;
 }
 
-static bool run_apart(const LepidaImport *import, LepidaError *error) {
+static bool run_apart(const LepidaFile *file, LepidaModel *model, LepidaError *error) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0) {
     return lepida_fail(error, "cannot start its reader: %s", strerror(errno));
   }
-  Receiver receiver = {import->file.path, import->model, fdopen(ends[0], "rb")};
+  Receiver receiver = {file->path, model, fdopen(ends[0], "rb")};
   const pid_t child = receiver.pipe ? fork() : -1;
   if (child == 0) {
     close(ends[0]);
-    be_child(import, ends[1]);
+    be_child(file, ends[1]);
   }
   if (child < 0) {
     lepida_error_set(error, "cannot start its reader: %s", strerror(errno));
@@ -168,37 +165,20 @@ static bool run_apart(const LepidaImport *import, LepidaError *error) {
   return child > 0 && receive(&receiver, child, error);
 }
 
-// Left to itself, assimp would try all its other readers on a file that is not what it is named.
-static bool check_text(LepidaImport *import, const char *starts, LepidaError *error) {
+// It also drops a byte-order mark.
+static bool check_text(LepidaFile *file, LepidaError *error) {
   LepidaScanner scanner;
-  if (!lepida_scanner_start(&scanner, import->file.bytes, import->file.size, error)) {
+  if (!lepida_scanner_start(&scanner, file->bytes, file->size, error)) {
     return lepida_fail_within(error, "line %zu: ", scanner.line);
   }
-  import->file.size -= (size_t)(scanner.at - (const char *)import->file.bytes);
-  import->file.bytes = scanner.at;
-  const char *first = scanner.at + strspn(scanner.at, " \t\r\n");
-  return (*first && strchr(starts, *first)) ||
-         lepida_fail(error, "it is not %s, whatever its name says",
-                     import->is_gltf ? "glTF" : "FBX");
-}
-
-bool lepida_gltf_read(const LepidaFile *file, LepidaModel *model, LepidaError *error) {
-  const bool is_binary = strncmp(file->bytes, "glTF", 4) == 0;
-  LepidaImport import = {*file, model, is_binary ? "glb" : "gltf", true};
-  uint32_t head[3] = {0, 2, UINT32_MAX}; // the mark, the version and the length
-  memcpy(head, file->bytes, file->size < sizeof head ? 0 : sizeof head);
-  if (is_binary && head[1] != 2) {
-    return lepida_fail(error, "it is glTF %u, and only 2 is read", head[1]);
-  }
-  if (is_binary && head[2] > file->size) {
-    return lepida_fail(error, "the file is cut off");
-  }
-  return (is_binary || check_text(&import, "{", error)) && run_apart(&import, error);
+  *file = (LepidaFile){file->path, scanner.at, strlen(scanner.at)};
+  return strstr(scanner.at, "FBXHeaderExtension:") ||
+         lepida_fail(error, "it is not FBX, or it is cut off");
 }
 
 bool lepida_fbx_read(const LepidaFile *file, LepidaModel *model, LepidaError *error) {
   static const char MARK[] = "Kaydara FBX Binary";
-  LepidaImport import = {*file, model, "fbx"};
-  return (strncmp(file->bytes, MARK, strlen(MARK)) == 0 || check_text(&import, ";F", error)) &&
-         run_apart(&import, error);
+  LepidaFile own = *file;
+  return (strncmp(own.bytes, MARK, strlen(MARK)) == 0 || check_text(&own, error)) &&
+         run_apart(&own, model, error);
 }

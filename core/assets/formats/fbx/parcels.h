@@ -11,9 +11,8 @@ enum { LEPIDA_PARCEL_PIECES = 3 };
 
 typedef struct LepidaParcel {
   enum {
-    LEPIDA_PARCEL_MATERIAL, // its name; its texture's name, or ""; and that file, if it is embedded
+    LEPIDA_PARCEL_MATERIAL, // its texture's name, or ""; and that file, if it is embedded
     LEPIDA_PARCEL_PART,     // its name; its vertices; its indices
-    LEPIDA_PARCEL_FILE,     // the path of one that was looked for
     LEPIDA_PARCEL_FAILURE,  // the cause
     LEPIDA_PARCEL_END,
   } kind;

@@ -1,0 +1,78 @@
+-- What the specs of files share.
+local lepida = require "lepida"
+local support = require "support"
+
+local models = { warnings = {} }
+
+local folder
+
+-- Call it in a spec, to give each test an empty folder and an empty list of warnings.
+function models.set_up(before_each, after_each)
+  before_each(function()
+    folder, models.warnings = support.folder(), {}
+    lepida.on_warning(function(message) table.insert(models.warnings, message) end)
+  end)
+  after_each(function()
+    local _ <close> = folder
+  end)
+end
+
+function models.path(name)
+  return folder.path .. "/" .. name
+end
+
+-- Writes files by their names, with their folders.
+function models.write(files)
+  for name, bytes in pairs(files) do
+    if name:find "/" then
+      support.shell("mkdir -p " .. support.quote(models.path(name):match "^.*/"))
+    end
+    support.write(models.path(name), bytes)
+  end
+end
+
+function models.load(name, files)
+  models.write(files or {})
+  return lepida.model.load(models.path(name))
+end
+
+-- A PNG of one pixel, whose red tells it from others.
+function models.png(red)
+  local path = models.path "pixel.tmp.png"
+  lepida.texture.new { width = 1, height = 1, pixels = string.char(red, 0, 0, 255) }:save(path)
+  return support.read(path)
+end
+
+-- All that there is to a model, as plain values.
+function models.describe(parts)
+  local described = {}
+  for i, part in ipairs(parts) do
+    local material = {}
+    for _, field in ipairs(lepida.describe("material").fields) do
+      local value = field.kind ~= "list" and part.material[field.name] or nil
+      material[field.name] = field.name == "texture" and value and value:bytes() or value
+    end
+    described[i] = { name = part.name, mesh = part.mesh:data(), material = material }
+  end
+  return described
+end
+
+function models.refuse(name, bytes, ...)
+  models.write { [name] = bytes }
+  support.raises(function() lepida.mesh.load(models.path(name)) end, models.path(name), ...)
+  support.raises(function() lepida.model.load(models.path(name)) end, models.path(name), ...)
+end
+
+function models.utf16(text)
+  return "\255\254" .. text:gsub(".", "%0\0")
+end
+
+-- Runs a function where numbers have a decimal comma. CMake makes the locale.
+function models.with_decimal_comma(call)
+  assert(os.setlocale "de_DE.UTF-8", "the locale is missing; run this through ctest")
+  assert(("%.1f"):format(0.5) == "0,5")
+  local _ <close> = setmetatable({}, { __close = function() os.setlocale "C" end })
+  return call()
+end
+
+return models

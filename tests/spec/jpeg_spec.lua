@@ -1,0 +1,72 @@
+local lepida = require "lepida"
+local models = require "models"
+local pictures = require "pictures"
+local support = require "support"
+
+models.set_up(before_each, after_each)
+
+local function convert(from, options, to)
+  local status, _, errors =
+    support.shell(("cd %s && convert %s %s %s"):format(models.path "", from, options, to))
+  assert.same({ 0, "" }, { status, errors })
+  return support.read(models.path(to))
+end
+
+local function load(bytes)
+  return lepida.texture.load(support.write(models.path "picture.JPG", bytes))
+end
+
+local source
+
+local function jpeg(options)
+  source = pictures.texture(24, 16, function(x, y) return 10 * x, 15 * y, 128, 255 end)
+  source:save(models.path "source.png")
+  return convert("source.png", "-quality 100 " .. options, "made.jpg")
+end
+
+describe("a JPEG", function()
+  it("is its picture, also when progressive, subsampled or in CMYK", function()
+    for _, options in ipairs {
+      "", "-interlace JPEG", "-sampling-factor 2x2", "-sampling-factor 3x1", "-colorspace CMYK",
+    } do
+      assert.equal(0, (load(jpeg(options)):compare(source, options:find "sampl" and 20 or 4)),
+        options)
+    end
+  end)
+
+  it("in grey is what ImageMagick reads", function()
+    local grey = load(jpeg "-colorspace Gray")
+    assert.equal(0, (grey:compare(load(convert("made.jpg", "", "grey.png")), 1)))
+  end)
+
+  it("is turned as ImageMagick turns it, for each EXIF orientation", function()
+    local plain = jpeg ""
+    for orientation = 1, 8 do
+      local exif = "Exif\0\0MM" .. (">I2I4I2I2I2I4I2I2I4"):pack(42, 8, 1, 0x112, 3, 1, orientation,
+        0, 0)
+      local turned = load(plain:sub(1, 2) .. (">I2I2"):pack(0xFFE1,
+        #exif + 2) .. exif .. plain:sub(3))
+      assert.equal(orientation > 4 and 16 or 24, turned.width)
+      assert.equal(0,
+        (turned:compare(load(convert("picture.JPG", "-auto-orient", "upright.png")), 1)))
+    end
+  end)
+
+  it("loads with stray bytes before a marker or after its end", function()
+    local plain = jpeg ""
+    assert.equal(load(plain):bytes(), load(plain:gsub("\255\219", "\0\0%0", 1) .. "more"):bytes())
+  end)
+
+  it("is refused wherever it is cut off", function()
+    for _, whole in ipairs { jpeg "", jpeg "-interlace JPEG" } do
+      for size = 3, #whole - 1, 5 do
+        support.raises(function() load(whole:sub(1, size)) end, "picture.JPG", "cut off")
+      end
+    end
+  end)
+
+  it("is refused before it is decoded, if it is too large", function()
+    local huge = jpeg "":gsub("\8\0\16\0\24", "\8\200\0\200\0")
+    support.raises(function() load(huge) end, "16384", "51200x51200")
+  end)
+end)
