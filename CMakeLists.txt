@@ -3,6 +3,7 @@ project(Lepida VERSION 0.1.0 LANGUAGES C)
 
 option(LEPIDA_WERROR "Treat warnings as errors" OFF)
 option(LEPIDA_TESTS "Build the tests" OFF)
+set(LEPIDA_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -12,6 +13,12 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(LEPIDA_SANITIZE)
+  add_compile_options(-O1 -g1 -fno-omit-frame-pointer -fsanitize=${LEPIDA_SANITIZE}
+                      -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${LEPIDA_SANITIZE})
+endif()
 
 find_package(Threads REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)
@@ -79,13 +86,16 @@ foreach(level scalar baseline avx2)
 endforeach()
 
 file(GLOB binding_sources CONFIGURE_DEPENDS lua_bindings/*.c)
-add_library(module MODULE ${binding_sources})
-set_target_properties(module PROPERTIES PREFIX "" OUTPUT_NAME lepida)
-target_compile_definitions(module PRIVATE LEPIDA_VERSION="${PROJECT_VERSION}")
-target_include_directories(module SYSTEM PRIVATE ${LUA_INCLUDE_DIRS})
-target_link_libraries(module PRIVATE core)
+add_library(bindings OBJECT ${binding_sources})
+target_compile_definitions(bindings PRIVATE LEPIDA_VERSION="${PROJECT_VERSION}")
+target_include_directories(bindings SYSTEM PUBLIC ${LUA_INCLUDE_DIRS})
+target_link_libraries(bindings PUBLIC core)
 # lua_close would otherwise unload the GL driver under its own running threads.
-target_link_options(module PRIVATE LINKER:-z,nodelete)
+target_link_options(bindings INTERFACE LINKER:-z,nodelete)
+
+add_library(module MODULE)
+set_target_properties(module PROPERTIES PREFIX "" OUTPUT_NAME lepida)
+target_link_libraries(module PRIVATE bindings)
 
 set(MODULE_DIRECTORY ${CMAKE_BINARY_DIR})
 set(DATA_DIRECTORY ${CMAKE_SOURCE_DIR}/scripts)
@@ -93,6 +103,9 @@ configure_file(scripts/lepida.in ${CMAKE_BINARY_DIR}/lepida @ONLY)
 
 include(scripts/install.cmake)
 
+if(LEPIDA_TESTS OR LEPIDA_SANITIZE MATCHES fuzzer)
+  add_subdirectory(tests/fuzz)
+endif()
 if(LEPIDA_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -69,11 +69,11 @@ static int read_item(lua_State *L) {
 
 static int write_item(lua_State *L) {
   static const LepidaProperty any_name = {.kind = LEPIDA_KIND_STRING};
+  const char *key = luaL_tolstring(L, 2, NULL); // first, as it may run a script
   const View view = check_view(L, 1);
   const char *type = view.record->resource.type->name;
   const bool is_map = view.row->kind == LEPIDA_KIND_MAP;
   const size_t place = find_place(L, &view);
-  const char *key = luaL_tolstring(L, 2, NULL);
   if (place > lepida_list_count(view.list)) {
     lepida_lua_fail(L, "%s: %s has no place [%s]; it is a %s", type, view.row->name, key,
                     is_map ? "table of names" : "list, which grows only at its end");

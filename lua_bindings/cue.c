@@ -170,6 +170,7 @@ int lepida_lua_particles_on_events(lua_State *L) {
     when.kinds =
         1U << (int)lepida_lua_check_value(L, 2, &kind, "particles:on_events: the kind").lanes[0];
   }
+  lepida_lua_tie_to_scene(L, 1);
   if (!when.swarm->scene) {
     lepida_lua_fail(L, "particles:on_events: add the swarm to a scene first");
   }

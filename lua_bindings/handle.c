@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/spelling.h"
 #include "module.h"
+#include "particles/swarm.h"
 #include "record.h"
 #include "tables.h"
 
@@ -62,24 +63,70 @@ void *lepida_lua_adopt(lua_State *L, void *resource, const LepidaError *error) {
   return resource;
 }
 
-void lepida_lua_push_resource(lua_State *L, const void *resource) {
+static const LepidaHandle *push_known_handle(lua_State *L, const void *resource) {
   lua_getfield(L, LUA_REGISTRYINDEX, OPEN_HANDLES);
   lua_rawgetp(L, -1, resource);
   lua_remove(L, -2);
-  const LepidaHandle *known = lua_touserdata(L, -1);
+  return lua_touserdata(L, -1);
+}
+
+void lepida_lua_push_resource(lua_State *L, const void *resource) {
+  const LepidaHandle *known = push_known_handle(L, resource);
   if (resource && !(known && known->resource == resource)) {
     lua_pop(L, 1);
     lepida_lua_push_empty_handle(L);
     lepida_lua_adopt(L, lepida_retain(resource), NULL);
+    lepida_lua_tie_to_scene(L, -1);
   }
 }
 
+void lepida_lua_pin(lua_State *L, const void *resource) {
+  lepida_lua_push_empty_handle(L);
+  ((LepidaHandle *)lua_touserdata(L, -1))->resource = lepida_retain(resource);
+}
+
+void lepida_lua_tie_to_scene(lua_State *L, int index) {
+  const LepidaHandle *handle = lua_touserdata(L, index);
+  if (handle->class != &lepida_particles_class) {
+    return;
+  }
+  index = lua_absindex(L, index);
+  const LepidaSwarm *swarm = (const LepidaSwarm *)handle->resource;
+  const LepidaHandle *known = push_known_handle(L, swarm->scene);
+  if (swarm->scene && !(known && known->resource == swarm->scene)) {
+    lua_pop(L, 1);
+    lepida_lua_push_empty_handle(L);
+    if (swarm->scene) { // making the handle may have collected it
+      lepida_lua_adopt(L, lepida_retain(swarm->scene), NULL);
+    }
+  }
+  lua_setiuservalue(L, index, 1);
+}
+
+static void empty(LepidaHandle *handle) {
+  LepidaResource *resource = handle->resource;
+  handle->resource = NULL;
+  lepida_release(resource);
+}
+
+// A script's __gc can bring back a handle whose own is still to come, and might come while it is in
+// use. The collector has taken such a one from the open handles.
+static LepidaHandle *close_if_collected(lua_State *L, LepidaHandle *handle) {
+  if (handle && handle->resource) {
+    if (push_known_handle(L, handle->resource) != handle && !lepida_lua_is_finalizing(L)) {
+      empty(handle);
+    }
+    lua_pop(L, 1);
+  }
+  return handle;
+}
+
 LepidaHandle *lepida_lua_to_handle(lua_State *L, int index) {
-  return luaL_testudata(L, index, METATABLE);
+  return close_if_collected(L, luaL_testudata(L, index, METATABLE));
 }
 
 static LepidaHandle *check_open(lua_State *L, int index) {
-  LepidaHandle *handle = luaL_checkudata(L, index, METATABLE);
+  LepidaHandle *handle = close_if_collected(L, luaL_checkudata(L, index, METATABLE));
   if (!handle->resource) {
     lepida_lua_fail(L, "the %s is closed", handle->family);
   }
@@ -87,7 +134,8 @@ static LepidaHandle *check_open(lua_State *L, int index) {
 }
 
 void *lepida_lua_check_resource(lua_State *L, int index, const char *family) {
-  LepidaResource *resource = lepida_lua_to_handle(L, index) ? check_open(L, index)->resource : NULL;
+  LepidaResource *resource =
+      luaL_testudata(L, index, METATABLE) ? check_open(L, index)->resource : NULL;
   if (!resource || !(family ? lepida_type_is(resource->type, family) : resource->type->is_record)) {
     char given[64];
     lepida_lua_fail(L, "expected %s%s, not %s%s", family ? "a " : "something that has options",
@@ -98,15 +146,15 @@ void *lepida_lua_check_resource(lua_State *L, int index, const char *family) {
 }
 
 static int collect(lua_State *L) {
-  LepidaHandle *handle = luaL_checkudata(L, 1, METATABLE);
-  LepidaResource *resource = handle->resource;
-  handle->resource = NULL;
-  lepida_release(resource);
+  empty(luaL_checkudata(L, 1, METATABLE));
   return 0;
 }
 
 static int close_handle(lua_State *L) {
   const LepidaHandle *handle = luaL_checkudata(L, 1, METATABLE);
+  if (lepida_lua_is_finalizing(L)) {
+    return 0; // it may be in use, so it is left to the collector
+  }
   lepida_lua_guard(L);
   // The call that set the callback off may be in the middle of using any of these.
   if (lepida_lua_module(L)->calling_back &&

@@ -33,6 +33,12 @@ void *lepida_lua_adopt(lua_State *L, void *resource, const LepidaError *error);
 // Pushes the resource's handle, or nil for NULL.
 void lepida_lua_push_resource(lua_State *L, const void *resource);
 
+// Pushes a reference that no script can reach, and so none can close.
+void lepida_lua_pin(lua_State *L, const void *resource);
+
+// A swarm's particles go with its scene, so its handle holds the scene's. It takes any open handle.
+void lepida_lua_tie_to_scene(lua_State *L, int index);
+
 // NULL if the value is not a handle.
 LepidaHandle *lepida_lua_to_handle(lua_State *L, int index);
 

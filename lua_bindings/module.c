@@ -17,7 +17,14 @@ LepidaModule *lepida_lua_module(lua_State *L) {
   return module;
 }
 
+bool lepida_lua_is_finalizing(lua_State *L) {
+  return lua_gc(L, LUA_GCISRUNNING) < 0;
+}
+
 void lepida_lua_guard(lua_State *L) {
+  if (lepida_lua_is_finalizing(L)) {
+    lepida_lua_fail(L, "a __gc function may not touch the scene");
+  }
   if (lepida_lua_module(L)->in_birth) {
     lepida_lua_fail(L, "a function that runs at birth may not touch the scene");
   }

@@ -20,7 +20,11 @@ typedef struct LepidaModule {
 
 LepidaModule *lepida_lua_module(lua_State *L);
 
-// Raises inside a birth function. Whatever changes a scene, or reads its state, calls this first.
+// Whether a __gc function is running. One can begin at any allocation, in the middle of our calls.
+bool lepida_lua_is_finalizing(lua_State *L);
+
+// Raises inside a birth function or a __gc function. Whatever changes a scene, or reads its state,
+// calls this first.
 void lepida_lua_guard(lua_State *L);
 
 // Guards, and returns the workers to advance or draw a scene with.

@@ -14,6 +14,7 @@ LepidaSwarm *lepida_lua_check_swarm(lua_State *L) {
   LepidaWorkers *workers = lepida_lua_workers(L);
   LepidaSwarm *swarm = lepida_lua_check_resource(L, 1, "particles");
   LepidaError error;
+  lepida_lua_tie_to_scene(L, 1); // a seek may have put it back in one
   lepida_lua_check(L, !swarm->scene || lepida_scene_settle(swarm->scene, workers, &error), &error);
   return swarm;
 }

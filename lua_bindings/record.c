@@ -52,10 +52,12 @@ static void check_own_custom(lua_State *L, const LepidaRecord *record) {
   }
 }
 
-// What a callback assigns is journaled, unless it is no part of any scene.
+// What a callback assigns is journaled, unless it can be no part of the callback's scene.
 static bool set(LepidaScene *calling_back, LepidaRecord *record, int property, LepidaValue value,
                 LepidaError *error) {
-  if (!calling_back || lepida_type_is(record->resource.type, "renderer")) {
+  const LepidaType *type = record->resource.type;
+  if (!calling_back || lepida_type_is(type, "renderer") ||
+      (lepida_type_is(type, "scene") && record != &calling_back->record)) {
     return lepida_record_set(record, property, value, error);
   }
   if (record == &calling_back->record &&
@@ -73,6 +75,8 @@ void lepida_lua_store(lua_State *L, LepidaRecord *record, int property, LepidaVa
   lepida_lua_check_in(L, record->resource.type->name,
                       set(calling_back, record, property, value, &error), &error);
   if (!calling_back && lua_getfield(L, LUA_REGISTRYINDEX, EDIT_HANDLER) == LUA_TFUNCTION) {
+    lepida_lua_pin(L, record); // the handler may close it
+    lua_insert(L, -2);
     lepida_lua_push_resource(L, record);
     lua_pushstring(L, lepida_record_schema(record)->properties[property].name);
     lua_call(L, 2, 0);

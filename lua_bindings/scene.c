@@ -35,6 +35,7 @@ static int add(lua_State *L) {
           lepida_cast_add(&scene->cast, scene, node, scene->in_callback, scene->time, &error),
       &error);
   lepida_scene_touch(scene);
+  lepida_lua_tie_to_scene(L, 2);
   lua_settop(L, 2);
   return 1;
 }
@@ -45,6 +46,7 @@ static int remove_node(lua_State *L) {
   const LepidaRecord *node = lepida_lua_check_resource(L, 2, "node");
   lepida_lua_check(L, lepida_cast_remove(&scene->cast, node, scene->in_callback, &error), &error);
   lepida_scene_touch(scene);
+  lepida_lua_tie_to_scene(L, 2);
   return 0;
 }
 

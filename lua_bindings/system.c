@@ -18,6 +18,9 @@ static const LepidaSchema schema = {
     .help = "Sets how this Lua state uses the CPU. No result depends on it."};
 
 static int configure(lua_State *L) {
+  if (lepida_lua_module(L)->calling_back) {
+    lepida_lua_fail(L, "configure cannot be called inside a callback");
+  }
   const LepidaRecord *options = lepida_lua_push_record(L, &schema, 1);
   const int threads = lepida_record_has(options, THREADS) ? lepida_record_integer(options, THREADS)
                                                           : lepida_core_count();

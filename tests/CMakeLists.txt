@@ -23,6 +23,12 @@ add_test(NAME host_test COMMAND host_test)
 set_tests_properties(host_test PROPERTIES
   TIMEOUT 300 ENVIRONMENT LUA_CPATH_5_4=${CMAKE_BINARY_DIR}/?.so)
 
+# The module again, with allocations that can be made to fail.
+add_library(famine MODULE famine/famine.c)
+set_target_properties(famine PROPERTIES PREFIX "" OUTPUT_NAME lepida LIBRARY_OUTPUT_DIRECTORY famine)
+target_link_libraries(famine PRIVATE bindings)
+target_link_options(famine PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
+
 # busted loads the module anew for each file, so each file is a test of its own.
 function(add_spec name source)
   add_test(NAME ${name}

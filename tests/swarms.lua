@@ -4,13 +4,9 @@ local lepida = require "lepida"
 
 local swarms = {}
 
--- A swarm does not keep its scene alive, and loses its particles with it.
-local scenes = setmetatable({}, { __mode = "k" })
-
 -- A scene with one swarm, and the swarm.
 function swarms.stage(options, scene_options)
   local scene, swarm = lepida.scene(scene_options), lepida.particles(options)
-  scenes[swarm] = scene
   return scene, scene:add(swarm)
 end
 

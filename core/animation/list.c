@@ -3,7 +3,7 @@
 #include "base/kernel_math.h"
 #include "base/memory.h"
 
-enum { MAX_DEPTH = 4 };
+enum { MAX_DEPTH = 4, MAX_LEAVES = 1 << 16 };
 
 static void destroy(LepidaResource *resource) {
   LepidaList *list = (LepidaList *)resource;
@@ -71,6 +71,11 @@ static bool check_quantities(LepidaList *list, LepidaError *error) {
     }
     const LepidaList *inner = lepida_value_alternatives(value);
     list->depth = LEPIDA_MAX(list->depth, inner ? inner->depth + 1 : 1);
+    list->leaves += inner ? inner->leaves : 1;
+  }
+  if (list->leaves > MAX_LEAVES) {
+    return lepida_fail(error, "it holds at most %d values, with those of the choices in it",
+                       MAX_LEAVES);
   }
   return list->depth <= MAX_DEPTH ||
          lepida_fail(error, "ranges and choices nest at most %d deep", MAX_DEPTH);

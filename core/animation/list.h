@@ -15,6 +15,7 @@ typedef struct LepidaList {
   LepidaResource resource;
   LepidaValue form; // of a range or choice: see `lepida_value_form`
   int depth;        // of ranges and choices within each other
+  size_t leaves;    // the values in them all, each counted as often as it is named
   // Of a choice; both are owned, and may be NULL.
   double *weights;      // one for each item, and then their running totals
   LepidaString *link;   // choices with the same link pick by the same random number

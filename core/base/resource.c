@@ -25,15 +25,28 @@ void *lepida_retain(const void *resource) {
   return header;
 }
 
+// What a resource releases as it is destroyed waits its turn, so no chain can overflow the stack.
 void lepida_release(const void *resource) {
+  static _Thread_local LepidaResource *waiting;
+  static _Thread_local bool is_destroying;
   LepidaResource *header = (LepidaResource *)resource;
   if (!header || --header->references > 0) {
     return;
   }
-  if (header->type->destroy) {
-    header->type->destroy(header);
+  header->doomed = waiting;
+  waiting = header;
+  if (is_destroying) {
+    return;
   }
-  lepida_free(header);
+  is_destroying = true;
+  while ((header = waiting)) {
+    waiting = header->doomed;
+    if (header->type->destroy) {
+      header->type->destroy(header);
+    }
+    lepida_free(header);
+  }
+  is_destroying = false;
 }
 
 uint64_t lepida_serial_next(void) {

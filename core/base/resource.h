@@ -18,7 +18,10 @@ typedef struct LepidaType {
 
 struct LepidaResource {
   const LepidaType *type;
-  uint64_t serial; // never reused, unlike an address
+  union {
+    uint64_t serial;        // never reused, unlike an address
+    LepidaResource *doomed; // after its last release, the next that waits to be destroyed
+  };
   uint32_t references;
   uint32_t cache_references; // the part of `references` that renderers' caches hold
 };

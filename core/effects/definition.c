@@ -215,8 +215,9 @@ bool lepida_definition_set_hook(LepidaDefinition *definition, LepidaHook hook, L
                                   : "the fragment GLSL must define void shade(inout Surface s)");
   }
   // One text may hold both hooks, but `discard` or `dFdx` would not compile in a vertex shader.
-  if (lepida_glsl_declares(glsl, is_vertex ? "shade" : "deform")) {
-    lepida_glsl_blank_unused(glsl, entry);
+  if (lepida_glsl_declares(glsl, is_vertex ? "shade" : "deform") &&
+      !lepida_glsl_blank_unused(glsl, entry, error)) {
+    return false;
   }
   for (int i = 0; i < definition->custom_count; i++) {
     definition->custom[i].in_glsl |= lepida_glsl_mentions(glsl, definition->custom[i].name);

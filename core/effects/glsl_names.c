@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct Token {
@@ -71,7 +72,7 @@ static Scanner start_scanner(const char *source) {
 // A backslash carries a preprocessor line on to the next.
 static const char *end_of_directive(const char *at) {
   for (; *at && *at != '\n'; at++) {
-    const size_t returns = strspn(at + 1, "\r");
+    const size_t returns = *at == '\\' ? strspn(at + 1, "\r") : 0;
     at += *at == '\\' && at[1 + returns] == '\n' ? 1 + returns : 0;
   }
   return at;
@@ -162,59 +163,114 @@ static bool at_declaration_end(const Scanner *scanner) {
   return !in_directive(scanner) && scanner->depth == 0 && is_mark(scanner->token, ";}");
 }
 
-// One overload's call of another does not count.
-static bool is_used(const char *source, Token function) {
-  bool is_within = false;
-  for (Scanner scanner = start_scanner(source); advance(&scanner);) {
-    if (same(scanner.token, function) && !at_field(&scanner)) {
-      is_within |= at_function_name(&scanner);
-      if (!is_within) {
-        return true;
-      }
-    }
-    is_within &= !at_declaration_end(&scanner);
-  }
-  return false;
-}
-
 // Moves on to the last token of a declaration. Returns its name if it is a function's.
 static Token skip_declaration(Scanner *scanner) {
-  Token name = {0};
+  Token name = {"", 0};
   do {
     name = at_function_name(scanner) ? scanner->token : name;
     if (at_declaration_end(scanner)) {
       return name;
     }
   } while (advance(scanner));
-  return (Token){0}; // the brackets do not match, which the driver will put into words
+  return (Token){"", 0}; // the brackets do not match, which the driver will put into words
+}
+
+// Orders anything that begins with a token.
+static int compare_names(const void *left, const void *right) {
+  const Token *a = left;
+  const Token *b = right;
+  return a->length != b->length ? (a->length > b->length) - (a->length < b->length)
+                                : memcmp(a->start, b->start, a->length);
+}
+
+typedef struct Declaration {
+  Token name; // of a function; empty for anything else
+  Scanner first;
+  Token last;
+  bool is_needed;
+  struct Declaration *next_unread;
+} Declaration;
+
+typedef struct Outline {
+  Declaration *declarations; // by name
+  size_t count;
+  Declaration *unread; // needed, and not yet searched for what they call
+} Outline;
+
+// Overloads are needed together.
+static void need(Outline *outline, Token name) {
+  Declaration *const all = outline->declarations;
+  Declaration *found = bsearch(&name, all, outline->count, sizeof *all, compare_names);
+  if (!found || found->is_needed) {
+    return;
+  }
+  while (found > all && same(found[-1].name, name)) {
+    found--;
+  }
+  for (; found < all + outline->count && same(found->name, name); found++) {
+    found->is_needed = true;
+    found->next_unread = outline->unread;
+    outline->unread = found;
+  }
+}
+
+static bool advance_to(Scanner *scanner, Token last) {
+  return scanner->token.start < last.start && advance(scanner);
+}
+
+static void find_needed(Outline *outline, const char *source, const char *entry) {
+  need(outline, (Token){"", 0});
+  need(outline, (Token){entry, strlen(entry)});
+  for (Scanner scanner = start_scanner(source); advance(&scanner);) {
+    if (in_directive(&scanner) && !at_field(&scanner)) {
+      need(outline, scanner.token);
+    }
+  }
+  while (outline->unread) {
+    const Declaration *declaration = outline->unread;
+    outline->unread = declaration->next_unread;
+    Scanner scanner = declaration->first;
+    do {
+      if (!at_field(&scanner)) {
+        need(outline, scanner.token);
+      }
+    } while (advance_to(&scanner, declaration->last));
+  }
 }
 
 // Directives stay, since an #if may end outside the function.
-static void blank(char *source, Scanner from, Token last) {
+static void blank(char *source, const Declaration *declaration) {
+  Scanner scanner = declaration->first;
   do {
-    if (!in_directive(&from)) {
-      memset(source + (from.token.start - source), ' ', from.token.length);
+    if (!in_directive(&scanner)) {
+      memset(source + (scanner.token.start - source), ' ', scanner.token.length);
     }
-  } while (from.token.start < last.start && advance(&from));
+  } while (advance_to(&scanner, declaration->last));
 }
 
-static bool blank_uncalled(char *source, const char *entry) {
-  bool found = false;
+bool lepida_glsl_blank_unused(char *source, const char *entry, LepidaError *error) {
+  Outline outline = {0};
   for (Scanner scanner = start_scanner(source); advance(&scanner);) {
-    const Scanner first = scanner;
-    const Token name = skip_declaration(&scanner);
-    if (name.length > 0 && !is(name, entry) && !is_used(source, name)) {
-      blank(source, first, scanner.token);
-      found = true;
+    if (!LEPIDA_RESERVE(outline.declarations, outline.count + 1, error)) {
+      lepida_free(outline.declarations);
+      return false;
+    }
+    Declaration *declaration = &outline.declarations[outline.count++];
+    *declaration = (Declaration){.first = scanner};
+    declaration->name = skip_declaration(&scanner);
+    declaration->last = scanner.token;
+  }
+  if (outline.count > 0) {
+    qsort(outline.declarations, outline.count, sizeof(Declaration), compare_names);
+    find_needed(&outline, source, entry);
+  }
+  for (size_t i = 0; i < outline.count; i++) {
+    if (!outline.declarations[i].is_needed) {
+      blank(source, &outline.declarations[i]);
     }
   }
-  return found;
-}
-
-void lepida_glsl_blank_unused(char *source, const char *entry) {
-  while (blank_uncalled(source, entry)) {
-    // What only those called is uncalled now.
-  }
+  lepida_free(outline.declarations);
+  return true;
 }
 
 typedef struct Names {
@@ -231,14 +287,6 @@ static bool add_name(Names *names, Token token) {
   return true;
 }
 
-static bool has_name(const Names *names, Token token) {
-  size_t i = 0;
-  while (i < names->count && !same(names->tokens[i], token)) {
-    i++;
-  }
-  return i < names->count;
-}
-
 void lepida_glsl_prefix(const char *source, const char *const *names, size_t name_count,
                         const char *prefix, LepidaText *output) {
   Names own = {0};
@@ -249,8 +297,12 @@ void lepida_glsl_prefix(const char *source, const char *const *names, size_t nam
     output->failed |= at_global_declaration(&scanner) && !add_name(&own, scanner.token);
   }
   const char *copied = source;
-  for (Scanner scanner = start_scanner(source); advance(&scanner);) {
-    if (has_name(&own, scanner.token) && !at_field(&scanner)) {
+  if (own.count > 0) {
+    qsort(own.tokens, own.count, sizeof(Token), compare_names);
+  }
+  for (Scanner scanner = start_scanner(source); own.count > 0 && advance(&scanner);) {
+    if (bsearch(&scanner.token, own.tokens, own.count, sizeof(Token), compare_names) &&
+        !at_field(&scanner)) {
       lepida_text_append(output, copied, (size_t)(scanner.token.start - copied));
       lepida_text_append(output, prefix, strlen(prefix));
       copied = scanner.token.start;

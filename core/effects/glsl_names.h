@@ -16,7 +16,7 @@ bool lepida_glsl_is_balanced(const char *source);
 bool lepida_glsl_is_name(const char *name);
 
 // Overwrites with spaces each function that `entry` has no need of. Lines stay as they are.
-void lepida_glsl_blank_unused(char *source, const char *entry);
+bool lepida_glsl_blank_unused(char *source, const char *entry, LepidaError *error);
 
 // Appends the source, with `prefix` before each use of the given names and of all that the source
 // declares outside its functions: functions, constants, structs and macros. Lines stay as they are.

@@ -22,10 +22,7 @@ static const LepidaProperty properties[] = {
 static bool check(const LepidaRecord *camera, LepidaError *error) {
   const double near = lepida_record_number(camera, LEPIDA_CAMERA_NEAR, 0);
   const double far = lepida_record_number(camera, LEPIDA_CAMERA_FAR, 0);
-  if (near >= far) {
-    return lepida_fail(error, "near (%g) must be less than far (%g)", near, far);
-  }
-  return lepida_node_check(camera, error);
+  return near < far || lepida_fail(error, "near (%g) must be less than far (%g)", near, far);
 }
 
 const LepidaSchema lepida_camera_schema = {

@@ -32,13 +32,11 @@ static const LepidaProperty point[] = {
 const LepidaSchema lepida_sun_schema = {
     LEPIDA_SCHEMA("light.sun", "node", sun),
     .help = "Parallel light from far away.",
-    .check = lepida_node_check,
 };
 
 const LepidaSchema lepida_point_light_schema = {
     LEPIDA_SCHEMA("light.point", "node", point),
     .help = "Light from a point, without shadows.",
-    .check = lepida_node_check,
 };
 
 vec3s lepida_sun_direction(const LepidaRecord *light, double time) {

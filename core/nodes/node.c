@@ -6,16 +6,6 @@ static const LepidaRecord *parent_of(const LepidaRecord *node) {
   return lepida_record_resource(node, LEPIDA_NODE_PARENT);
 }
 
-bool lepida_node_check(const LepidaRecord *node, LepidaError *error) {
-  int count = 0;
-  for (const LepidaRecord *ancestor = parent_of(node); ancestor; ancestor = parent_of(ancestor)) {
-    if (++count > LEPIDA_MAX_ANCESTORS) {
-      return lepida_fail(error, "parents nest at most %d deep", LEPIDA_MAX_ANCESTORS);
-    }
-  }
-  return true;
-}
-
 static mat4s own_transform(const LepidaRecord *node, double time) {
   return lepida_transform(lepida_record_vec3(node, LEPIDA_NODE_POSITION, time),
                           lepida_record_vec3(node, LEPIDA_NODE_ROTATION, time),

@@ -3,8 +3,6 @@
 
 #include "properties/record.h"
 
-enum { LEPIDA_MAX_ANCESTORS = 256 };
-
 enum {
   LEPIDA_NODE_NAME,
   LEPIDA_NODE_POSITION,
@@ -24,12 +22,10 @@ enum {
    .help = "Degrees about X, Y and Z, applied Z, X, then Y."},                                     \
   {"scale", LEPIDA_IS_VEC3(1, 1, 1), LEPIDA_ANIMATED, .flags = LEPIDA_SPREADS,                     \
    .help = "Along its own axes."},                                                                 \
-  {"parent", LEPIDA_IS_RESOURCE("node"), .help = "A node that it moves and hides with."},          \
+  {"parent", LEPIDA_IS_RESOURCE("node"), .flags = LEPIDA_PARENT,                                   \
+   .help = "A node that it moves and hides with."},                                                \
   {"visible", LEPIDA_IS_BOOLEAN(true), .help = "False hides it, its shadow and its children."}
 // clang-format on
-
-// Refuses a node that has too many ancestors.
-bool lepida_node_check(const LepidaRecord *node, LepidaError *error);
 
 // From the node's space to the world's.
 mat4s lepida_node_transform(const LepidaRecord *node, double time);

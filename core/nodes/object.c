@@ -47,5 +47,5 @@ bool lepida_object_check(const LepidaRecord *object, LepidaError *error) {
       }
     }
   }
-  return lepida_node_check(object, error);
+  return true;
 }

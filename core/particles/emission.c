@@ -111,8 +111,8 @@ static LepidaTicks next_burst(const LepidaSwarm *swarm, LepidaTicks after) {
   return earliest;
 }
 
-bool lepida_emission_is_over(const LepidaSwarm *swarm) {
-  const LepidaTicks done = swarm->tempo.loop > 0 ? -1 : swarm->emitter.done - beginning(swarm);
+bool lepida_emission_is_over_by(const LepidaSwarm *swarm, LepidaTicks time) {
+  const LepidaTicks done = swarm->tempo.loop > 0 ? -1 : time - beginning(swarm);
   const bool has_rate = !lepida_record_is_initial(&swarm->record, LEPIDA_SWARM_RATE) ||
                         !lepida_record_is_initial(&swarm->record, LEPIDA_SWARM_RATE_OVER_DISTANCE);
   return !swarm->emitter.is_playing ||

@@ -10,8 +10,12 @@ void lepida_emission_play(LepidaSwarm *swarm, LepidaTicks time);
 bool lepida_emission_run(LepidaSwarm *swarm, LepidaTicks until, LepidaBrood brood,
                          LepidaWorkers *workers, LepidaError *error);
 
-// Whether no more births are due.
-bool lepida_emission_is_over(const LepidaSwarm *swarm);
+// Whether no births are due after a scene time, or after those that have been given.
+bool lepida_emission_is_over_by(const LepidaSwarm *swarm, LepidaTicks time);
+
+static inline bool lepida_emission_is_over(const LepidaSwarm *swarm) {
+  return lepida_emission_is_over_by(swarm, swarm->emitter.done);
+}
 
 LepidaTicks lepida_emission_prewarm(const LepidaSwarm *swarm);
 

@@ -37,7 +37,7 @@ static inline LepidaGap lepida_solid_gap(LepidaSolidKind kind, vec3s half, float
     const bool is_x = !is_y & (beyond[0] >= beyond[2]);
     const float level = LEPIDA_MAX(beyond[0], beyond[2]);
     return (LepidaGap){LEPIDA_MAX(level, beyond[1]), is_x ? copysignf(1, x) : 0,
-                       is_y ? copysignf(1, y) : 0, is_x | is_y ? 0 : copysignf(1, z)};
+                       is_y ? copysignf(1, y) : 0, (is_x | is_y) ? 0 : copysignf(1, z)};
   }
   return (LepidaGap){y, 0, 1, 0};
 }

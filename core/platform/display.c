@@ -5,6 +5,9 @@
 #include <glad/gl.h>
 #include <pthread.h>
 
+// 8K with 8 samples is within it.
+enum { MAX_PICTURE_SAMPLES = 1 << 28 };
+
 static const char *const contexts[] = {"own", "host", NULL};
 
 // In the order of the enum.
@@ -77,6 +80,13 @@ static void finalize(LepidaRecord *record) {
 }
 
 static bool check(const LepidaRecord *options, LepidaError *error) {
+  const int width = lepida_record_integer(options, LEPIDA_DISPLAY_WIDTH);
+  const int height = lepida_record_integer(options, LEPIDA_DISPLAY_HEIGHT);
+  const int samples = lepida_record_integer(options, LEPIDA_DISPLAY_SAMPLES);
+  if ((int64_t)width * height * samples > MAX_PICTURE_SAMPLES) {
+    return lepida_fail(error, "width times height times samples is at most %d, not %dx%dx%d",
+                       MAX_PICTURE_SAMPLES, width, height, samples);
+  }
   return !lepida_record_flag(options, LEPIDA_DISPLAY_WINDOW) ||
          !lepida_display_is_guest((const LepidaDisplay *)options) ||
          lepida_fail(error, "it cannot have both a window and the host's context");

@@ -41,6 +41,7 @@ enum {
   LEPIDA_FIXED = 1 << 7,        // can be given only to the constructor
   LEPIDA_LOOKS_ONLY = 1 << 8,   // no simulated state depends on what it refers to
   LEPIDA_WITH_LOOKS = 1 << 9,   // simulated state depends even on the looks of what it refers to
+  LEPIDA_PARENT = 1 << 10,      // see lineage.h
 };
 
 typedef struct LepidaProperty LepidaProperty;

@@ -1,6 +1,7 @@
 #include "properties/record.h"
 
 #include "base/spelling.h"
+#include "properties/lineage.h"
 #include "properties/references.h"
 
 #include <string.h>
@@ -17,6 +18,9 @@ static void set_holder(LepidaRecord *record, int index, LepidaRecord *holder) {
 }
 
 void lepida_record_store(LepidaRecord *record, int index, LepidaValue value) {
+  if (property_of(record, index)->flags & LEPIDA_PARENT) {
+    lepida_lineage_move(record, (LepidaRecord *)value.resource);
+  }
   set_holder(record, index, NULL);
   lepida_value_assign(&record->values[index], value);
   set_holder(record, index, record);
@@ -113,6 +117,10 @@ bool lepida_record_give(LepidaRecord *record, int index, LepidaValue value, Lepi
   if (lepida_value_reaches(&value, record)) {
     return lepida_fail(error, "%s would make a cycle: it refers back to this %s", property->name,
                        record->resource.type->name);
+  }
+  if (property->flags & LEPIDA_PARENT &&
+      !lepida_lineage_check(record, (const LepidaRecord *)value.resource, error)) {
+    return false;
   }
   lepida_record_store(record, index, value);
   return true;

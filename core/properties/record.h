@@ -27,13 +27,27 @@ struct LepidaSchema {
   .type = {type_name, type_family, true, lepida_record_destroy}, .properties = (table),            \
   .count = LEPIDA_COUNT(table)
 
+// See references.h.
+typedef struct LepidaVisit {
+  uint64_t mark; // of the last walk that came by
+  LepidaRecord *next;
+  bool is_waiting;
+} LepidaVisit;
+
+// See lineage.h. None of these is counted as a reference.
+typedef struct LepidaLineage {
+  LepidaRecord *parent, *first_child;
+  LepidaRecord *previous, *next; // among its parent's children
+} LepidaLineage;
+
 struct LepidaRecord {
   LepidaResource resource;
   LepidaRecord *holder; // of a group: the record that it is nested in, while it is
   uint64_t revision;    // grows with every write
   uint64_t written;     // a bit for each property; the setter sets it, and a journal clears it
-  uint64_t visit;       // the last walk that came by: see references.h
-  LepidaValue *values;  // owned; one for each property
+  LepidaVisit visit;
+  LepidaLineage lineage;
+  LepidaValue *values; // owned; one for each property
 };
 
 LepidaRecord *lepida_record_new(const LepidaSchema *schema, LepidaError *error);

@@ -3,6 +3,7 @@
 #include "base/interrupt.h"
 #include "base/kernel_math.h"
 #include "particles/sub_emitters.h"
+#include "scene/effort.h"
 #include "scene/loop.h"
 
 static bool blame(const LepidaSwarm *swarm, LepidaError *error) {
@@ -164,16 +165,19 @@ static bool run(LepidaSwarm *head, LepidaTicks time, uint64_t *work, LepidaWorke
     }
   }
   const int64_t last = time / head->tempo.step_ticks;
-  for (int64_t next; (next = next_step(head, last)) <= last;) {
+  LepidaEffort spent = {0}; // one that is prewarmed, or added late, has far to go
+  for (int64_t next; (next = next_step(head, last)) <= last; spent.steps++) {
     // A family that is still starting has nothing to lose by an interrupt.
     if (all_start && !lepida_carry_on(error)) {
       return false;
     }
     for (LepidaSwarm *swarm = head; swarm; swarm = swarm->kin.next) {
       swarm->kin.has_stepped = swarm->step < next;
-      if (swarm->kin.has_stepped && !lepida_swarm_step_to(swarm, next, workers, error)) {
+      if (swarm->kin.has_stepped && !(lepida_swarm_step_to(swarm, next, workers, error) &&
+                                      lepida_effort_suffices_for(spent, swarm, time, error))) {
         return blame(swarm, error);
       }
+      spent.particle_steps += (double)lepida_swarm_count(swarm);
       *work += swarm->kin.has_stepped && next > swarm->kin.first_step ? swarm->columns.rows : 0;
     }
   }

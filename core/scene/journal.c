@@ -20,6 +20,11 @@ static size_t place_of(const LepidaJournal *journal, const LepidaRecord *record,
   return low;
 }
 
+// The only scene in a journal is the one that holds it, which a reference would keep for ever.
+static LepidaRecord *counted(LepidaRecord *record) {
+  return record && !lepida_type_is(record->resource.type, "scene") ? record : NULL;
+}
+
 // Whether the field has been assigned since this was last asked.
 static bool take_written(const LepidaJournalEntry *entry) {
   const uint64_t bit = entry->record->written & (uint64_t)1 << entry->property;
@@ -36,7 +41,8 @@ bool lepida_journal_set(LepidaJournal *journal, LepidaRecord *record, int proper
   LepidaJournalEntry *entry = &journal->entries[place];
   if (place == journal->count || entry->record != record || entry->property != property) {
     memmove(entry + 1, entry, (journal->count++ - place) * sizeof *entry);
-    *entry = (LepidaJournalEntry){.record = lepida_retain(record), .property = property};
+    *entry = (LepidaJournalEntry){.record = record, .property = property};
+    lepida_retain(counted(record));
     lepida_value_assign(&entry->original, record->values[property]);
   }
   const uint64_t revision = record->revision;
@@ -74,7 +80,7 @@ uint64_t lepida_journal_revision(const LepidaJournal *journal) {
 
 static void forget_entries(LepidaJournal *journal) {
   for (size_t i = 0; i < journal->count; i++) {
-    lepida_release(journal->entries[i].record);
+    lepida_release(counted(journal->entries[i].record));
     lepida_release(journal->entries[i].original.resource);
     lepida_release(journal->entries[i].latest.resource);
   }
@@ -108,7 +114,9 @@ bool lepida_journal_tape(LepidaJournal *journal, LepidaTape *tape, LepidaError *
   }
   for (size_t i = 0; i < journal->count; i++) {
     LepidaJournalEntry *entry = &journal->entries[i];
-    lepida_tape_resource(tape, &entry->record);
+    LepidaRecord *reference = counted(entry->record);
+    lepida_tape_resource(tape, &reference);
+    lepida_tape_bytes(tape, &entry->record, sizeof(void *));
     LEPIDA_TAPE(tape, entry->property);
     lepida_value_tape(&entry->original, tape);
     lepida_value_tape(&entry->latest, tape);

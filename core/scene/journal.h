@@ -5,7 +5,7 @@
 #include "properties/record.h"
 
 typedef struct LepidaJournalEntry {
-  LepidaRecord *record; // all three are owned
+  LepidaRecord *record; // all three are owned, but for the scene itself
   LepidaValue original, latest;
   int property;
 } LepidaJournalEntry;

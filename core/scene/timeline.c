@@ -3,6 +3,7 @@
 #include "base/interrupt.h"
 #include "base/kernel_math.h"
 #include "properties/references.h"
+#include "scene/effort.h"
 #include "scene/families.h"
 #include "scene/loop.h"
 
@@ -220,13 +221,15 @@ static LepidaTicks next_stop(const LepidaScene *scene, LepidaTicks target) {
 }
 
 // An `on_step` fires as the scene leaves a whole step.
-static bool move_on(LepidaScene *scene, LepidaTicks target, LepidaWorkers *workers,
-                    LepidaError *error) {
+static bool move_on(LepidaScene *scene, LepidaTicks target, LepidaEffort *spent,
+                    LepidaWorkers *workers, LepidaError *error) {
   if (scene->time % lepida_scene_step(scene) == 0 && lepida_cues_has_on_step(&scene->cues) &&
       !call_back(scene, lepida_cues_fire_step, error)) {
     return false;
   }
-  return arrive(scene, next_stop(scene, target), workers, error);
+  const LepidaTicks stop = next_stop(scene, target);
+  lepida_effort_spend(spent, scene, stop);
+  return arrive(scene, stop, workers, error);
 }
 
 bool lepida_scene_seek(LepidaScene *scene, LepidaTicks time, LepidaWorkers *workers,
@@ -238,8 +241,12 @@ bool lepida_scene_seek(LepidaScene *scene, LepidaTicks time, LepidaWorkers *work
   follow_edits(scene);
   jump_towards(scene, time);
   bool ok = arrive(scene, scene->time, workers, error);
-  while (ok && scene->time < time && lepida_carry_on(error)) {
-    ok = move_on(scene, time, workers, error);
+  for (LepidaEffort spent = {0}; ok && scene->time < time && lepida_carry_on(error);) {
+    if (!lepida_effort_suffices(spent, scene, time, error)) {
+      ok = scene->time == from; // if it has not moved, there is nothing to undo
+      break;
+    }
+    ok = move_on(scene, time, &spent, workers, error);
   }
   const bool has_arrived = ok && scene->time == time;
   if (!ok) {

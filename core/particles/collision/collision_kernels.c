@@ -108,7 +108,7 @@ __attribute__((always_inline)) static inline void rest_on(bool is_plain, LepidaA
     const bool rests =
         is_alone & lies & presses & (pace > LEPIDA_LEAST_PACE) & (distance > -4 * skin);
 
-    const float allowed = (gap > 2 * skin) | (gap < skin / 2) ? (skin - gap) * per_second : 0;
+    const float allowed = ((gap > 2 * skin) | (gap < skin / 2)) ? (skin - gap) * per_second : 0;
     const float leaving = LEPIDA_MAX(rising, allowed);
     const float sliding = LEPIDA_MAX(sqrtf(squared), 1e-18F);
     const float left = LEPIDA_MAX(1 - frictions[i] * (leaving - rising) / sliding, 0);

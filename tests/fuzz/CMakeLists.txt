@@ -1,0 +1,12 @@
+# See scripts/fuzz. Other builds only compile them.
+file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzzer.c)
+foreach(source ${fuzzers})
+  cmake_path(GET source STEM name)
+  if(LEPIDA_SANITIZE MATCHES fuzzer)
+    add_executable(${name} ${source})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT ${source})
+  endif()
+  target_link_libraries(${name} PRIVATE core)
+endforeach()

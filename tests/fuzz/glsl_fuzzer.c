@@ -1,0 +1,39 @@
+#include "effects/glsl_names.h"
+#include "fuzzer.h"
+
+// Taking the prefixes out again must give the source.
+static void check_prefixing(const char *source) {
+  LepidaText output = {0};
+  lepida_glsl_prefix(source, (const char *[]){"amount"}, 1, "\1", &output);
+  const char *prefixed = output.characters;
+  EXPECT(!lepida_glsl_mentions(source, "amount") || strstr(prefixed, "\1amount"));
+  EXPECT(!lepida_glsl_declares(source, "deform") || strstr(prefixed, "\1deform"));
+  for (; *prefixed; prefixed++) {
+    EXPECT(*prefixed == '\1' || *prefixed == *source++);
+  }
+  EXPECT(*source == '\0');
+  lepida_text_free(&output);
+}
+
+// Nothing moves, and so a driver's messages have the right lines.
+static void check_blanking(const char *source, size_t size) {
+  char *blanked = text_of((const uint8_t *)source, size);
+  LepidaError error;
+  EXPECT(lepida_glsl_blank_unused(blanked, "deform", &error));
+  for (size_t i = 0; i < size; i++) {
+    EXPECT(blanked[i] == source[i] || (blanked[i] == ' ' && source[i] != '\n' && source[i]));
+  }
+  free(blanked);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+  char *source = text_of(bytes, size);
+  if (!strchr(source, '\1')) {
+    lepida_glsl_is_balanced(source);
+    lepida_glsl_is_name(source);
+    check_prefixing(source);
+    check_blanking(source, size);
+  }
+  free(source);
+  return 0;
+}

@@ -1,0 +1,158 @@
+-- Values for the property test: ones that a row of a property table takes, and ones that nothing
+-- should. `world` has the objects made so far, and `world.meddle()` makes some other call.
+local lepida = require "lepida"
+
+local random = math.random
+local values = {}
+
+function values.pick(list)
+  return list[random(#list)]
+end
+local pick = values.pick
+
+function values.chance(share)
+  return random() < share
+end
+local chance = values.chance
+
+local NUMBERS = {
+  0, -0.0, 1, -1, 0.5, 2, 3, 1e-320, 1e-45, 1e-30, 1e-9, 1e9, -1e9, 1e9 + 1, 1e30, 3.5e38, 1e308,
+  -1e308, 1 << 31, 1 << 32, 1 << 53, math.maxinteger, math.mininteger, math.huge, -math.huge, 0 / 0,
+}
+local STRINGS = {
+  "", "a", "phase", "position", "1", "#", "#ff8000", "#12345", "%s%n%d", "a\0b", "\xff\xfe", "나비",
+  ("long"):rep(2000),
+}
+
+-- These take as long as they are large, so within their limits they stay this small.
+local MODEST = {
+  count = 40, capacity = 60, segments = 6, width = 24, height = 24, size = 32, shadow_size = 32,
+  prewarm = 1, threads = 3, step_rate = 200, motion_blur = 2, loop = 2, samples = 4,
+}
+
+local function meddling_metatable(world)
+  local metatable = {}
+  for _, name in ipairs { "__index", "__newindex", "__len", "__pairs", "__tostring", "__eq" } do
+    metatable[name] = function()
+      world.meddle()
+      return chance(0.3) and error "meddled" or name == "__tostring" and "text" or pick(NUMBERS)
+    end
+  end
+  metatable.__call, metatable.__gc = metatable.__index, world.meddle
+  return metatable
+end
+
+function values.callback(world)
+  return function()
+    world.meddle()
+    return chance(0.02) and error(chance(0.5) and "meddled" or {})
+      or chance(0.05) and values.hostile(world)
+      or random()
+  end
+end
+
+function values.hostile(world, depth)
+  local kind = random(depth and 7 or 12)
+  if kind <= 2 then
+    return pick(NUMBERS)
+  elseif kind == 3 then
+    return pick(STRINGS)
+  elseif kind <= 5 then
+    return pick(world.objects)
+  elseif kind == 6 then
+    return pick { true, false, print, io.stdout, coroutine.create(print), lepida.vec3(1, 2, 3) }
+  elseif kind == 7 then
+    return nil
+  elseif kind == 8 then
+    return values.callback(world)
+  end
+  local list = {}
+  for i = 1, random(0, 5) do
+    list[chance(0.8) and i or pick(STRINGS)] = chance(0.1) and list or values.hostile(world, 1)
+  end
+  return kind == 9 and setmetatable(list, meddling_metatable(world)) or list
+end
+
+local function number(row)
+  local low, high = row.min or -1e9, row.max or 1e9
+  local modest = (row.whole or row.name ~= "size" and row.name ~= "width") and MODEST[row.name]
+  high = math.min(high, modest or high)
+  local value = chance(0.06) and pick { low, high, 0, 1e-30 }
+    or chance(0.3) and random()
+    or random() * (modest or 6) - (low < 0 and 3 or 0)
+  value = math.max(low, math.min(high, row.whole and value // 1 or value))
+  return row.endless and chance(0.05) and math.huge or value
+end
+
+local function constant(row, width)
+  if width == 1 then
+    return number(row)
+  end
+  local lanes = {}
+  for i = 1, width do
+    lanes[i] = number(row)
+  end
+  return lanes
+end
+
+local function quantity(world, row, width)
+  if row.axis and chance(0.15) then
+    local keys = { wrap = pick { "clamp", "loop", "ping_pong" } }
+    keys.interpolation = pick { "linear", "smooth", "step" }
+    local spacing = pick { 0.5, 0.5, 1, 1e-30, 3e8 }
+    for i = 1, random(3) do
+      keys[i] = { (i - 1) * spacing, constant(row, width) }
+    end
+    return select(2, pcall(row.kind == "color" and lepida.gradient or lepida.curve, keys))
+  elseif row.per_particle and chance(0.2) then
+    local a, b = quantity(world, row, width), quantity(world, row, width)
+    return select(2, pcall(chance(0.5) and lepida.range or function()
+      return lepida.choice { a, b }
+    end, a, b))
+  elseif row.at_birth and chance(0.2) then
+    return values.callback(world)
+  end
+  return constant(row, width)
+end
+
+function values.options(world, fields)
+  local options = {}
+  local share = math.min(0.7, random(8) / #fields)
+  for _, row in ipairs(fields) do
+    local is_usual = row.kind == "resource" and row.name ~= "parent" or row.name == "points"
+    if chance(is_usual and 0.7 or row.kind == "list" and 0.4 or share) then
+      options[row.name] = values.for_row(world, row)
+    end
+  end
+  return chance(0.02) and setmetatable(options, meddling_metatable(world)) or options
+end
+
+function values.for_row(world, row)
+  local kind = row.kind
+  if chance(0.015) then
+    local value = values.hostile(world)
+    return not (MODEST[row.name] and value == 1e9) and value or nil
+  elseif kind == "boolean" then
+    return chance(0.5)
+  elseif kind == "enum" then
+    return pick(row.choices)
+  elseif kind == "string" then
+    return pick(STRINGS)
+  elseif kind == "resource" then
+    local one, other = world.some(row.family), world.some(row.family)
+    return row.per_particle and chance(0.1) and select(2, pcall(lepida.choice, { one, other }))
+      or one
+  elseif kind == "group" then
+    return values.options(world, world.schemas[row.schema].fields)
+  elseif kind == "list" or kind == "map" then
+    local items = {}
+    for i = 1, random(0, 3) do
+      items[kind == "list" and i or pick { "phase", "speed_offset", "a" }] =
+        values.for_row(world, row.item)
+    end
+    return items
+  end
+  return quantity(world, row, row.width or kind == "color" and 4 or 1)
+end
+
+return values
