@@ -29,13 +29,17 @@ set_target_properties(famine PROPERTIES PREFIX "" OUTPUT_NAME lepida LIBRARY_OUT
 target_link_libraries(famine PRIVATE bindings)
 target_link_options(famine PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
 
+add_executable(obj_bench bench/obj.c)
+target_link_libraries(obj_bench PRIVATE core)
+
 # busted loads the module anew for each file, so each file is a test of its own.
 function(add_spec name source)
   add_test(NAME ${name}
     COMMAND env -u DISPLAY -u WAYLAND_DISPLAY ${ARGN} ${LUA_PROGRAM} ${BUSTED_PROGRAM}
             --cpath=${CMAKE_BINARY_DIR}/?.so --lpath=./tests/?.lua ${source}
     WORKING_DIRECTORY ${CMAKE_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT LEPIDA_BUILD=${CMAKE_BINARY_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT LEPIDA_BUILD=${CMAKE_BINARY_DIR}
+    ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CMAKE_BINARY_DIR}/bin) # a sanitized lua5.4
 endfunction()
 
 file(GLOB specs CONFIGURE_DEPENDS spec/*_spec.lua)

@@ -62,6 +62,8 @@ end
 -- The folder with lepida.so and the command.
 support.build = os.getenv "LEPIDA_BUILD"
 
+support.is_sanitized = os.getenv "ASAN_OPTIONS" ~= nil
+
 -- The folder of public sample files, or nil; a spec that needs them is pending without it.
 support.samples = os.getenv "LEPIDA_SAMPLES"
 

@@ -60,12 +60,15 @@ bool lepida_model_add_material(LepidaModel *model, LepidaLook look, const Lepida
 }
 
 bool lepida_model_warn(LepidaModel *model, LepidaError *error, const char *format, ...) {
-  char warning[sizeof error->message];
+  LepidaError warning;
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(warning, sizeof warning, format, arguments);
+  vsnprintf(warning.message, sizeof warning.message, format, arguments);
   va_end(arguments);
-  return lepida_names_add(&model->warnings, warning, error) != LEPIDA_NO_NAME;
+  if (lepida_error_is_out_of_memory(&warning)) {
+    return lepida_fail(error, "%s", warning.message);
+  }
+  return lepida_names_add(&model->warnings, warning.message, error) != LEPIDA_NO_NAME;
 }
 
 LepidaMesh *lepida_model_merge(const LepidaModel *model, LepidaError *error) {

@@ -53,7 +53,7 @@ bool lepida_model_add_part(LepidaModel *model, const char *name, size_t material
 bool lepida_model_add_material(LepidaModel *model, LepidaLook look, const LepidaTexture *texture,
                                LepidaError *error);
 
-// Notes what is left out, once. It fails only for want of memory.
+// Notes what is left out, once. It fails only for want of memory, now or as that cause.
 bool lepida_model_warn(LepidaModel *model, LepidaError *error, const char *format, ...)
     LEPIDA_PRINTF(3, 4);
 

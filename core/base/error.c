@@ -11,6 +11,10 @@ void lepida_error_set(LepidaError *error, const char *format, ...) {
   va_end(arguments);
 }
 
+bool lepida_error_is_out_of_memory(const LepidaError *error) {
+  return strstr(error->message, LEPIDA_OUT_OF_MEMORY ": ") != NULL;
+}
+
 void lepida_error_prefix(LepidaError *error, const char *format, ...) {
   const LepidaError cause = *error;
   va_list arguments;

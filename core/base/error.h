@@ -15,6 +15,10 @@ void lepida_error_set(LepidaError *error, const char *format, ...) LEPIDA_PRINTF
 // Puts what the caller knows, such as a file or an option, in front of the message.
 void lepida_error_prefix(LepidaError *error, const char *format, ...) LEPIDA_PRINTF(2, 3);
 
-// The same two as expressions that are false: `return lepida_fail(error, ...)`.
+// Whether the cause is no fault of the input, which so must not be passed over with a warning.
+#define LEPIDA_OUT_OF_MEMORY "out of memory"
+bool lepida_error_is_out_of_memory(const LepidaError *error);
+
+// Setting and prefixing as expressions that are false: `return lepida_fail(error, ...)`.
 #define lepida_fail(...) (lepida_error_set(__VA_ARGS__), false)
 #define lepida_fail_within(...) (lepida_error_prefix(__VA_ARGS__), false)

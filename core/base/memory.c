@@ -22,7 +22,7 @@ static bool is_addressable(size_t count, size_t item_size) {
 }
 
 static void *refuse(size_t count, size_t item_size, LepidaError *error) {
-  lepida_error_set(error, "out of memory: %.0f bytes were needed",
+  lepida_error_set(error, LEPIDA_OUT_OF_MEMORY ": %.0f bytes were needed",
                    (double)count * (double)item_size);
   return NULL;
 }

@@ -40,7 +40,7 @@ void lepida_text_print(LepidaText *text, const char *format, ...) {
 }
 
 bool lepida_text_check(const LepidaText *text, LepidaError *error) {
-  return !text->failed || lepida_fail(error, "out of memory while building text");
+  return !text->failed || lepida_fail(error, LEPIDA_OUT_OF_MEMORY ": a text could not grow");
 }
 
 void lepida_text_clear(LepidaText *text) {

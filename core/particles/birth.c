@@ -151,11 +151,18 @@ static void deliver_block(void *context, LepidaBlock block) {
 bool lepida_brood_bear(LepidaSwarm *swarm, const LepidaBrood *brood, LepidaWorkers *workers,
                        LepidaError *error) {
   LepidaColumns *columns = &swarm->columns;
-  const size_t capacity = (size_t)lepida_record_integer(&swarm->record, LEPIDA_SWARM_CAPACITY);
-  const size_t room = capacity - LEPIDA_MIN(lepida_swarm_count(swarm), capacity);
+  const size_t alive = lepida_swarm_count(swarm);
+  const size_t capacity = lepida_record_has(&swarm->record, LEPIDA_SWARM_CAPACITY)
+                              ? (size_t)lepida_record_integer(&swarm->record, LEPIDA_SWARM_CAPACITY)
+                              : SIZE_MAX;
+  const size_t room = capacity - LEPIDA_MIN(alive, capacity);
   const size_t count = LEPIDA_MIN(brood->count, room);
   if (count == 0) {
     return true;
+  }
+  if (alive + count > LEPIDA_MAX_PARTICLES) {
+    return lepida_fail(error, "a swarm has at most %d particles, not %zu; give it a capacity",
+                       LEPIDA_MAX_PARTICLES, alive + count);
   }
   Delivery delivery = {swarm, brood, columns->rows, lepida_workers_simd(workers)};
   if (!lepida_traits_prepare(swarm, brood->traits, -1, error) ||

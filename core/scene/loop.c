@@ -93,7 +93,7 @@ static bool check_swarm(const LepidaSwarm *swarm, double loop, LepidaError *erro
           ? "who gets a perch depends on who came before, so no lap is like the last"
       : life == INFINITY ? "a particle with an endless lifetime is never born again; give it one, "
                            "such as the loop's"
-      : !lepida_record_is_initial(options, LEPIDA_SWARM_CAPACITY)
+      : lepida_record_has(options, LEPIDA_SWARM_CAPACITY)
           ? "under a capacity, each birth depends on all before it"
       : swarm->journal_count > 0
           ? "what a method such as emit does at time 0 is done only once; use bursts"

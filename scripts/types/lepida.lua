@@ -463,7 +463,7 @@ function lepida.object(options) end
 ---@field delay number # Seconds that the emitter waits before its first cycle.
 ---@field autoplay boolean # False makes the emitter wait for `:play()`.
 ---@field space "world"|"local" # Whether particles, and their forces, stay in the world or move with the node.
----@field capacity integer # Births stop while this many are alive. It reserves nothing.
+---@field capacity? integer # Births stop while this many are alive. It reserves nothing.
 ---@field shape lepida.Shape # Where particles are born, and which way they set off.
 ---@field inherit_velocity number|lepida.Curve|lepida.Random # The part of the emitter's own velocity that a particle is born with.
 ---@field start lepida.StartParticles|lepida.StartParticlesOptions # What a particle is born with.

@@ -1,0 +1,38 @@
+-- Plays the meadow for an hour of its time, and prints the memory every five minutes:
+-- LUA_CPATH="build/?.so" lua5.4 tests/bench/soak.lua
+-- It steps 30 frames a second and draws one every five seconds. It reloads every ten seconds of the
+-- first five minutes, and then every twenty minutes, since a reload computes the whole past again.
+local lepida = require "lepida"
+
+local player <close> = require("lepida.player").open {
+  scene = "meadow",
+  data = "scripts",
+  time = 0,
+  size = { 320, 180 },
+  samples = 1,
+}
+
+local function resident()
+  local status <close> = assert(io.open "/proc/self/status")
+  return status:read("a"):match "VmRSS:%s*(%d+)" * 1024
+end
+
+print "minutes  reloads  C MB  Lua MB  resident MB"
+local reloads = 0
+for second = 1, 3600 do
+  for _ = 1, 30 do
+    player:play(1 / 30)
+  end
+  if second % (second <= 300 and 10 or 1200) == 0 then
+    assert(player:reload())
+    reloads = reloads + 1
+  elseif second % 5 == 0 then
+    player:need_renderer():draw(player.scene)
+  end
+  if second % 300 == 0 then
+    collectgarbage()
+    print(("%7d %8d %5.0f %7.2f %12.0f"):format(second // 60, reloads, lepida.info().memory / 1e6,
+      collectgarbage "count" * 1024 / 1e6, resident() / 1e6))
+    io.stdout:flush()
+  end
+end

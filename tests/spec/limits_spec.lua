@@ -1,0 +1,178 @@
+local lepida = require "lepida"
+local support = require "support"
+
+local raises = support.raises
+
+-- Runs in a process that has 300 MB and 10 s of CPU, which what is refused would need many times.
+local function capped(script)
+  local folder <close> = support.folder()
+  local path = support.write(folder.path .. "/capped.lua", [[
+    local lepida = require "lepida"
+    lepida.configure { threads = 1 }
+    local scene = lepida.scene()
+    local function swarm(options) return scene:add(lepida.particles(options)) end
+    local function many(count, make)
+      local list = {}
+      for i = 1, count do list[i] = make(i) end
+      return list
+    end
+  ]] .. script)
+  -- A sanitizer maps terabytes, so it has to be given the cap itself.
+  local cap = support.is_sanitized and "export ASAN_OPTIONS=$ASAN_OPTIONS:hard_rss_limit_mb=400"
+    or "ulimit -d 300000"
+  return support.shell(("%s; ulimit -t 10; LUA_CPATH_5_4=%s lua5.4 %s"):format(cap,
+    support.quote(support.build .. "/?.so"), path))
+end
+
+local SEEK = "too much work: one seek takes at most 4194304 steps"
+
+describe("the refusal comes before the memory or the time is taken, for", function()
+  for _, case in ipairs {
+    { "capacity", "swarm { capacity = 1e9 }", "from 0 to 16777216" },
+    { "an emit", "swarm {}:emit { count = 16777217 }", "from 0 to 16777216" },
+    {
+      "a rate that passes the limit in one step",
+      "swarm { rate = 1e9 } scene.step_rate = 1 scene:step(1)",
+      "16777216",
+    },
+    { "a texture", "lepida.texture.new { width = 16385, height = 16384 }", "16384" },
+    { "a picture's side", "lepida.renderer { width = 16385 }", "from 1 to 16384" },
+    {
+      "a picture's samples",
+      "lepida.renderer { width = 16384, height = 16384, samples = 4 }",
+      "at most 268435456, not 16384x16384x4",
+    },
+    { "segments", "lepida.mesh.plane { segments = 4097 }", "from 1 to 4096" },
+    { "a box's triangles", "lepida.mesh.box { segments = 4096 }", "33554432" },
+    { "curve keys", "lepida.curve(many(65537, function(i) return { i, 0 } end))", "65536" },
+    {
+      "effects in a stack",
+      "lepida.material { effects = many(9, function() return lepida.effect.wobble() end) }",
+      "can hold 8 at most, not 9",
+    },
+    {
+      "choices within choices",
+      "local c = 1 for _ = 1, 4 do c = lepida.choice(many(1000, function() return c end)) end",
+      "at most 65536 values",
+    },
+    { "a seek with births all the way", "swarm { rate = 1 } scene:seek(1e9)", SEEK },
+    { "a seek with one long life", "swarm {}:emit { lifetime = 1e8 } scene:seek(1e9)", SEEK },
+    { "a seek with on_step", "scene:on_step(function() end) scene:seek(1e9)", SEEK },
+    {
+      "a seek that is within the steps, with many particles",
+      "swarm {}:emit { count = 5e5, lifetime = math.huge } scene:seek(6e4)",
+      "1.1e+12 steps of single particles",
+    },
+    { "prewarming", "swarm { rate = 1, prewarm = 3600 } scene.step_rate = 1e4 scene:step(0)", SEEK },
+    { "a swarm that is added late", "scene:seek(1e9) swarm { rate = 1 } scene:hash()", SEEK },
+    {
+      "a swarm that a callback sets going",
+      "local s = swarm {} scene:at(5, function() s.rate = 1 end) scene:seek(1e9)",
+      SEEK,
+    },
+  } do
+    it(case[1], function()
+      local status, _, errors = capped(case[2])
+      assert.matches(case[3], errors, 1, true)
+      assert.equal(1, status)
+    end)
+  end
+end)
+
+describe("a seek to the end of time", function()
+  it("is no work once all have died, or a callback has stopped the births", function()
+    local status, output = capped [[
+      swarm { bursts = { { count = 10 } } }
+      local endless = swarm { rate = 5 }
+      scene:at(2, function() endless:stop() end)
+      scene:seek(1e9)
+      io.write(scene.time, " ", endless.born)
+    ]]
+    assert.same({ 0, "1000000000 10" }, { status, output })
+  end)
+
+  it("leaves even an edited scene as it was, when it is refused", function()
+    local scene = lepida.scene()
+    local swarm = scene:add(lepida.particles { rate = 10 })
+    scene:seek(1)
+    swarm:emit { count = 3 }
+    local hash = scene:hash()
+    raises(function()
+      scene:seek(1e9)
+    end, SEEK)
+    assert.same({ 1, 13, hash }, { scene.time, swarm.count, scene:hash() })
+  end)
+end)
+
+describe("parents", function()
+  local function chain(length)
+    local top = lepida.object()
+    local bottom = top
+    for _ = 2, length do
+      bottom = lepida.object { parent = bottom }
+    end
+    return top, bottom
+  end
+
+  it("nest 256 deep, whichever end the chain grows at", function()
+    local top, bottom = chain(257)
+    raises(function()
+      lepida.object { parent = bottom }
+    end, "parents nest at most 256 deep")
+    raises(function()
+      top.parent = lepida.object()
+    end, "parents nest at most 256 deep")
+    assert.is_nil(top.parent)
+  end)
+
+  it("count only the children that are still there", function()
+    local top, bottom = chain(257)
+    local siblings = { lepida.object { parent = bottom.parent }, bottom }
+    siblings[3] = lepida.object { parent = bottom.parent }
+    local above = lepida.object()
+    for _, leaving in ipairs { 2, 1 } do
+      siblings[leaving].parent = nil
+      raises(function()
+        top.parent = above
+      end, "256 deep")
+    end
+    local keep = siblings[3].parent
+    siblings[3]:close()
+    top.parent = above
+    assert.same({ above, true }, { top.parent, keep.visible })
+  end)
+
+  it("may form no cycle", function()
+    local top, bottom = chain(3)
+    raises(function()
+      top.parent = bottom
+    end, "parent would make a cycle")
+  end)
+end)
+
+it("a chain of references longer than the stack is walked and freed", function()
+  local status, output = capped [[
+    local first = lepida.particles()
+    local last, before = first, lepida.info().memory
+    for _ = 1, 12000 do
+      local next = lepida.particles()
+      last.sub_emitters = { { particles = next } }
+      last = next
+    end
+    io.write(select(2, pcall(function() last.parent = first end)):match "cycle")
+    first, last = nil, nil
+    collectgarbage()
+    io.write(" ", tostring(lepida.info().memory <= before))
+  ]]
+  assert.same({ 0, "cycle true" }, { status, output })
+end)
+
+it("GLSL with thousands of unused functions that call each other is read at once", function()
+  local status, _, errors = capped [[
+    local glsl = "void f0() {}" .. table.concat(many(20000, function(i)
+      return ("void f%d() { f%d(); }\n"):format(i, i - 1)
+    end)) .. "void deform(inout Vertex v) {} void shade(inout Surface s) {}"
+    lepida.effect.define { name = "long", vertex = glsl, fragment = glsl }
+  ]]
+  assert.same({ 0, "" }, { status, errors })
+end)
