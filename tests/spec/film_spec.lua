@@ -172,7 +172,7 @@ describe("a video", function()
   it("leaves the earlier file after an error, an interrupt, or running out of room", function()
     fails(LONG .. " --set fail_at=1", "it broke")
     fails("timeout --foreground -s INT 2 " .. LONG, "interrupted")
-    fails("timeout --foreground -k 20 -s INT 1 " .. LONG .. " --time 1e8", "interrupted")
+    fails("timeout --foreground -k 20 -s INT 1 " .. LONG .. " --time 6e4", "interrupted")
     fails("trap '' XFSZ; ulimit -f 64; MESA_SHADER_CACHE_DISABLE=true " .. LONG, "File too large")
   end)
 

@@ -15,24 +15,41 @@ describe("the picture in the manual is that of the example", function()
   end
 end)
 
-describe("each whole script runs, in", function()
-  local pages = {
-    "README", "docs/scenes", "docs/particles", "docs/shapes", "docs/forces", "docs/collision",
-    "docs/behaviors",
-    "docs/events", "docs/drawing", "docs/rendering", "docs/timeline",
-  }
-  for _, page in ipairs(pages) do
-    it(page, function()
-      local script = support.read(page .. ".md"):match '```lua\n(local lepida = require.-)```'
+-- What a block that is no whole script takes for granted.
+local function surroundings(folder)
+  local scene = lepida.scene()
+  local swarm = scene:add(lepida.particles { bursts = { { count = 2 } } })
+  local material = lepida.material { effects = { lepida.effect.wobble() } }
+  support.write(folder .. "/moth.obj", support.read "tests/fuzz/seeds/obj/house.obj")
+  assert.equal(0, (support.shell(("convert -size 2x2 xc:red %s/wing.jpg"):format(folder))))
+  lepida.export { scene = scene, output = folder .. "/moth.glb", duration = 0 }
+  return { lepida = lepida, scene = scene, swarm = swarm, material = material }
+end
+
+describe("every block of Lua runs, in", function()
+  -- tutorial_spec and starter_spec have the first two, and the third needs a host: see host_test.
+  local ELSEWHERE = { tutorial = true, testing = true, embedding = true }
+  for page in select(2, support.shell "grep -l '^```lua' README.md docs/*.md"):gmatch "[^\n]+" do
+    local test = ELSEWHERE[page:match "(%w+)%.md"] and function() end or it
+    test(page, function()
       local folder <close> = support.folder()
-      script = script:gsub("frame%.png", folder.path .. "/a.png")
-      support.write(folder.path .. "/scene.lua", script)
-      local scene = assert(loadfile(folder.path .. "/scene.lua", "t", setmetatable({
-        print = function() end,
-      }, { __index = _G })))()
-      local picture = scene and testing.render(scene, { time = 3, width = 96, height = 54 })
-        or lepida.texture.load(folder.path .. "/a.png")
-      assert.are_not.equal(picture:bytes():sub(1, 4):rep(#picture:bytes() // 4), picture:bytes())
+      for block in support.read(page):gmatch "```lua\n(.-)```" do
+        local is_whole = block:find "^local lepida = require"
+        local globals = is_whole and {} or surroundings(folder.path)
+        globals.print = function() end
+        block = block:gsub('output = "', "%0" .. folder.path .. "/"):gsub("duration = 5", "duration = 0.1")
+        local path = support.write(folder.path .. "/scene.lua",
+          (block:gsub("frame%.png", folder.path .. "/a.png")))
+        local scene = assert(loadfile(path, "t", setmetatable(globals, { __index = _G })))()
+        if is_whole then
+          local picture = scene and testing.render(scene, { time = 3, width = 96, height = 54 })
+            or lepida.texture.load(folder.path .. "/a.png")
+          local bytes = picture:bytes()
+          assert.are_not.equal(bytes:sub(1, 4):rep(#bytes // 4), bytes)
+        else
+          globals.scene:seek(1)
+        end
+      end
     end)
   end
 end)

@@ -85,7 +85,7 @@ describe("the REPL in a terminal", function()
       "coroutine.wrap(function() while true do pcall(spin) end end)()",
       "while true do coroutine.resume(coroutine.create(spin)) end",
       "print(n); io.read(); spin()",
-      "print(n); scene:seek(1e8)",
+      "print(n); scene:seek(6e4)",
     } do
       terminal:type(("n = %d; %s\r"):format(n, loop))
       terminal:ends_with("\n" .. n)
