@@ -98,12 +98,7 @@ set_target_properties(module PROPERTIES PREFIX "" OUTPUT_NAME lepida)
 target_link_libraries(module PRIVATE bindings)
 
 if(LEPIDA_SANITIZE AND LEPIDA_TESTS)
-  set(SYSTEM_LUA ${LUA_PROGRAM})
-  set(LUA_PROGRAM ${CMAKE_BINARY_DIR}/bin/lua5.4)
-  string(SUBSTRING ${LEPIDA_SANITIZE} 0 1 initial) # of "address" or "thread"
-  execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=lib${initial}san.so
-                  OUTPUT_VARIABLE SANITIZER_LIBRARY OUTPUT_STRIP_TRAILING_WHITESPACE)
-  configure_file(tests/sanitized_lua.in ${LUA_PROGRAM} @ONLY)
+  include(tests/sanitized_lua.cmake)
 endif()
 
 set(MODULE_DIRECTORY ${CMAKE_BINARY_DIR})

@@ -6,7 +6,6 @@
 #include "handle.h"
 #include "module.h"
 #include "options.h"
-#include "particles/collision/colliders.h"
 #include "scene/timeline.h"
 #include "tables.h"
 #include "vector.h"
@@ -41,7 +40,10 @@ static void push_event(lua_State *L, const LepidaSwarm *swarm, LepidaEvent event
   if (event.collider) {
     set_vec3(L, "normal", event.normal);
     set_vec3(L, "rebound", event.rebound);
-    lepida_lua_push_resource(L, lepida_swarm_collider(swarm, event.collider));
+    const LepidaList *colliders = lepida_value_as(&swarm->events.colliders, &lepida_list_type);
+    const size_t index = (size_t)event.collider - 1;
+    lepida_lua_push_resource(
+        L, index < lepida_list_count(colliders) ? lepida_list_resource(colliders, index) : NULL);
     lua_setfield(L, -2, "collider");
   }
 }

@@ -46,10 +46,13 @@ bool lepida_lua_push_names(lua_State *L, int table, LepidaError *error) {
     }
   }
   const char **names = lua_newuserdatauv(L, count * sizeof *names, 0);
+  lua_createtable(L, (int)count, 0); // keeps the names, which a __gc might take from the table
   size_t found = 0;
   for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
-    if (found < count && lua_type(L, -2) == LUA_TSTRING) {
+    if (found < count && lepida_lua_to_text(L, -2)) {
       names[found++] = lua_tostring(L, -2);
+      lua_pushvalue(L, -2);
+      lua_rawseti(L, -4, (lua_Integer)found);
     }
   }
   qsort(names, found, sizeof *names, compare_names);
@@ -58,7 +61,8 @@ bool lepida_lua_push_names(lua_State *L, int table, LepidaError *error) {
     lua_pushstring(L, names[i]);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
-  lua_remove(L, -2);
+  lua_replace(L, -3);
+  lua_pop(L, 1);
   return true;
 }
 

@@ -20,6 +20,10 @@ const LepidaType lepida_range_type = {.name = "range", .family = "range", .destr
 const LepidaType lepida_choice_type = {.name = "choice", .family = "choice", .destroy = destroy};
 
 LepidaList *lepida_list_new(const LepidaType *type, size_t count, LepidaError *error) {
+  if (count > MAX_LEAVES) {
+    lepida_error_set(error, "a %s holds at most %d values, not %zu", type->name, MAX_LEAVES, count);
+    return NULL;
+  }
   LepidaList *list = lepida_resource_new(type, sizeof *list + count * sizeof(LepidaItem), error);
   if (list) {
     list->count = count;

@@ -230,5 +230,6 @@ size_t lepida_events_count(const LepidaEvents *events, unsigned kinds) {
 void lepida_events_free(LepidaEvents *events) {
   lepida_free(events->items);
   lepida_free(events->tallies);
+  lepida_release(events->colliders.resource);
   *events = (LepidaEvents){0};
 }

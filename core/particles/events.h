@@ -33,6 +33,8 @@ typedef struct LepidaEvents {
   unsigned listened; // a bit for each kind that a script wants; the scene keeps it up to date
   bool is_untold;    // the step was after the swarm's origin, and no script has had them yet
   size_t *tallies;   // scratch, one for each block
+  // The list that they were numbered by, while they are told: a listener may assign another.
+  LepidaValue colliders;
 } LepidaEvents;
 
 // Appends those of the rows from `first` on, in the step that is being taken. Their contacts must

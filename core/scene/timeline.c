@@ -159,6 +159,7 @@ static bool tell_events(LepidaScene *scene, LepidaWorkers *workers, LepidaError 
     if (swarm && swarm->events.is_untold && swarm->events.listened != 0 &&
         lepida_events_count(&swarm->events, swarm->events.listened) > 0) {
       lepida_events_sort(&swarm->events);
+      lepida_value_assign(&swarm->events.colliders, swarm->record.values[LEPIDA_SWARM_COLLIDERS]);
       has_news = true;
     }
   }
@@ -168,6 +169,7 @@ static bool tell_events(LepidaScene *scene, LepidaWorkers *workers, LepidaError 
     LepidaSwarm *swarm = lepida_as_swarm(scene->cast.members[i].node);
     if (swarm) {
       swarm->events.is_untold = false;
+      lepida_value_assign(&swarm->events.colliders, (LepidaValue){0});
     }
   }
   return ok;

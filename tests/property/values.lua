@@ -51,6 +51,15 @@ function values.callback(world)
   end
 end
 
+-- Its length is 2^61.
+local function sparse()
+  local items = {}
+  for i = 0, 61 do
+    items[i + 1] = ("[%d] = 1"):format(1 << i)
+  end
+  return load(("return { %s }"):format(table.concat(items, ",")))()
+end
+
 function values.hostile(world, depth)
   local kind = random(depth and 7 or 12)
   if kind <= 2 then
@@ -64,7 +73,7 @@ function values.hostile(world, depth)
   elseif kind == 7 then
     return nil
   elseif kind == 8 then
-    return values.callback(world)
+    return chance(0.3) and sparse() or values.callback(world)
   end
   local list = {}
   for i = 1, random(0, 5) do

@@ -246,3 +246,14 @@ describe("a sub-emitter", function()
     assert.equal(1, scene.time)
   end)
 end)
+
+it("a listener is told the collider that was struck, after another has reordered them", function()
+  local floor, far = lepida.collider.plane(), lepida.collider.sphere { position = { 9, 9, 9 } }
+  local scene, swarm = swarms.one({ colliders = { floor, far } }, { 0, 0.5, 0 }, { 0, -1, 0 })
+  swarm:on_events("collision", function()
+    swarm.colliders = { far, floor }
+  end)
+  local heard = listen(swarm, "collision")
+  scene:seek(0.6)
+  assert.equal(floor, heard[1].collider)
+end)

@@ -55,6 +55,12 @@ describe("the refusal comes before the memory or the time is taken, for", functi
       "local c = 1 for _ = 1, 4 do c = lepida.choice(many(1000, function() return c end)) end",
       "at most 65536 values",
     },
+    {
+      "a table with a few items whose length is vast",
+      "local items = many(62, function(i) return ('[%d] = 1'):format(1 << i - 1) end)"
+        .. "lepida.choice(load('return {' .. table.concat(items, ',') .. '}')())",
+      "a choice holds at most 65536 values, not 2305843009213693952",
+    },
     { "a seek with births all the way", "swarm { rate = 1 } scene:seek(1e9)", SEEK },
     { "a seek with one long life", "swarm {}:emit { lifetime = 1e8 } scene:seek(1e9)", SEEK },
     { "a seek with on_step", "scene:on_step(function() end) scene:seek(1e9)", SEEK },
