@@ -55,6 +55,11 @@ foreach(source ${specs})
   endif()
 endforeach()
 
+set_property(TEST host_window_spec APPEND PROPERTY ENVIRONMENT
+  LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/host/leaks.txt:print_suppressions=0)
+# The longest start first.
+set_tests_properties(determinism_spec film_spec PROPERTIES COST 100)
+
 # The glTF validator and three.js, which the export is checked with.
 configure_file(gltf/package.json gltf/package.json COPYONLY)
 configure_file(gltf/play.mjs gltf/play.mjs COPYONLY)

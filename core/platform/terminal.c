@@ -180,7 +180,8 @@ static void configure(LepidaTerminal *terminal) {
   el_set(editor, EL_PROMPT, give_prompt);
   el_set(editor, EL_HIST, history, terminal->history);
   el_set(editor, EL_GETCFN, read_character);
-  el_set(editor, EL_ADDFN, "lepida-complete", "Complete a name", complete);
+  // The narrow form leaks copies of both strings.
+  el_wset(editor, EL_ADDFN, L"lepida-complete", L"Complete a name", complete);
   for (size_t i = 0; i < LEPIDA_COUNT(bindings); i++) {
     el_set(editor, EL_BIND, bindings[i][0], bindings[i][1], NULL);
   }

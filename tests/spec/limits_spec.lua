@@ -3,7 +3,7 @@ local support = require "support"
 
 local raises = support.raises
 
--- Runs in a process that has 300 MB and 10 s of CPU, which what is refused would need many times.
+-- Runs in a process that has 300 MB, 10 s of CPU and a small stack.
 local function capped(script)
   local folder <close> = support.folder()
   local path = support.write(folder.path .. "/capped.lua", [[
@@ -20,7 +20,7 @@ local function capped(script)
   -- A sanitizer maps terabytes, so it has to be given the cap itself.
   local cap = support.is_sanitized and "export ASAN_OPTIONS=$ASAN_OPTIONS:hard_rss_limit_mb=400"
     or "ulimit -d 300000"
-  return support.shell(("%s; ulimit -t 10; LUA_CPATH_5_4=%s lua5.4 %s"):format(cap,
+  return support.shell(("%s; ulimit -t 10; ulimit -s 512; LUA_CPATH_5_4=%s lua5.4 %s"):format(cap,
     support.quote(support.build .. "/?.so"), path))
 end
 
@@ -160,7 +160,7 @@ it("a chain of references longer than the stack is walked and freed", function()
   local status, output = capped [[
     local first = lepida.particles()
     local last, before = first, lepida.info().memory
-    for _ = 1, 12000 do
+    for _ = 1, 5000 do
       local next = lepida.particles()
       last.sub_emitters = { { particles = next } }
       last = next
