@@ -9,8 +9,8 @@ local PREAMBLE = [[
 ---@class lepida
 ---@field version string
 local lepida = {
-  behavior = {}, collider = {}, effect = {}, force = {}, light = {}, mesh = {}, shape = {},
-  texture = {},
+  behavior = {}, collider = {}, effect = {}, force = {}, light = {}, mesh = {}, model = {},
+  shape = {}, texture = {},
 }
 
 ---@class lepida.Vector

@@ -4,8 +4,8 @@
 ---@class lepida
 ---@field version string
 local lepida = {
-  behavior = {}, collider = {}, effect = {}, force = {}, light = {}, mesh = {}, shape = {},
-  texture = {},
+  behavior = {}, collider = {}, effect = {}, force = {}, light = {}, mesh = {}, model = {},
+  shape = {}, texture = {},
 }
 
 ---@class lepida.Vector

@@ -246,7 +246,7 @@ return function(options)
     live(options.folder, tally, math.min(LIFE, options.calls - tally.calls))
     local after = memory()
     if after ~= before then
-      tally.complaints[#tally.complaints + 1] = ("seed %d lost %d bytes"):format(seed, after - before)
+      table.insert(tally.complaints, ("seed %d lost %d bytes"):format(seed, after - before))
     end
     before, seed = after, seed + 1
   end

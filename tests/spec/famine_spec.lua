@@ -112,5 +112,6 @@ end)
 it("random calls survive random failures", function()
   local folder <close> = support.folder()
   local drive = require "property.driver"
-  assert.same({}, drive { seed = 101, calls = 5000, folder = folder.path, famine = famine }.complaints)
+  local tally = drive { seed = 101, calls = 5000, folder = folder.path, famine = famine }
+  assert.same({}, tally.complaints)
 end)

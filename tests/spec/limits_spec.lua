@@ -69,7 +69,7 @@ describe("the refusal comes before the memory or the time is taken, for", functi
       "swarm {}:emit { count = 5e5, lifetime = math.huge } scene:seek(6e4)",
       "1.1e+12 steps of single particles",
     },
-    { "prewarming", "swarm { rate = 1, prewarm = 3600 } scene.step_rate = 1e4 scene:step(0)", SEEK },
+    { "prewarming", "swarm { rate = 1, prewarm = 3e3 } scene.step_rate = 1e4 scene:step(0)", SEEK },
     { "a swarm that is added late", "scene:seek(1e9) swarm { rate = 1 } scene:hash()", SEEK },
     {
       "a swarm that a callback sets going",

@@ -37,7 +37,8 @@ describe("every block of Lua runs, in", function()
         local is_whole = block:find "^local lepida = require"
         local globals = is_whole and {} or surroundings(folder.path)
         globals.print = function() end
-        block = block:gsub('output = "', "%0" .. folder.path .. "/"):gsub("duration = 5", "duration = 0.1")
+        block = block:gsub('output = "', "%0" .. folder.path .. "/")
+        block = block:gsub("duration = 5", "duration = 0.1")
         local path = support.write(folder.path .. "/scene.lua",
           (block:gsub("frame%.png", folder.path .. "/a.png")))
         local scene = assert(loadfile(path, "t", setmetatable(globals, { __index = _G })))()

@@ -64,7 +64,7 @@ end
 function nodes.add_animated(document, bake, part, look, frame_seconds)
   local mesh_in = meshes_of(document, look, native.geometry(bake, part))
   for _, track in ipairs(native.tracks(bake, part, frame_seconds)) do
-    local node = { name = look.name, mesh = mesh_in(track.color) }
+    local node = { name = look.name, mesh = mesh_in(track.color) } ---@type table<string, any>
     if track.id > 0 then
       node.name, node.extras = look.name .. "_" .. track.id, { id = track.id }
     end
@@ -72,8 +72,9 @@ function nodes.add_animated(document, bake, part, look, frame_seconds)
     for _, path in ipairs { "translation", "rotation", "scale", "weights" } do
       local values = track[path]
       if values then
-        node[path] = { ("<" .. ("f"):rep(values.width)):unpack(values.bytes) }
-        table.remove(node[path]) -- where `unpack` stopped
+        local first = { ("<" .. ("f"):rep(values.width)):unpack(values.bytes) }
+        table.remove(first) -- where `unpack` stopped
+        node[path] = first
         if values.bytes ~= values.bytes:sub(1, 4 * values.width):rep(values.count) then
           animate(document, index, path, track.times, values)
         end
