@@ -1,6 +1,7 @@
 #include "messages.h"
 
 #include "handle.h"
+#include "tables.h"
 #include "vector.h"
 
 #include <stdio.h>
@@ -74,6 +75,8 @@ const char *lepida_lua_describe(lua_State *L, int index, char words[64]) {
   LepidaValue value = lepida_value_of(handle ? handle->resource : NULL);
   if (handle && !handle->resource) {
     snprintf(words, 64, "a closed %s", handle->family);
+  } else if (lua_type(L, index) == LUA_TSTRING && !lepida_lua_to_text(L, index)) {
+    snprintf(words, 64, "bytes with a zero among them");
   } else if (lua_type(L, index) == LUA_TSTRING) {
     snprintf(words, 64, "the string \"%.40s\"", lua_tostring(L, index));
   } else if (handle || lua_isnoneornil(L, index) || lepida_lua_to_constant(L, index, &value)) {

@@ -22,7 +22,7 @@ float filter_shadow(sampler2DShadow map, vec3 coordinate) {
 }
 
 // Lifting the point off the surface by the filter's reach keeps a slope from shadowing itself.
-float sunlight(int i, vec3 towards, vec3 position, vec3 normal) {
+float sunlight(int i, sampler2DShadow map, vec3 towards, vec3 position, vec3 normal) {
   float facing = dot(normal, towards);
   float slant = sqrt(max(1.0 - facing * facing, 0.0));
   vec3 lift = normal * (facing < 0.0 ? -2.0 : 2.0) * slant + towards;
@@ -30,34 +30,43 @@ float sunlight(int i, vec3 towards, vec3 position, vec3 normal) {
   vec3 coordinate = (frame.shadows[i].to_map * lifted).xyz;
   coordinate.z = min(coordinate.z, 1.0);
   // Blending between a small particle's vertices is filter enough.
-  return bool(SMALL) ? textureLod(shadow_maps[i], coordinate, 0.0)
-                     : filter_shadow(shadow_maps[i], coordinate);
+  return bool(SMALL) ? textureLod(map, coordinate, 0.0) : filter_shadow(map, coordinate);
 }
 
 // A map gives way to the next over the last fifth of its distance.
 float handed_over(float far, float depth) {
   return clamp(5.0 * depth / far - 4.0, 0.0, 1.0);
 }
+
+// What one map takes from each sun's light.
+vec4 shade_from(int i, sampler2DShadow map, vec3 position, vec3 normal) {
+  Shadow shadow = frame.shadows[i];
+  int sun = bool(CASCADES) ? int(shadow.sun) : i;
+  float depth = dot(frame.eye.xyz - position, frame.backward.xyz);
+  float share =
+      bool(CASCADES) ? handed_over(shadow.near, depth) - handed_over(shadow.far, depth) : 1.0;
+  if (share > 0.0) {
+    share *= 1.0 - sunlight(i, map, frame.suns[sun].towards.xyz, position, normal);
+  }
+  return vec4(equal(ivec4(0, 1, 2, 3), ivec4(sun))) * share;
+}
 #endif
 
-// The share of each sun's light that reaches a point.
+// The share of each sun's light that reaches a point. It has no loop, as llvmpipe 22 can crash on a
+// shadow sampler whose index is not a constant.
 vec4 look_up_shadows(vec3 position, vec3 normal) {
   vec4 unshadowed = vec4(1.0);
-#if SHADOWS && CASCADES
-  float depth = dot(frame.eye.xyz - position, frame.backward.xyz);
-  for (int i = 0; i < SHADOWS; i++) {
-    Shadow shadow = frame.shadows[i];
-    int sun = int(shadow.sun);
-    float share = handed_over(shadow.near, depth) - handed_over(shadow.far, depth);
-    if (share > 0.0) {
-      float shade = 1.0 - sunlight(i, frame.suns[sun].towards.xyz, position, normal);
-      unshadowed -= vec4(equal(ivec4(0, 1, 2, 3), ivec4(sun))) * share * shade;
-    }
-  }
-#elif SHADOWS
-  for (int i = 0; i < SHADOWS; i++) {
-    unshadowed[i] = sunlight(i, frame.suns[i].towards.xyz, position, normal);
-  }
+#if SHADOWS > 0
+  unshadowed -= shade_from(0, shadow_maps[0], position, normal);
+#endif
+#if SHADOWS > 1
+  unshadowed -= shade_from(1, shadow_maps[1], position, normal);
+#endif
+#if SHADOWS > 2
+  unshadowed -= shade_from(2, shadow_maps[2], position, normal);
+#endif
+#if SHADOWS > 3
+  unshadowed -= shade_from(3, shadow_maps[3], position, normal);
 #endif
   return unshadowed;
 }

@@ -104,13 +104,13 @@ static bool fill(const char *path, const void *bytes, size_t size, LepidaError *
 bool lepida_files_write(const LepidaFile *files, size_t count, LepidaError *error) {
   LepidaDraft drafts[LEPIDA_MAX_FILES] = {0};
   bool ok = true;
-  for (size_t i = 0; ok && i < 2 * count; i++) {
-    const LepidaFile *file = &files[i % count];
-    LepidaDraft *draft = &drafts[i % count];
-    ok = i < count ? lepida_draft_begin(draft, file->path, error) &&
-                         fill(draft->path.characters, file->bytes, file->size, error)
-                   : lepida_draft_keep(draft, error);
-    ok = ok || lepida_fail_within(error, "cannot save '%s': ", file->path);
+  for (int is_written = 0; is_written < 2; is_written++) {
+    for (size_t i = 0; ok && i < count; i++) {
+      ok = is_written ? lepida_draft_keep(&drafts[i], error)
+                      : lepida_draft_begin(&drafts[i], files[i].path, error) &&
+                            fill(drafts[i].path.characters, files[i].bytes, files[i].size, error);
+      ok = ok || lepida_fail_within(error, "cannot save '%s': ", files[i].path);
+    }
   }
   for (size_t i = 0; i < count; i++) {
     lepida_draft_discard(&drafts[i]);

@@ -7,49 +7,64 @@
 static const double MOST_STEPS = 0x1p22;
 static const double MOST_PARTICLE_STEPS = 0x1p40;
 
-static bool refuse(LepidaTicks until, LepidaError *error) {
-  return lepida_fail(error,
+// Less than this is not worth a look at each particle.
+static const double FEW_STEPS = 1024;
+
+static bool check(LepidaEffort spent, LepidaEffort ahead, LepidaTicks until, LepidaError *error) {
+  return (spent.steps + ahead.steps <= MOST_STEPS &&
+          spent.particle_steps + ahead.particle_steps <= MOST_PARTICLE_STEPS) ||
+         lepida_fail(error,
                      "reaching %.10g s is too much work: one seek takes at most %.0f steps, and "
                      "%.2g steps of single particles",
                      lepida_seconds(until), MOST_STEPS, MOST_PARTICLE_STEPS);
 }
 
-static bool is_busy_at(const LepidaSwarm *swarm, LepidaTicks time) {
-  const LepidaColumns *columns = &swarm->columns;
-  for (size_t row = 0; row < columns->rows; row++) {
-    if (lepida_columns_alive(columns, row) &&
-        !lepida_life_is_over(lepida_seconds(time), columns->birth[row],
-                             columns->floats[LEPIDA_LIFETIME][row])) {
-      return true;
-    }
+// When the swarm will be idle, or `until` if that is sooner.
+static double end_of_work(const LepidaSwarm *swarm, LepidaTicks until) {
+  LepidaTicks busy = swarm->step * swarm->tempo.step_ticks;
+  for (LepidaTicks over = until; over - busy > swarm->tempo.step_ticks;) {
+    const LepidaTicks middle = busy + (over - busy) / 2;
+    *(lepida_emission_is_over_by(swarm, middle) ? &over : &busy) = middle;
   }
-  return !lepida_emission_is_over_by(swarm, time);
+  const LepidaColumns *columns = &swarm->columns;
+  const double last = lepida_seconds(until - 2 * swarm->tempo.step_ticks);
+  double end = lepida_seconds(busy);
+  for (size_t row = 0; row < columns->rows && end < last; row++) {
+    end = fmax(end, columns->birth[row] + columns->floats[LEPIDA_LIFETIME][row]);
+  }
+  return fmin(end, lepida_seconds(until));
+}
+
+static void foresee(LepidaEffort *ahead, const LepidaSwarm *swarm, LepidaTicks until) {
+  const double now = lepida_swarm_step_time(swarm);
+  const double dt = lepida_swarm_dt(swarm);
+  if (lepida_seconds(until) - now > FEW_STEPS * dt) {
+    const double steps = (end_of_work(swarm, until) - now) / dt;
+    ahead->steps = fmax(ahead->steps, steps);
+    ahead->particle_steps += steps * (double)lepida_swarm_count(swarm);
+  }
 }
 
 bool lepida_effort_suffices_for(LepidaEffort spent, const LepidaSwarm *swarm, LepidaTicks until,
                                 LepidaError *error) {
-  const double particles = fmax((double)lepida_swarm_count(swarm), 1);
-  const double left =
-      fmin(MOST_STEPS - spent.steps, (MOST_PARTICLE_STEPS - spent.particle_steps) / particles);
-  const int64_t last = swarm->step + (int64_t)fmax(left, 0);
-  return last >= until / swarm->tempo.step_ticks ||
-         !is_busy_at(swarm, last * swarm->tempo.step_ticks) || refuse(until, error);
+  LepidaEffort ahead = {0};
+  foresee(&ahead, swarm, until);
+  return check(spent, ahead, until, error);
 }
 
 bool lepida_effort_suffices(LepidaEffort spent, const LepidaScene *scene, LepidaTicks until,
                             LepidaError *error) {
-  const LepidaTicks horizon = LEPIDA_MIN(until, lepida_cues_next(&scene->cues));
-  const int64_t steps = (horizon - scene->time) / lepida_scene_step(scene);
-  if (spent.steps + (lepida_cues_has_on_step(&scene->cues) ? (double)steps : 0) > MOST_STEPS) {
-    return refuse(until, error);
+  LepidaEffort ahead = {0};
+  if (lepida_cues_has_on_step(&scene->cues)) {
+    ahead.steps = (double)(until - scene->time) / (double)lepida_scene_step(scene);
   }
   for (size_t i = 0; i < scene->cast.count; i++) {
     const LepidaSwarm *swarm = lepida_as_swarm(scene->cast.members[i].node);
-    if (swarm && !lepida_effort_suffices_for(spent, swarm, horizon, error)) {
-      return refuse(until, error);
+    if (swarm) {
+      foresee(&ahead, swarm, until);
     }
   }
-  return true;
+  return check(spent, ahead, until, error);
 }
 
 void lepida_effort_spend(LepidaEffort *spent, const LepidaScene *scene, LepidaTicks stop) {

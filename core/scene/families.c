@@ -173,8 +173,8 @@ static bool run(LepidaSwarm *head, LepidaTicks time, uint64_t *work, LepidaWorke
     }
     for (LepidaSwarm *swarm = head; swarm; swarm = swarm->kin.next) {
       swarm->kin.has_stepped = swarm->step < next;
-      if (swarm->kin.has_stepped && !(lepida_swarm_step_to(swarm, next, workers, error) &&
-                                      lepida_effort_suffices_for(spent, swarm, time, error))) {
+      if ((swarm->kin.has_stepped && !lepida_swarm_step_to(swarm, next, workers, error)) ||
+          (next % 16 == 0 && !lepida_effort_suffices_for(spent, swarm, time, error))) {
         return blame(swarm, error);
       }
       spent.particle_steps += (double)lepida_swarm_count(swarm);

@@ -1,6 +1,7 @@
 #include "scene/journal.h"
 
 #include "base/kernel_math.h"
+#include "properties/lineage.h"
 #include "properties/references.h"
 
 #include <string.h>
@@ -87,13 +88,16 @@ static void forget_entries(LepidaJournal *journal) {
   journal->count = 0;
 }
 
-// An edit made since may have turned what is put back, such as a parent, into a descendant.
+// An edit made since may have turned what is put back, such as a parent, into a descendant, or may
+// have given that too many ancestors.
 static void break_cycles(const LepidaJournal *journal) {
   for (size_t i = 0; i < journal->count; i++) {
     LepidaRecord *record = journal->entries[i].record;
     const int property = journal->entries[i].property;
     LepidaError ignored;
-    if (lepida_value_reaches(&record->values[property], record)) {
+    const bool is_parent = lepida_record_schema(record)->properties[property].flags & LEPIDA_PARENT;
+    if (lepida_value_reaches(&record->values[property], record) ||
+        (is_parent && !lepida_lineage_check(record, record->lineage.parent, &ignored))) {
       lepida_record_reset(record, property, &ignored);
     }
   }

@@ -180,6 +180,57 @@ describe("a glTF model", function()
     })[1]
     near({ 0, 0, 2 }, (part.mesh:bounds()))
   end)
+
+  it("blends its joints by their weights", function()
+    local skinned = json.decode(document {
+      scenes = { { nodes = { 0, 1, 2 } } },
+      nodes = {
+        { mesh = 0, skin = 0 }, { translation = { 0, 0, 2 } }, { translation = { 0, 0, 6 } },
+      },
+      skins = { { joints = { 1, 2 } } },
+    })
+    skinned.buffers[2] = { uri = "skin.bin", byteLength = 24 }
+    skinned.bufferViews[2] = { buffer = 1, byteLength = 24 }
+    for i, name in ipairs { "JOINTS_0", "WEIGHTS_0" } do
+      skinned.meshes[1].primitives[1].attributes[name] = 3 + i
+      skinned.accessors[4 + i] = {
+        bufferView = 1, byteOffset = 12 * (i - 1), count = 3, type = "VEC4", componentType = 5121,
+      }
+    end
+    local weights = "\1\0\0\0" .. "\0\1\0\0" .. "\3\1\0\0"
+    models.write { ["skin.bin"] = ("\0\1\0\0"):rep(3) .. weights }
+    local positions = load_gltf(json.encode(skinned))[1].mesh:data().positions
+    near({ 2, 6, 3 }, { positions[1].z, positions[2].z, positions[3].z })
+    models.write { ["skin.bin"] = ("\0\2\0\0"):rep(3) .. weights }
+    models.refuse("a.gltf", json.encode(skinned), "the joint 2 is out of range")
+  end)
+
+  it("warns of instances that are left out", function()
+    load_gltf(document { nodes = { { mesh = 0, extensions = { EXT_mesh_gpu_instancing = {} } } } })
+    assert.matches("EXT_mesh_gpu_instancing are left out", models.warnings[1])
+  end)
+
+  it("is refused if a few bytes ask for too many vertices, parts or morph targets", function()
+    local function asking(vertices, primitives, targets)
+      local primitive = { attributes = { POSITION = 0 }, targets = {} }
+      local mesh = { primitives = {}, weights = {} }
+      for i = 1, targets do
+        primitive.targets[i], mesh.weights[i] = { POSITION = 0 }, 1
+      end
+      for i = 1, primitives do
+        mesh.primitives[i] = primitive
+      end
+      return document {
+        meshes = { mesh }, accessors = {
+          { count = vertices, type = "VEC3", componentType = 5126 },
+        },
+      }
+    end
+    write_neighbours()
+    models.refuse("a.gltf", asking(3e6, 12, 0), "over the limits")
+    models.refuse("a.gltf", asking(3, 32769, 0), "at most 65536 parts")
+    models.refuse("a.gltf", asking(3e4, 1, 5000), "out of all proportion")
+  end)
 end)
 
 local FBX = [[
@@ -251,6 +302,30 @@ describe("an FBX model", function()
       ["a.fbx"] = textured, ["maps/wing.png"] = models.png(7),
     })[1]
     assert.equal(7, (part.material.texture:pixel(0, 0)))
+  end)
+
+  it("keeps a concave face concave", function()
+    local outline = "*24 {\na: 0,2,0,0,1,0,0,0,0,1,0,0,2,0,0,2,1,0,1,1,0,1,2,0"
+    local text = FBX:gsub("%*12 {%s*a: [%d,]+", outline)
+    text = text:gsub("%*4 {%s*a: 0,1,2,%-4", "*8 {\na: 0,1,2,3,4,5,6,-8")
+    local data, area = models.load("a.fbx", { ["a.fbx"] = text })[1].mesh:data(), 0
+    for i = 1, #data.indices, 3 do
+      local a, b, c = data.indices[i], data.indices[i + 1], data.indices[i + 2]
+      local corner = data.positions[a]
+      area = area + (data.positions[b] - corner):cross(data.positions[c] - corner):length() / 2
+    end
+    near(3, area)
+  end)
+
+  it("is turned to have +Y up", function()
+    local settings = ""
+    for name, value in pairs { UpAxis = 2, FrontAxis = 1, FrontAxisSign = -1 } do
+      settings = settings .. ('P: "%s", "int", "Integer", "",%d\n'):format(name, value)
+    end
+    local text = FBX .. "GlobalSettings: {\nProperties70: {\n" .. settings .. "}\n}\n"
+    local low, high = models.load("a.fbx", { ["a.fbx"] = text })[1].mesh:bounds()
+    near({ 0, 2.5, -1 }, low)
+    near({ 1, 2.5, 0 }, high)
   end)
 
   it("is never read as another format", function()

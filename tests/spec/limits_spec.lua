@@ -69,6 +69,12 @@ describe("the refusal comes before the memory or the time is taken, for", functi
       "swarm {}:emit { count = 5e5, lifetime = math.huge } scene:seek(6e4)",
       "1.1e+12 steps of single particles",
     },
+    {
+      "the same, with the particles in ten swarms",
+      "for _ = 1, 10 do swarm {}:emit { count = 5e4, lifetime = 1e5 } end scene:seek(6e4)",
+      SEEK,
+    },
+    { "a seek past a callback", "swarm { rate = 1e3 } scene:at(6e4, type) scene:seek(1e9)", SEEK },
     { "prewarming", "swarm { rate = 1, prewarm = 3e3 } scene.step_rate = 1e4 scene:step(0)", SEEK },
     { "a swarm that is added late", "scene:seek(1e9) swarm { rate = 1 } scene:hash()", SEEK },
     {
@@ -86,13 +92,12 @@ describe("the refusal comes before the memory or the time is taken, for", functi
 end)
 
 describe("a seek to the end of time", function()
-  it("is no work once all have died, or a callback has stopped the births", function()
+  it("is no work once the births have ended and all have died", function()
     local status, output = capped [[
       swarm { bursts = { { count = 10 } } }
-      local endless = swarm { rate = 5 }
-      scene:at(2, function() endless:stop() end)
+      local brief = swarm { rate = 5, duration = 2 }
       scene:seek(1e9)
-      io.write(scene.time, " ", endless.born)
+      io.write(scene.time, " ", brief.born)
     ]]
     assert.same({ 0, "1000000000 10" }, { status, output })
   end)
@@ -102,6 +107,7 @@ describe("a seek to the end of time", function()
     local swarm = scene:add(lepida.particles { rate = 10 })
     scene:seek(1)
     swarm:emit { count = 3 }
+    scene:at(2, type)
     local hash = scene:hash()
     raises(function()
       scene:seek(1e9)
@@ -146,6 +152,21 @@ describe("parents", function()
     siblings[3]:close()
     top.parent = above
     assert.same({ above, true }, { top.parent, keep.visible })
+  end)
+
+  it("are not put back by a seek, if edits have made that too deep", function()
+    local scene, above, top, leaf = lepida.scene(), lepida.object(), chain(200)
+    scene:add(leaf)
+    local _, bottom = chain(200)
+    local hanging = lepida.object { parent = above }
+    top.parent = hanging
+    scene:at(1, function()
+      hanging.parent = nil
+    end)
+    scene:seek(2)
+    above.parent = bottom
+    scene:seek(0)
+    assert.is_nil(hanging.parent)
   end)
 
   it("may form no cycle", function()

@@ -15,6 +15,13 @@ describe("the picture in the manual is that of the example", function()
   end
 end)
 
+it("the meadow, which has cutouts under cascades, also draws without anti-aliasing", function()
+  local scene <close> = scenes.load("meadow", "scripts")
+  local rough = testing.render(scene, { width = 160, height = 90, samples = 1 })
+  local smooth = testing.render(scene, { width = 160, height = 90, samples = 4 })
+  assert.is_true(rough:compare(smooth, 96) < 160 * 90 / 20)
+end)
+
 -- What a block that is no whole script takes for granted.
 local function surroundings(folder)
   local scene = lepida.scene()

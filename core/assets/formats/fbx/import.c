@@ -1,5 +1,8 @@
 #include "assets/formats/fbx/import.h"
 
+#include "assets/formats/triangulate.h"
+#include "base/memory.h"
+
 #include <assimp/cimport.h>
 #include <assimp/material.h>
 #include <assimp/postprocess.h>
@@ -65,11 +68,15 @@ static vec3s vec3_of(struct aiVector3D vector) {
   return (vec3s){{vector.x, vector.y, vector.z}};
 }
 
-static bool read_vertex(const struct aiMesh *source, size_t i, LepidaVertex *vertex) {
+static bool read_vertex(const struct aiMesh *source, size_t i, const struct aiUVTransform *map,
+                        LepidaVertex *vertex) {
   const struct aiVector3D *uvs = source->mTextureCoords[0];
   vertex->position = vec3_of(source->mVertices[i]);
   vertex->normal = source->mNormals ? vec3_of(source->mNormals[i]) : vertex->normal;
-  vertex->uv = uvs ? (vec2s){{uvs[i].x, uvs[i].y}} : vertex->uv;
+  if (uvs) {
+    vertex->uv = (vec2s){{uvs[i].x * map->mScaling.x + map->mTranslation.x,
+                          uvs[i].y * map->mScaling.y + map->mTranslation.y}};
+  }
   if (source->mColors[0]) {
     memcpy(vertex->color, color_of(source->mColors[0][i]).raw, sizeof vertex->color);
   }
@@ -77,32 +84,57 @@ static bool read_vertex(const struct aiMesh *source, size_t i, LepidaVertex *ver
          isfinite(vertex->uv.x) && isfinite(vertex->uv.y);
 }
 
-static LepidaMesh *read_mesh(const struct aiMesh *source, size_t triangles, LepidaError *error) {
-  LepidaMesh *mesh = lepida_mesh_new(source->mNumVertices, triangles, error);
-  for (size_t face = 0, kept = 0; mesh && face < source->mNumFaces; face++) {
-    if (source->mFaces[face].mNumIndices == 3) {
-      memcpy(&mesh->indices[3 * kept++], source->mFaces[face].mIndices, 3 * sizeof *mesh->indices);
+static size_t triangles_in(const struct aiFace *face) {
+  return face->mNumIndices > 2 ? face->mNumIndices - 2 : 0;
+}
+
+// Assimp's own triangulation fills in some concave faces.
+static bool read_faces(const struct aiMesh *source, LepidaMesh *mesh, LepidaError *error) {
+  vec3s *outline = NULL;
+  uint32_t *indices = mesh->indices;
+  bool ok = true;
+  for (const struct aiFace *face = source->mFaces; ok && face < source->mFaces + source->mNumFaces;
+       face++) {
+    ok = LEPIDA_RESERVE(outline, face->mNumIndices, error);
+    for (size_t i = 0; ok && i < face->mNumIndices; i++) {
+      outline[i] = mesh->vertices[face->mIndices[i]].position;
+    }
+    ok = ok && (triangles_in(face) == 0 ||
+                lepida_triangulate(outline, face->mNumIndices, indices, error));
+    for (size_t i = 0; ok && i < 3 * triangles_in(face); i++, indices++) {
+      *indices = face->mIndices[*indices];
     }
   }
+  lepida_free(outline);
+  return ok;
+}
+
+static LepidaMesh *read_mesh(const struct aiMesh *source, const struct aiMaterial *material,
+                             size_t triangles, LepidaError *error) {
+  struct aiUVTransform map = {.mScaling = {1, 1}};
+  aiGetMaterialFloatArray(material, AI_MATKEY_UVTRANSFORM_DIFFUSE(0), (float *)&map,
+                          &(unsigned){sizeof map / sizeof(float)});
+  LepidaMesh *mesh = lepida_mesh_new(source->mNumVertices, triangles, error);
   bool ok = mesh;
   for (size_t i = 0; ok && i < mesh->vertex_count; i++) {
-    ok = read_vertex(source, i, &mesh->vertices[i]) ||
+    ok = read_vertex(source, i, &map, &mesh->vertices[i]) ||
          lepida_fail(error, "a vertex has a number that is NaN or infinite");
   }
+  ok = ok && read_faces(source, mesh, error);
   return lepida_mesh_finished(mesh, ok && (source->mNormals || lepida_mesh_unweld(mesh, error)),
                               error);
 }
 
-static bool send_part(const char *name, const struct aiMesh *source, mat4s transform, FILE *pipe,
-                      LepidaError *error) {
+static bool send_part(const struct aiScene *scene, const char *name, const struct aiMesh *source,
+                      mat4s transform, FILE *pipe, LepidaError *error) {
   size_t triangles = 0;
   for (size_t face = 0; face < source->mNumFaces; face++) {
-    triangles += source->mFaces[face].mNumIndices == 3;
+    triangles += triangles_in(&source->mFaces[face]);
   }
   if (triangles == 0) {
     return true;
   }
-  LepidaMesh *own = read_mesh(source, triangles, error);
+  LepidaMesh *own = read_mesh(source, scene->mMaterials[source->mMaterialIndex], triangles, error);
   LepidaMesh *mesh = own ? lepida_mesh_transformed(own, transform, error) : NULL;
   lepida_release(own);
   if (!mesh) {
@@ -124,7 +156,8 @@ static bool send_node(const struct aiScene *scene, const struct aiNode *node, ma
   const mat4s transform = glms_mat4_mul(parent, glms_mat4_transpose(rows));
   bool ok = true;
   for (unsigned i = 0; ok && i < node->mNumMeshes; i++) {
-    ok = send_part(node->mName.data, scene->mMeshes[node->mMeshes[i]], transform, pipe, error);
+    ok = send_part(scene, node->mName.data, scene->mMeshes[node->mMeshes[i]], transform, pipe,
+                   error);
   }
   for (unsigned i = 0; ok && i < node->mNumChildren; i++) {
     ok = send_node(scene, node->mChildren[i], transform, pipe, error);
@@ -132,9 +165,32 @@ static bool send_node(const struct aiScene *scene, const struct aiNode *node, ma
   return ok;
 }
 
-// Assimp leaves out a mesh that it cannot make sense of, and only logs that.
+static int32_t setting(const struct aiScene *scene, const char *name, int32_t usual) {
+  const struct aiMetadata *data = scene->mMetaData;
+  for (unsigned i = 0; data && i < data->mNumProperties; i++) {
+    if (strcmp(data->mKeys[i].data, name) == 0 && data->mValues[i].mType == AI_INT32) {
+      return *(const int32_t *)data->mValues[i].mData;
+    }
+  }
+  return usual;
+}
+
+// From the file's axes to ours, unless it names one twice.
+static mat4s upright(const struct aiScene *scene) {
+  static const char *const names[3][2] = {
+      {"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
+  mat4s turn = {.m33 = 1};
+  for (int axis = 0; axis < 3; axis++) {
+    turn.raw[(uint32_t)setting(scene, names[axis][0], axis) % 3][axis] =
+        setting(scene, names[axis][1], 1) < 0 ? -1 : 1;
+  }
+  return glms_mat4_det(turn) != 0 ? turn : glms_mat4_identity();
+}
+
+// Assimp leaves out a mesh or a layer that it cannot make sense of, and only logs that.
 static void listen(const char *message, char *context) {
   const char *cause = strstr(message, "FBX-DOM");
+  cause = cause ? cause : strstr(message, "length of input data unexpected");
   if (cause && strncmp(message, "Error", strlen("Error")) == 0) {
     lepida_error_set((LepidaError *)context, "the file is damaged: %.*s", (int)strcspn(cause, "\n"),
                      cause);
@@ -145,8 +201,7 @@ void lepida_fbx_import(const LepidaFile *file, FILE *pipe) {
   LepidaError error = {""};
   aiAttachLogStream(&(struct aiLogStream){listen, (char *)&error});
   // Its presets for quality would drop and merge faces.
-  const unsigned steps =
-      aiProcess_Triangulate | aiProcess_ValidateDataStructure | aiProcess_JoinIdenticalVertices;
+  const unsigned steps = aiProcess_ValidateDataStructure | aiProcess_JoinIdenticalVertices;
   const struct aiScene *scene = aiImportFileFromMemory(file->bytes, file->size, steps, "fbx");
   if (!scene) {
     lepida_error_set(&error, "the file is damaged or cut off: %s", aiGetErrorString());
@@ -155,7 +210,7 @@ void lepida_fbx_import(const LepidaFile *file, FILE *pipe) {
   for (unsigned i = 0; ok && i < scene->mNumMaterials; i++) {
     send_material(scene, scene->mMaterials[i], pipe);
   }
-  ok = ok && send_node(scene, scene->mRootNode, glms_mat4_identity(), pipe, &error);
+  ok = ok && send_node(scene, scene->mRootNode, upright(scene), pipe, &error);
   lepida_parcel_send(pipe, (LepidaParcel){ok ? LEPIDA_PARCEL_END : LEPIDA_PARCEL_FAILURE},
                      error.message, NULL, NULL);
 }

@@ -72,6 +72,13 @@ static void copy_item(LepidaGltf *gltf, const Source *source, size_t item, Lepid
   }
 }
 
+static void spend(LepidaGltf *gltf, size_t numbers) {
+  gltf->numbers_left -= (double)numbers;
+  if (gltf->numbers_left < 0) {
+    lepida_gltf_fail(gltf, "its morph targets or skins are out of all proportion to its meshes");
+  }
+}
+
 static void apply_sparse(LepidaGltf *gltf, const json_t *accessor, LepidaGltfArray *array) {
   const json_t *sparse = json_object_get(accessor, "sparse");
   const json_t *indices = json_object_get(sparse, "indices");
@@ -82,7 +89,8 @@ static void apply_sparse(LepidaGltf *gltf, const json_t *accessor, LepidaGltfArr
   const Source places = find_source(gltf, indices, indices, count, 1);
   const Source values =
       find_source(gltf, json_object_get(sparse, "values"), accessor, count, array->width);
-  for (size_t i = 0; gltf->ok && i < count; i++) {
+  spend(gltf, count * array->width);
+  for (size_t i = 0; gltf->ok && places.bytes && values.bytes && i < count; i++) {
     const double place = number_at(&places, i, 0);
     if (place >= 0 && place < (double)array->count) {
       copy_item(gltf, &values, i, array, (size_t)place);
@@ -119,6 +127,7 @@ bool lepida_gltf_read_array(LepidaGltf *gltf, const json_t *object, const char *
   }
   const Source source =
       has_view ? find_source(gltf, accessor, accessor, count, array->width) : (Source){0};
+  spend(gltf, count * array->width);
   gltf->ok = gltf->ok && LEPIDA_RESERVE(array->numbers, count * array->width, gltf->error);
   if (gltf->ok) {
     array->count = count;

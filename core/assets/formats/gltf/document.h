@@ -18,6 +18,7 @@ typedef struct LepidaGltf {
   json_t *root;
   LepidaFile chunk; // of a .glb
   LepidaGltfBuffer *buffers;
+  double numbers_left; // that accessors may yet give, so that a small file cannot take hours
   bool ok;
   LepidaError *error;
 } LepidaGltf;

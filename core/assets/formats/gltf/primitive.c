@@ -90,7 +90,8 @@ static void read_uvs(LepidaGltf *gltf, const json_t *primitive, LepidaMesh *mesh
 }
 
 LepidaMesh *lepida_gltf_read_primitive(LepidaGltf *gltf, const json_t *primitive,
-                                       const json_t *weights, LepidaGltfArray *scratch) {
+                                       const json_t *weights, const LepidaGltfSkin *skin,
+                                       LepidaGltfArray *scratch) {
   const json_t *attributes = json_object_get(primitive, "attributes");
   const size_t mode = lepida_gltf_size(gltf, primitive, "mode", TRIANGLES);
   if (mode < TRIANGLES || mode > FAN ||
@@ -111,6 +112,7 @@ LepidaMesh *lepida_gltf_read_primitive(LepidaGltf *gltf, const json_t *primitive
       mix_in(gltf, has_normals ? target : NULL, NORMAL, 1, weight, mesh, scratch);
     }
   }
+  lepida_gltf_apply_skin(gltf, skin, attributes, mesh, scratch);
   const bool has_colors = mix_in(gltf, attributes, COLOR, 0, 1, mesh, scratch);
   for (size_t i = 0; has_colors && i < mesh->vertex_count; i++) {
     lepida_gltf_encode_color(mesh->vertices[i].color);

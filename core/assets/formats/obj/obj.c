@@ -231,7 +231,7 @@ static bool read_group(Reader *reader, LepidaError *error) {
   LepidaScanner digits = *scanner;
   const LepidaWord word = lepida_scanner_word(scanner);
   int64_t group = lepida_word_is(word, "on");
-  if (!group && !lepida_word_is(word, "off") &&
+  if (!group && !lepida_word_is(word, "off") && !lepida_word_is(word, "null") &&
       !(lepida_scanner_integer(&digits, &group) && digits.at == scanner->at && group >= INT32_MIN &&
         group <= UINT32_MAX)) {
     lepida_word_blame(word.characters, "is not a smoothing group's number or 'off'", error);

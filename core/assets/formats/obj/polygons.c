@@ -1,6 +1,6 @@
 #include "assets/formats/obj/polygons.h"
 
-#include "assets/formats/obj/triangulate.h"
+#include "assets/formats/triangulate.h"
 #include "base/memory.h"
 #include "base/random.h"
 

@@ -1,6 +1,6 @@
 // Ear clipping, after Eberly, "Triangulation by Ear Clipping", 2002. A k-d tree finds the corners
 // that may lie in an ear, and a queue holds those whose neighbours have changed.
-#include "assets/formats/obj/triangulate.h"
+#include "assets/formats/triangulate.h"
 
 #include "base/kernel_math.h"
 #include "base/memory.h"
