@@ -69,7 +69,7 @@ function values.hostile(world, depth)
   elseif kind <= 5 then
     return pick(world.objects)
   elseif kind == 6 then
-    return pick { true, false, print, io.stdout, coroutine.create(print), lepida.vec3(1, 2, 3) }
+    return pick { true, false, type, io.stdout, coroutine.create(type), lepida.vec3(1, 2, 3) }
   elseif kind == 7 then
     return nil
   elseif kind == 8 then
