@@ -14,6 +14,9 @@ endforeach()
 # Programs that Lepida is a plugin of. They know it only as a module for Lua to find.
 pkg_check_modules(HOST REQUIRED IMPORTED_TARGET lua5.4 opengl egl glfw3)
 add_executable(host ../scripts/examples/host/host.c)
+if(LEPIDA_SANITIZE)
+  target_sources(host PRIVATE host/keep_loaded.c)
+endif()
 add_executable(host_test host/host_test.c)
 foreach(program host host_test)
   target_compile_options(${program} PRIVATE $<TARGET_PROPERTY:settings,INTERFACE_COMPILE_OPTIONS>)
@@ -55,8 +58,6 @@ foreach(source ${specs})
   endif()
 endforeach()
 
-set_property(TEST host_window_spec APPEND PROPERTY ENVIRONMENT
-  LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/host/leaks.txt:print_suppressions=0)
 # The longest start first.
 set_tests_properties(determinism_spec film_spec PROPERTIES COST 100)
 

@@ -42,7 +42,7 @@ local function storm(seed)
   }):emit { count = 3, lifetime = 1 }
 
   local sheet = scene:add(lepida.object {
-    mesh = lepida.mesh.torus(),
+    mesh = lepida.mesh.torus { segments = { 12, 6 } },
     material = lepida.material { effects = { lepida.effect.wobble { amplitude = 0.2 } } },
   })
   local sparks = scene:add(lepida.particles {
