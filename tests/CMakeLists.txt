@@ -13,10 +13,7 @@ endforeach()
 
 # Programs that Lepida is a plugin of. They know it only as a module for Lua to find.
 pkg_check_modules(HOST REQUIRED IMPORTED_TARGET lua5.4 opengl egl glfw3)
-add_executable(host ../scripts/examples/host/host.c)
-if(LEPIDA_SANITIZE)
-  target_sources(host PRIVATE host/keep_loaded.c)
-endif()
+add_executable(host ../scripts/examples/host/host.c host/keep_loaded.c)
 add_executable(host_test host/host_test.c)
 foreach(program host host_test)
   target_compile_options(${program} PRIVATE $<TARGET_PROPERTY:settings,INTERFACE_COMPILE_OPTIONS>)
