@@ -162,7 +162,8 @@ static bool complete(const LepidaSwarm *swarm, LepidaCommand *command, LepidaErr
 
 bool lepida_swarm_obey(LepidaSwarm *swarm, LepidaCommand command, bool in_callback,
                        LepidaWorkers *workers, LepidaError *error) {
-  if (command.options && !complete(swarm, &command, error)) {
+  const bool has_options = command.kind == LEPIDA_COMMAND_STARTLE || command.options;
+  if (has_options && !complete(swarm, &command, error)) {
     return false;
   }
   if (swarm->now > 0 || in_callback) {
