@@ -24,6 +24,12 @@ vec3 ambient_light(vec3 normal) {
   return SKY ? frame.ambient * mix(below, above, 0.5 + 0.5 * normal.y) : frame.ambient;
 }
 
+// The light that a surface of a perceptual roughness reflects from around a unit direction.
+vec3 reflected_light(vec3 direction, float roughness) {
+  vec3 sharp = SKY ? frame.ambient * sky_color(direction) : frame.ambient;
+  return mix(sharp, ambient_light(direction), smoothstep(0.0, 0.8, roughness));
+}
+
 // Returns the colour of the fog in front of a point, with its opacity in alpha.
 vec4 fog_at(vec3 position) {
   vec3 ray = position - frame.eye;
