@@ -7,7 +7,8 @@
 // clang-format off
 static const char *const shadings[] = {
     [LEPIDA_SHADING_LAMBERT] = "lambert", [LEPIDA_SHADING_PHONG] = "phong",
-    [LEPIDA_SHADING_UNLIT] = "unlit", [LEPIDA_SHADING_SHADOW_CATCHER] = "shadow_catcher", NULL};
+    [LEPIDA_SHADING_UNLIT] = "unlit", [LEPIDA_SHADING_SHADOW_CATCHER] = "shadow_catcher",
+    [LEPIDA_SHADING_PBR] = "pbr", NULL};
 static const char *const wraps[] = {
     [LEPIDA_TEXTURE_WRAP_AUTO] = "auto", [LEPIDA_TEXTURE_WRAP_REPEAT] = "repeat",
     [LEPIDA_TEXTURE_WRAP_CLAMP] = "clamp", [LEPIDA_TEXTURE_WRAP_MIRROR] = "mirror", NULL};
@@ -27,15 +28,16 @@ static const char *const normals[] = {
     [LEPIDA_NORMALS_DEFORMED] = "deformed", [LEPIDA_NORMALS_REST] = "rest", NULL};
 static const LepidaProperty effect = {LEPIDA_IS_RESOURCE("effect")};
 
+#define IS_TEXTURES LEPIDA_IS_RESOURCE("texture"), .flags = LEPIDA_PER_PARTICLE
+
 static const LepidaProperty properties[] = {
   [LEPIDA_MATERIAL_SHADING] = {"shading", LEPIDA_IS_ENUM(shadings),
-    .help = "\"lambert\" is diffuse, \"phong\" adds highlights, \"unlit\" ignores lights, and \"shadow_catcher\" shows only shadows."},
+    .help = "\"lambert\" is diffuse, \"phong\" adds highlights, \"pbr\" is glTF's metallic-roughness model, \"unlit\" ignores lights, and \"shadow_catcher\" shows only shadows."},
   [LEPIDA_MATERIAL_COLOR] = {"color", LEPIDA_IS_COLOR(1, 1, 1), LEPIDA_ANIMATED,
     .help = "Base colour, which multiplies the texture."},
   [LEPIDA_MATERIAL_BRIGHTNESS] = {"brightness", LEPIDA_IS_NUMBER_IN(1, 0, 1000), LEPIDA_ANIMATED,
     .help = "Linear multiplier of `color`. Above 1, a glow can saturate to white."},
-  [LEPIDA_MATERIAL_TEXTURE] = {"texture", LEPIDA_IS_RESOURCE("texture"),
-    .flags = LEPIDA_PER_PARTICLE,
+  [LEPIDA_MATERIAL_TEXTURE] = {"texture", IS_TEXTURES,
     .help = "Base colour (albedo) texture. An object uses the first item of a choice."},
   [LEPIDA_MATERIAL_TEXTURE_WRAP] = {"texture_wrap", LEPIDA_IS_ENUM(wraps),
     .help = "Texture wrap mode; \"auto\" repeats only if the mesh has UVs outside 0 to 1."},
@@ -49,6 +51,28 @@ static const LepidaProperty properties[] = {
     .help = "Linear multiplier of `emissive`."},
   [LEPIDA_MATERIAL_EMISSIVE_TEXTURE] = {"emissive_texture", LEPIDA_IS_RESOURCE("texture"),
     .help = "Multiplies `emissive`. It has the same UVs, wrap modes, filter and flipbook as `texture`."},
+  [LEPIDA_MATERIAL_METALLIC] = {"metallic", LEPIDA_IS_NUMBER_IN(0, 0, 1), LEPIDA_ANIMATED,
+    .help = "PBR: 1 is a metal, whose reflections have the base colour, and 0 is any other surface."},
+  [LEPIDA_MATERIAL_ROUGHNESS] = {"roughness", LEPIDA_IS_NUMBER_IN(0.5, 0, 1), LEPIDA_ANIMATED,
+    .help = "PBR: 0 is a mirror, and 1 is matt."},
+  [LEPIDA_MATERIAL_METALLIC_ROUGHNESS_TEXTURE] = {"metallic_roughness_texture", IS_TEXTURES,
+    .help = "PBR: its green multiplies `roughness`, and its blue `metallic`."},
+  [LEPIDA_MATERIAL_NORMAL_TEXTURE] = {"normal_texture", IS_TEXTURES,
+    .help = "Tangent-space normal map, in which red points right in the image, and green up."},
+  [LEPIDA_MATERIAL_NORMAL_SCALE] = {"normal_scale", LEPIDA_IS_NUMBER_IN(1, -1000, 1000), LEPIDA_ANIMATED,
+    .help = "Multiplies the slopes of `normal_texture`."},
+  [LEPIDA_MATERIAL_OCCLUSION_TEXTURE] = {"occlusion_texture", IS_TEXTURES,
+    .help = "Baked ambient occlusion: its red multiplies the light from the sky and `ambient`."},
+  [LEPIDA_MATERIAL_OCCLUSION_STRENGTH] = {"occlusion_strength", LEPIDA_IS_NUMBER_IN(1, 0, 1), LEPIDA_ANIMATED,
+    .help = "How much of `occlusion_texture` applies."},
+  [LEPIDA_MATERIAL_IRIDESCENCE] = {"iridescence", LEPIDA_IS_NUMBER_IN(0, 0, 1), LEPIDA_ANIMATED,
+    .help = "PBR: how much of the surface has a thin film, whose colour shifts with the angle."},
+  [LEPIDA_MATERIAL_IRIDESCENCE_IOR] = {"iridescence_ior", LEPIDA_IS_NUMBER_IN(1.3, 1, 5), LEPIDA_ANIMATED,
+    .help = "PBR: the film's index of refraction."},
+  [LEPIDA_MATERIAL_IRIDESCENCE_THICKNESS] = {"iridescence_thickness", LEPIDA_IS_NUMBER_IN(400, 0, 10000), LEPIDA_ANIMATED,
+    .help = "PBR: the film's thickness, in nanometres."},
+  [LEPIDA_MATERIAL_IRIDESCENCE_TEXTURE] = {"iridescence_texture", IS_TEXTURES,
+    .help = "PBR: its red multiplies `iridescence`."},
   [LEPIDA_MATERIAL_CUTOFF] = {"cutoff", LEPIDA_IS_OPTIONAL_NUMBER(0, 1), LEPIDA_ANIMATED,
     .help = "Alpha cutout threshold: lower alpha makes a hole, in the shadow too."},
   [LEPIDA_MATERIAL_BLEND] = {"blend", LEPIDA_IS_ENUM(blends),
@@ -59,6 +83,12 @@ static const LepidaProperty properties[] = {
     .help = "Draws back faces too, instead of culling them."},
   [LEPIDA_MATERIAL_BACK_NORMAL] = {"back_normal", LEPIDA_IS_ENUM(back_normals),
     .help = "Whether a back face is lit with its normal flipped, or the same as its front."},
+  [LEPIDA_MATERIAL_BACK_TEXTURE] = {"back_texture", IS_TEXTURES,
+    .help = "Replaces the colour of `texture` on the back faces of a two-sided surface. The alpha stays the front's."},
+  [LEPIDA_MATERIAL_BACK_METALLIC] = {"back_metallic", LEPIDA_IS_OPTIONAL_NUMBER(0, 1), LEPIDA_ANIMATED,
+    .help = "PBR: `metallic` for back faces. The default is the front's."},
+  [LEPIDA_MATERIAL_BACK_IRIDESCENCE] = {"back_iridescence", LEPIDA_IS_OPTIONAL_NUMBER(0, 1), LEPIDA_ANIMATED,
+    .help = "PBR: `iridescence` for back faces. The default is the front's."},
   [LEPIDA_MATERIAL_TRANSLUCENCY] = {"translucency", LEPIDA_IS_NUMBER_IN(0, 0, 1), LEPIDA_ANIMATED,
     .help = "Fraction of the light from behind that shows through, as through a wing."},
   [LEPIDA_MATERIAL_TINT] = {"tint", LEPIDA_IS_ENUM(tints),
