@@ -23,6 +23,8 @@ static const LepidaProperty sun[] = {
   [LEPIDA_SUN_SHADOW_DISTANCE] = {"shadow_distance", LEPIDA_IS_OPTIONAL_NUMBER(1e-6, LEPIDA_HUGE),
     LEPIDA_ANIMATED,
     .help = "Distance from the camera at which shadows end. Unlimited if unset."},
+  [LEPIDA_SUN_ANGLE] = {"angle", LEPIDA_IS_NUMBER_IN(0, 0, 90), LEPIDA_ANIMATED,
+    .help = "The diameter of its disc, in degrees, which softens shadows. The real sun's is 0.53."},
 };
 
 static const LepidaProperty point[] = {
@@ -46,4 +48,8 @@ vec3s lepida_sun_direction(const LepidaRecord *light, double time) {
   const vec3s direction = lepida_record_vec3(light, LEPIDA_SUN_DIRECTION, time);
   return lepida_normalize_or(lepida_transform_vector(lepida_node_transform(light, time), direction),
                              (vec3s){{0, -1, 0}});
+}
+
+float lepida_sun_tangent(const LepidaRecord *light, double time) {
+  return tanf(glm_rad((float)lepida_record_number(light, LEPIDA_SUN_ANGLE, time)) / 2);
 }

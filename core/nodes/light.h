@@ -15,7 +15,8 @@ enum {
   LEPIDA_SUN_SHADOWS,
   LEPIDA_SUN_SHADOW_SIZE,
   LEPIDA_SUN_SHADOW_CASCADES,
-  LEPIDA_SUN_SHADOW_DISTANCE
+  LEPIDA_SUN_SHADOW_DISTANCE,
+  LEPIDA_SUN_ANGLE,
 };
 enum { LEPIDA_POINT_LIGHT_RANGE = LEPIDA_LIGHT_END };
 
@@ -23,3 +24,5 @@ extern const LepidaSchema lepida_sun_schema, lepida_point_light_schema;
 
 // Returns the unit vector along which a sun's light travels, in world space.
 vec3s lepida_sun_direction(const LepidaRecord *light, double time);
+// Returns the tangent of the angular radius of a sun's disc.
+float lepida_sun_tangent(const LepidaRecord *light, double time);

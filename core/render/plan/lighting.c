@@ -60,7 +60,8 @@ static bool add_sun(LepidaLighting *lighting, const LepidaRecord *sun, double ti
     }
   }
   SunUniforms *uniforms = &lighting->uniforms.suns[index];
-  uniforms->to_light = glms_vec4(glms_vec3_negate(lepida_sun_direction(sun, time)), 0);
+  uniforms->to_light =
+      glms_vec4(glms_vec3_negate(lepida_sun_direction(sun, time)), lepida_sun_tangent(sun, time));
   read_colors(lighting, sun, time, &uniforms->color, &uniforms->specular);
   return true;
 }
