@@ -10,21 +10,47 @@ enum {
   LEPIDA_CAMERA_NEAR,
   LEPIDA_CAMERA_FAR,
   LEPIDA_CAMERA_ORTHO_HEIGHT,
+  LEPIDA_CAMERA_FOCAL_LENGTH,
+  LEPIDA_CAMERA_SENSOR_WIDTH,
+  LEPIDA_CAMERA_SENSOR_HEIGHT,
+  LEPIDA_CAMERA_SENSOR_FIT,
+  LEPIDA_CAMERA_SHIFT,
+  LEPIDA_CAMERA_F_STOP,
+  LEPIDA_CAMERA_FOCUS,
 };
+
+enum { LEPIDA_FIT_AUTO, LEPIDA_FIT_HORIZONTAL, LEPIDA_FIT_VERTICAL };
 
 extern const LepidaSchema lepida_camera_schema;
 
+// A camera's options of the same names, at one time. What is not set is 0.
+typedef struct LepidaLens {
+  float focal_length, sensor_width, sensor_height; // in millimetres
+  int sensor_fit;
+  vec2s shift;
+  float f_stop;
+  float focus; // a distance, which may be infinite
+  const LepidaRecord *focus_node;
+} LepidaLens;
+
+// `fov` and `shift` depend on the image's shape, and are final only after lepida_camera_fit.
 typedef struct LepidaCameraState {
-  mat4s pose;           // rigid camera-to-world matrix; the camera looks along -Z
-  float focus;          // the distance to its target, or 0 if it has none
-  float fov, near, far; // `fov` is vertical, in degrees
-  float ortho_height;   // 0 for perspective
-  // These are 0 unless the state was made from matrices.
-  float aspect; // overrides the framebuffer's aspect ratio
-  vec2s shift;  // lens shift: the image centre's offset from the view axis, in half images
+  mat4s pose;            // rigid camera-to-world matrix; the camera looks along -Z
+  float target_distance; // 0 if it has no target
+  float fov, near, far;  // `fov` is vertical, in degrees
+  float ortho_height;    // 0 for perspective
+  LepidaLens lens;       // all 0 unless the state is a camera node's
+  float aspect;          // of a state made from matrices; it overrides the framebuffer's
+  vec2s shift;           // lens shift: the image centre's offset from the view axis, in half images
 } LepidaCameraState;
 
 LepidaCameraState lepida_camera_state(const LepidaRecord *camera, double time);
+
+// Returns the state with the `fov` and `shift` that its lens gives an image of this aspect ratio.
+LepidaCameraState lepida_camera_fit(LepidaCameraState state, float aspect);
+
+// Returns the focal length of a fitted camera node, in scene units, even if it has only a `fov`.
+float lepida_camera_focal_length(const LepidaCameraState *state, float aspect);
 
 // Takes a rigid view matrix, and a projection of the form that glFrustum or glOrtho makes.
 bool lepida_camera_from_matrices(mat4s view, mat4s projection, LepidaCameraState *state,
@@ -33,11 +59,12 @@ bool lepida_camera_from_matrices(mat4s view, mat4s projection, LepidaCameraState
 // Returns a view that shows the whole box, from the front and slightly above.
 LepidaCameraState lepida_camera_framing(LepidaBox box, float aspect);
 
-// Returns a new camera node with this state, and no parent or curves. If the state has no focus,
-// the target is placed at the depth of the centre of `contents`.
+// Returns a new camera node with this state, and no parent or curves. If the state has no target,
+// that is placed at the depth of the centre of `contents`.
 LepidaRecord *lepida_camera_from_state(const LepidaCameraState *state, LepidaBox contents,
                                        LepidaError *error);
 
+// The state must be fitted.
 mat4s lepida_camera_view_projection(const LepidaCameraState *state, float aspect);
 
 typedef struct LepidaRay {

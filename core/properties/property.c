@@ -60,6 +60,8 @@ bool lepida_property_type_error(const LepidaProperty *property, const char *actu
       const char *before = i == 0 ? "" : names[i + 1] ? ", " : " or ";
       used += snprintf(expected + used, sizeof expected - used, "%s\"%s\"", before, names[i]);
     }
+  } else if (property->kind == LEPIDA_KIND_NUMBER && property->family) {
+    snprintf(expected, sizeof expected, "a number or a %s", property->family);
   } else if (property->kind == LEPIDA_KIND_RESOURCE) {
     snprintf(expected, sizeof expected, "%s %s", strchr("aeiou", property->family[0]) ? "an" : "a",
              property->family);
@@ -137,6 +139,8 @@ static bool check_quantity(const LepidaProperty *property, const LepidaValue *va
     }
   }
   return curve || random ||
+         (property->family && value->resource &&
+          lepida_type_is(value->resource->type, property->family)) ||
          (property->flags & LEPIDA_OR_FUNCTION && lepida_value_function(value)) ||
          (property->flags & LEPIDA_OR_BOOLEAN && value->kind == LEPIDA_VALUE_BOOLEAN) ||
          check_constant(property, value, error);

@@ -56,7 +56,7 @@ struct LepidaProperty {
   LepidaAxis axis;
   unsigned flags;
   const char *const *choices; // an enum's names; ends with NULL
-  const char *family;
+  const char *family;         // of a resource; a number that has one also takes such a resource
   const LepidaSchema *schema; // if set, the default is a new record of this schema
   const LepidaProperty *item;
   const char *help;

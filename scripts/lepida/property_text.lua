@@ -73,6 +73,8 @@ function property_text.type(row, link)
   for _, form in ipairs {
     { row.spreads, "one number", "number" },
     { row.or_boolean, "a boolean", "boolean" },
+    { row.kind == "number" and row.family, ("a %s"):format(row.family),
+      property_text.class_name(row.family or "") },
     { row.axis, "a curve " .. (CURVE_AXES[row.axis] or ""), "lepida.Curve" },
     { row.per_particle, row.family and "a choice" or "a range or choice", "lepida.Random" },
     { row.at_birth, "a function", "lepida.BirthFunction" },

@@ -28,7 +28,7 @@ static void set_camera_uniforms(LepidaFrame *frame) {
 bool lepida_frame_set_camera(LepidaFrame *frame, const LepidaScene *scene, LepidaCameraState camera,
                              LepidaError *error) {
   const LepidaFrameSetup *setup = &frame->setup;
-  frame->camera = camera;
+  frame->camera = lepida_camera_fit(camera, (float)setup->width / (float)setup->height);
   if (!lepida_lighting_gather(scene, &frame->camera, &frame->lighting, error)) {
     return false;
   }

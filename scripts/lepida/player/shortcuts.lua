@@ -64,6 +64,10 @@ local function zoom(camera, factor)
   local offset = camera.position - target
   local distance = math.max(2 * camera.near, math.min(offset:length() * factor, camera.far / 2))
   camera.position = target + offset:normalized() * distance
+  local focus = camera.focus
+  if type(focus) == "number" and focus < 1e6 then -- what was sharp stays sharp
+    camera.focus = math.max(focus + distance - offset:length(), camera.near)
+  end
 end
 
 ---@param player lepida.Player
