@@ -94,14 +94,12 @@ static LepidaGpuFormat depth_format_of(bool is_window) {
                        : LEPIDA_GPU_DEPTH24;
 }
 
-static bool stores_linear_light(const LepidaGlState *state) {
+static GLint query_color(GLenum name) {
   const GLenum buffer = lepida_gl_integer(GL_DRAW_BUFFER0);
   const GLenum color = buffer == GL_BACK    ? GL_BACK_LEFT
                        : buffer == GL_FRONT ? GL_FRONT_LEFT
                                             : buffer;
-  return query_attachment(color, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT ||
-         (state->encodes_srgb &&
-          query_attachment(color, GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB);
+  return query_attachment(color, name);
 }
 
 static bool has_default_depth_range(const LepidaGlState *state) {
@@ -126,12 +124,15 @@ bool lepida_host_framebuffer(const LepidaHostContext *host, LepidaHostFramebuffe
                               "defaults are supported");
   }
   const GLint samples = lepida_gl_integer(GL_SAMPLES);
+  const bool is_float = query_color(GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT;
   *framebuffer = (LepidaHostFramebuffer){
       .framebuffer = {state->draw_framebuffer, (int)viewport[0], (int)viewport[1], (int)viewport[2],
                       (int)viewport[3], state->scissors},
       .samples = LEPIDA_MAX(samples, 1),
       .depth = depth_format_of(state->draw_framebuffer == 0),
-      .is_linear = stores_linear_light(state),
+      .is_float = is_float,
+      .is_linear = is_float || (state->encodes_srgb &&
+                                query_color(GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB),
   };
   return true;
 }

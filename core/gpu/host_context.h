@@ -23,7 +23,8 @@ typedef struct LepidaHostFramebuffer {
   LepidaGpuFramebuffer framebuffer;
   int samples;
   LepidaGpuFormat depth; // if it has a depth buffer
-  bool is_linear;        // it stores floats, or encodes what it is given to sRGB
+  bool is_float;
+  bool is_linear; // it stores floats, or encodes what it is given to sRGB
 } LepidaHostFramebuffer;
 
 // Call it after `begin`. It fails if the framebuffer cannot be drawn into.

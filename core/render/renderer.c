@@ -5,10 +5,10 @@
 
 // In the order that they run.
 static const LepidaPass *const PASSES[] = {
-    &lepida_shadow_splat_pass, &lepida_shadow_pass,         &lepida_clear_pass,
-    &lepida_sky_pass,          &lepida_splat_pass,          &lepida_opaque_pass,
-    &lepida_blend_pass,        &lepida_resolve_pass,        &lepida_accumulate_pass,
-    &lepida_average_pass,      &lepida_host_composite_pass,
+    &lepida_shadow_splat_pass,   &lepida_shadow_pass,     &lepida_clear_pass, &lepida_sky_pass,
+    &lepida_splat_pass,          &lepida_opaque_pass,     &lepida_blend_pass, &lepida_resolve_pass,
+    &lepida_resolve_light_pass,  &lepida_accumulate_pass, &lepida_bloom_pass, &lepida_tone_map_pass,
+    &lepida_host_composite_pass,
 };
 enum { PASS_COUNT = LEPIDA_COUNT(PASSES) };
 
@@ -101,40 +101,57 @@ static bool is_needed(const LepidaPass *pass, const LepidaPassContext *context) 
   return !pass->is_needed || pass->is_needed(context);
 }
 
-static bool compile_passes(const LepidaPassContext *context, const LepidaProgram **programs,
+typedef struct PreparedPass {
+  const LepidaProgram *program;
+  size_t first_draw, end_draw; // of those that the screen has recorded
+} PreparedPass;
+
+static bool prepare_passes(const LepidaPassContext *context, PreparedPass *prepared,
                            LepidaError *error) {
   const LepidaFrame *frame = context->frame;
   const LepidaFeatures features = {
       .LINEAR_LIGHT = frame->lighting.is_linear,
       .LINEAR_OUTPUT = frame->lighting.is_linear && context->host && context->host->is_linear,
-      .UNCLIPPED = lepida_frame_is_blurred(frame),
+      .HDR = lepida_frame_is_hdr(frame),
       .SAMPLES = frame->setup.samples,
       .BLENDED = frame->blended_count > 0,
   };
+  LepidaScreen *screen = &context->resources->screen;
+  lepida_screen_begin(screen, frame->setup.cache, features, error);
   bool ok = true;
   for (int i = 0; ok && i < PASS_COUNT; i++) {
+    prepared[i].first_draw = screen->draw_count;
+    if (PASSES[i]->record && is_needed(PASSES[i], context)) {
+      PASSES[i]->record(context, screen);
+      ok = !screen->has_failed;
+    }
+    prepared[i].end_draw = screen->draw_count;
     const char *fragment = PASSES[i]->fullscreen_shader;
     const LepidaShaders shaders = {{"post/fullscreen.vert", [LEPIDA_GPU_FRAGMENT] = fragment}};
-    if (fragment && is_needed(PASSES[i], context)) {
-      ok = (programs[i] = lepida_cached_program(frame->setup.cache, &shaders, &features,
-                                                &(LepidaEffectStack){0}, error));
+    if (ok && fragment && is_needed(PASSES[i], context)) {
+      ok = (prepared[i].program = lepida_cached_program(frame->setup.cache, &shaders, &features,
+                                                        &(LepidaEffectStack){0}, error));
     }
   }
   return ok;
 }
 
-static void run_passes(Report *report, LepidaPassContext *context, const LepidaProgram **programs) {
+static void run_passes(Report *report, LepidaPassContext *context, const PreparedPass *prepared) {
   report->start_time = lepida_gpu_time();
   for (int i = 0; i < PASS_COUNT; i++) {
     report->passes[i].has_run = is_needed(PASSES[i], context);
     if (!report->passes[i].has_run) {
       continue;
     }
-    context->program = programs[i];
+    context->program = prepared[i].program;
     if (PASSES[i]->draws_meshes) {
       lepida_gpu_query_begin(&report->passes[i].triangles);
     }
-    PASSES[i]->draw(context);
+    if (PASSES[i]->draw) {
+      PASSES[i]->draw(context);
+    }
+    lepida_screen_run(&context->resources->screen, prepared[i].first_draw, prepared[i].end_draw,
+                      &context->resources->fullscreen);
     if (PASSES[i]->draws_meshes) {
       lepida_gpu_query_end();
     }
@@ -173,6 +190,7 @@ bool lepida_renderer_draw(LepidaRenderer *renderer, LepidaRenderOptions options,
   LepidaFrame *frame = &renderer->frame;
   frame->setup = frame_setup(renderer, workers);
   frame->setup.options = options;
+  frame->setup.has_float_output = host && output.is_float;
   if (!lepida_frame_gather(frame, scene, error) || !measure_items(renderer, scene, camera, error) ||
       !lepida_frame_plan(frame, scene, camera, error)) {
     return false;
@@ -180,9 +198,9 @@ bool lepida_renderer_draw(LepidaRenderer *renderer, LepidaRenderOptions options,
 
   LepidaPassContext context = {frame, &renderer->resources, host ? &output : NULL,
                                .is_llvmpipe = renderer->gpu.is_llvmpipe};
-  const LepidaProgram *programs[PASS_COUNT] = {0};
+  PreparedPass prepared[PASS_COUNT] = {0};
   if (!lepida_upload_frame(&renderer->resources, frame, error) ||
-      !compile_passes(&context, programs, error)) {
+      !prepare_passes(&context, prepared, error)) {
     return false;
   }
   renderer->last_report = (renderer->last_report + 1) % REPORT_COUNT;
@@ -190,7 +208,7 @@ bool lepida_renderer_draw(LepidaRenderer *renderer, LepidaRenderOptions options,
   report->stats = (LepidaStats){.cull_time = lepida_monotonic_time() - start};
   lepida_stats_count(&report->stats, frame, renderer->resources.items);
 
-  run_passes(report, &context, programs);
+  run_passes(report, &context, prepared);
   return lepida_gpu_check(error);
 }
 

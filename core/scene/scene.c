@@ -17,6 +17,9 @@ static const LepidaProperty properties[] = {
                           .help = "Replaces the background and the ambient light."},
     [LEPIDA_SCENE_FOG] = {"fog", LEPIDA_IS_RESOURCE("fog"), .flags = LEPIDA_RENDER_ONLY,
                           .help = "Distance fog. Off by default."},
+    [LEPIDA_SCENE_POST] = {"post", LEPIDA_IS_RESOURCE("post"), .flags = LEPIDA_RENDER_ONLY,
+                           .help =
+                               "Exposure, bloom and tone mapping. Without it, light is clipped."},
     [LEPIDA_SCENE_STEP_RATE] = {"step_rate", LEPIDA_IS_NUMBER_IN(60, 1, 10000),
                                 .help = "Fixed time steps per second, whatever the frame rate."},
     [LEPIDA_SCENE_LOOP] =

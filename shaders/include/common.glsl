@@ -13,8 +13,17 @@ layout(std140) uniform Frame {
 #define SCREEN_SAMPLER sampler2D
 #endif
 
-// Light is clipped to this. The sub-frames of motion blur are clipped only after they are averaged.
-const float MAX_LIGHT = UNCLIPPED ? 1000.0 : 1.0;
+// Light is clipped to this. A half float holds twice as much.
+const float MAX_LIGHT = HDR ? 32768.0 : 1.0;
+
+float max3(vec3 v) {
+  return max(max(v.x, v.y), v.z);
+}
+
+// Clips light, and makes NaN black: an effect would spread it over the image.
+vec4 limit_light(vec4 color) {
+  return min(mix(vec4(0.0), color, greaterThan(color, vec4(0.0))), MAX_LIGHT);
+}
 
 vec3 srgb_to_linear(vec3 color) {
   vec3 curved = pow((color + 0.055) / 1.055, vec3(2.4));
@@ -33,6 +42,11 @@ vec4 decode_color(vec4 color) {
 
 vec3 encode_color(vec3 color) {
   return LINEAR_LIGHT ? linear_to_srgb(color) : color;
+}
+
+// Returns what the opaque framebuffer stores for a colour: sRGB, or in an HDR frame the light itself.
+vec4 opaque_pixel(vec3 color) {
+  return HDR ? limit_light(vec4(color, 1.0)) : vec4(encode_color(clamp(color, 0.0, 1.0)), 1.0);
 }
 
 vec3 normalize_or_zero(vec3 v) {

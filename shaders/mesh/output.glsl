@@ -28,7 +28,7 @@ void write_blended(vec3 color, float alpha) {
   if (TRAIL_POINTS > 0 && !TEXTURED) {
     alpha *= 1.0 - smoothstep(0.0, 0.5, abs(surface_uv.x - 0.5));
   }
-  pixel = vec4(clamp(color, 0.0, 1000.0) * alpha, ADDITIVE ? 0.0 : alpha);
+  pixel = vec4(clamp(color, 0.0, HDR ? MAX_LIGHT : 1000.0) * alpha, ADDITIVE ? 0.0 : alpha);
 }
 
 void write_color(vec3 color, float alpha) {
@@ -37,6 +37,6 @@ void write_color(vec3 color, float alpha) {
   if (BLENDED) {
     write_blended(color, alpha);
   } else {
-    pixel = vec4(encode_color(clamp(color, 0.0, MAX_LIGHT)), 1.0);
+    pixel = opaque_pixel(color);
   }
 }

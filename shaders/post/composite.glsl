@@ -1,17 +1,36 @@
-// Puts the blend target over the opaque one.
+// Puts the blend target over the opaque one. Colours here have premultiplied alpha.
 #include "include/common"
 
 uniform SCREEN_SAMPLER opaque_colors, blended_colors;
 
-// Returns one of this pixel's samples, with premultiplied alpha that is never quite 0.
-vec4 composite_sample(int i) {
-  vec4 color = decode_color(texelFetch(opaque_colors, ivec2(gl_FragCoord.xy), i));
-  vec4 over = BLENDED ? texelFetch(blended_colors, ivec2(gl_FragCoord.xy), i) : vec4(0.0);
-  return over + vec4(color.rgb, 1.0) * (color.a + 1e-6) * (1.0 - over.a);
+// Returns a sample in the space that the scene is lit in. `least_alpha` is added to its alpha.
+vec4 composite_sample(ivec2 texel, int i, float least_alpha) {
+  vec4 color = texelFetch(opaque_colors, texel, i);
+  color = HDR ? color : decode_color(color);
+  vec4 over = BLENDED ? texelFetch(blended_colors, texel, i) : vec4(0.0);
+  color = over + vec4(color.rgb, 1.0) * (color.a + least_alpha) * (1.0 - over.a);
+  return HDR && BLENDED ? limit_light(color) : color;
 }
 
 // Light in excess of the alpha, as over a clear background, needs more alpha to be visible.
 vec4 clip_color(vec4 color) {
   color = min(color, 1.0);
-  return vec4(color.rgb, max(max(color.a, color.r), max(color.g, color.b)));
+  return vec4(color.rgb, max(color.a, max3(color.rgb)));
+}
+
+// The alpha to divide a colour by before a curve is applied to it.
+float visible_alpha(vec4 color) {
+  return max(clip_color(color).a, 1e-9);
+}
+
+// Convert from the space that the scene is lit in to linear light, and back.
+vec4 to_linear_light(vec4 color) {
+  float alpha = visible_alpha(color);
+  vec3 linear = min(srgb_to_linear(color.rgb / alpha) * alpha, MAX_LIGHT);
+  return LINEAR_LIGHT ? color : vec4(linear, color.a);
+}
+
+vec4 from_linear_light(vec4 color) {
+  float alpha = visible_alpha(color);
+  return LINEAR_LIGHT ? color : vec4(linear_to_srgb(color.rgb / alpha) * alpha, color.a);
 }

@@ -1,8 +1,5 @@
-// Composites the blend target over each sample, and writes it to a host with premultiplied alpha.
-#include "include/common"
-
-uniform ivec2 viewport_origin;
-uniform SCREEN_SAMPLER opaque_colors, blended_colors;
+// Writes each sample to a host, with premultiplied alpha.
+#include "post/finish"
 
 #if SAMPLES > 1
 #define SAMPLE gl_SampleID
@@ -13,9 +10,12 @@ uniform SCREEN_SAMPLER opaque_colors, blended_colors;
 layout(location = 0) out vec4 pixel;
 
 void main() {
-  ivec2 texel = ivec2(gl_FragCoord.xy) - viewport_origin;
-  vec4 over = BLENDED ? texelFetch(blended_colors, texel, SAMPLE) : vec4(0.0);
-  pixel = over + decode_color(texelFetch(opaque_colors, texel, SAMPLE)) * (1.0 - over.a);
+  Pixel p = this_pixel();
+  if (FILTERED || POST) {
+    pixel = from_linear_light(FILTERED ? finish_filtered(p) : finish_sample(p, SAMPLE));
+  } else {
+    pixel = composite_sample(p.texel, SAMPLE, 0.0);
+  }
   if (pixel == vec4(0.0)) {
     discard;
   }
@@ -23,6 +23,8 @@ void main() {
     // This host blends sRGB values. Any colour in excess of the alpha is additive light.
     vec3 covering = min(pixel.rgb, pixel.a);
     pixel.rgb = pixel.a * encode_color(covering / max(pixel.a, 1e-9)) +
-                encode_color(pixel.rgb - covering);
+                encode_color(pixel.rgb - covering) + dither(p);
+  } else if (POST && !FLOAT_OUTPUT) {
+    pixel.rgb = srgb_to_linear(max(linear_to_srgb(pixel.rgb) + dither(p), 0.0));
   }
 }

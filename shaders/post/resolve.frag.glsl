@@ -7,7 +7,8 @@ layout(location = 0) out vec4 pixel;
 void main() {
   vec4 sum = vec4(0.0);
   for (int i = 0; i < SAMPLES; i++) {
-    sum += BLENDED ? clip_color(composite_sample(i)) : composite_sample(i);
+    vec4 color = composite_sample(ivec2(gl_FragCoord.xy), i, 1e-6);
+    sum += BLENDED ? clip_color(color) : color;
   }
   pixel = vec4(encode_color(sum.rgb / sum.a), sum.a / float(SAMPLES));
 }

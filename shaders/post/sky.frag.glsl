@@ -7,5 +7,6 @@ void main() {
   vec3 ray = mat2x3(frame.ray_per_x, frame.ray_per_y) * from_center - frame.backward;
   // Dithering by half an 8-bit level hides the banding of so slow a gradient.
   float dither = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
-  pixel = vec4(encode_color(min(sky_color(normalize(ray)), 1.0)) + dither / 255.0, 1.0);
+  pixel = opaque_pixel(sky_color(normalize(ray)));
+  pixel.rgb += HDR ? 0.0 : dither / 255.0;
 }

@@ -10,8 +10,9 @@ layout(std430, binding = 0) buffer Splats {
 uniform ivec2 splat_size;
 
 const uint NO_SPLAT = 0xffffffffu;
-const int WORDS = UNCLIPPED ? 3 : 2;
-const float STEPS_PER_OCTAVE = 204.0; // so that MAX_LIGHT fits in 11 bits
+const int WORDS = HDR ? 3 : 2;
+// In an HDR frame, 11 bits hold the octaves from MIN_LIGHT to MAX_LIGHT.
+const float MIN_LIGHT = 1.0 / 256.0, STEPS_PER_OCTAVE = 89.0;
 
 int splat_index(ivec2 pixel, int sample_index) {
   return (pixel.y * splat_size.x + pixel.x) * max(SAMPLES, 1) + sample_index;
@@ -37,22 +38,22 @@ float unpack_depth(uint word) {
 }
 
 // Two words hold 7 bits a channel. The first has the high bits of all three, so if two splats have
-// the same depth, the result is close to one of their colours. The third word, for light above 1,
+// the same depth, the result is close to one of their colours. The third word, in an HDR frame,
 // is the logarithm of a factor for all channels.
 ivec3 pack_color(vec3 color) {
   color = clamp(color, 0.0, MAX_LIGHT);
-  float factor = UNCLIPPED ? max(max(color.r, color.g), max(color.b, 1.0)) : 1.0;
+  float factor = HDR ? max(max3(color), MIN_LIGHT) : 1.0;
   color /= factor;
   ivec3 bits = ivec3((LINEAR_LIGHT ? sqrt(color) : color) * 127.0 + 0.5);
   ivec3 high = bits >> ivec3(3, 3, 4) << ivec3(7, 3, 0);
   ivec3 low = (bits & ivec3(7, 7, 15)) << ivec3(7, 4, 0);
   return ivec3(high.r | high.g | high.b, low.r | low.g | low.b,
-               log2(factor) * STEPS_PER_OCTAVE + 0.5);
+               log2(factor / MIN_LIGHT) * STEPS_PER_OCTAVE + 0.5);
 }
 
 vec3 unpack_color(ivec3 words) {
   ivec3 high = (words.xxx >> ivec3(7, 3, 0) & ivec3(15, 15, 7)) << ivec3(3, 3, 4);
   vec3 color = vec3(high | (words.yyy >> ivec3(7, 4, 0) & ivec3(7, 7, 15))) / 127.0;
-  float factor = UNCLIPPED ? exp2(float(words.z & 2047) / STEPS_PER_OCTAVE) : 1.0;
+  float factor = HDR ? MIN_LIGHT * exp2(float(words.z & 2047) / STEPS_PER_OCTAVE) : 1.0;
   return factor * (LINEAR_LIGHT ? color * color : color);
 }

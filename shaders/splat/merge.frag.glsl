@@ -11,7 +11,7 @@ void main() {
   if (first == NO_SPLAT) {
     discard;
   }
-  ivec3 words = ivec3(first, splats[index + 1], UNCLIPPED ? splats[index + 2] : 0u);
+  ivec3 words = ivec3(first, splats[index + 1], HDR ? splats[index + 2] : 0u);
   gl_FragDepth = unpack_depth(first);
-  pixel = vec4(encode_color(unpack_color(words)), 1.0);
+  pixel = opaque_pixel(unpack_color(words));
 }

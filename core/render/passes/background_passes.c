@@ -1,4 +1,5 @@
 // The passes that start the opaque framebuffer.
+#include "base/srgb.h"
 #include "render/passes/pass.h"
 
 // In a host, the scene is drawn against a copy of the host's depth buffer.
@@ -6,7 +7,11 @@ static void clear(LepidaPassContext *context) {
   const LepidaGpuFramebuffer *opaque = &context->resources->target.opaque;
   context->resources->target.is_resolved = false;
   lepida_gpu_framebuffer_bind(opaque);
-  lepida_gpu_clear(LEPIDA_GPU_COLOR | LEPIDA_GPU_DEPTH, context->frame->background);
+  vec4s background = context->frame->background;
+  if (lepida_frame_is_hdr(context->frame) && context->frame->lighting.is_linear) {
+    lepida_srgb_decode_color(background.raw);
+  }
+  lepida_gpu_clear(LEPIDA_GPU_COLOR | LEPIDA_GPU_DEPTH, background);
   if (context->host && context->host->depth) {
     lepida_gpu_blit(&context->host->framebuffer, opaque, LEPIDA_GPU_DEPTH);
   }

@@ -1,71 +1,109 @@
 // The passes that combine the opaque and blended framebuffers into the finished image.
 #include "render/passes/pass.h"
 
-static void bind_inputs(const LepidaPassContext *context) {
-  lepida_gpu_program_use(context->program->gpu);
-  lepida_gpu_texture_bind(context->resources->target.opaque.color, LEPIDA_UNIT_MATERIAL);
-  lepida_gpu_texture_bind(context->resources->target.blended.color, LEPIDA_UNIT_SCREEN);
+// Starts a draw whose shader includes post/composite.
+static LepidaScreenDraw from_samples(const LepidaPassContext *context, const char *shader,
+                                     LepidaGpuFramebuffer output) {
+  const LepidaTarget *target = &context->resources->target;
+  return (LepidaScreenDraw){shader, output,
+                            .inputs = {{"opaque_colors", target->opaque.color},
+                                       {"blended_colors", target->blended.color}}};
 }
 
 static bool needs_resolve(const LepidaPassContext *context) {
-  return !context->host && !lepida_frame_is_blurred(context->frame) &&
+  return !context->host && !lepida_frame_is_hdr(context->frame) &&
          (context->frame->setup.samples > 1 || context->frame->blended_count > 0);
 }
 
-static void resolve(LepidaPassContext *context) {
-  bind_inputs(context);
-  lepida_gpu_framebuffer_bind(&context->resources->target.resolved);
-  lepida_pass_fullscreen(context, (LepidaGpuState){0});
+static void resolve(const LepidaPassContext *context, LepidaScreen *screen) {
+  lepida_screen_record(
+      screen, from_samples(context, "post/resolve.frag", context->resources->target.resolved));
+}
+
+static void finish_image(LepidaPassContext *context) {
   context->resources->target.is_resolved = true;
 }
 
-const LepidaPass lepida_resolve_pass = {needs_resolve, resolve, "post/resolve.frag"};
+const LepidaPass lepida_resolve_pass = {needs_resolve, finish_image, .record = resolve};
+
+static bool needs_light(const LepidaPassContext *context) {
+  return lepida_frame_is_filtered(context->frame) || context->frame->post.bloom > 0;
+}
+
+static void resolve_light(const LepidaPassContext *context, LepidaScreen *screen) {
+  const LepidaFrameSetup *setup = &context->frame->setup;
+  const LepidaGpuFramebuffer light =
+      lepida_screen_framebuffer(screen, setup->width, setup->height, LEPIDA_GPU_RGBA16F);
+  lepida_screen_record(screen, from_samples(context, "post/resolve_light.frag", light));
+  screen->light = light.color;
+}
+
+const LepidaPass lepida_resolve_light_pass = {needs_light, .record = resolve_light};
 
 static bool is_blurred(const LepidaPassContext *context) {
   return lepida_frame_is_blurred(context->frame);
 }
 
-static void accumulate(LepidaPassContext *context) {
-  bind_inputs(context);
-  lepida_gpu_framebuffer_bind(&context->resources->target.accumulated);
-  lepida_pass_fullscreen(context,
-                         (LepidaGpuState){.adds = context->frame->setup.options.subframe > 0});
+static void accumulate(const LepidaPassContext *context, LepidaScreen *screen) {
+  const LepidaGpuFramebuffer sum = context->resources->target.accumulated;
+  lepida_screen_record(
+      screen, (LepidaScreenDraw){"post/accumulate.frag", sum, .inputs = {{"light", screen->light}},
+                                 .state.adds = context->frame->setup.options.subframe > 0});
+  screen->light = sum.color;
 }
 
-const LepidaPass lepida_accumulate_pass = {is_blurred, accumulate, "post/accumulate.frag"};
+const LepidaPass lepida_accumulate_pass = {is_blurred, .record = accumulate};
 
-static bool is_last_subframe(const LepidaPassContext *context) {
-  const LepidaRenderOptions *options = &context->frame->setup.options;
-  return is_blurred(context) && options->subframe + 1 == options->subframes;
+// Starts a draw whose shader includes post/finish, and sets that file's features.
+static LepidaScreenDraw from_light(const LepidaPassContext *context, LepidaScreen *screen,
+                                   const char *shader, LepidaGpuFramebuffer output) {
+  const LepidaPost *post = &context->frame->post;
+  screen->features.FILTERED = lepida_frame_is_filtered(context->frame);
+  screen->features.POST = post->is_on;
+  screen->features.BLOOM = screen->bloom.name != 0;
+  screen->features.TONE_MAPPING = post->is_on ? post->tone_mapping : LEPIDA_TONE_MAPPING_NONE;
+  screen->features.FLOAT_OUTPUT = context->frame->setup.has_float_output;
+  const LepidaTarget *target = &context->resources->target;
+  const float gain = exp2f(post->exposure);
+  return (LepidaScreenDraw){
+      shader, output,
+      .inputs = {{"opaque_colors", target->opaque.color},
+                 {"blended_colors", target->blended.color},
+                 {"light", screen->light},
+                 {"bloom", screen->bloom}},
+      .uniforms = {{"viewport", {{output.x, output.y, output.width, output.height}}},
+                   {"gain", {{gain, gain, gain, post->bloom}}}}};
 }
 
-static void average(LepidaPassContext *context) {
-  LepidaTarget *target = &context->resources->target;
-  lepida_gpu_program_use(context->program->gpu);
-  lepida_gpu_texture_bind(target->accumulated.color, LEPIDA_UNIT_SCREEN);
-  lepida_gpu_framebuffer_bind(&target->resolved);
-  lepida_pass_fullscreen(context, (LepidaGpuState){0});
-  target->is_resolved = true;
+static bool needs_tone_mapping(const LepidaPassContext *context) {
+  return !context->host && lepida_frame_is_hdr(context->frame) &&
+         lepida_frame_is_last_subframe(context->frame);
 }
 
-const LepidaPass lepida_average_pass = {is_last_subframe, average, "post/average.frag"};
+static void tone_map(const LepidaPassContext *context, LepidaScreen *screen) {
+  lepida_screen_record(screen, from_light(context, screen, "post/tone_map.frag",
+                                          context->resources->target.resolved));
+}
+
+const LepidaPass lepida_tone_map_pass = {needs_tone_mapping, finish_image, .record = tone_map};
 
 static bool has_host(const LepidaPassContext *context) {
   return context->host != NULL;
 }
 
-// Copies the depth buffer back, and blends the image over the host's.
-static void composite(LepidaPassContext *context) {
-  const LepidaHostFramebuffer *host = context->host;
-  const LepidaGpuFramebuffer *output = &host->framebuffer;
-  if (host->depth) {
-    lepida_gpu_blit(&context->resources->target.opaque, output, LEPIDA_GPU_DEPTH);
-  }
-  bind_inputs(context);
-  lepida_gpu_framebuffer_bind(output);
-  lepida_gpu_set_ints(context->program->viewport_origin, 2, (int[]){output->x, output->y});
-  const bool is_linear = host->is_linear && context->frame->lighting.is_linear;
-  lepida_pass_fullscreen(context, (LepidaGpuState){.blends = true, .encodes_srgb = is_linear});
+// Blends the image over the host's.
+static void composite(const LepidaPassContext *context, LepidaScreen *screen) {
+  LepidaScreenDraw draw =
+      from_light(context, screen, "post/host_composite.frag", context->host->framebuffer);
+  draw.state = (LepidaGpuState){.blends = true, .encodes_srgb = screen->features.LINEAR_OUTPUT};
+  lepida_screen_record(screen, draw);
 }
 
-const LepidaPass lepida_host_composite_pass = {has_host, composite, "post/host_composite.frag"};
+static void copy_depth_back(LepidaPassContext *context) {
+  if (context->host->depth) {
+    lepida_gpu_blit(&context->resources->target.opaque, &context->host->framebuffer,
+                    LEPIDA_GPU_DEPTH);
+  }
+}
+
+const LepidaPass lepida_host_composite_pass = {has_host, copy_depth_back, .record = composite};

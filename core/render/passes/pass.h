@@ -16,16 +16,19 @@ typedef struct LepidaPassContext {
 
 typedef struct LepidaPass {
   bool (*is_needed)(const LepidaPassContext *context); // NULL if it always is
-  void (*draw)(LepidaPassContext *context);
+  void (*draw)(LepidaPassContext *context);            // may be NULL
   const char *fullscreen_shader; // a fragment entry file to compile for it, or NULL
   bool draws_meshes;             // its triangles are counted
   bool is_shadow;                // its time and triangles count as the shadows'
+  // May be NULL. It is called before any pass runs, and the draws that it records follow `draw`.
+  void (*record)(const LepidaPassContext *context, LepidaScreen *screen);
 } LepidaPass;
 
 extern const LepidaPass lepida_shadow_pass, lepida_opaque_pass, lepida_blend_pass; // mesh_passes.c
 extern const LepidaPass lepida_clear_pass, lepida_sky_pass;              // background_passes.c
 extern const LepidaPass lepida_resolve_pass, lepida_host_composite_pass; // output_passes.c
-extern const LepidaPass lepida_accumulate_pass, lepida_average_pass;     // output_passes.c
+extern const LepidaPass lepida_accumulate_pass, lepida_tone_map_pass;    // output_passes.c
+extern const LepidaPass lepida_resolve_light_pass, lepida_bloom_pass;    // and bloom_pass.c
 extern const LepidaPass lepida_splat_pass, lepida_shadow_splat_pass;     // splat_pass.c
 
 // Runs the program in use over every pixel of the bound framebuffer.

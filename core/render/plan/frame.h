@@ -7,6 +7,7 @@
 #include "render/plan/cull_kernels.h"
 #include "render/plan/lighting.h"
 #include "render/plan/sorter.h"
+#include "scene/post.h"
 #include "scene/renderable.h"
 
 // View 0 is the camera's, and view 1 + n is that of shadow map n.
@@ -24,6 +25,7 @@ typedef struct LepidaRenderOptions {
 typedef struct LepidaFrameSetup {
   LepidaRenderOptions options;
   int width, height, samples;
+  bool has_float_output; // a host takes the light unclipped
   const vec2s *sample_offsets;
   size_t max_instance_texels;
   size_t max_splat_words; // in one view; 0 without compute shaders
@@ -80,6 +82,7 @@ typedef struct LepidaFrame {
   LepidaFrameSetup setup;
   LepidaCameraState camera;
   LepidaLighting lighting;
+  LepidaPost post;
   vec4s background;
   bool can_splat;
   int view_count;
@@ -104,9 +107,24 @@ static inline bool lepida_frame_is_blurred(const LepidaFrame *frame) {
   return frame->setup.options.subframes > 1;
 }
 
+// A frame without sub-frames is its own last.
+static inline bool lepida_frame_is_last_subframe(const LepidaFrame *frame) {
+  return frame->setup.options.subframe + 1 >= frame->setup.options.subframes;
+}
+
+// Returns whether the image is made from the resolved light, and not from the samples.
+static inline bool lepida_frame_is_filtered(const LepidaFrame *frame) {
+  return lepida_frame_is_blurred(frame);
+}
+
+// Returns whether light is kept in floats, unclipped, until the image is finished.
+static inline bool lepida_frame_is_hdr(const LepidaFrame *frame) {
+  return frame->post.is_on || frame->setup.has_float_output || lepida_frame_is_filtered(frame);
+}
+
 // The number of words for each sample of the camera's splats: see shaders/splat/buffer.glsl.
 static inline int lepida_frame_splat_words(const LepidaFrame *frame) {
-  return lepida_frame_is_blurred(frame) ? 3 : 2;
+  return lepida_frame_is_hdr(frame) ? 3 : 2;
 }
 
 static inline LepidaCulledBlock *

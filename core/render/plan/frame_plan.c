@@ -35,6 +35,8 @@ bool lepida_frame_set_camera(LepidaFrame *frame, const LepidaScene *scene, Lepid
   set_camera_uniforms(frame);
   frame->background =
       setup->options.transparent ? glms_vec4_zero() : lepida_scene_background(scene);
+  // Post-processing would change the colours that stand for LODs.
+  frame->post = setup->options.lod_colors ? (LepidaPost){0} : lepida_scene_post(scene);
   frame->view_count = 1;
   frame->views[0] = lepida_view_from_camera(&frame->camera, setup->width, setup->height);
   // A splat's depth is stored as the bits of a positive float.

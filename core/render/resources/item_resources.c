@@ -46,7 +46,7 @@ static LepidaFeatures color_features(const LepidaFrame *frame, const LepidaDrawI
   if (frame->setup.options.wireframe) {
     features.TEXTURED = features.CUTOUT = false; // they would hide edges
   }
-  features.UNCLIPPED = lepida_frame_is_blurred(frame);
+  features.HDR = lepida_frame_is_hdr(frame);
   features.SAMPLES = frame->setup.samples;
   features.LOD_COLORS = frame->setup.options.lod_colors;
   features.FOG = lighting->has_fog;

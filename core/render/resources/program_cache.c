@@ -50,10 +50,7 @@ static void assign_texture_units(LepidaGpuProgram gpu) {
   lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "instances"), LEPIDA_UNIT_INSTANCES);
   lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "material_texture"), LEPIDA_UNIT_MATERIAL);
   lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "emissive_texture"), LEPIDA_UNIT_EMISSIVE);
-  lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "opaque_colors"), LEPIDA_UNIT_MATERIAL);
   lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "opaque_depths"), LEPIDA_UNIT_SCREEN);
-  lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "blended_colors"), LEPIDA_UNIT_SCREEN);
-  lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "accumulated_colors"), LEPIDA_UNIT_SCREEN);
   lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "shadow_maps"), LEPIDA_UNIT_SHADOWS);
 }
 

@@ -31,7 +31,7 @@ typedef struct LepidaShaders {
   X(first_instance) X(instance_count) X(copies) X(edge_length) X(lod_color)                        \
   X(material_color) X(material_ambient) X(material_specular) X(shininess) X(translucency)          \
   X(material_emissive) X(wing_axes)                                                                \
-  X(cutoff) X(soft_edge) X(flipbook) X(trail_widths) X(trail_colors) X(viewport_origin)            \
+  X(cutoff) X(soft_edge) X(flipbook) X(trail_widths) X(trail_colors)                               \
   X(probe_positions) X(probe_normals) X(probe_uvs) X(probe_colors)                                 \
   X(patch_fits) X(patch_diagonals) X(front_sign) X(splat_size) X(splat_sample)
 // clang-format on

@@ -26,13 +26,12 @@ static bool reserve_resolved(LepidaTarget *target, LepidaError *error) {
   return reserve(&target->resolved, describe(format, LEPIDA_GPU_RGBA8, false), error);
 }
 
-static bool create(LepidaTarget *target, LepidaTargetFormat format, bool is_unclipped,
+static bool create(LepidaTarget *target, LepidaTargetFormat format, bool is_hdr,
                    LepidaError *error) {
   format.samples = LEPIDA_MIN(format.samples, lepida_gpu_info().max_samples);
-  LepidaTarget next = {format, .is_unclipped = is_unclipped, .is_resolved = format.samples > 1};
+  LepidaTarget next = {format, .is_hdr = is_hdr, .is_resolved = format.samples > 1};
   if ((next.is_resolved && !reserve_resolved(&next, error)) ||
-      !reserve(&next.opaque,
-               describe(format, is_unclipped ? LEPIDA_GPU_RGBA16F : LEPIDA_GPU_RGBA8, true),
+      !reserve(&next.opaque, describe(format, is_hdr ? LEPIDA_GPU_RGBA16F : LEPIDA_GPU_RGBA8, true),
                error)) {
     lepida_gpu_framebuffer_delete(&next.resolved);
     return false;
@@ -45,7 +44,7 @@ static bool create(LepidaTarget *target, LepidaTargetFormat format, bool is_uncl
 }
 
 bool lepida_target_resize(LepidaTarget *target, LepidaTargetFormat format, LepidaError *error) {
-  return create(target, format, target->is_unclipped, error);
+  return create(target, format, target->is_hdr, error);
 }
 
 // A driver may not have 32-bit floats with so many samples.
@@ -90,12 +89,12 @@ static bool reserve_shadow_maps(LepidaTarget *target, const LepidaLighting *ligh
 }
 
 bool lepida_target_reserve(LepidaTarget *target, const LepidaFrame *frame, LepidaError *error) {
-  const bool is_blurred = lepida_frame_is_blurred(frame);
+  const bool is_hdr = lepida_frame_is_hdr(frame);
   const LepidaTargetFormat format = target->format;
   const LepidaGpuFramebufferDesc sum = {format.width, format.height, 1, LEPIDA_GPU_RGBA32F};
-  return (target->is_unclipped == is_blurred || create(target, format, is_blurred, error)) &&
-         (!is_blurred ||
-          (reserve_resolved(target, error) && reserve(&target->accumulated, sum, error))) &&
+  return (target->is_hdr == is_hdr || create(target, format, is_hdr, error)) &&
+         (!is_hdr || reserve_resolved(target, error)) &&
+         (!lepida_frame_is_blurred(frame) || reserve(&target->accumulated, sum, error)) &&
          (frame->blended_count == 0 ||
           (reserve_resolved(target, error) && reserve_blended(target, error))) &&
          (!frame->has_soft_edges ||

@@ -13,8 +13,8 @@ typedef struct LepidaTargetFormat {
 typedef struct LepidaTarget {
   LepidaTargetFormat format;
   vec2s sample_offsets[LEPIDA_MAX_SAMPLES];
-  LepidaGpuFramebuffer opaque;      // sRGB-encoded
-  bool is_unclipped;                // that is of floats, for motion blur
+  LepidaGpuFramebuffer opaque;      // 8-bit sRGB
+  bool is_hdr;                      // that holds the light itself instead, in half floats
   LepidaGpuFramebuffer accumulated; // the sum of the sub-frames so far
   // Blended items go into a float target, in which faint light adds up without rounding. It shares
   // the opaque depth buffer, and soft edges read a copy of that.

@@ -26,6 +26,7 @@ void lepida_resources_free(LepidaResources *resources, bool delete_gpu_objects) 
     lepida_gpu_mesh_delete(&resources->fullscreen);
   }
   lepida_target_free(&resources->target, delete_gpu_objects);
+  lepida_screen_free(&resources->screen, delete_gpu_objects);
   lepida_instances_free(&resources->instances, delete_gpu_objects);
   lepida_free(resources->items);
   lepida_free(resources->captured);

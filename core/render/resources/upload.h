@@ -3,11 +3,13 @@
 
 #include "render/resources/instance_buffer.h"
 #include "render/resources/item_resources.h"
+#include "render/resources/screen.h"
 #include "render/resources/target.h"
 
 // Starts zeroed.
 typedef struct LepidaResources {
   LepidaTarget target;
+  LepidaScreen screen;
   LepidaItemResources *items; // one for each draw item
   LepidaInstanceBuffer instances;
   LepidaGpuBuffer uniforms, splats;

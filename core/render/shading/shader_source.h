@@ -11,7 +11,10 @@
   /* Of the frame */                                                                               \
   FLAG(LINEAR_LIGHT) FLAG(LINEAR_OUTPUT) FLAG(LOD_COLORS) FLAG(SKY) FLAG(FOG) FLAG(CASCADES)       \
   NUMBER(SAMPLES) NUMBER(SUNS) NUMBER(POINT_LIGHTS) NUMBER(SHADOW_MAPS)                            \
-  FLAG(UNCLIPPED) FLAG(PREFILTERED) FLAG(VARYING_COLORS)                                           \
+  FLAG(HDR) FLAG(PREFILTERED) FLAG(VARYING_COLORS)                                                 \
+  /* Of full-screen draws */                                                                       \
+  NUMBER(VARIANT) FLAG(FILTERED) FLAG(POST) FLAG(BLOOM) FLAG(GRADED) FLAG(FLOAT_OUTPUT)            \
+  NUMBER(TONE_MAPPING)                                                                             \
   /* Of the mesh and its instances */                                                              \
   FLAG(VERTEX_COLORS) FLAG(CURVED) FLAG(EXTRA_TEXEL) FLAG(SCALED) FLAG(FLIPBOOK) FLAG(CROSSFADE)   \
   NUMBER(INSTANCE_TEXELS) NUMBER(TRAIL_POINTS)                                                     \

@@ -7,13 +7,19 @@
 #include "particles/forces/force_types.h"
 #include "particles/shapes/shape.h"
 #include "scene/atmosphere.h"
+#include "scene/post.h"
 
-static const LepidaSchema *const basic_schemas[] = {
-    &lepida_scene_schema,    &lepida_camera_schema,
-    &lepida_sun_schema,      &lepida_point_light_schema,
-    &lepida_object_schema,   &lepida_swarm_schema,
-    &lepida_material_schema, &lepida_sky_schema,
-    &lepida_fog_schema,      NULL};
+static const LepidaSchema *const basic_schemas[] = {&lepida_scene_schema,
+                                                    &lepida_camera_schema,
+                                                    &lepida_sun_schema,
+                                                    &lepida_point_light_schema,
+                                                    &lepida_object_schema,
+                                                    &lepida_swarm_schema,
+                                                    &lepida_material_schema,
+                                                    &lepida_sky_schema,
+                                                    &lepida_fog_schema,
+                                                    &lepida_post_schema,
+                                                    NULL};
 
 const LepidaSchema *const *const lepida_record_schemas[] = {
     basic_schemas,           lepida_shape_schemas,    lepida_force_schemas,

@@ -1,0 +1,57 @@
+// Records full-screen draws, with the programs and framebuffers that they need, before any pass
+// runs. After a failure the calls do nothing, so an effect need not check each of them.
+#pragma once
+
+#include "render/resources/program_cache.h"
+
+enum { LEPIDA_SCREEN_INPUTS = 6, LEPIDA_SCREEN_UNIFORMS = 6 };
+
+// Runs a fragment shader over every pixel of `output`. Names are those in the GLSL, and must be
+// literals. A name that the program does not use is ignored.
+typedef struct LepidaScreenDraw {
+  const char *shader; // such as "post/bloom_up.frag"
+  LepidaGpuFramebuffer output;
+  struct {
+    const char *name;
+    LepidaGpuTexture texture;
+  } inputs[LEPIDA_SCREEN_INPUTS];
+  struct {
+    const char *name; // of a vec4
+    vec4s value;
+  } uniforms[LEPIDA_SCREEN_UNIFORMS];
+  LepidaGpuState state;
+  int variant; // the macro VARIANT in the GLSL
+} LepidaScreenDraw;
+
+// Starts zeroed.
+typedef struct LepidaScreen {
+  // What one effect leaves for the next.
+  LepidaFeatures features; // for the programs of the draws that follow
+  LepidaGpuTexture light;  // RGBA16F or RGBA32F with one sample: linear, with premultiplied alpha
+  LepidaGpuTexture bloom;
+
+  LepidaCache *cache;
+  LepidaError *error;
+  bool has_failed;
+  struct LepidaRecordedDraw *draws;
+  size_t draw_count;
+  struct LepidaScratchFramebuffer *framebuffers;
+  size_t framebuffer_count, framebuffers_in_use;
+} LepidaScreen;
+
+// Forgets the last frame's draws. A later failure sets `has_failed` and `error`.
+void lepida_screen_begin(LepidaScreen *screen, LepidaCache *cache, LepidaFeatures features,
+                         LepidaError *error);
+
+// Returns a framebuffer with one sample and no depth, which is the caller's for this frame. Its
+// contents are undefined. Its texture is filtered bilinearly, and clamped at the edges.
+LepidaGpuFramebuffer lepida_screen_framebuffer(LepidaScreen *screen, int width, int height,
+                                               LepidaGpuFormat format);
+
+void lepida_screen_record(LepidaScreen *screen, LepidaScreenDraw draw);
+
+// Runs the recorded draws from `first` up to `end`. `triangle` is a mesh without attributes.
+void lepida_screen_run(const LepidaScreen *screen, size_t first, size_t end,
+                       const LepidaGpuMesh *triangle);
+
+void lepida_screen_free(const LepidaScreen *screen, bool delete_gpu_objects);

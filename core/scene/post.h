@@ -1,0 +1,24 @@
+// A scene's post-processing: what is done to its light once it has been drawn.
+#pragma once
+
+#include "scene/scene.h"
+
+// shaders/post/tone_mapping.glsl has the same numbers.
+typedef enum LepidaToneMapping {
+  LEPIDA_TONE_MAPPING_NEUTRAL,
+  LEPIDA_TONE_MAPPING_AGX,
+  LEPIDA_TONE_MAPPING_NONE,
+} LepidaToneMapping;
+
+// The options at one time. It is zeroed for a scene without `post`.
+typedef struct LepidaPost {
+  bool is_on;
+  float exposure; // in stops
+  LepidaToneMapping tone_mapping;
+  float bloom;
+} LepidaPost;
+
+extern const LepidaSchema lepida_post_schema;
+
+// Samples the options at the scene's time.
+LepidaPost lepida_scene_post(const LepidaScene *scene);
