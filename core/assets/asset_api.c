@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { SPECIES, SEED, BUTTERFLY_SIZE };
+enum { SPECIES, SEED, BUTTERFLY_SIZE, MAP };
 static const LepidaProperty butterfly[] = {
     [SPECIES] = {"species", LEPIDA_IS_ENUM(lepida_butterfly_species_names),
                  .help = "The kind of butterfly."},
@@ -13,6 +13,8 @@ static const LepidaProperty butterfly[] = {
               .help = "Varies the outline, spots and hue."},
     [BUTTERFLY_SIZE] = {"size", LEPIDA_IS_NUMBER_IN(512, 16, 4096), .flags = LEPIDA_INTEGER,
                         .help = "Width and height in pixels."},
+    [MAP] = {"map", LEPIDA_IS_ENUM(lepida_butterfly_map_names),
+             .help = "A flat drawing, or one of the maps of a lifelike material."},
 };
 static const LepidaSchema butterfly_schema = {
     LEPIDA_SCHEMA("texture.butterfly", "options", butterfly),
@@ -37,7 +39,8 @@ void *lepida_asset_generate(const LepidaRecord *options, LepidaError *error) {
     return lepida_butterfly_paint(
         (LepidaButterfly){.species = lepida_record_integer(options, SPECIES),
                           .seed = lepida_record_integer(options, SEED),
-                          .size = lepida_record_integer(options, BUTTERFLY_SIZE)},
+                          .size = lepida_record_integer(options, BUTTERFLY_SIZE),
+                          .map = lepida_record_integer(options, MAP)},
         error);
   }
   if (lepida_record_schema(options) == &glow_schema) {

@@ -46,10 +46,13 @@ static const LepidaMarking FOREWING_MARKINGS[] = {
      KNOTS({360, -18, 6}, {500, -8, 13}, {610, -4, 18})},
 };
 
+static const LepidaKnot FOREWING_OUTLINE[] = {
+    {30, -135},  {96, -250},  {226, -394}, {420, -536}, {640, -632}, {810, -672},
+    {920, -664}, {982, -610}, {995, -520}, {970, -400}, {930, -270}, {890, -140},
+    {846, -34},  {770, 26},   {630, 32},   {400, 8},    {180, -20},  {56, -52}};
+
 static const LepidaWing FOREWING = {
-    .outline = SPLINE({30, -135}, {96, -250}, {226, -394}, {420, -536}, {640, -632}, {810, -672},
-                      {920, -664}, {982, -610}, {995, -520}, {970, -400}, {930, -270}, {890, -140},
-                      {846, -34}, {770, 26}, {630, 32}, {400, 8}, {180, -20}, {56, -52}),
+    .outline = ITEMS(FOREWING_OUTLINE),
     .ground = {GRADIENT(0x8c8e84ff, 0xcccab8ff, 40, -100, 600)},
     .cell_area =
         SPLINE({34, -133}, {100, -247}, {229, -390}, {423, -532}, {642, -627}, {810, -667},
@@ -93,10 +96,12 @@ static const LepidaMarking HINDWING_MARKINGS[] = {
      KNOTS({566, 50, 26}, {596, 70, 27})},
 };
 
+static const LepidaKnot HINDWING_OUTLINE[] = {
+    {30, -70},  {200, -80}, {480, -56}, {670, 0},   {766, 96}, {800, 230}, {772, 380}, {686, 522},
+    {550, 626}, {390, 668}, {250, 640}, {150, 556}, {90, 420}, {48, 260},  {22, 90}};
+
 static const LepidaWing HINDWING = {
-    .outline = SPLINE({30, -70}, {200, -80}, {480, -56}, {670, 0}, {766, 96}, {800, 230},
-                      {772, 380}, {686, 522}, {550, 626}, {390, 668}, {250, 640}, {150, 556},
-                      {90, 420}, {48, 260}, {22, 90}),
+    .outline = ITEMS(HINDWING_OUTLINE),
     .ground = {GRADIENT(0x8c8e84ff, 0xd0ccb0ff, 40, -30, 520)},
     .cell_area = SPLINE({34, -66}, {200, -75}, {479, -51}, {667, 4}, {762, 98}, {795, 230},
                         {767, 378}, {682, 519}, {548, 622}, {390, 663}, {252, 635}, {154, 553},
@@ -134,6 +139,8 @@ const LepidaSpecies lepida_cabbage_white = {
     .hindwing = &HINDWING,
     .forewing = &FOREWING,
     .body = ITEMS(BODY_MARKINGS),
+    .upperside = {&HINDWING, &FOREWING, ITEMS(BODY_MARKINGS), 0x60402080},
+    .underside = {&HINDWING, &FOREWING, ITEMS(BODY_MARKINGS), 0x60402080},
     .hue_variation = 8,
     .saturation_variation = 0.5F,
 };

@@ -88,12 +88,22 @@ static void negate_right_of(LepidaSdf2d *sdf, LepidaKnot a, LepidaKnot b) {
 
 typedef void SegmentVisitor(LepidaSdf2d *sdf, LepidaKnot a, LepidaKnot b);
 
-static void for_each_segment(LepidaSdf2d *sdf, LepidaSpline spline, bool closed,
-                             SegmentVisitor *visit) {
-  LepidaKnot from = lepida_warp_knot(&sdf->warp, spline.knots[0]);
-  for (int i = 1; i <= lepida_spline_spans(spline, closed) * SEGMENTS_PER_SPAN; i++) {
-    const LepidaKnot unwarped = lepida_spline_at(spline, closed, (float)i / SEGMENTS_PER_SPAN);
-    const LepidaKnot to = lepida_warp_knot(&sdf->warp, unwarped);
+typedef struct Path {
+  LepidaSpline spline;
+  bool closed;
+  float scale, widening; // of the radius
+} Path;
+
+static LepidaKnot path_at(const LepidaSdf2d *sdf, Path path, float t) {
+  LepidaKnot knot = lepida_warp_knot(&sdf->warp, lepida_spline_at(path.spline, path.closed, t));
+  knot.radius = knot.radius * path.scale + path.widening;
+  return knot;
+}
+
+static void for_each_segment(LepidaSdf2d *sdf, Path path, SegmentVisitor *visit) {
+  LepidaKnot from = path_at(sdf, path, 0);
+  for (int i = 1; i <= lepida_spline_spans(path.spline, path.closed) * SEGMENTS_PER_SPAN; i++) {
+    const LepidaKnot to = path_at(sdf, path, (float)i / SEGMENTS_PER_SPAN);
     visit(sdf, from, to);
     from = to;
   }
@@ -101,14 +111,15 @@ static void for_each_segment(LepidaSdf2d *sdf, LepidaSpline spline, bool closed,
 
 void lepida_sdf2d_set_outline(LepidaSdf2d *sdf, LepidaSpline spline) {
   clear(sdf);
-  for_each_segment(sdf, spline, true, add_segment);
-  for_each_segment(sdf, spline, true, negate_right_of);
+  for_each_segment(sdf, (Path){spline, .closed = true}, add_segment);
+  for_each_segment(sdf, (Path){spline, .closed = true}, negate_right_of);
 }
 
-void lepida_sdf2d_set_strokes(LepidaSdf2d *sdf, LepidaSplines splines) {
+void lepida_sdf2d_set_strokes(LepidaSdf2d *sdf, LepidaSplines splines, float scale,
+                              float widening) {
   clear(sdf);
   for (int i = 0; i < splines.count; i++) {
-    for_each_segment(sdf, splines.items[i], false, add_segment);
+    for_each_segment(sdf, (Path){splines.items[i], false, scale, widening}, add_segment);
   }
 }
 

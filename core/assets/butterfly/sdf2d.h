@@ -61,12 +61,37 @@ static inline size_t lepida_pixel_index(LepidaPixelGrid grid, int column, int ro
   return (size_t)row * (size_t)grid.width + (size_t)column;
 }
 
+// A point between four pixels, for bilinear interpolation. Points off the grid move to its edge.
+typedef struct LepidaPixelPoint {
+  size_t index;      // of the top left one
+  float right, down; // from 0 to 1
+} LepidaPixelPoint;
+
+static inline LepidaPixelPoint lepida_pixel_point(LepidaPixelGrid grid, float x, float y) {
+  const float u = LEPIDA_CLAMP((x - grid.x) / grid.spacing, 0, grid.width - 1.001F);
+  const float v = LEPIDA_CLAMP((y - grid.y) / grid.spacing, 0, grid.height - 1.001F);
+  return (LepidaPixelPoint){lepida_pixel_index(grid, (int)u, (int)v), u - (int)u, v - (int)v};
+}
+
+// Interpolates an array that has a value for each pixel of a grid of that width.
+static inline float lepida_pixel_sample(const float *values, int width, LepidaPixelPoint point) {
+  const float *top = &values[point.index];
+  const float upper = top[0] + (top[1] - top[0]) * point.right;
+  const float lower = top[width] + (top[width + 1] - top[width]) * point.right;
+  return upper + (lower - upper) * point.down;
+}
+
+static inline float lepida_sdf2d_at(const LepidaSdf2d *sdf, float x, float y) {
+  return lepida_pixel_sample(sdf->distances, sdf->grid.width, lepida_pixel_point(sdf->grid, x, y));
+}
+
 // Makes an empty field. The caller frees `distances`, which is NULL after a failure.
 bool lepida_sdf2d_init(LepidaSdf2d *sdf, LepidaPixelGrid grid, LepidaWarp warp, LepidaError *error);
 
-// Each of these replaces the shape. A stroke takes its width from its knots, and has round caps.
+// Each of these replaces the shape. A stroke has round caps, and its radius is that of its knots
+// times `scale`, plus `widening`.
 void lepida_sdf2d_set_outline(LepidaSdf2d *sdf, LepidaSpline spline);
-void lepida_sdf2d_set_strokes(LepidaSdf2d *sdf, LepidaSplines splines);
+void lepida_sdf2d_set_strokes(LepidaSdf2d *sdf, LepidaSplines splines, float scale, float widening);
 void lepida_sdf2d_set_ellipse(LepidaSdf2d *sdf, LepidaEllipse ellipse);
 
 // Smooth subtraction: removes `other` from the shape, and rounds the resulting corners.
