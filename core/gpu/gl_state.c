@@ -48,9 +48,30 @@ static const struct {
     {GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER},
 };
 
+enum { COMMON_UNITS = (1 << LEPIDA_GL_COMMON_UNITS) - 1 };
+
+// What has been saved of the host whose context this thread is using, or NULL.
+static _Thread_local LepidaGlState *borrowed;
+
 // The last target needs GL 4.3.
 static int buffer_target_count(void) {
   return LEPIDA_GL_BUFFER_TARGETS - (lepida_gl_version() < 43);
+}
+
+static void save_unit(LepidaGlState *state, int unit) {
+  glActiveTexture(GL_TEXTURE0 + unit);
+  glGetIntegerv(GL_SAMPLER_BINDING, &state->units[unit].sampler);
+  for (int i = 0; i < LEPIDA_GL_TEXTURE_TARGETS; i++) {
+    glGetIntegerv(TEXTURES[i].binding, &state->units[unit].textures[i]);
+  }
+  state->saved_units |= 1U << unit;
+}
+
+void lepida_gl_state_use_unit(int unit) {
+  if (borrowed && !(borrowed->saved_units >> unit & 1)) {
+    save_unit(borrowed, unit);
+    glBindSampler(unit, 0);
+  }
 }
 
 static void save_bindings(LepidaGlState *state) {
@@ -67,12 +88,8 @@ static void save_bindings(LepidaGlState *state) {
       glGetInteger64i_v(BUFFERS[i].size, 0, &state->buffers[i].size);
     }
   }
-  for (size_t unit = 0; unit < LEPIDA_COUNT(state->units); unit++) {
-    glActiveTexture(GL_TEXTURE0 + unit);
-    glGetIntegerv(GL_SAMPLER_BINDING, &state->units[unit].sampler);
-    for (int i = 0; i < LEPIDA_GL_TEXTURE_TARGETS; i++) {
-      glGetIntegerv(TEXTURES[i].binding, &state->units[unit].textures[i]);
-    }
+  for (int unit = 0; unit < LEPIDA_GL_COMMON_UNITS; unit++) {
+    save_unit(state, unit);
   }
 }
 
@@ -92,6 +109,9 @@ static void restore_bindings(const LepidaGlState *state) {
     glBindBuffer(BUFFERS[i].target, state->buffers[i].name);
   }
   for (size_t unit = 0; unit < LEPIDA_COUNT(state->units); unit++) {
+    if (!(state->saved_units >> unit & 1)) {
+      continue;
+    }
     glActiveTexture(GL_TEXTURE0 + unit);
     glBindSampler(unit, state->units[unit].sampler);
     for (int i = 0; i < LEPIDA_GL_TEXTURE_TARGETS; i++) {
@@ -107,6 +127,7 @@ static int capability_count(const LepidaGlState *state) {
 
 void lepida_gl_state_save(LepidaGlState *state) {
   *state = (LepidaGlState){0};
+  borrowed = state;
   save_bindings(state);
   state->is_compatibility =
       lepida_gl_integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT;
@@ -142,6 +163,7 @@ void lepida_gl_state_save(LepidaGlState *state) {
 }
 
 void lepida_gl_state_restore(const LepidaGlState *state) {
+  borrowed = state == borrowed ? NULL : borrowed;
   restore_bindings(state);
   for (int i = 0; i < capability_count(state); i++) {
     lepida_gl_enable(CAPABILITIES[i], state->capabilities[i]);
@@ -181,6 +203,7 @@ void lepida_gl_state_reset(bool is_compatibility) {
   const LepidaGlState defaults = {
       .is_compatibility = is_compatibility,
       .active_texture = GL_TEXTURE0,
+      .saved_units = COMMON_UNITS,
       .capabilities = {GL_TRUE},
       .pixel_stores = {4},
       .depth_mask = GL_TRUE,

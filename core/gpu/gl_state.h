@@ -9,6 +9,7 @@ enum {
   LEPIDA_GL_BUFFER_TARGETS = 7,
   LEPIDA_GL_TEXTURE_TARGETS = 4,
   LEPIDA_GL_DRAW_BUFFERS = 8,
+  LEPIDA_GL_COMMON_UNITS = 15, // the texture units that are always saved
 };
 
 typedef struct LepidaGlState {
@@ -19,6 +20,7 @@ typedef struct LepidaGlState {
     GLint64 start, size; // of the range bound there; 0 for the whole buffer
   } buffers[LEPIDA_GL_BUFFER_TARGETS];
   GLint active_texture;
+  uint32_t saved_units; // a bit for each
   struct {
     GLint sampler, textures[LEPIDA_GL_TEXTURE_TARGETS];
   } units[LEPIDA_GPU_TEXTURE_UNITS];
@@ -34,5 +36,8 @@ typedef struct LepidaGlState {
 
 void lepida_gl_state_save(LepidaGlState *state);
 void lepida_gl_state_restore(const LepidaGlState *state);
+// Between those two, saves a texture unit unless it is saved already, and unbinds its sampler.
+// Most frames use only the common units, and so do not pay for the others.
+void lepida_gl_state_use_unit(int unit);
 // Sets the state of a new context.
 void lepida_gl_state_reset(bool is_compatibility);

@@ -10,7 +10,8 @@
 
 // ---- Device
 
-enum { LEPIDA_GPU_TEXTURE_UNITS = 15 };
+// OpenGL ES 3.0 guarantees this many. A stage can use sixteen of them at once.
+enum { LEPIDA_GPU_TEXTURE_UNITS = 32 };
 
 typedef struct LepidaGpuInfo {
   const char *name, *version;

@@ -1,4 +1,4 @@
-#include "gpu/gl.h"
+#include "gpu/gl_state.h"
 
 // GL checks `layout` and `type` against the format even when it is given no pixels.
 static const struct {
@@ -75,6 +75,7 @@ void lepida_gpu_texture_delete(LepidaGpuTexture texture) {
 
 void lepida_gpu_texture_bind(LepidaGpuTexture texture, int unit) {
   if (texture.name) {
+    lepida_gl_state_use_unit(unit);
     glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
     glBindTexture(texture.target, texture.name);
   }

@@ -12,11 +12,17 @@ enum {
   LEPIDA_UNIT_MATERIAL,
   LEPIDA_UNIT_EMISSIVE,
   LEPIDA_UNIT_SHADOWS,
-  LEPIDA_UNIT_EFFECTS = LEPIDA_GPU_TEXTURE_UNITS - 11, // the first of ten
-  LEPIDA_UNIT_SCREEN = LEPIDA_GPU_TEXTURE_UNITS - 1,   // for what an earlier pass has drawn
+  LEPIDA_UNIT_EFFECTS,                           // the first of ten
+  LEPIDA_UNIT_SCREEN = LEPIDA_UNIT_EFFECTS + 10, // for what an earlier pass has drawn
+  // A host's bindings of the units from here on are saved only in frames that use them.
+  LEPIDA_UNIT_NORMAL_MAP,
+  LEPIDA_UNIT_SURFACE_MAP,
+  LEPIDA_UNIT_PATCH_MAPS,
+  LEPIDA_UNIT_ENVIRONMENT,
+  LEPIDA_UNIT_SHADOW_DEPTHS,
+  LEPIDA_UNIT_COUNT,
 };
-_Static_assert(LEPIDA_GPU_TEXTURE_UNITS <= 16 && LEPIDA_UNIT_SHADOWS < LEPIDA_UNIT_EFFECTS,
-               "units");
+_Static_assert((int)LEPIDA_UNIT_COUNT <= LEPIDA_GPU_TEXTURE_UNITS, "units");
 
 // The entry file of each stage that the program has.
 typedef struct LepidaShaders {
