@@ -13,9 +13,10 @@ typedef enum LepidaToneMapping {
 // The options at one time. It is zeroed for a scene without `post`.
 typedef struct LepidaPost {
   bool is_on;
-  float exposure; // in stops
+  vec3s gain; // of red, green and blue, from the exposure and the white balance
   LepidaToneMapping tone_mapping;
-  float bloom;
+  float bloom, contrast, saturation;
+  float vignette; // in stops
 } LepidaPost;
 
 extern const LepidaSchema lepida_post_schema;

@@ -1,9 +1,10 @@
-// Turns light into what is displayed: bloom, exposure and tone mapping. Colours here are linear,
-// with premultiplied alpha.
+// Turns light into what is displayed: bloom, exposure, grading and tone mapping. Colours here are
+// linear, with premultiplied alpha.
 //
 // A pixel that is partly covered by something bright would be saturated by it, and its edge would
 // be jagged. So the parts of a pixel are tone mapped before they are averaged.
 #include "post/composite"
+#include "post/grading"
 #include "post/tone_mapping"
 
 uniform sampler2D light, bloom;
@@ -18,26 +19,55 @@ struct Pixel {
 
 Pixel this_pixel() {
   vec2 position = floor(gl_FragCoord.xy) - viewport.xy;
-  return Pixel(ivec2(position), gain.rgb, vec3(0.0));
+  Pixel p = Pixel(ivec2(position), gain.rgb, vec3(0.0));
+  p.gain *= POST ? vignette(position + 0.5 - viewport.zw / 2.0, viewport.zw) : 1.0;
+  if (BLOOM) { // what it spreads is taken from the image, so that no light is gained
+    vec2 uv = (position + 0.5) / (2.0 * ceil(viewport.zw / 2.0));
+    vec4 spread = gain.w * textureLod(bloom, uv, 0.0);
+    p.glow = p.gain * spread.rgb;
+    p.gain *= max(1.0 - spread.a, 0.0);
+  }
+  return p;
 }
 
 // Leaves alpha as it is, so that a glow is additive.
 vec4 finish(Pixel p, vec4 color) {
-  color.rgb = POST ? color.rgb * p.gain + p.glow : color.rgb;
-  if (FLOAT_OUTPUT) {
-    return limit_light(color);
-  }
+  vec3 direct = POST ? color.rgb * p.gain : color.rgb;
+  color.rgb = direct + p.glow;
+  // An orange glow on dark blue adds up to white, and a toe that took that out would leave a dark
+  // ring. So only the white of each counts.
+  float white_share = BLOOM ? (min3(direct) + min3(p.glow)) / max(min3(color.rgb), 1e-9) : 1.0;
   float alpha = visible_alpha(color);
-  return vec4(tone_map(color.rgb / alpha) * alpha, min(color.a, 1.0));
+  vec3 straight = GRADED ? grade(color.rgb / alpha) : color.rgb / alpha;
+  straight = FLOAT_OUTPUT ? straight : tone_map(straight, white_share);
+  return vec4(min(straight * alpha, MAX_LIGHT), min(color.a, 1.0));
 }
 
 vec4 finish_sample(Pixel p, int i) {
   return finish(p, to_linear_light(composite_sample(p.texel, i, 0.0)));
 }
 
-// For an image that has lost its samples to motion blur or depth of field.
+vec4 light_at(ivec2 texel) {
+  return texelFetch(light, clamp(texel, ivec2(0), ivec2(viewport.zw) - 1), 0);
+}
+
+// For an image that has lost its samples to motion blur or depth of field. A pixel between a dim
+// neighbour and a bright one is split into a dim part and a bright part, which have the same mean
+// as it. Where the curve is straight, that changes nothing.
 vec4 finish_filtered(Pixel p) {
-  return finish(p, texelFetch(light, p.texel, 0));
+  vec4 color = light_at(p.texel);
+  if (FLOAT_OUTPUT) {
+    return finish(p, color);
+  }
+  vec4 left = light_at(p.texel - ivec2(1, 0)), right = light_at(p.texel + ivec2(1, 0));
+  vec4 below = light_at(p.texel - ivec2(0, 1)), above = light_at(p.texel + ivec2(0, 1));
+  bool is_across = max3(abs(right.rgb - left.rgb)) > max3(abs(above.rgb - below.rgb));
+  vec4 first = is_across ? left : below, second = is_across ? right : above;
+  vec4 dim = min(color, max3(first.rgb) < max3(second.rgb) ? first : second);
+  vec4 brightest = vec4(vec3(max3(max(max(first, second), color).rgb)), 1.0);
+  vec4 fractions = (color - dim) / max(brightest - dim, 1e-9);
+  float coverage = clamp(max(max3(fractions.rgb), fractions.a), 1e-6, 1.0);
+  return mix(finish(p, dim), finish(p, dim + (color - dim) / coverage), coverage);
 }
 
 // Less than half of an 8-bit level, so that a colour that 8 bits can hold is unchanged. It is

@@ -44,12 +44,24 @@ static bool is_blurred(const LepidaPassContext *context) {
   return lepida_frame_is_blurred(context->frame);
 }
 
-static void accumulate(const LepidaPassContext *context, LepidaScreen *screen) {
-  const LepidaGpuFramebuffer sum = context->resources->target.accumulated;
+static void copy_light(LepidaScreen *screen, LepidaGpuFramebuffer output, float share, bool adds) {
   lepida_screen_record(
-      screen, (LepidaScreenDraw){"post/accumulate.frag", sum, .inputs = {{"light", screen->light}},
-                                 .state.adds = context->frame->setup.options.subframe > 0});
-  screen->light = sum.color;
+      screen,
+      (LepidaScreenDraw){"post/accumulate.frag", output, .inputs = {{"light", screen->light}},
+                         .uniforms = {{"share", glms_vec4_broadcast(share)}}, .state.adds = adds});
+  screen->light = output.color;
+}
+
+static void accumulate(const LepidaPassContext *context, LepidaScreen *screen) {
+  const LepidaFrame *frame = context->frame;
+  const LepidaRenderOptions *options = &frame->setup.options;
+  const LepidaGpuFramebuffer sum = context->resources->target.accumulated;
+  copy_light(screen, sum, 1 / (float)options->subframes, options->subframe > 0);
+  // Bloom filters the light, which not every driver can do with 32-bit floats.
+  if (frame->post.bloom > 0 && lepida_frame_is_last_subframe(frame)) {
+    copy_light(screen, lepida_screen_framebuffer(screen, sum.width, sum.height, LEPIDA_GPU_RGBA16F),
+               1, false);
+  }
 }
 
 const LepidaPass lepida_accumulate_pass = {is_blurred, .record = accumulate};
@@ -60,11 +72,11 @@ static LepidaScreenDraw from_light(const LepidaPassContext *context, LepidaScree
   const LepidaPost *post = &context->frame->post;
   screen->features.FILTERED = lepida_frame_is_filtered(context->frame);
   screen->features.POST = post->is_on;
+  screen->features.GRADED = post->is_on && (post->contrast != 1 || post->saturation != 1);
   screen->features.BLOOM = screen->bloom.name != 0;
   screen->features.TONE_MAPPING = post->is_on ? post->tone_mapping : LEPIDA_TONE_MAPPING_NONE;
   screen->features.FLOAT_OUTPUT = context->frame->setup.has_float_output;
   const LepidaTarget *target = &context->resources->target;
-  const float gain = exp2f(post->exposure);
   return (LepidaScreenDraw){
       shader, output,
       .inputs = {{"opaque_colors", target->opaque.color},
@@ -72,7 +84,8 @@ static LepidaScreenDraw from_light(const LepidaPassContext *context, LepidaScree
                  {"light", screen->light},
                  {"bloom", screen->bloom}},
       .uniforms = {{"viewport", {{output.x, output.y, output.width, output.height}}},
-                   {"gain", {{gain, gain, gain, post->bloom}}}}};
+                   {"gain", glms_vec4(post->gain, post->bloom)},
+                   {"grading", {{post->contrast, post->saturation, post->vignette}}}}};
 }
 
 static bool needs_tone_mapping(const LepidaPassContext *context) {
