@@ -8,6 +8,12 @@
 
 enum { LEPIDA_MAX_PARTS = 1 << 16 };
 
+// The factors of glTF's metallic-roughness model.
+typedef struct LepidaPbrParams {
+  float metallic, roughness, normal_scale, occlusion_strength, translucency;
+  float iridescence, iridescence_ior, iridescence_thickness;
+} LepidaPbrParams;
+
 // The subset of a file's material that Lepida supports. Colours are sRGB.
 typedef struct LepidaMaterialParams {
   vec4s color;
@@ -17,7 +23,8 @@ typedef struct LepidaMaterialParams {
   float emissive_strength; // 0 stands for 1
   float cutoff;            // alpha test threshold, or 0 for none
   LepidaSampler sampler;
-  bool blends, two_sided, unlit;
+  bool blends, two_sided, unlit, is_pbr;
+  LepidaPbrParams pbr;
 } LepidaMaterialParams;
 
 #define LEPIDA_DEFAULT_MATERIAL_PARAMS                                                             \
@@ -25,7 +32,10 @@ typedef struct LepidaMaterialParams {
 
 typedef struct LepidaModelMaterial {
   LepidaMaterialParams params;
-  const LepidaTexture *texture, *emissive_texture; // borrowed from the model, or NULL
+  // Borrowed from the model, or NULL.
+  const LepidaTexture *texture, *emissive_texture;
+  const LepidaTexture *metallic_roughness_texture, *normal_texture, *occlusion_texture;
+  const LepidaTexture *iridescence_texture;
 } LepidaModelMaterial;
 
 typedef struct LepidaModelPart {

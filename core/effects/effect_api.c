@@ -36,8 +36,10 @@ LepidaRecord *lepida_material_from_model(const LepidaModelMaterial *source, Lepi
   const vec3s emissive = params->emissive;
   const bool glows = !glms_vec3_eq(emissive, 0);
   const LepidaTextureWrap *wrap = params->sampler.wrap;
+  const LepidaPbrParams *pbr = &params->pbr;
   const bool is_shiny = !glms_vec3_eq(specular, 0);
   const int shading = params->unlit ? LEPIDA_SHADING_UNLIT
+                      : params->is_pbr ? LEPIDA_SHADING_PBR
                       : is_shiny    ? LEPIDA_SHADING_PHONG
                                     : LEPIDA_SHADING_LAMBERT;
   const struct {
@@ -62,6 +64,22 @@ LepidaRecord *lepida_material_from_model(const LepidaModelMaterial *source, Lepi
       {LEPIDA_MATERIAL_SPECULAR_COLOR, is_shiny,
        LEPIDA_COLOR(specular.x, specular.y, specular.z, 1)},
       {LEPIDA_MATERIAL_SHININESS, is_shiny, LEPIDA_NUMBER(params->shininess)},
+      {LEPIDA_MATERIAL_METALLIC, params->is_pbr, LEPIDA_NUMBER(pbr->metallic)},
+      {LEPIDA_MATERIAL_ROUGHNESS, params->is_pbr, LEPIDA_NUMBER(pbr->roughness)},
+      {LEPIDA_MATERIAL_METALLIC_ROUGHNESS_TEXTURE, true,
+       lepida_value_of(source->metallic_roughness_texture)},
+      {LEPIDA_MATERIAL_NORMAL_TEXTURE, true, lepida_value_of(source->normal_texture)},
+      {LEPIDA_MATERIAL_NORMAL_SCALE, source->normal_texture, LEPIDA_NUMBER(pbr->normal_scale)},
+      {LEPIDA_MATERIAL_OCCLUSION_TEXTURE, true, lepida_value_of(source->occlusion_texture)},
+      {LEPIDA_MATERIAL_OCCLUSION_STRENGTH, source->occlusion_texture,
+       LEPIDA_NUMBER(pbr->occlusion_strength)},
+      {LEPIDA_MATERIAL_TRANSLUCENCY, pbr->translucency > 0, LEPIDA_NUMBER(pbr->translucency)},
+      {LEPIDA_MATERIAL_IRIDESCENCE, pbr->iridescence > 0, LEPIDA_NUMBER(pbr->iridescence)},
+      {LEPIDA_MATERIAL_IRIDESCENCE_IOR, pbr->iridescence > 0, LEPIDA_NUMBER(pbr->iridescence_ior)},
+      {LEPIDA_MATERIAL_IRIDESCENCE_THICKNESS, pbr->iridescence > 0,
+       LEPIDA_NUMBER(pbr->iridescence_thickness)},
+      {LEPIDA_MATERIAL_IRIDESCENCE_TEXTURE, pbr->iridescence > 0,
+       lepida_value_of(source->iridescence_texture)},
   };
   LepidaRecord *material = lepida_record_new(&lepida_material_schema, error);
   for (size_t i = 0; material && i < LEPIDA_COUNT(options); i++) {

@@ -11,6 +11,9 @@ enum { NEAREST = 9728, NEAREST_MIPMAP_NEAREST = 9984, NEAREST_MIPMAP_LINEAR = 99
 enum { CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
 
 static const float MAX_EMISSIVE_STRENGTH = 1e6F;
+static const float MAX_NORMAL_SCALE = 100;
+static const float MAX_IOR = 3;
+static const float MAX_FILM_THICKNESS = 2000; // in nanometres
 
 void lepida_gltf_encode_color(float color[4]) {
   for (int channel = 0; channel < 4; channel++) {
@@ -22,6 +25,10 @@ void lepida_gltf_encode_color(float color[4]) {
 // Older files keep the base colour in this extension.
 static const json_t *specular_glossiness(const json_t *material) {
   return lepida_gltf_extension(material, "KHR_materials_pbrSpecularGlossiness");
+}
+
+static const json_t *iridescence(const json_t *material) {
+  return lepida_gltf_extension(material, "KHR_materials_iridescence");
 }
 
 static const json_t *base_texture_info(const json_t *material) {
@@ -36,9 +43,20 @@ static const json_t *specular_texture_info(const json_t *material) {
 
 // A mesh has one set of UVs, and a material one sampler. They are this texture's.
 static const json_t *main_texture_info(const json_t *material) {
-  const json_t *base = base_texture_info(material);
-  const json_t *emissive = json_object_get(material, "emissiveTexture");
-  return base ? base : emissive ? emissive : specular_texture_info(material);
+  const json_t *pbr = json_object_get(material, "pbrMetallicRoughness");
+  const json_t *const infos[] = {base_texture_info(material),
+                                 json_object_get(material, "emissiveTexture"),
+                                 specular_texture_info(material),
+                                 json_object_get(material, "normalTexture"),
+                                 json_object_get(pbr, "metallicRoughnessTexture"),
+                                 json_object_get(material, "occlusionTexture"),
+                                 json_object_get(iridescence(material), "iridescenceTexture")};
+  for (size_t i = 0; i < LEPIDA_COUNT(infos); i++) {
+    if (infos[i]) {
+      return infos[i];
+    }
+  }
+  return NULL;
 }
 
 static LepidaGltfUvTransform uv_transform(LepidaGltf *gltf, const json_t *info) {
@@ -116,23 +134,69 @@ static LepidaSampler read_sampler(LepidaGltf *gltf, const json_t *material) {
   return sampler;
 }
 
-static LepidaGltfColor read_base_color(LepidaGltf *gltf, const json_t *material) {
+static float read_factor(LepidaGltf *gltf, const json_t *object, const char *key, float initial,
+                         float min, float max) {
+  lepida_gltf_floats(gltf, object, key, &initial, 1);
+  return glm_clamp(initial, min, max);
+}
+
+static LepidaGltfSurface read_surface(LepidaGltf *gltf, const json_t *material, bool is_lit) {
+  const json_t *pbr = json_object_get(material, "pbrMetallicRoughness");
   const json_t *legacy = specular_glossiness(material);
   LepidaGltfColor base = {glms_vec4_one(),
                           read_texture(gltf, material, base_texture_info(material), "base colour")};
-  lepida_gltf_floats(gltf, json_object_get(material, "pbrMetallicRoughness"), "baseColorFactor",
-                     base.factor.raw, 4);
+  lepida_gltf_floats(gltf, pbr, "baseColorFactor", base.factor.raw, 4);
   lepida_gltf_floats(gltf, legacy, "diffuseFactor", base.factor.raw, 4);
+  base.factor = glms_vec4_clamp(base.factor, 0, 1);
+  if (!legacy) {
+    const json_t *info = is_lit ? json_object_get(pbr, "metallicRoughnessTexture") : NULL;
+    LepidaGltfSurface surface = {base, read_factor(gltf, pbr, "metallicFactor", 1, 0, 1),
+                                 read_factor(gltf, pbr, "roughnessFactor", 1, 0, 1),
+                                 read_texture(gltf, material, info, "metallic-roughness")};
+    // Without the texture that says where, the whole surface would be a metal.
+    surface.metallic = info && !surface.metallic_roughness ? 0 : surface.metallic;
+    return surface;
+  }
   LepidaGltfColor specular = {
       glms_vec4_one(), read_texture(gltf, material, specular_texture_info(material), "specular")};
   lepida_gltf_floats(gltf, legacy, "specularFactor", specular.factor.raw, 3);
+  lepida_gltf_floats(gltf, legacy, "glossinessFactor", &specular.factor.w, 1);
+  specular.factor = glms_vec4_clamp(specular.factor, 0, 1);
   // The default of white would turn every dark surface into a metal.
   const bool has_specular = specular_texture_info(material)
                                 ? specular.texture != NULL
                                 : json_object_get(legacy, "specularFactor") != NULL;
-  base.factor = glms_vec4_clamp(base.factor, 0, 1);
-  specular.factor = glms_vec4_clamp(specular.factor, 0, 1);
-  return has_specular ? lepida_gltf_merge_specular(gltf, base, specular) : base;
+  return has_specular ? lepida_gltf_convert_specular(gltf, base, specular)
+                      : (LepidaGltfSurface){base, .roughness = 1 - specular.factor.w};
+}
+
+// Reads what a lit material has besides its colours, metalness and roughness.
+static void read_details(LepidaGltf *gltf, const json_t *material, LepidaModelMaterial *result) {
+  const json_t *normal = json_object_get(material, "normalTexture");
+  const json_t *occlusion = json_object_get(material, "occlusionTexture");
+  const json_t *film = iridescence(material);
+  const json_t *transmission =
+      lepida_gltf_extension(material, "KHR_materials_diffuse_transmission");
+  LepidaPbrParams *pbr = &result->params.pbr;
+  pbr->normal_scale = read_factor(gltf, normal, "scale", 1, -MAX_NORMAL_SCALE, MAX_NORMAL_SCALE);
+  pbr->occlusion_strength = read_factor(gltf, occlusion, "strength", 1, 0, 1);
+  pbr->iridescence = read_factor(gltf, film, "iridescenceFactor", 0, 0, 1);
+  pbr->iridescence_ior = read_factor(gltf, film, "iridescenceIor", 1.3F, 1, MAX_IOR);
+  pbr->iridescence_thickness =
+      read_factor(gltf, film, "iridescenceThicknessMaximum", 400, 0, MAX_FILM_THICKNESS);
+  if (json_object_get(film, "iridescenceThicknessTexture")) {
+    const float min =
+        read_factor(gltf, film, "iridescenceThicknessMinimum", 100, 0, MAX_FILM_THICKNESS);
+    pbr->iridescence_thickness = (min + pbr->iridescence_thickness) / 2;
+  }
+  // glTF gives the share of the diffuse light that passes through, and translucency is the ratio of
+  // that to the rest.
+  const float share = read_factor(gltf, transmission, "diffuseTransmissionFactor", 0, 0, 0.5F);
+  pbr->translucency = share / (1 - share);
+  result->normal_texture = read_texture(gltf, material, normal, "normal");
+  result->occlusion_texture = read_texture(gltf, material, occlusion, "occlusion");
+  result->iridescence_texture =
+      read_texture(gltf, material, json_object_get(film, "iridescenceTexture"), "iridescence");
 }
 
 // Sets the glow of `params`, and returns its texture or NULL.
@@ -161,23 +225,31 @@ static const LepidaTexture *read_emissive(LepidaGltf *gltf, const json_t *materi
 }
 
 static void add_material(LepidaGltf *gltf, const json_t *material) {
+  LepidaModelMaterial result = {LEPIDA_DEFAULT_MATERIAL_PARAMS};
+  LepidaMaterialParams *params = &result.params;
   const char *mode = lepida_gltf_string(material, "alphaMode");
-  const LepidaGltfColor base = read_base_color(gltf, material);
-  LepidaMaterialParams params = LEPIDA_DEFAULT_MATERIAL_PARAMS;
-  params.color = base.factor;
-  lepida_gltf_encode_color(params.color.raw);
-  float cutoff = 0.5F;
-  lepida_gltf_floats(gltf, material, "alphaCutoff", &cutoff, 1);
-  params.cutoff = strcmp(mode, "MASK") == 0 ? glm_clamp_zo(cutoff) : 0;
-  params.blends = strcmp(mode, "BLEND") == 0;
-  params.two_sided = json_is_true(json_object_get(material, "doubleSided"));
-  params.unlit = lepida_gltf_extension(material, "KHR_materials_unlit");
-  params.sampler = read_sampler(gltf, material);
-  const LepidaTexture *emissive = read_emissive(gltf, material, &params);
+  const float cutoff = read_factor(gltf, material, "alphaCutoff", 0.5F, 0, 1);
+  params->cutoff = strcmp(mode, "MASK") == 0 ? cutoff : 0;
+  params->blends = strcmp(mode, "BLEND") == 0;
+  params->two_sided = json_is_true(json_object_get(material, "doubleSided"));
+  params->unlit = lepida_gltf_extension(material, "KHR_materials_unlit");
+  params->is_pbr = !params->unlit;
+  const LepidaGltfSurface surface = read_surface(gltf, material, params->is_pbr);
+  params->color = surface.base.factor;
+  lepida_gltf_encode_color(params->color.raw);
+  params->sampler = read_sampler(gltf, material);
+  result.texture = surface.base.texture;
+  result.emissive_texture = read_emissive(gltf, material, params);
+  if (params->is_pbr) {
+    params->pbr.metallic = surface.metallic;
+    params->pbr.roughness = surface.roughness;
+    result.metallic_roughness_texture = surface.metallic_roughness;
+    read_details(gltf, material, &result);
+  }
   LepidaModel *model = gltf->model;
-  gltf->ok = gltf->ok && lepida_model_add_material(model, params, base.texture, gltf->error);
+  gltf->ok = gltf->ok && lepida_model_add_material(model, *params, result.texture, gltf->error);
   if (gltf->ok) {
-    model->materials[model->material_count - 1].emissive_texture = emissive;
+    model->materials[model->material_count - 1] = result;
   }
 }
 

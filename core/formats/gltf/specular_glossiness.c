@@ -50,7 +50,7 @@ static bool has_metal(const Merge *merge) {
   return !varies;
 }
 
-static vec4s merged_at(const Merge *merge, int x, int y) {
+static vec4s base_color_at(const Merge *merge, int x, int y) {
   const vec4s diffuse = color_at(merge, &merge->diffuse, x, y);
   const vec4s specular = color_at(merge, &merge->specular, x, y);
   const float weight = metalness(peak(diffuse), peak(specular));
@@ -58,14 +58,24 @@ static vec4s merged_at(const Merge *merge, int x, int y) {
   return glms_vec4_clamp(glms_vec4(color, diffuse.w), 0, 1);
 }
 
-static const LepidaTexture *add_merged_texture(LepidaGltf *gltf, const Merge *merge) {
+// Returns the roughness in green and the metalness in blue.
+static vec4s metallic_roughness_at(const Merge *merge, int x, int y) {
+  const vec4s diffuse = color_at(merge, &merge->diffuse, x, y);
+  const vec4s specular = color_at(merge, &merge->specular, x, y);
+  return (vec4s){{1, 1 - specular.w, metalness(peak(diffuse), peak(specular)), 1}};
+}
+
+static const LepidaTexture *add_texture(LepidaGltf *gltf, const Merge *merge,
+                                        vec4s (*value_at)(const Merge *merge, int x, int y),
+                                        bool is_srgb) {
   LepidaTexture *texture = lepida_texture_new(merge->width, merge->height, gltf->error);
   for (int y = 0; texture && y < merge->height; y++) {
     for (int x = 0; x < merge->width; x++) {
-      const vec4s color = merged_at(merge, x, y);
+      const vec4s value = value_at(merge, x, y);
       uint8_t *texel = &texture->pixels[lepida_texture_offset(texture, x, y)];
       for (int i = 0; i < 4; i++) {
-        texel[i] = (uint8_t)lrintf(255 * (i < 3 ? lepida_srgb_encode(color.raw[i]) : color.w));
+        const float stored = is_srgb && i < 3 ? lepida_srgb_encode(value.raw[i]) : value.raw[i];
+        texel[i] = (uint8_t)lrintf(255 * stored);
       }
     }
   }
@@ -73,8 +83,8 @@ static const LepidaTexture *add_merged_texture(LepidaGltf *gltf, const Merge *me
   return gltf->ok ? texture : NULL;
 }
 
-LepidaGltfColor lepida_gltf_merge_specular(LepidaGltf *gltf, LepidaGltfColor diffuse,
-                                           LepidaGltfColor specular) {
+LepidaGltfSurface lepida_gltf_convert_specular(LepidaGltf *gltf, LepidaGltfColor diffuse,
+                                               LepidaGltfColor specular) {
   Merge merge = {diffuse, specular, 1, 1};
   const LepidaTexture *textures[] = {diffuse.texture, specular.texture};
   for (size_t i = 0; i < LEPIDA_COUNT(textures); i++) {
@@ -86,10 +96,7 @@ LepidaGltfColor lepida_gltf_merge_specular(LepidaGltf *gltf, LepidaGltfColor dif
   for (int i = 0; i < 256; i++) {
     merge.decoded[i] = lepida_srgb_decode((float)i / 255);
   }
-  if (!gltf->ok || metalness(0, peak(specular.factor)) == 0) {
-    return diffuse;
-  }
-  const bool is_metal = has_metal(&merge);
+  const bool is_metal = gltf->ok && metalness(0, peak(specular.factor)) > 0 && has_metal(&merge);
   if (is_metal || specular.texture) {
     gltf->merged_texels += (size_t)merge.width * (size_t)merge.height;
   }
@@ -97,10 +104,17 @@ LepidaGltfColor lepida_gltf_merge_specular(LepidaGltf *gltf, LepidaGltfColor dif
     lepida_gltf_fail(gltf, "its specular-glossiness materials have over %zu texels among them",
                      MAX_MERGED_TEXELS);
   }
-  if (!gltf->ok || !is_metal) {
-    return diffuse;
+  LepidaGltfSurface surface = {diffuse, .roughness = 1 - specular.factor.w};
+  if (gltf->ok && is_metal) {
+    surface.metallic = metallic_roughness_at(&merge, 0, 0).z;
+    surface.base =
+        diffuse.texture || specular.texture
+            ? (LepidaGltfColor){glms_vec4_one(), add_texture(gltf, &merge, base_color_at, true)}
+            : (LepidaGltfColor){base_color_at(&merge, 0, 0)};
   }
-  return diffuse.texture || specular.texture
-             ? (LepidaGltfColor){glms_vec4_one(), add_merged_texture(gltf, &merge)}
-             : (LepidaGltfColor){merged_at(&merge, 0, 0)};
+  if (gltf->ok && specular.texture) {
+    surface.metallic = surface.roughness = 1;
+    surface.metallic_roughness = add_texture(gltf, &merge, metallic_roughness_at, false);
+  }
+  return surface;
 }

@@ -1,5 +1,5 @@
-// The colour of a metal in KHR_materials_pbrSpecularGlossiness, which has a black diffuse colour
-// and keeps its own in the specular one. Lepida has only a base colour, so the two are merged.
+// Converts KHR_materials_pbrSpecularGlossiness to the metallic-roughness model. A metal there has a
+// black diffuse colour, and keeps its own in the specular one.
 #pragma once
 
 #include "formats/gltf/document.h"
@@ -10,7 +10,14 @@ typedef struct LepidaGltfColor {
   const LepidaTexture *texture;
 } LepidaGltfColor;
 
-// Returns `diffuse`, with `specular` added wherever the surface is a metal. The two textures must
-// have the same UVs. A new texture belongs to the model.
-LepidaGltfColor lepida_gltf_merge_specular(LepidaGltf *gltf, LepidaGltfColor diffuse,
-                                           LepidaGltfColor specular);
+typedef struct LepidaGltfSurface {
+  LepidaGltfColor base;
+  float metallic, roughness;
+  const LepidaTexture *metallic_roughness; // multiplies those two; may be NULL
+} LepidaGltfSurface;
+
+// The base colour is `diffuse`, with `specular` added wherever the surface is a metal. The alpha of
+// `specular` is the glossiness. The two textures must have the same UVs. New textures belong to the
+// model.
+LepidaGltfSurface lepida_gltf_convert_specular(LepidaGltf *gltf, LepidaGltfColor diffuse,
+                                               LepidaGltfColor specular);
