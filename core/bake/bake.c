@@ -54,7 +54,7 @@ static LepidaBakeBatch *batch_for_row(const Recorder *r, size_t row, LepidaError
   for (size_t i = 0; i < bake->batch_count; i++) {
     LepidaBakeBatch *batch = &bake->batches[i];
     if (batch->node == renderable->node && has_geometry(batch, renderable)) {
-      if (batch->texture == texture) {
+      if (batch->texture == texture && batch->texture_index == picked) {
         return batch;
       }
       refined = batch->refined_mesh;
@@ -75,6 +75,7 @@ static LepidaBakeBatch *batch_for_row(const Recorder *r, size_t row, LepidaError
       .material = lepida_retain(renderable->material),
       .source_mesh = lepida_retain(renderable->mesh),
       .texture = lepida_retain(texture),
+      .texture_index = picked,
       .refined_mesh = refined,
       .mesh = mesh,
       .creases = creases,

@@ -31,6 +31,7 @@ typedef struct LepidaBakeBatch {
   const LepidaMesh *source_mesh;
   const LepidaMesh *refined_mesh, *mesh; // before and after splitting at the creases
   const LepidaTexture *texture;          // may be NULL
+  size_t texture_index;                  // in the material's choices of textures
   LepidaCreases creases;
   bool deforms;
   LepidaMorphs morphs;

@@ -38,10 +38,10 @@ LepidaRecord *lepida_material_from_model(const LepidaModelMaterial *source, Lepi
   const LepidaTextureWrap *wrap = params->sampler.wrap;
   const LepidaPbrParams *pbr = &params->pbr;
   const bool is_shiny = !glms_vec3_eq(specular, 0);
-  const int shading = params->unlit ? LEPIDA_SHADING_UNLIT
+  const int shading = params->unlit    ? LEPIDA_SHADING_UNLIT
                       : params->is_pbr ? LEPIDA_SHADING_PBR
-                      : is_shiny    ? LEPIDA_SHADING_PHONG
-                                    : LEPIDA_SHADING_LAMBERT;
+                      : is_shiny       ? LEPIDA_SHADING_PHONG
+                                       : LEPIDA_SHADING_LAMBERT;
   const struct {
     int property;
     bool is_set;

@@ -11,9 +11,9 @@ enum { NEAREST = 9728, NEAREST_MIPMAP_NEAREST = 9984, NEAREST_MIPMAP_LINEAR = 99
 enum { CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
 
 static const float MAX_EMISSIVE_STRENGTH = 1e6F;
-static const float MAX_NORMAL_SCALE = 100;
-static const float MAX_IOR = 3;
-static const float MAX_FILM_THICKNESS = 2000; // in nanometres
+static const float MAX_NORMAL_SCALE = 1000;
+static const float MAX_IOR = 5;
+static const float MAX_FILM_THICKNESS = 10000; // in nanometres
 
 void lepida_gltf_encode_color(float color[4]) {
   for (int channel = 0; channel < 4; channel++) {

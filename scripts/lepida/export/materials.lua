@@ -29,6 +29,18 @@ local WRAPS = { ["repeat"] = 10497, clamp = 33071, mirror = 33648 }
 ---@field emissive? lepida.Color
 ---@field emissive_strength number
 ---@field emissive_texture? lepida.Texture
+---@field metallic number
+---@field roughness number
+---@field metallic_roughness_texture? lepida.Texture
+---@field normal_texture? lepida.Texture
+---@field normal_scale number
+---@field occlusion_texture? lepida.Texture
+---@field occlusion_strength number
+---@field iridescence number
+---@field iridescence_ior number
+---@field iridescence_thickness number
+---@field iridescence_texture? lepida.Texture
+---@field translucency number
 ---@field columns integer of its flipbook, or 1
 ---@field rows integer
 ---@field warnings string[] about what glTF cannot represent
@@ -56,6 +68,10 @@ local function unsupported_features(node, material, has_fragment_glsl)
       is_swarm(node) and node.flipbook.columns * node.flipbook.rows > 1,
       "its flipbook does not play",
     },
+    {
+      material.two_sided and material.back_texture ~= nil,
+      "its back looks like its front, as glTF has no back texture",
+    },
     { material.tint == "add", 'glTF can only multiply colours, so tint = "add" may look wrong' },
     {
       varies(material.color) or varies(material.brightness) or varies(material.emissive)
@@ -78,23 +94,26 @@ end
 ---@param batch integer
 ---@return lepida.export.Appearance
 function materials.capture(scene, bake, batch)
-  local node, material, texture, has_fragment_glsl = native.sources(bake, batch)
+  local node, material, textures, has_fragment_glsl = native.sources(bake, batch)
   local name = node.name or tostring(node):match "^lepida%.(%a+)"
   name = utf8.len(name) and name or name:gsub("[\128-\255]", "?") -- JSON must be valid UTF-8
   local flipbook = is_swarm(node) and node.flipbook or { columns = 1, rows = 1 }
   local appearance = {
     name = name,
-    texture = texture,
-    emissive_texture = material.emissive_texture,
     columns = flipbook.columns,
     rows = flipbook.rows,
     warnings = unsupported_features(node, material, has_fragment_glsl),
   }
   for _, field in ipairs {
     "color", "brightness", "cutoff", "shininess", "shading", "blend", "tint", "texture_wrap",
-    "texture_wrap_v", "texture_filter", "two_sided", "emissive", "emissive_strength",
+    "texture_wrap_v", "texture_filter", "two_sided", "emissive", "emissive_strength", "metallic",
+    "roughness", "normal_scale", "occlusion_strength", "iridescence", "iridescence_ior",
+    "iridescence_thickness", "translucency",
   } do
     appearance[field] = scene:value(material, field)
+  end
+  for field, texture in pairs(textures) do
+    appearance[field] = texture
   end
   return appearance
 end
@@ -138,6 +157,45 @@ local function add_texture(document, appearance, texture, uvs_repeat, frame)
   return info
 end
 
+---Adds how a lit material reflects and transmits light.
+---@param document lepida.export.Document
+---@param appearance lepida.export.Appearance
+---@param material table
+---@param texture_info fun(texture?: lepida.Texture): table?
+local function add_shading(document, appearance, material, texture_info)
+  local pbr = material.pbrMetallicRoughness
+  if appearance.shading == "phong" then
+    -- Phong's exponent is a quarter of Blinn's, which Walter et al. 2007 convert to a roughness.
+    pbr.roughnessFactor = (2 / (4 * appearance.shininess + 2)) ^ 0.25
+  elseif appearance.shading == "pbr" then
+    pbr.metallicFactor, pbr.roughnessFactor = appearance.metallic, appearance.roughness
+    pbr.metallicRoughnessTexture = texture_info(appearance.metallic_roughness_texture)
+  end
+  material.normalTexture = texture_info(appearance.normal_texture)
+  if material.normalTexture then
+    material.normalTexture.scale = appearance.normal_scale
+  end
+  material.occlusionTexture = texture_info(appearance.occlusion_texture)
+  if material.occlusionTexture then
+    material.occlusionTexture.strength = appearance.occlusion_strength
+  end
+  if appearance.shading == "pbr" and appearance.iridescence > 0 then
+    document:extend(material, "KHR_materials_iridescence", {
+      iridescenceFactor = appearance.iridescence,
+      iridescenceIor = appearance.iridescence_ior,
+      iridescenceThicknessMaximum = appearance.iridescence_thickness,
+      iridescenceTexture = texture_info(appearance.iridescence_texture),
+    })
+  end
+  if appearance.shading == "pbr" and appearance.translucency > 0 then
+    document:extend(material, "KHR_materials_diffuse_transmission", {
+      diffuseTransmissionFactor = appearance.translucency / (1 + appearance.translucency),
+      diffuseTransmissionColorFactor = { table.unpack(pbr.baseColorFactor, 1, 3) },
+      diffuseTransmissionColorTexture = texture_info(appearance.texture),
+    })
+  end
+end
+
 ---@param document lepida.export.Document
 ---@param appearance lepida.export.Appearance
 ---@param look lepida.export.Look
@@ -151,8 +209,6 @@ function materials.add(document, appearance, look, primitive)
     return add_texture(document, appearance, texture, primitive.repeats, look.frame)
   end
   return document:add_once("materials", key, function()
-    -- Phong's exponent is a quarter of Blinn's, which Walter et al. 2007 convert to a roughness.
-    local roughness = appearance.shading == "phong" and (2 / (4 * appearance.shininess + 2)) ^ 0.25
     local is_masked = appearance.blend == "none" and appearance.cutoff ~= nil
     local material = {
       name = appearance.name,
@@ -160,7 +216,7 @@ function materials.add(document, appearance, look, primitive)
         baseColorFactor = factors.base,
         baseColorTexture = texture_info(appearance.texture),
         metallicFactor = 0,
-        roughnessFactor = roughness or 1,
+        roughnessFactor = 1,
       },
       emissiveFactor = factors.emissive,
       emissiveTexture = texture_info(factors.texture),
@@ -168,6 +224,9 @@ function materials.add(document, appearance, look, primitive)
       alphaCutoff = is_masked and appearance.cutoff or nil,
       doubleSided = appearance.two_sided,
     }
+    if appearance.shading ~= "unlit" then
+      add_shading(document, appearance, material, texture_info)
+    end
     if factors.strength > 1 then
       document:extend(material, "KHR_materials_emissive_strength",
         { emissiveStrength = factors.strength })
