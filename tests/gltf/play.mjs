@@ -71,7 +71,9 @@ function play(time) {
   }));
 }
 
-const { issues } = await validator.validateBytes(bytes);
+// glTF lets a mesh with a normal map leave its tangents to the engine, and morphed ones must.
+const ignoredIssues = ["MESH_PRIMITIVE_GENERATED_TANGENT_SPACE"];
+const { issues } = await validator.validateBytes(bytes, { ignoredIssues });
 const images = (gltf.parser.json.images ?? []).map(async (image) => {
   const view = await gltf.parser.getDependency("bufferView", image.bufferView);
   return [...PNG.sync.read(Buffer.from(view)).data.subarray(0, 16)];

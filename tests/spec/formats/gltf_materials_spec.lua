@@ -138,6 +138,54 @@ describe("a glTF material glows in the dark", function()
   end)
 end)
 
+describe("a glTF material is shaded by the metallic-roughness model", function()
+  it("with the specification's defaults, unless it is unlit", function()
+    local material = load_quad({ name = "" }).material
+    assert.same({ "pbr", 1, 1, 0 },
+      { material.shading, material.metallic, material.roughness, material.iridescence })
+    local unlit = { extensions = { KHR_materials_unlit = { extras = 0 } } }
+    assert.equal("unlit", load_quad(unlit).material.shading)
+  end)
+
+  it("with each of its factors and maps", function()
+    local material = load_quad({
+      pbrMetallicRoughness = {
+        metallicFactor = 0.25, roughnessFactor = 0.75, metallicRoughnessTexture = { index = 0 },
+      },
+      normalTexture = { index = 1, scale = 2 },
+      occlusionTexture = { index = 2, strength = 0.5 },
+      extensions = {
+        KHR_materials_iridescence = {
+          iridescenceFactor = 0.5, iridescenceIor = 1.5, iridescenceThicknessMaximum = 300,
+          iridescenceTexture = { index = 3 },
+        },
+        KHR_materials_diffuse_transmission = { diffuseTransmissionFactor = 0.2 },
+      },
+    }, {
+      { RED, RED, RED, RED }, { GREEN, RED, RED, RED }, { BLUE, RED, RED, RED },
+      { WHITE, RED, RED, RED },
+    }).material
+    near({ 0.25, 0.75, 2, 0.5, 0.5, 1.5, 300, 0.25 }, {
+      material.metallic, material.roughness, material.normal_scale, material.occlusion_strength,
+      material.iridescence, material.iridescence_ior, material.iridescence_thickness,
+      material.translucency,
+    }, 1e-6)
+    near(RED, { material.metallic_roughness_texture:pixel(0, 0) })
+    near(GREEN, { material.normal_texture:pixel(0, 0) })
+    near(BLUE, { material.occlusion_texture:pixel(0, 0) })
+    near(WHITE, { material.iridescence_texture:pixel(0, 0) })
+    assert.same({}, models.warnings)
+  end)
+
+  it("and is no metal if the map that says where cannot be used", function()
+    local material = load_quad({ pbrMetallicRoughness = {
+      baseColorTexture = { index = 0 }, metallicRoughnessTexture = { index = 0, texCoord = 1 },
+    } }, { { RED, RED, RED, RED } }).material
+    assert.equal(0, material.metallic)
+    assert.matches("metallic%-roughness texture .* UVs of its own", models.warnings[1])
+  end)
+end)
+
 describe("a specular-glossiness material", function()
   local function load(options, images)
     return load_quad({ extensions = { KHR_materials_pbrSpecularGlossiness = options } }, images)
@@ -153,11 +201,24 @@ describe("a specular-glossiness material", function()
       load { diffuseFactor = { 0.214, 0, 0, 1 }, specularFactor = { 0.5, 0.5, 0.5 } }.color, 1e-3)
   end)
 
+  it("is as rough as it is not glossy", function()
+    local gold = load {
+      diffuseFactor = { 0, 0, 0, 1 }, specularFactor = { 1, 0.766, 0.336 }, glossinessFactor = 0.75,
+    }
+    local paint = load { specularFactor = { 0.04, 0.04, 0.04 }, glossinessFactor = 0.25 }
+    near({ 1, 0.25, 0, 0.75 }, { gold.metallic, gold.roughness, paint.metallic, paint.roughness })
+  end)
+
   it("is a metal texel by texel", function()
     local GOLD, PLASTIC = { 255, 226, 155 }, { 56, 56, 56 }
-    local texture = load({
+    local material = load({
       diffuseTexture = { index = 0 }, specularGlossinessTexture = { index = 1 },
-    }, { { BLACK, BLUE, BLACK, BLACK }, { GOLD, PLASTIC, PLASTIC, GOLD } }).texture
+      glossinessFactor = 0.8,
+    }, { { BLACK, BLUE, BLACK, BLACK }, { GOLD, PLASTIC, PLASTIC, GOLD } })
+    local texture = material.texture
+    near({ 1, 1 }, { material.metallic, material.roughness })
+    near({ 51, 255 }, { select(2, material.metallic_roughness_texture:pixel(0, 0)) }, 1)
+    near({ 51, 0 }, { select(2, material.metallic_roughness_texture:pixel(1, 0)) }, 1)
     near(GOLD, { texture:pixel(0, 0) }, 1)
     near(BLUE, { texture:pixel(1, 0) }, 1)
     near(BLACK, { texture:pixel(0, 1) }, 1)
