@@ -163,7 +163,17 @@ function plants.new(options)
   return plant.build(check("new", NEW, options))
 end
 
-local texture
+local textures = {}
+
+---Returns a texture that all materials share, and paints it again if a script has closed it.
+---@param name "colors"|"normals"
+---@return lepida.Texture
+local function shared_texture(name)
+  if not textures[name] or tostring(textures[name]):find "closed" then
+    textures[name] = atlas[name]()
+  end
+  return textures[name]
+end
 
 ---Returns a material that suits the mesh of any plant.
 ---@param options? table options of `lepida.material`, which replace its own
@@ -172,10 +182,10 @@ function plants.material(options)
   if options ~= nil and type(options) ~= "table" then
     error(("plants.material: the options must be a table, not a %s"):format(type(options)), 2)
   end
-  if not texture or tostring(texture):find "closed" then
-    texture = atlas.paint()
+  local merged = { texture = shared_texture "colors", two_sided = true, translucency = 0.6 }
+  if options and options.shading == "pbr" then
+    merged.roughness, merged.normal_texture = 0.55, shared_texture "normals"
   end
-  local merged = { texture = texture, two_sided = true, translucency = 0.6 }
   for name, value in pairs(options or {}) do
     merged[name] = value
   end

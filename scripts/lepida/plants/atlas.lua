@@ -1,4 +1,5 @@
--- The one texture of all plants: veins and streaks that multiply the vertex colours.
+-- The textures that all plants share: veins and streaks that multiply the vertex colours, and their
+-- relief.
 local lepida = require "lepida"
 
 local abs, exp, floor, sin = math.abs, math.exp, math.floor, math.sin
@@ -22,8 +23,8 @@ local function ray(u, t)
   local x = u + 0.012 * noise(3 * u, 5 * t)
   local main, fine = lines(1.5 * x + 0.5, 0.07), lines(7.5 * x + 0.5, 0.2)
   local streak = noise(19 * x, 2.5 * t)
-  local dark = 0.14 + (0.5 * main + 0.3 * fine) * (1 - 0.4 * t) + 0.13 * streak
-  return dark + 0.06 * noise(40 * u, 70 * t), -1.2 * main - 0.4 * fine + 0.15 * streak
+  local dark = 0.14 + (0.4 * main + 0.22 * fine) * (1 - 0.4 * t) + 0.13 * streak
+  return dark + 0.09 * noise(31 * u, 37 * t), -1.2 * main - 0.4 * fine + 0.15 * streak
 end
 
 local function silk(u, t)
@@ -73,29 +74,44 @@ function atlas.uv(name, u, t)
   return { (strip.left + strip.width / 2 + u * (strip.width / 2 - MARGIN)) / width, t }
 end
 
----@return lepida.Texture color
----@return lepida.Texture normal in tangent space
-function atlas.paint()
-  local colors, normals, above = {}, {}, {}
-  for y = 0, HEIGHT - 1 do
+---@param rows integer
+---@param texel fun(strip: table, u: number, t: number): string returns four bytes
+---@return lepida.Texture
+local function paint(rows, texel)
+  local texels = {}
+  for y = 0, rows - 1 do
     for _, strip in ipairs(STRIPS) do
-      local half, red, green, blue = strip.width / 2, table.unpack(strip.shade)
-      local left
+      local half = strip.width / 2
       for x = 0, strip.width - 1 do
-        local dark, height = strip.pattern((x + 0.5 - half) / (half - MARGIN), 1 - y / HEIGHT)
-        dark = 255 * math.min(math.max(dark, 0), 1)
-        colors[#colors + 1] = string.char(floor(255 - dark * (1 - red)),
-          floor(255 - dark * (1 - green)), floor(255 - dark * (1 - blue)), 255)
-        local dx, dy = (left or height) - height, height - (above[strip.left + x] or height)
-        local scale = 127 / math.sqrt(dx * dx + dy * dy + 1)
-        normals[#normals + 1] =
-          string.char(floor(128 + dx * scale), floor(128 + dy * scale), floor(128 + scale), 255)
-        left, above[strip.left + x] = height, height
+        texels[y * width + strip.left + x + 1] =
+          texel(strip, (x + 0.5 - half) / (half - MARGIN), 1 - (y + 0.5) / rows)
       end
     end
   end
-  return lepida.texture.new { width = width, height = HEIGHT, pixels = table.concat(colors) },
-    lepida.texture.new { width = width, height = HEIGHT, pixels = table.concat(normals) }
+  return lepida.texture.new { width = width, height = rows, pixels = table.concat(texels) }
+end
+
+---@return lepida.Texture
+function atlas.colors()
+  return paint(HEIGHT // 2, function(strip, u, t)
+    local dark, shade = 255 * math.min(math.max(strip.pattern(u, t), 0), 1), strip.shade
+    return string.char(floor(255 - dark * (1 - shade[1])), floor(255 - dark * (1 - shade[2])),
+      floor(255 - dark * (1 - shade[3])), 255)
+  end)
+end
+
+---@return lepida.Texture normals in tangent space
+function atlas.normals()
+  local heights = {}
+  return paint(HEIGHT, function(strip, u, t)
+    local _, height = strip.pattern(u, t)
+    height = height + 0.12 * noise(45 * u, 110 * t) -- the cells of the surface
+    local dx = (heights[#heights] or height) - height
+    local dy = height - (heights[#heights + 1 - width] or height)
+    heights[#heights + 1] = height
+    local scale = 127 / math.sqrt(dx * dx + dy * dy + 1)
+    return string.char(floor(128 + dx * scale), floor(128 + dy * scale), floor(128 + scale), 255)
+  end)
 end
 
 return atlas

@@ -4,9 +4,13 @@ local lepida = require "lepida"
 
 local abs, cos, sin, pi, vec3 = math.abs, math.cos, math.sin, math.pi, lepida.vec3
 
+local BROWN = vec3(0.56, 0.36, 0.2)
+
 ---@class lepida.plants.Builder
 ---@field detail integer From 1, the coarsest, to 4.
 ---@field data lepida.MeshData
+---@field private last_color lepida.Vector
+---@field private clipped number[]
 local Builder = {}
 Builder.__index = Builder
 
@@ -63,7 +67,12 @@ function Builder:vertex(position, color, uv)
   local data = self.data
   local index = #data.positions + 1
   data.positions[index], data.uvs[index] = position, uv
-  data.colors[index] = { math.min(color.x, 1), math.min(color.y, 1), math.min(color.z, 1) }
+  -- Runs of vertices share a colour.
+  if not rawequal(color, self.last_color) then
+    self.last_color = color
+    self.clipped = { math.min(color.x, 1), math.min(color.y, 1), math.min(color.z, 1) }
+  end
+  data.colors[index] = self.clipped
   return index
 end
 
@@ -72,13 +81,14 @@ end
 ---@param high integer[]
 function Builder:join(low, high)
   local indices = self.data.indices
+  local count = #indices
   for i = 1, math.max(#low, #high) - 1 do
     local a, b, c, d = low[i] or low[1], low[i + 1] or low[1], high[i] or high[1], high[i + 1]
     if #low > 1 then
-      table.move({ a, b, c }, 1, 3, #indices + 1, indices)
+      indices[count + 1], indices[count + 2], indices[count + 3], count = a, b, c, count + 3
     end
     if d then
-      table.move({ b, d, c }, 1, 3, #indices + 1, indices)
+      indices[count + 1], indices[count + 2], indices[count + 3], count = b, d, c, count + 3
     end
   end
 end
@@ -101,7 +111,8 @@ end
 ---@field pleats? number Ridges across the width.
 ---@field pleat_depth? number In half widths.
 ---@field ruffle? number Height of the waves in the edges, in half widths.
----@field phase? number Of those waves.
+---@field phase? number Of those waves. It also places the other irregularities.
+---@field blemish? number From 0 to 1: how brown its tip is, and how large its one spot.
 ---@field round? number How much shorter the edges are than the midrib, in lengths.
 ---@field notch? number Depth of the notches between the pleats at the tip, in lengths.
 
@@ -115,7 +126,22 @@ local function blade_offset(blade, u, t, half_width)
     + (blade.ruffle or 0) * wave * (0.25 + u * u) * t
   local notch = (blade.notch or 0) * (groove ^ 2 + 0.4 * sin(3 * u + phase))
   local shortening = (blade.round or 0) * u * u * t ^ 3 + notch * t ^ 8
-  return u * half_width, lift * half_width, -shortening * blade.length
+  local width = 1 + 0.5 * (blade.ruffle or 0) * sin(13 * t + 2 * u + 3.7 * phase)
+  return u * width * half_width, lift * half_width, -shortening * blade.length
+end
+
+---Returns the colour of a point of a blade, with its streaks and blemishes.
+---@param blade lepida.plants.Blade
+---@param color lepida.Vector that of its row
+local function weathered(blade, color, u, t)
+  local phase, blemish = blade.phase or 0, blade.blemish or 0
+  local streak = sin(5 * u + 3 * phase + 2 * sin(4 * t + phase)) * sin(3 * t + 2 * u + 5 * phase)
+  local across = (u - 0.8 * sin(7 * phase)) * blade.width / blade.length / 2
+  local along = t - 0.65 - 0.25 * sin(11 * phase)
+  local spot = math.exp(-(across ^ 2 + 0.4 * along ^ 2) / (2e-4 * blemish + 1e-9))
+  local brown = blemish * math.max(spot, t ^ 40, 0.6 * (u * sin(phase)) ^ 8 * t ^ 3)
+  -- Where a blade has less pigment, it is nearer to white.
+  return color + (1 - color) * color * (0.2 * streak) + (BROWN - color) * brown
 end
 
 ---Turns two perpendicular unit vectors in their plane, the first towards the second.
@@ -148,10 +174,12 @@ function Builder:blade(origin, forward, up, blade)
     for column = 0, columns do
       local u = columns > 0 and 2 * column / columns - 1 or 0
       local x, y, z = blade_offset(blade, u, t, half_width)
-      vertices[column + 1] =
-        self:vertex(origin + side * x + up * y + forward * z, color, atlas.uv(blade.pattern, u, t))
+      vertices[column + 1] = self:vertex(origin + side * x + up * y + forward * z,
+        columns > 4 and weathered(blade, color, u, t) or color, atlas.uv(blade.pattern, u, t))
     end
-    self:join(last_row or {}, last_row and vertices or {})
+    if last_row then
+      self:join(last_row, vertices)
+    end
     last_t, last_row = t, vertices
   end
   return origin
@@ -179,7 +207,9 @@ function Builder:tube(rings, sides, axis, pattern)
         ring[3], atlas.uv(pattern or "plain", cos(angle), (i - 1) / (#rings - 1)))
     end
     vertices[sides + 1] = radius > 0 and vertices[1] or nil
-    self:join(last_row or {}, last_row and vertices or {})
+    if last_row then
+      self:join(last_row, vertices)
+    end
     last_row = vertices
   end
 end
@@ -199,6 +229,14 @@ function Builder:spindle(base, axis, radius, profile, colors, sides, tint)
     rings[i] = { base + axis * t, radius * fraction, Builder.sample(colors, t) * (tint or 1) }
   end
   self:tube(rings, sides, axis:normalized())
+end
+
+---Adds a speck, such as a clump of pollen.
+---@param centre lepida.Vector
+---@param radius number
+---@param colors lepida.Vector[]
+function Builder:grain(centre, radius, colors)
+  self:spindle(centre - vec3(0, radius, 0), vec3(0, 2 * radius, 0), radius, { 0, 1, 0 }, colors, 4)
 end
 
 ---Adds one thin triangle, for a hair, a filament or a distant leaf.

@@ -5,10 +5,10 @@ local organs = require "lepida.plants.organs"
 local pi = math.pi
 local gradient, sample, outline = Builder.gradient, Builder.sample, organs.outline
 
-local STEM = gradient("#3a5220", "#668a34", "#86a648")
+local STEM = gradient("#3a5220", "#74943c", "#98b456")
 local LEAF = gradient("#7c9c40", "#5e8a30", "#648e30")
 local BRACT = gradient("#6a8c38", "#557a2c", "#6f8438")
-local POLLEN = gradient("#6a3410", "#e8a818", "#ffd83c")
+local POLLEN = gradient("#ffc010", "#ffdc40")
 local LANCE = outline(0.12, 0.4, 0, 1.6)
 
 ---@class lepida.plants.Species
@@ -101,17 +101,27 @@ flowers.daisy = {
 }
 
 local CONEFLOWER = {
-  ray = gradient("#a02858", "#d85c98", "#e478b0", "#e888bc", "#e894c0", "#dc94b4"),
+  ray = gradient("#a82c50", "#dc6094", "#e87cac", "#ec8cb8", "#ec98c0", "#e8a0bc"),
   young_ray = gradient("#90a048", "#d0b498", "#e09cb8"),
   aged_ray = gradient("#803048", "#b86888", "#c88ca0", "#c49898", "#94683c"),
   young_spine = gradient("#30481a", "#6c8424", "#b87820", "#902c14"),
-  spine = gradient("#28300e", "#70400e", "#d86c14", "#ec7c18", "#98200e"),
+  spine = gradient("#1c240c", "#585410", "#c87410", "#f08418", "#e0500e", "#901810"),
+  floret = gradient("#303810", "#5c2414", "#381014"),
   aged_spine = gradient("#1c140c", "#48240e", "#98461a", "#50180c"),
   young = { radius = 0.011, height = 0.006, colors = gradient("#304418", "#3c3814") },
   mature = { radius = 0.0145, height = 0.015, colors = gradient("#2c3010", "#38200c", "#30140c") },
   aged = { radius = 0.0145, height = 0.022, colors = gradient("#28180c", "#20100a") },
   distant = gradient("#7c3814", "#a04c14", "#602410"),
 }
+
+---Adds one of the dark tubular florets between a cone's spines.
+local function cone_floret(builder, random, base, up, has_pollen)
+  local axis = (up + random:vector(0.14)) * (has_pollen and 0.0052 or 0.003)
+  builder:spindle(base, axis, 5e-4, { 1, 1.1, 0.6, 0 }, CONEFLOWER.floret, 4)
+  for _ = 1, has_pollen and 11 or 0 do
+    builder:grain(base + axis + random:vector(4.5e-4), random(1.5e-4, 3.2e-4), POLLEN)
+  end
+end
 
 ---Adds a coneflower's cone: a stiff bract stands beside each floret, and one ring is in flower.
 local function cone(builder, random, head, stage)
@@ -120,18 +130,25 @@ local function cone(builder, random, head, stage)
   local outer = { radius = dome.radius + 0.003, height = dome.height + 0.004 }
   outer.colors = CONEFLOWER.distant
   organs.dome(builder, head, builder:by_detail(outer, dome))
-  local profile = builder:by_detail(0, { 1.3, 0 }, { 1, 0.7, 0 }, { 0.9, 1, 0.85, 0.55, 0.28, 0 })
-  local ring = random(0.5, 0.7)
-  organs.florets(head, dome, builder:by_detail(0, 55, 200, 377), function(at, up, t, spacing)
-    local direction = (up + head.axis * 0.3 + random:vector(0.07)):normalized()
-    local length = (0.0046 + 0.0022 * math.sin(pi * t ^ 0.8)) * random(0.88, 1.1)
-    local colors = builder.detail == 2 and { spines[2], spines[3] } or spines
-    builder:spindle(at, direction * length, 0.44 * spacing, profile, colors,
-      builder:by_detail(0, 3, 4, 6), organs.tint(random, 0.14))
-    if stage == "mature" and builder.detail == 4 and math.abs(t - ring) < random(0, 0.09) then
-      local base = at + (direction - head.axis):normalized() * (0.5 * spacing)
-      builder:spindle(base, (up + random:vector(0.15)) * 0.0052, 6e-4,
-        { 0.8, 0.7, 0.5, 0.5, 1.1, 0.9, 0 }, POLLEN, 5)
+  local profile =
+    builder:by_detail(0, { 1.3, 0 }, { 1.1, 0.7, 0 }, { 1, 1.05, 0.85, 0.6, 0.42, 0.26, 0 })
+  local ring = random(0.55, 0.7)
+  organs.florets(head, dome, builder:by_detail(0, 55, 200, 420), function(at, up, t, spacing)
+    local length = (0.0048 + 0.0022 * math.sin(pi * t ^ 0.8)) * random(0.85, 1.12)
+    local axis = (up + head.axis * 0.1 + random:vector(0.08)):normalized() * length
+    local bend, tint = (head.axis * 0.2 + random:vector(0.07)) * length, organs.tint(random, 0.16)
+    local rings = {}
+    for i, fraction in ipairs(profile) do
+      local along = (i - 1) / (#profile - 1)
+      -- The young spines in the middle are red, and the outer ones orange.
+      local color = sample(spines, builder.detail == 2 and 0.25 + 0.4 * along
+        or along ^ (0.65 + 0.55 * t) * builder:by_detail(0, 0, 0.85, 1))
+      rings[i] = { at + axis * along + bend * along ^ 2, 0.42 * spacing * fraction, color * tint }
+    end
+    builder:tube(rings, builder:by_detail(0, 3, 3, 5))
+    if stage == "mature" and builder.detail == 4 and t > ring - 0.08 then
+      local has_pollen = t < ring + random(-0.1, 0.14)
+      cone_floret(builder, random, at + head.axis * (0.55 * spacing), up, has_pollen)
     end
   end)
   return outer
@@ -140,7 +157,7 @@ end
 -- Echinacea purpurea, the purple coneflower.
 flowers.coneflower = {
   height = 0.75, tilt = 22,
-  stem = { radius = 0.0021, colors = gradient("#3a5220", "#62782e", "#7c8c40"), hair = 0.0011 },
+  stem = { radius = 0.0021, colors = gradient("#3a5220", "#748838", "#98a454"), hair = 0.0011 },
   leaves = {
     count = 6, top = 0.62, length = 0.15, width = 0.3, outline = outline(0.08, 0.38, 0, 1.4),
     teeth = 9, tooth_depth = 0.1, colors = LEAF,
@@ -149,21 +166,21 @@ flowers.coneflower = {
     local is_young, is_aged = stage == "young", stage == "aged"
     local count, radius = math.floor(random(16, 21)), CONEFLOWER[stage].radius
     organs.whorl(builder, random:fork(), head, {
-      count = builder:by_detail(11, count), radius = 0.92 * radius, height = 5e-4,
+      count = builder:by_detail(11, count), radius = 0.9 * radius, height = 0,
       length = is_young and 0.017 or random(0.04, 0.047),
       width = builder:by_detail(1.4, 1) * (is_young and 0.0035 or is_aged and 0.008 or 0.0118),
       rise = is_young and 0.8 or is_aged and -0.5 or random(-0.05, 0.15),
       curl = is_young and 0.1 or random(0.7, 1.05), curl_at = 0.75,
-      disorder = is_aged and 1.7 or 1.1, missing = is_aged and 0.2 or 0,
-      outline = outline(0.36, 0.5, 0.36, 3), cup = is_aged and -0.7 or -0.38,
-      pleats = builder.detail > 2 and 3 or 0, pleat_depth = 0.12, notch = 0.035,
-      round = builder:by_detail(0, 0.02), ruffle = 0.07,
-      rows = builder:by_detail(2, 4, 8, 30), columns = builder:by_detail(1, 2, 6, 18),
+      disorder = is_aged and 1.7 or 1.25, missing = is_aged and 0.2 or 0,
+      outline = outline(0.45, 0.5, 0.36, 3.5), cup = is_aged and -0.7 or -0.38,
+      pleats = builder.detail > 2 and 3 or 0, pleat_depth = 0.13, notch = 0.026,
+      round = builder:by_detail(0, 0.025), ruffle = 0.11,
+      rows = builder:by_detail(2, 4, 7, 36), columns = builder:by_detail(1, 2, 6, 18),
       colors = CONEFLOWER[stage .. "_ray"] or CONEFLOWER.ray, pattern = "ray",
     })
     local top = cone(builder, random, head, stage)
     involucre(builder, random, head, radius, 0.006,
-      { count = 20, length = 0.01, width = 0.0028, rise = 0, curl = 1.1 })
+      { count = 20, length = 0.009, width = 0.0028, rise = -0.35, curl = 0.9 })
     return top
   end,
 }

@@ -62,11 +62,11 @@ function organs.path(random, root, head, neck)
   local length = (last - root):length()
   local second = root + (UP + random:vector(0.12)) * (0.5 * length)
   local third = last - head.axis * neck
-  local kink, phase = random:vector(0.012 * length), random(0, 2 * pi)
+  local kink, phase = random:vector(0.022 * length), random(0, 2 * pi)
   return function(t)
     local s = 1 - t
     return root * s ^ 3 + second * (3 * s * s * t) + third * (3 * s * t * t) + last * t ^ 3
-      + kink * (4 * t * s * s * sin(11 * t + phase))
+      + kink * (2.5 * t * s ^ 1.3 * sin(10 * t + phase))
   end
 end
 
@@ -77,12 +77,14 @@ end
 function organs.stem(builder, random, path, stem)
   local rings, count = {}, builder:by_detail(3, 6, 14, 40)
   for i = 0, count do
-    local t = 1 - (1 - i / count) ^ 1.2
-    rings[i + 1] = { path(t), stem.radius * (1.35 - 0.35 * t), sample(stem.colors, t) }
+    local t = 1 - (1 - i / count) ^ 1.5
+    -- A stem tapers, and then swells under the head.
+    local swelling = builder.detail > 2 and 0.55 * t ^ 40 or 0
+    rings[i + 1] = { path(t), stem.radius * (1.35 - 0.4 * t + swelling), sample(stem.colors, t) }
   end
   builder:tube(rings, builder:by_detail(3, 3, 6, 12), nil, "blade")
-  for _ = 1, stem.hair and builder:by_detail(0, 0, 150, 1500) or 0 do
-    local t = random(0.35, 0.99)
+  for _ = 1, stem.hair and builder:by_detail(0, 0, 120, 2500) or 0 do
+    local t = 0.99 - 0.6 * random() ^ 1.6
     local at = path(t)
     local along = (path(t + 0.01) - at):normalized()
     local out = around(along, random(0, 2 * pi))
@@ -123,7 +125,7 @@ function organs.leaves(builder, random, path, leaves)
       rows = builder:by_detail(2, 4, 18, 48), columns = builder:by_detail(1, 2, 2, 8),
       colors = leaves.colors, tint = organs.tint(random, 0.15), pattern = "leaf",
       curl = random(0.6, 1.7), twist = random:spread(1.2), sweep = random:spread(0.5),
-      cup = random(0.25, 0.6), ruffle = 0.16, phase = random(0, 2 * pi),
+      cup = random(0.25, 0.6), ruffle = 0.16, phase = random(0, 2 * pi), blemish = random(),
     })
   end
 end
@@ -159,6 +161,7 @@ function organs.whorl(builder, random, head, whorl)
       cup = (whorl.cup or 0) * random(0.5, 1.5),
       tint = organs.tint(random, 0.05) * (whorl.tint or 1),
       phase = random(0, 2 * pi),
+      blemish = random() ^ 2.5,
     }, { __index = whorl })
     if random() >= (whorl.missing or 0) then
       builder:blade(head.position + out * whorl.radius + head.axis * (whorl.height or 0),
