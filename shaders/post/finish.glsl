@@ -70,7 +70,7 @@ vec4 finish_filtered(Pixel p) {
   return mix(finish(p, dim), finish(p, dim + (color - dim) / coverage), coverage);
 }
 
-// Less than half of an 8-bit level, so that a colour that 8 bits can hold is unchanged. It is
+// Less than half of an 8-bit level, so that black, white and full alpha are unchanged. It is
 // Jimenez's interleaved gradient noise.
 float dither(Pixel p) {
   float noise = fract(52.9829189 * fract(dot(vec2(p.texel), vec2(0.06711056, 0.00583715))));

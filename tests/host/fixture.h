@@ -17,7 +17,8 @@
 enum { SIDE = 64 };
 
 // Lua helpers for the tests. `eye` is an orthographic camera at z = 5 that covers -1 to 1, with its
-// near plane at 0 and its far plane at 10, so z = 0 has a depth of 0.5.
+// near plane at 0 and its far plane at 10, so z = 0 has a depth of 0.5. Scenes take the global
+// `post`.
 static const char PRELUDE[] =
     "lepida = require 'lepida'\n"
     "eye = { view = { 1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,-5,1 },\n"
@@ -28,14 +29,14 @@ static const char PRELUDE[] =
     "    position = { 0, 0, z }, material = lepida.material(material) }\n"
     "end\n"
     "function show(node)\n"
-    "  local scene = lepida.scene { background = '#ffffff', sky = lepida.sky() }\n"
+    "  local scene = lepida.scene { background = '#ffffff', sky = lepida.sky(), post = post }\n"
     "  scene:add(node)\n"
     "  renderer = renderer or lepida.renderer { context = 'host' }\n"
     "  renderer:draw(scene, eye)\n"
     "end\n"
     // Uses shadows, splats, textures, tessellation, blending and a soft edge.
     "function show_everything()\n"
-    "  local scene = lepida.scene {}\n"
+    "  local scene = lepida.scene { post = post }\n"
     "  scene:add(lepida.light.sun { shadows = true, shadow_size = 64 })\n"
     "  scene:add(require 'lepida.presets'.butterflies { count = 500, size = 0.05 })\n"
     "  local ball = scene:add(lepida.object { mesh = lepida.mesh.sphere { radius = 0.3 },\n"

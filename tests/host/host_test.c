@@ -1,6 +1,7 @@
 // Tests drawing into the framebuffer of a host program that has its own GL context.
 #include "fixture.h"
 
+#include <math.h>
 #include <string.h>
 
 static void expect_error(lua_State *L, const char *script, const char *expected) {
@@ -69,6 +70,57 @@ static void writes_linear_values_to_float_and_srgb_buffers(void **state) {
   run(*state, "show(square(1, { color = { 1, 0, 0, 0.5 }, blend = 'alpha' }))");
   glDisable(GL_FRAMEBUFFER_SRGB);
   expect_pixel(target, 40, 32, (float[]){0.7354F, 0, 0.7354F, 1});
+}
+
+static void writes_unclipped_light_to_a_float_buffer(void **state) {
+  for (int samples = 0; samples <= 4; samples += 4) {
+    const Target target = new_target(GL_RGBA16F, GL_DEPTH_COMPONENT24, samples);
+    run(*state, "post = nil show(square(1, { color = '#ff0000', brightness = 4 }))");
+    expect_pixel(target, 40, 32, (float[]){4, 0, 0, 0.4F});
+    run(*state, "post = lepida.post { exposure = -1, bloom = 0, tone_mapping = 'agx' }\n"
+                "show(square(2, { color = '#00ff00', brightness = 6 }))");
+    expect_pixel(target, 40, 32, (float[]){0, 3, 0, 0.3F});
+    expect_pixel(target, 56, 32, (float[]){0, 0, 1, 1});
+  }
+}
+
+// Khronos PBR Neutral takes a grey of 2 to 1 - 0.24^2 / 1.44 = 0.96, which is 0.9822 in sRGB.
+static void tone_maps_for_an_8_bit_buffer(void **state) {
+  for (int i = 0; i < 4; i++) {
+    const Target target =
+        new_target(i % 2 ? GL_SRGB8_ALPHA8 : GL_RGBA8, GL_DEPTH_COMPONENT24, i / 2 * 4);
+    glEnable(GL_FRAMEBUFFER_SRGB);
+    run(*state, "post = lepida.post { bloom = 0 } show(square(-1, { brightness = 2 }))");
+    glDisable(GL_FRAMEBUFFER_SRGB);
+    expect_pixel(target, 40, 32, (float[]){0.9822F, 0.9822F, 0.9822F, 0.6F});
+    expect_pixel(target, 24, 32, (float[]){0, 0, 1, 0.5F});
+  }
+}
+
+static void adds_bloom_to_the_hosts_image(void **state) {
+  static const GLenum formats[] = {GL_RGBA32F, GL_RGBA8};
+  static float pixels[SIDE][SIDE][3];
+  float glow = 0;
+  for (int i = 0; i < 2; i++) {
+    new_target(formats[i], GL_DEPTH_COMPONENT24, 0);
+    glViewport(8, 8, 48, 48);
+    run(*state, "post = lepida.post { bloom = 0.5, tone_mapping = 'none' }\n"
+                "local node = square(1, { color = '#ff0000', brightness = 20 })\n"
+                "node.scale = 0.25 show(node)");
+    glReadPixels(0, 0, SIDE, SIDE, GL_RGB, GL_FLOAT, pixels);
+    const float *beside = pixels[32][38];
+    assert_true(beside[0] > 0.02F && beside[1] == 0 && beside[2] == 1);
+    if (formats[i] == GL_RGBA8) {
+      assert_float_equal(beside[0], 1.055F * powf(glow, 1 / 2.4F) - 0.055F, 0.005F);
+      continue;
+    }
+    glow = beside[0];
+    float total = 0;
+    for (int pixel = 0; pixel < SIDE * SIDE; pixel++) {
+      total += pixels[pixel / SIDE][pixel % SIDE][0];
+    }
+    assert_float_equal(total, 20 * 6 * 6, 7);
+  }
 }
 
 static void respects_the_viewport_and_scissor_box(void **state) {
@@ -205,6 +257,11 @@ static void ignores_and_restores_host_gl_state(void **state) {
   assert_memory_equal(images[1], images[2], sizeof *images);
 }
 
+static void ignores_and_restores_host_gl_state_with_post(void **state) {
+  run(*state, "post = lepida.post {}");
+  ignores_and_restores_host_gl_state(state);
+}
+
 static void ignores_and_restores_compatibility_profile_state(void **state) {
   enum { POLYGON_STIPPLE = 0x0B42, ALPHA_TEST = 0x0BC0 };
   close_context();
@@ -224,7 +281,7 @@ static void ignores_and_restores_compatibility_profile_state(void **state) {
 static void deletes_its_gl_objects_on_close(void **state) {
   new_target(GL_RGBA8, GL_DEPTH_COMPONENT24, 4);
   const int before = count_gl_objects();
-  run(*state, "show_everything()");
+  run(*state, "show_everything() post = lepida.post {} show_everything()");
   assert_true(count_gl_objects() > before + 20);
   run(*state, "renderer:close()");
   assert_int_equal(count_gl_objects(), before);
@@ -262,8 +319,12 @@ int main(void) {
       TEST(draws_without_a_depth_buffer),
       TEST(blends_and_fades_against_host_geometry),
       TEST(writes_linear_values_to_float_and_srgb_buffers),
+      TEST(writes_unclipped_light_to_a_float_buffer),
+      TEST(tone_maps_for_an_8_bit_buffer),
+      TEST(adds_bloom_to_the_hosts_image),
       TEST(respects_the_viewport_and_scissor_box),
       TEST(ignores_and_restores_host_gl_state),
+      TEST(ignores_and_restores_host_gl_state_with_post),
       TEST(ignores_and_restores_compatibility_profile_state),
       TEST(deletes_its_gl_objects_on_close),
       TEST(does_not_touch_another_context),

@@ -1,8 +1,10 @@
 #include "render/resources/target.h"
 
-// Estimates the driver's memory: a colour and a depth for each sample, and the resolved image.
-static ptrdiff_t bytes_of(LepidaTargetFormat format) {
-  return (ptrdiff_t)format.width * format.height * (8 * format.samples + 4);
+// Estimates the driver's memory: a colour and a depth for each sample, and the resolved images.
+static ptrdiff_t bytes_of(const LepidaTarget *target) {
+  const LepidaTargetFormat format = target->format;
+  return (ptrdiff_t)format.width * format.height *
+         (target->is_hdr ? 12 * format.samples + 16 : 8 * format.samples + 4);
 }
 
 static LepidaGpuFramebufferDesc describe(LepidaTargetFormat format, LepidaGpuFormat color,
@@ -37,7 +39,7 @@ static bool create(LepidaTarget *target, LepidaTargetFormat format, bool is_hdr,
     return false;
   }
   next.format.samples = lepida_gpu_sample_offsets(next.sample_offsets); // it may have rounded up
-  lepida_memory_track_external(bytes_of(next.format));
+  lepida_memory_track_external(bytes_of(&next));
   lepida_target_free(target, true);
   *target = next;
   return true;
@@ -104,7 +106,7 @@ bool lepida_target_reserve(LepidaTarget *target, const LepidaFrame *frame, Lepid
 }
 
 void lepida_target_free(const LepidaTarget *target, bool delete_gpu_objects) {
-  lepida_memory_track_external(-bytes_of(target->format));
+  lepida_memory_track_external(-bytes_of(target));
   if (delete_gpu_objects) {
     lepida_gpu_framebuffer_delete(&target->opaque);
     lepida_gpu_framebuffer_delete(&target->blended);
