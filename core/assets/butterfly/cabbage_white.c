@@ -112,14 +112,17 @@ static const LepidaWing HINDWING = {
     .markings = ITEMS(HINDWING_MARKINGS),
 };
 
+// The abdomen, the thorax, the head and an antenna.
+static const LepidaSpline BODY[] = {
+    SPLINE({0, 10, 26}, {0, 110, 34}, {0, 230, 32}, {0, 330, 21}, {0, 366, 10}),
+    SPLINE({0, -150, 42}, {0, -90, 53}, {0, -20, 40}),
+    SPLINE({0, -216, 34}, {0, -250, 12}),
+    SPLINE({12, -245, 5}, {46, -350, 4.5F}, {92, -456, 4.5F}, {128, -526, 5}),
+    SPLINE({128, -526, 5}, {141, -548, 11}, {152, -566, 12}),
+};
+
 static const LepidaMarking BODY_MARKINGS[] = {
-    // The abdomen, the thorax, the head and an antenna.
-    {LEPIDA_MARKING_STROKE, .paint = {.color = CHARCOAL},
-     .splines = SPLINES(SPLINE({0, 10, 26}, {0, 110, 34}, {0, 230, 32}, {0, 330, 21}, {0, 366, 10}),
-                        SPLINE({0, -150, 42}, {0, -90, 53}, {0, -20, 40}),
-                        SPLINE({0, -216, 34}, {0, -250, 12}),
-                        SPLINE({12, -245, 5}, {46, -350, 4.5F}, {92, -456, 4.5F}, {128, -526, 5}),
-                        SPLINE({128, -526, 5}, {141, -548, 11}, {152, -566, 12}))},
+    {LEPIDA_MARKING_STROKE, .paint = {.color = CHARCOAL}, .splines = ITEMS(BODY)},
     // The antenna's white rings and tip.
     {LEPIDA_MARKING_DOTS, .paint = {.color = 0xecece0ff},
      KNOTS({33, -311, 3}, {46, -350, 3}, {62, -390, 3}, {78, -426, 3}, {94, -460, 3},
@@ -135,12 +138,146 @@ static const LepidaMarking BODY_MARKINGS[] = {
      KNOTS({27, -228, 16}, {30, -218, 16})},
 };
 
+// The two sides of the living animal.
+
+#define GRAPHITE 0x38383aff
+
+static const LepidaPaint WHITE_FILLS[] = {
+    {GRADIENT(0xe0e0d2ff, 0xe6e4d4ff, 40, -70, 600), .feather = 5},
+    {GRADIENT(0xeeecdcff, 0xf0eee2ff, 40, -70, 620), .inset = 12, .feather = 40},
+    {GRADIENT(0x3c4044e8, 0x50545800, 0, -70, 340), .inset = -8, .speckle = 0.7F},
+};
+
+static const LepidaSpline FOREWING_SPOTS[] = {
+    SPLINE({664, -308, 40}, {682, -302, 40}),
+    SPLINE({620, -102, 30}, {640, -92, 32}),
+};
+
+static const LepidaMarking UPPER_FOREWING_MARKINGS[] = {
+    // Grey scales along the costa.
+    {LEPIDA_MARKING_STROKE,
+     .paint = {GRADIENT(0x44464ad0, 0x60606050, 40, -130, 700), .feather = 44, .speckle = 0.75F},
+     KNOTS({30, -135, 22}, {96, -250, 24}, {226, -394, 22}, {420, -536, 17}, {640, -632, 12},
+           {780, -668, 12})},
+    // The dark tip, whose edge runs in along the veins.
+    {LEPIDA_MARKING_FILL, .size_variation = 12,
+     .paint = {GRADIENT(GRAPHITE, 0x505052f0, 930, -540, 330), .inset = -8, .feather = 36,
+               .speckle = 0.75F},
+     KNOTS({680, -660}, {726, -616}, {790, -590}, {810, -554}, {866, -516}, {884, -466},
+           {934, -424}, {966, -360}, {1040, -400}, {1060, -640}, {900, -750}, {720, -720})},
+    {LEPIDA_MARKING_STROKE, .size_variation = 10,
+     .paint = {.color = GRAPHITE, .inset = -4, .feather = 28, .speckle = 0.75F},
+     .splines = ITEMS(FOREWING_SPOTS)},
+    // The smudge that trails from the lower spot along the inner margin.
+    {LEPIDA_MARKING_STROKE, .size_variation = 6,
+     .paint = {GRADIENT(0x50505480, 0x70707000, 610, -10, 300), .feather = 40, .speckle = 0.7F},
+     KNOTS({360, -18, 6}, {500, -8, 13}, {610, -4, 18})},
+};
+
+static const LepidaWing UPPER_FOREWING = {
+    .outline = ITEMS(FOREWING_OUTLINE),
+    .ground = {GRADIENT(0x9c9c94ff, 0xd8d6c6ff, 40, -100, 600)},
+    .cell_area = ITEMS(FOREWING_OUTLINE),
+    .veins = ITEMS(FOREWING_VEINS),
+    .vein_widening = -0.5F,
+    .rounding = 4,
+    .cell_fills = ITEMS(WHITE_FILLS),
+    .markings = ITEMS(UPPER_FOREWING_MARKINGS),
+};
+
+static const LepidaMarking UPPER_HINDWING_MARKINGS[] = {
+    // The yellow of the underside shows through.
+    {LEPIDA_MARKING_FILL, .paint = {GRADIENT(0xe8dc9800, 0xe8dc9848, 40, -30, 600), .inset = -10},
+     .splines = SPLINES(ITEMS(HINDWING_OUTLINE))},
+    // The spot on the costa.
+    {LEPIDA_MARKING_STROKE, .size_variation = 8,
+     .paint = {.color = GRAPHITE, .inset = -3, .feather = 28, .speckle = 0.75F},
+     KNOTS({566, 50, 23}, {596, 70, 24})},
+};
+
+static const LepidaWing UPPER_HINDWING = {
+    .outline = ITEMS(HINDWING_OUTLINE),
+    .ground = {GRADIENT(0x9c9c94ff, 0xd8d4bcff, 40, -30, 520)},
+    .cell_area = ITEMS(HINDWING_OUTLINE),
+    .veins = ITEMS(HINDWING_VEINS),
+    .vein_widening = -0.5F,
+    .rounding = 4,
+    .cell_fills = ITEMS(WHITE_FILLS),
+    .markings = ITEMS(UPPER_HINDWING_MARKINGS),
+};
+
+static const LepidaPaint UNDER_FOREWING_CELL_FILLS[] = {
+    {.color = 0xe4e4d6ff, .feather = 5},
+    {.color = 0xeeeee2ff, .inset = 12, .feather = 40},
+    // The tip, which shows at rest, has the yellow of the hindwing.
+    {GRADIENT(0xe2d684ff, 0xe8e0a000, 960, -640, 400), .inset = -4},
+    {GRADIENT(0xd8d488c0, 0xe0dca000, 60, -200, 380), .inset = -4},
+    {GRADIENT(0x50544c70, 0x50544c00, 0, -100, 360), .inset = -4, .speckle = 0.8F},
+};
+
+static const LepidaMarking UNDER_FOREWING_MARKINGS[] = {
+    // Grey scales along the costa.
+    {LEPIDA_MARKING_STROKE,
+     .paint = {GRADIENT(0x585a5080, 0x70706020, 40, -130, 700), .feather = 44, .speckle = 0.75F},
+     KNOTS({30, -135, 22}, {96, -250, 24}, {226, -394, 22}, {420, -536, 17}, {640, -632, 12},
+           {780, -668, 12})},
+    {LEPIDA_MARKING_STROKE, .size_variation = 8,
+     .paint = {.color = 0x444442f0, .inset = 3, .feather = 28, .speckle = 0.75F},
+     .splines = ITEMS(FOREWING_SPOTS)},
+};
+
+static const LepidaWing UNDER_FOREWING = {
+    .outline = ITEMS(FOREWING_OUTLINE),
+    .ground = {GRADIENT(0xb8b8a8ff, 0xd8d4b8ff, 40, -100, 600)},
+    .cell_area = ITEMS(FOREWING_OUTLINE),
+    .veins = ITEMS(FOREWING_VEINS),
+    .vein_widening = -0.5F,
+    .rounding = 4,
+    .cell_fills = ITEMS(UNDER_FOREWING_CELL_FILLS),
+    .markings = ITEMS(UNDER_FOREWING_MARKINGS),
+};
+
+// Pale yellow, dusted with dark scales.
+static const LepidaPaint UNDER_HINDWING_CELL_FILLS[] = {
+    {GRADIENT(0xdad490ff, 0xe0d894ff, 40, -30, 700), .feather = 5},
+    {GRADIENT(0xe4de9cff, 0xe8e2a8ff, 40, -30, 700), .inset = 14, .feather = 40},
+    {GRADIENT(0x44483c58, 0x50544414, 60, 60, 660), .inset = 1, .speckle = 0.8F},
+};
+
+static const LepidaMarking UNDER_HINDWING_MARKINGS[] = {
+    // The dust is thickest along the lower half of the discal cell.
+    {LEPIDA_MARKING_STROKE, .paint = {.color = 0x44483c48, .feather = 56, .speckle = 0.8F},
+     KNOTS({90, 10, 10}, {240, 160, 24}, {400, 260, 22}, {580, 350, 4})},
+    // The costa is a deeper yellow at the root.
+    {LEPIDA_MARKING_STROKE, .paint = {.color = 0xe8c040d0, .feather = 16},
+     KNOTS({50, -72, 12}, {200, -80, 12}, {380, -68, 3})},
+};
+
+static const LepidaWing UNDER_HINDWING = {
+    .outline = ITEMS(HINDWING_OUTLINE),
+    .ground = {.color = 0xdcd8a8ff},
+    .cell_area = ITEMS(HINDWING_OUTLINE),
+    .veins = ITEMS(HINDWING_VEINS),
+    .vein_widening = -0.3F,
+    .rounding = 4,
+    .cell_fills = ITEMS(UNDER_HINDWING_CELL_FILLS),
+    .markings = ITEMS(UNDER_HINDWING_MARKINGS),
+};
+
+static const LepidaMarking UNDER_BODY_MARKINGS[] = {
+    {LEPIDA_MARKING_STROKE, .paint = {GRADIENT(0xe0e0ccff, 0x787870ff, 0, 0, 620)},
+     .splines = ITEMS(BODY)},
+    // An eye.
+    {LEPIDA_MARKING_STROKE, .paint = {GRADIENT(0xc0d0a0ff, 0x4c5c44ff, 32, -231, 22)},
+     KNOTS({27, -228, 14}, {29, -218, 14})},
+};
+
 const LepidaSpecies lepida_cabbage_white = {
     .hindwing = &HINDWING,
     .forewing = &FOREWING,
     .body = ITEMS(BODY_MARKINGS),
-    .upperside = {&HINDWING, &FOREWING, ITEMS(BODY_MARKINGS), 0x60402080},
-    .underside = {&HINDWING, &FOREWING, ITEMS(BODY_MARKINGS), 0x60402080},
+    .upperside = {&UPPER_HINDWING, &UPPER_FOREWING, ITEMS(BODY_MARKINGS), 0xd8dcdca0},
+    .underside = {&UNDER_HINDWING, &UNDER_FOREWING, ITEMS(UNDER_BODY_MARKINGS), 0xecead8a0},
     .hue_variation = 8,
     .saturation_variation = 0.5F,
 };

@@ -86,8 +86,8 @@ static void blend(uint8_t pixel[4], const LepidaPaint *paint, float x, float y, 
   pixel[3] = lrintf(alpha);
 }
 
-// The width of a scale's share of the wing, in canvas units. A larger pixel averages several.
-#define SCALE_SPACING 2.6F
+// The width of a scale, in canvas units. A larger pixel averages several.
+#define SCALE_SPACING 1.5F
 
 // A paint, prepared for a mosaic of scales.
 typedef struct Pigment {
@@ -146,7 +146,7 @@ static void blend_pigment(LepidaCanvas *canvas, const Pigment *pigment, int colu
 static void fill_mosaic(LepidaCanvas *canvas, const LepidaSdf2d *shape, LepidaPaint paint) {
   const Pigment pigment = pigment_from(canvas, paint);
   const float sharpness = 1 / fmaxf(paint.feather, 1.5F * canvas->grid.spacing);
-  const float raggedness = 1 + paint.feather / 14;
+  const float raggedness = 0.4F + paint.feather * paint.speckle / 12;
   for (int row = shape->bounds.top; row < shape->bounds.bottom; row++) {
     for (int column = shape->bounds.left; column < shape->bounds.right; column++) {
       const size_t i = lepida_pixel_index(canvas->grid, column, row);

@@ -84,6 +84,14 @@ static void fill_marking(LepidaPainter *painter, const LepidaMarking *marking, f
 }
 
 static void paint_dot(LepidaPainter *painter, const LepidaMarking *marking, LepidaEllipse dot) {
+  // In life, no two spots of a row are alike.
+  if (painter->canvas.edge_noise && marking->kind == LEPIDA_MARKING_DOT_PAIRS) {
+    const LepidaKey key = lepida_key(painter->variant.key, (uint64_t)lrintf(dot.x * 2000 + dot.y));
+    dot.along *= 1 + 0.2F * random_signed(key, 0);
+    dot.across *= 1 + 0.2F * random_signed(key, 1);
+    dot.degrees += 30 * random_signed(key, 2);
+    dot.x += 2.5F * random_signed(key, 3);
+  }
   lepida_sdf2d_set_ellipse(&painter->shape, dot);
   fill_marking(painter, marking, dot.x, dot.y);
 }

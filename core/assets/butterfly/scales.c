@@ -4,14 +4,14 @@
 #include "base/geometry.h"
 
 // In canvas units. Real scales are about two thirds of this size.
-#define ROW_SPACING 4.2F
-#define SCALE_SPACING 2.5F
+#define ROW_SPACING 3.6F
+#define SCALE_SPACING 2.2F
 #define FRINGE_WIDTH 9.0F
 
 enum { HAIRS = 1500, HAIR_SEGMENTS = 6 };
 
 // A scale's random streams.
-enum { SHIFT, REACH, TURN, SIZE, TONE, HUE, STRAY, STRAY_X, STRAY_Y, PITCH, ROLL };
+enum { SHIFT, REACH, TURN, SIZE, TONE, DEPTH, STRAY, STRAY_X, STRAY_Y, PITCH, ROLL };
 
 // A rounded rectangle, whose value changes linearly towards its tip and towards its side.
 typedef struct Scale {
@@ -68,9 +68,9 @@ static void draw_scale(LepidaCanvas *canvas, const Scale *scale, float opacity) 
 static const uint8_t *pattern_under(const LepidaScales *scales, const Scale *scale, LepidaKey key) {
   const float stray = lepida_random_float(key, STRAY);
   const float spread = scales->value == LEPIDA_SCALE_NORMAL ? 0
-                       : stray < 0.012F                     ? 16
-                       : stray < 0.12F                      ? 5
-                                                            : 1.2F;
+                       : stray < 0.008F                     ? 16
+                       : stray < 0.08F                      ? 4
+                                                            : 0.7F;
   const LepidaPixelGrid grid = scales->pattern->grid;
   const float x = scale->x + scale->dx + spread * random_signed(key, STRAY_X);
   const float y = scale->y + scale->dy + spread * random_signed(key, STRAY_Y);
@@ -82,14 +82,16 @@ static const uint8_t *pattern_under(const LepidaScales *scales, const Scale *sca
 // one unit from the middle, so that is where it has the pattern's colour.
 static void shade_color(Scale *scale, LepidaKey key, float contrast) {
   const float tone = random_signed(key, TONE);
-  const float hue = 0.035F * random_signed(key, HUE);
+  const float depth = 0.09F * random_signed(key, DEPTH);
+  const float peak = 1 + LEPIDA_MAX(scale->value[0], scale->value[2]);
   const float roll = random_signed(key, ROLL);
   for (int c = 0; c < 3; c++) {
     // Dark scales vary too, by their gloss. Bright ones have little room to.
-    const float swing = LEPIDA_MIN(scale->value[c] + 50, 150 + 2 * (255 - scale->value[c]));
+    const float swing = (scale->value[c] + 45) * LEPIDA_MIN(1, 0.5F + (255 - peak) / 130);
     scale->along[c] = 0.045F * contrast * swing;
     scale->across[c] = 0.03F * contrast * roll * swing;
-    scale->value[c] += swing * (0.06F * tone + (c == 1 ? hue : 0)) - 1.15F * scale->along[c];
+    scale->value[c] +=
+        swing * (0.05F * tone + depth * (1 - scale->value[c] / peak)) - 1.15F * scale->along[c];
   }
 }
 
@@ -124,8 +126,8 @@ static void paint_scale(const LepidaScales *scales, LepidaCanvas *canvas, vec2s 
                  .y = at.y + point.dy * forward,
                  .dx = point.dx - turn * point.dy,
                  .dy = point.dy + turn * point.dx,
-                 .half_length = size * (is_fringe ? 5.5F : 3.4F),
-                 .half_width = size * (is_fringe ? 0.9F : 1.35F)};
+                 .half_length = size * (is_fringe ? 5.5F : 2.9F),
+                 .half_width = size * (is_fringe ? 0.8F : 1.2F)};
   const float from_vein = lepida_sdf2d_at(scales->veins, scale.x, scale.y);
   const float cover = 0.3F + 0.7F * glm_clamp_zo(from_vein - lepida_vein_radius(at.x, at.y) + 0.5F);
   const uint8_t *under = pattern_under(scales, &scale, key);

@@ -65,15 +65,17 @@ static void weather(Surface *surface, const LepidaScales *scales, size_t i, vec2
   const float cloud = lepida_grain_noise(point, 130, 50, stream + 2);
   const float streak = lepida_grain_noise(point, 110, 7, stream + 3);
   const float ripple = lepida_grain_noise(point, 9, 26, stream + 4);
-  const float tone = 1 + 0.03F * cloud + 0.022F * streak + 0.016F * ripple;
+  const float tone = 0.026F * cloud + 0.02F * streak + 0.014F * ripple;
   const float wear =
       0.3F * glm_clamp_zo((0.45F * cloud + 0.55F * streak + 0.2F * ripple - 0.66F) * 5);
   const float spacing = scales->veins->grid.spacing;
   const float tube = 0.6F * lepida_vein_radius(at.x, at.y) - scales->veins->distances[i];
   const float vein = 0.22F * glm_clamp_zo(0.5F + tube / spacing);
   uint8_t *pixel = &surface->painter.canvas.half->pixels[4 * i];
+  const float peak = 1.0F + LEPIDA_MAX(pixel[0], pixel[2]);
   for (int c = 0; c < 3; c++) {
-    float value = pixel[c] * (c == 1 ? tone * tone : tone);
+    // Where there is more pigment, the colour is not only darker but also more saturated.
+    float value = pixel[c] * (1 + tone * (3.6F - 3 * pixel[c] / peak));
     value += (MEMBRANE[c] - value) * wear;
     value += (VEIN[c] - value) * vein;
     pixel[c] = (uint8_t)LEPIDA_MIN(value + 0.5F, 255);

@@ -141,14 +141,17 @@ static const LepidaWing HINDWING = {
     .markings = ITEMS(HINDWING_MARKINGS),
 };
 
+// The abdomen, the thorax, the head and an antenna, whose club curves outwards.
+static const LepidaSpline BODY[] = {
+    SPLINE({0, 10, 32}, {0, 110, 42}, {0, 220, 39}, {0, 310, 26}, {0, 348, 12}),
+    SPLINE({0, -150, 46}, {0, -90, 57}, {0, -20, 44}),
+    SPLINE({0, -218, 36}, {0, -246, 14}),
+    SPLINE({12, -245, 5}, {44, -350, 4.5F}, {90, -450, 4.5F}, {128, -510, 5}),
+    SPLINE({128, -510, 5}, {148, -530, 9}, {172, -538, 9}),
+};
+
 static const LepidaMarking BODY_MARKINGS[] = {
-    // The abdomen, the thorax, the head and an antenna, whose club curves outwards.
-    {LEPIDA_MARKING_STROKE, .paint = {.color = BLACK},
-     .splines = SPLINES(SPLINE({0, 10, 32}, {0, 110, 42}, {0, 220, 39}, {0, 310, 26}, {0, 348, 12}),
-                        SPLINE({0, -150, 46}, {0, -90, 57}, {0, -20, 44}),
-                        SPLINE({0, -218, 36}, {0, -246, 14}),
-                        SPLINE({12, -245, 5}, {44, -350, 4.5F}, {90, -450, 4.5F}, {128, -510, 5}),
-                        SPLINE({128, -510, 5}, {148, -530, 9}, {172, -538, 9}))},
+    {LEPIDA_MARKING_STROKE, .paint = {.color = BLACK}, .splines = ITEMS(BODY)},
     // The yellow flank, and the stripe from the collar over the shoulder.
     {LEPIDA_MARKING_STROKE, .paint = {.color = 0xf0d468ff, .feather = 10, .speckle = 0.6F},
      .splines =
@@ -163,12 +166,194 @@ static const LepidaMarking BODY_MARKINGS[] = {
                         SPLINE({0, 50, 2}, {0, 160, 5}, {0, 290, 1}))},
 };
 
+// The two sides of the living animal.
+
+#define SOOT 0x1e1a17ff
+#define PRIMROSE 0xeedc86ff
+#define CREAM 0xeee6b8ff
+
+static const LepidaKnot FOREWING_LUNULES[] = {{916, -694, 11}, {928, -620, 14}, {906, -530, 17},
+                                              {870, -434, 18}, {834, -334, 18}, {802, -236, 18},
+                                              {772, -140, 17}, {740, -40, 15}};
+static const LepidaKnot FOREWING_FRINGE[] = {{990, -626, 6}, {960, -528, 8}, {920, -430, 8},
+                                             {883, -328, 8}, {850, -228, 8}, {820, -128, 8},
+                                             {782, -32, 7}};
+static const LepidaKnot FOREWING_BAND[] = {
+    {852, -646, 14}, {834, -540, 22}, {782, -400, 22}, {722, -230, 22}, {666, -50, 18}};
+static const LepidaKnot HINDWING_LUNULES[] = {{630, 20, 14},  {668, 114, 19}, {656, 236, 22},
+                                              {614, 364, 23}, {530, 520, 24}, {396, 578, 23},
+                                              {284, 574, 19}};
+static const LepidaKnot HINDWING_BAND[] = {{590, 96, 18},  {572, 204, 22}, {536, 306, 26},
+                                           {464, 430, 28}, {364, 482, 27}, {272, 488, 23}};
+static const LepidaSpline HINDWING_FRINGE[] = {
+    SPLINE({716, 120, 9}, {700, 254, 10}, {660, 392, 10}, {590, 530, 9}),
+    SPLINE({540, 750, 4}, {494, 654, 8}, {410, 632, 9}, {294, 628, 9}),
+};
+static const LepidaSpline COSTAL_BARS[] = {
+    SPLINE({276, -420}, {352, -474}, {392, -424}, {428, -352}, {408, -308}, {356, -296},
+           {318, -352}),
+    SPLINE({444, -534}, {530, -584}, {562, -520}, {574, -440}, {546, -380}, {502, -384},
+           {480, -458}),
+    SPLINE({630, -604}, {684, -630}, {714, -600}, {696, -566}, {648, -562}),
+};
+
+static const LepidaPaint UPPER_FILLS[] = {
+    {GRADIENT(0xdcc468ff, 0xe4cc68ff, 40, -70, 600), .inset = 1, .feather = 7, .speckle = 0.7F},
+    {GRADIENT(0xf2e6a0ff, 0xf0de80ff, 100, -20, 780), .inset = 13, .feather = 30},
+    {GRADIENT(0x30281860, 0x30281800, 0, -70, 480), .speckle = 0.85F},
+};
+
+static const LepidaPaint UNDER_FILLS[] = {
+    {GRADIENT(0xe0d4a0ff, 0xe6d898ff, 40, -70, 600), .inset = 1, .feather = 6, .speckle = 0.7F},
+    {GRADIENT(0xf2ecc8ff, 0xf0e6b0ff, 100, -20, 780), .inset = 12, .feather = 30},
+    {GRADIENT(0x30281838, 0x30281800, 0, -70, 380), .speckle = 0.85F},
+};
+
+static const LepidaKnot FOREWING_CELLS[] = {{60, -130},  {130, -246}, {268, -390}, {462, -534},
+                                            {660, -634}, {766, -666}, {800, -630}, {776, -530},
+                                            {732, -420}, {688, -300}, {648, -180}, {616, -70},
+                                            {580, -16},  {400, -22},  {190, -42},  {76, -66}};
+static const LepidaKnot HINDWING_CELLS[] = {
+    {36, -50},  {200, -60}, {420, -44}, {526, 0},   {542, 90},  {520, 190}, {482, 286},
+    {420, 374}, {340, 420}, {256, 436}, {190, 456}, {138, 458}, {96, 330},  {46, 130}};
+
+static const LepidaMarking UPPER_FOREWING_MARKINGS[] = {
+    // The dark base, dusted with yellow.
+    {LEPIDA_MARKING_FILL, .size_variation = 10,
+     .paint = {.color = SOOT, .feather = 16, .speckle = 0.7F},
+     LAYERS({.color = 0xc8b46028, .inset = 18, .feather = 30, .speckle = 0.85F}),
+     KNOTS({0, -130}, {90, -290}, {196, -364}, {248, -300}, {292, -214}, {312, -110}, {320, 0},
+           {160, 10}, {20, -30})},
+    {LEPIDA_MARKING_FILL, .size_variation = 8,
+     .paint = {.color = SOOT, .inset = -1, .feather = 10, .speckle = 0.7F},
+     .splines = ITEMS(COSTAL_BARS)},
+    {LEPIDA_MARKING_STROKE, .size_variation = 6,
+     .paint = {.color = 0xd0c07838, .feather = 30, .speckle = 0.85F},
+     .splines = SPLINES(ITEMS(FOREWING_BAND))},
+    {LEPIDA_MARKING_CRESCENTS, .size_variation = 3, .paint = {.color = PRIMROSE},
+     .splines = SPLINES(ITEMS(FOREWING_LUNULES))},
+    {LEPIDA_MARKING_CRESCENTS, .paint = {.color = PRIMROSE},
+     .splines = SPLINES(ITEMS(FOREWING_FRINGE))},
+};
+
+static const LepidaWing UPPER_FOREWING = {
+    .outline = ITEMS(FOREWING_OUTLINE),
+    .ground = {.color = SOOT},
+    .cell_area = ITEMS(FOREWING_CELLS),
+    .veins = ITEMS(FOREWING_VEINS),
+    .rounding = 30,
+    .cell_fills = ITEMS(UPPER_FILLS),
+    .markings = ITEMS(UPPER_FOREWING_MARKINGS),
+};
+
+static const LepidaMarking UPPER_HINDWING_MARKINGS[] = {
+    // The dark fur along the body.
+    {LEPIDA_MARKING_STROKE, .size_variation = 8,
+     .paint = {.color = SOOT, .inset = -6, .feather = 44, .speckle = 0.7F},
+     KNOTS({70, -40, 80}, {76, 100, 50}, {110, 260, 32}, {150, 420, 12})},
+    {LEPIDA_MARKING_CRESCENTS, .size_variation = 3,
+     .paint = {.color = 0x5480d8a0, .feather = 34, .speckle = 0.85F},
+     .splines = SPLINES(ITEMS(HINDWING_BAND))},
+    {LEPIDA_MARKING_CRESCENTS, .size_variation = 3,
+     .paint = {GRADIENT(0xe8a048ff, PRIMROSE, 640, 40, 130)},
+     .splines = SPLINES(ITEMS(HINDWING_LUNULES))},
+    {LEPIDA_MARKING_CRESCENTS, .paint = {.color = PRIMROSE}, .splines = ITEMS(HINDWING_FRINGE)},
+    // The eyespot at the anal angle: a black ring, a red centre and a blue cap.
+    {LEPIDA_MARKING_STROKE, .size_variation = 5, .paint = {.color = SOOT, .inset = -10},
+     LAYERS({GRADIENT(0xe07828ff, 0xb8381cff, 212, 572, 80), .feather = 8, .speckle = 0.6F}),
+     KNOTS({208, 536, 46}, {206, 522, 46})},
+    {LEPIDA_MARKING_STROKE, .paint = {.color = SOOT, .inset = -7, .feather = 12, .speckle = 0.7F},
+     LAYERS({.color = 0x7890d8e0, .feather = 12, .speckle = 0.85F}),
+     KNOTS({166, 502, 3}, {182, 488, 9}, {204, 482, 11}, {226, 486, 9}, {244, 498, 3})},
+};
+
+static const LepidaWing UPPER_HINDWING = {
+    .outline = ITEMS(HINDWING_OUTLINE),
+    .ground = {.color = SOOT},
+    .cell_area = ITEMS(HINDWING_CELLS),
+    .veins = ITEMS(HINDWING_VEINS),
+    .rounding = 30,
+    .cell_fills = ITEMS(UPPER_FILLS),
+    .markings = ITEMS(UPPER_HINDWING_MARKINGS),
+};
+
+// Paler than above, with finer veins, and a margin that is mostly cream.
+static const LepidaMarking UNDER_FOREWING_MARKINGS[] = {
+    {LEPIDA_MARKING_STROKE, .paint = {.color = 0x2c2620b0, .feather = 16, .speckle = 0.8F},
+     .splines = SPLINES(SPLINE({70, -140, 8}, {160, -220, 7}, {260, -310, 2}),
+                        SPLINE({70, -124, 6}, {170, -188, 6}, {280, -256, 2}))},
+    {LEPIDA_MARKING_FILL, .size_variation = 6,
+     .paint = {.color = SOOT, .inset = 8, .feather = 10, .speckle = 0.7F},
+     .splines = ITEMS(COSTAL_BARS)},
+    {LEPIDA_MARKING_STROKE, .size_variation = 4,
+     .paint = {.color = 0xdcd09c90, .inset = -3, .feather = 22, .speckle = 0.85F},
+     .splines = SPLINES(ITEMS(FOREWING_BAND))},
+    {LEPIDA_MARKING_CRESCENTS, .size_variation = 3, .paint = {.color = CREAM, .inset = -9},
+     .splines = SPLINES(ITEMS(FOREWING_LUNULES))},
+    {LEPIDA_MARKING_CRESCENTS, .paint = {.color = CREAM},
+     .splines = SPLINES(ITEMS(FOREWING_FRINGE))},
+};
+
+static const LepidaWing UNDER_FOREWING = {
+    .outline = ITEMS(FOREWING_OUTLINE),
+    .ground = {.color = 0x2c2620ff},
+    .cell_area = ITEMS(FOREWING_CELLS),
+    .veins = ITEMS(FOREWING_VEINS),
+    .vein_widening = -1.5F,
+    .rounding = 20,
+    .cell_fills = ITEMS(UNDER_FILLS),
+    .markings = ITEMS(UNDER_FOREWING_MARKINGS),
+};
+
+static const LepidaMarking UNDER_HINDWING_MARKINGS[] = {
+    // Rust in the cells before the band, which is cream dust with a blue inner edge.
+    {LEPIDA_MARKING_STROKE, .size_variation = 5,
+     .paint = {.color = 0xd07830d0, .feather = 26, .speckle = 0.7F},
+     .splines =
+         SPLINES(SPLINE({450, 204, 5}, {490, 222, 19}), SPLINE({410, 286, 5}, {438, 312, 20}),
+                 SPLINE({350, 342, 3}, {368, 376, 14}))},
+    {LEPIDA_MARKING_CRESCENTS, .size_variation = 3,
+     .paint = {.color = 0xd8cc9c98, .inset = -7, .feather = 20, .speckle = 0.85F},
+     .splines = SPLINES(ITEMS(HINDWING_BAND))},
+    {LEPIDA_MARKING_CRESCENTS, .paint = {.color = 0x6088d0e0, .feather = 16, .speckle = 0.85F},
+     KNOTS({570, 92, 9}, {552, 196, 11}, {516, 292, 12}, {448, 408, 13}, {356, 458, 12},
+           {270, 466, 10})},
+    {LEPIDA_MARKING_CRESCENTS, .size_variation = 3,
+     .paint = {GRADIENT(0xe4b060ff, CREAM, 640, 40, 130), .inset = -8},
+     .splines = SPLINES(ITEMS(HINDWING_LUNULES))},
+    {LEPIDA_MARKING_CRESCENTS, .paint = {.color = CREAM}, .splines = ITEMS(HINDWING_FRINGE)},
+    // The eyespot at the anal angle: a black ring, a red centre and a blue cap.
+    {LEPIDA_MARKING_STROKE, .size_variation = 5, .paint = {.color = SOOT, .inset = -10},
+     LAYERS({GRADIENT(0xe89840ff, 0xd06024ff, 212, 572, 80), .feather = 8, .speckle = 0.6F}),
+     KNOTS({208, 536, 46}, {206, 522, 46})},
+    {LEPIDA_MARKING_STROKE, .paint = {.color = SOOT, .inset = -7, .feather = 12, .speckle = 0.7F},
+     LAYERS({.color = 0x7890d8e0, .feather = 12, .speckle = 0.85F}),
+     KNOTS({166, 502, 3}, {182, 488, 9}, {204, 482, 11}, {226, 486, 9}, {244, 498, 3})},
+};
+
+static const LepidaWing UNDER_HINDWING = {
+    .outline = ITEMS(HINDWING_OUTLINE),
+    .ground = {.color = 0x2c2620ff},
+    .cell_area = ITEMS(HINDWING_CELLS),
+    .veins = ITEMS(HINDWING_VEINS),
+    .vein_widening = -0.5F,
+    .rounding = 20,
+    .cell_fills = ITEMS(UNDER_FILLS),
+    .markings = ITEMS(UNDER_HINDWING_MARKINGS),
+};
+
+static const LepidaMarking UNDER_BODY_MARKINGS[] = {
+    {LEPIDA_MARKING_STROKE, .paint = {GRADIENT(CREAM, SOOT, 0, 60, 520)}, .splines = ITEMS(BODY)},
+    {LEPIDA_MARKING_STROKE, .paint = {.color = SOOT, .feather = 6, .speckle = 0.6F},
+     KNOTS({14, 10, 3}, {17, 120, 4}, {14, 230, 4}, {5, 335, 2})},
+};
+
 const LepidaSpecies lepida_swallowtail = {
     .hindwing = &HINDWING,
     .forewing = &FOREWING,
     .body = ITEMS(BODY_MARKINGS),
-    .upperside = {&HINDWING, &FOREWING, ITEMS(BODY_MARKINGS), 0x60402080},
-    .underside = {&HINDWING, &FOREWING, ITEMS(BODY_MARKINGS), 0x60402080},
+    .upperside = {&UPPER_HINDWING, &UPPER_FOREWING, ITEMS(BODY_MARKINGS), 0xb8a45c90},
+    .underside = {&UNDER_HINDWING, &UNDER_FOREWING, ITEMS(UNDER_BODY_MARKINGS), 0xe0d8b090},
     .hue_variation = 4,
     .saturation_variation = 0.1F,
 };
