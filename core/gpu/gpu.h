@@ -92,6 +92,7 @@ typedef enum LepidaGpuFormat {
   LEPIDA_GPU_SRGB8_ALPHA8,
   LEPIDA_GPU_RGBA16F,
   LEPIDA_GPU_RGBA32F,
+  LEPIDA_GPU_R32F,
   LEPIDA_GPU_DEPTH16,
   LEPIDA_GPU_DEPTH24,
   LEPIDA_GPU_DEPTH32,
@@ -131,6 +132,8 @@ void lepida_gpu_texture_write(LepidaGpuTexture texture, int level, int layer, in
                               const uint8_t *pixels);
 // Makes shaders sample only the first mip levels.
 void lepida_gpu_texture_limit_levels(LepidaGpuTexture texture, int levels);
+// Switches a LEPIDA_GPU_COMPARE texture between comparing depths and giving them to texelFetch.
+void lepida_gpu_texture_compare(LepidaGpuTexture texture, bool compares);
 // Fills a square in a layer of a depth texture from a buffer of floats. Hardware drivers may do
 // this on the CPU.
 void lepida_gpu_texture_copy(LepidaGpuTexture texture, int layer, int size,

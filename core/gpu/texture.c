@@ -9,6 +9,7 @@ static const struct {
     [LEPIDA_GPU_SRGB8_ALPHA8] = {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE},
     [LEPIDA_GPU_RGBA16F] = {GL_RGBA16F, GL_RGBA, GL_FLOAT},
     [LEPIDA_GPU_RGBA32F] = {GL_RGBA32F, GL_RGBA, GL_FLOAT},
+    [LEPIDA_GPU_R32F] = {GL_R32F, GL_RED, GL_FLOAT},
     [LEPIDA_GPU_DEPTH16] = {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, GL_FLOAT},
     [LEPIDA_GPU_DEPTH24] = {GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_FLOAT},
     [LEPIDA_GPU_DEPTH32] = {GL_DEPTH_COMPONENT32, GL_DEPTH_COMPONENT, GL_FLOAT},
@@ -95,6 +96,12 @@ void lepida_gpu_texture_write(LepidaGpuTexture texture, int level, int layer, in
 void lepida_gpu_texture_limit_levels(LepidaGpuTexture texture, int levels) {
   lepida_gpu_texture_bind(texture, 0);
   glTexParameteri(texture.target, GL_TEXTURE_MAX_LEVEL, levels - 1);
+}
+
+void lepida_gpu_texture_compare(LepidaGpuTexture texture, bool compares) {
+  lepida_gpu_texture_bind(texture, 0);
+  glTexParameteri(texture.target, GL_TEXTURE_COMPARE_MODE,
+                  compares ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
 }
 
 void lepida_gpu_texture_copy(LepidaGpuTexture texture, int layer, int size,

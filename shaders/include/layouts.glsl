@@ -4,6 +4,7 @@
 
 #define LEPIDA_MAX_SUNS 4
 #define LEPIDA_MAX_SHADOW_MAPS 4
+#define LEPIDA_SHADOW_PYRAMID_CELL 4
 #define LEPIDA_MAX_POINT_LIGHTS 32
 #define LEPIDA_MAX_SAMPLES 32
 #define LEPIDA_SPLAT_GROUP_SIZE 256
@@ -42,6 +43,7 @@ struct PointLightUniforms {
 struct ShadowUniforms {
   mat4 world_to_map;
   float texel_size, sun, near, far; // the map serves from near to far in front of the camera
+  vec3 padding; float max_penumbra;
 };
 
 struct FrameUniforms {

@@ -104,12 +104,12 @@ static float cascade_distance(LepidaCascade cascade, const LepidaCameraState *ca
 static void fit_shadow(LepidaFrame *frame, int map, const LepidaShadowBounds *bounds) {
   LepidaLighting *lighting = &frame->lighting;
   const LepidaCascade cascade = lighting->shadows[map];
-  const vec3s to_light = glms_vec3(lighting->uniforms.suns[cascade.sun].to_light);
   const float far = cascade_distance(cascade, &frame->camera, bounds->casters);
   LepidaView camera = frame->views[0];
   camera.planes[LEPIDA_FAR_PLANE].w -= fmaxf(frame->camera.far - far, 0);
   LepidaView *view = &frame->views[frame->view_count++];
-  *view = lepida_shadow_fit(bounds, &camera, glms_vec3_negate(to_light), cascade.size);
+  *view = lepida_shadow_fit(bounds, &camera, lighting->uniforms.suns[cascade.sun].to_light,
+                            cascade.size, &lighting->uniforms.shadows[map].max_penumbra);
 
   const float scale = 0.5F * (float)cascade.size / (float)lighting->max_shadow_size;
   const vec3s half = {{scale, scale, 0.5F}};

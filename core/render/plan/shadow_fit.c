@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-  FILTER_TEXELS = 4, // the reach of the bias and PCF in shaders/include/shadows.glsl
+  FILTER_TEXELS = 4, // the reach of the bias and PCF in shaders/include/shadow_filter.glsl
   SIZES_PER_OCTAVE = 8,
 };
 
@@ -92,8 +92,24 @@ static void add_swept_planes(LepidaView *view, const LepidaView *camera, vec3s d
   }
 }
 
+// A caster beside the visible receivers still covers some of the sun's disc. To keep the map's
+// resolution, it takes in those within half the receivers' width at most.
+static float penumbra_margin(LepidaBox casters, LepidaBox receivers, float tangent) {
+  if (lepida_box_is_empty(casters) || lepida_box_is_empty(receivers)) {
+    return 0;
+  }
+  const vec3s sides = glms_vec3_sub(receivers.max, receivers.min);
+  return fminf(fmaxf(casters.max.z - receivers.min.z, 0) * tangent, fmaxf(sides.x, sides.y) / 2);
+}
+
+static LepidaBox widen(LepidaBox box, float margin) {
+  const vec3s sideways = {{margin, margin, 0}};
+  return (LepidaBox){glms_vec3_sub(box.min, sideways), glms_vec3_add(box.max, sideways)};
+}
+
 LepidaView lepida_shadow_fit(const LepidaShadowBounds *bounds, const LepidaView *camera,
-                             vec3s direction, int size) {
+                             vec4s to_sun, int size, float *max_penumbra) {
+  const vec3s direction = glms_vec3_negate(glms_vec3(to_sun));
   // Scenes tend to be aligned with the world's axes, so an aligned map wastes the least area.
   const vec3s up = fabsf(direction.y) > 0.7F ? (vec3s){{0, 0, -1}} : (vec3s){{0, 1, 0}};
   const mat4s to_light =
@@ -101,9 +117,13 @@ LepidaView lepida_shadow_fit(const LepidaShadowBounds *bounds, const LepidaView 
   const LepidaBox receivers = bound_visible_part(bounds->receivers, camera, to_light);
   const LepidaBox floor = bound_visible_part(bounds->floor, camera, to_light);
   const LepidaBox casters = lepida_box_transformed(bounds->casters, to_light);
-  LepidaBox region = lepida_box_union(
-      overlap(casters, bounds->floor_receives ? lepida_box_union(receivers, floor) : receivers),
-      overlap(lepida_box_transformed(bounds->floor, to_light), receivers));
+  const LepidaBox whole_floor = lepida_box_transformed(bounds->floor, to_light);
+  const LepidaBox all = bounds->floor_receives ? lepida_box_union(receivers, floor) : receivers;
+  const float under_casters = penumbra_margin(casters, all, to_sun.w);
+  const float under_floor = penumbra_margin(whole_floor, receivers, to_sun.w);
+  *max_penumbra = fmaxf(under_casters, under_floor);
+  LepidaBox region = lepida_box_union(overlap(casters, widen(all, *max_penumbra)),
+                                      overlap(whole_floor, widen(receivers, under_floor)));
   if (lepida_box_is_empty(region)) {
     return (LepidaView){.view_projection = glms_mat4_identity(),
                         .plane_count = 1,
@@ -132,6 +152,14 @@ LepidaView lepida_shadow_fit(const LepidaShadowBounds *bounds, const LepidaView 
   for (int i = 0; i < view.plane_count; i++) {
     view.planes[i] = glms_mat4_mulv(glms_mat4_transpose(to_light), view.planes[i]);
   }
-  add_swept_planes(&view, camera, direction, margin);
+  add_swept_planes(&view, camera, direction, margin + *max_penumbra);
   return view;
+}
+
+bool lepida_shadows_are_soft(const LepidaLighting *lighting) {
+  bool are_soft = false;
+  for (int sun = 0; sun < lighting->shadowing_suns; sun++) {
+    are_soft |= lighting->uniforms.suns[sun].to_light.w > 0;
+  }
+  return are_soft;
 }

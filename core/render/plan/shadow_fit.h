@@ -1,6 +1,7 @@
 // Fits a sun's shadow map to the region in which a caster can shadow something in view.
 #pragma once
 
+#include "render/plan/lighting.h"
 #include "render/plan/view.h"
 
 // Boxes in world space.
@@ -12,5 +13,10 @@ typedef struct LepidaShadowBounds {
 } LepidaShadowBounds;
 
 // Returns the view of a map of `size` texels a side. If no shadow can show, it culls everything.
+// - `to_sun` is the sun's `to_light` uniform.
+// - `max_penumbra` gets the radius of the widest penumbra for which the map has all the casters.
 LepidaView lepida_shadow_fit(const LepidaShadowBounds *bounds, const LepidaView *camera,
-                             vec3s direction, int size);
+                             vec4s to_sun, int size, float *max_penumbra);
+
+// Returns whether a sun that casts shadows has an angle.
+bool lepida_shadows_are_soft(const LepidaLighting *lighting);

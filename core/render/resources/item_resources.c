@@ -1,6 +1,7 @@
 #include "render/resources/item_resources.h"
 
 #include "particles/appearance/flipbook.h"
+#include "render/plan/shadow_fit.h"
 #include "render/resources/texture_cache.h"
 
 // The features that decide where the surface is and where it has holes. Shadows need no others.
@@ -68,6 +69,7 @@ static LepidaFeatures color_features(const LepidaFrame *frame, const LepidaDrawI
     features.SUNS = lighting->sun_count;
     features.POINT_LIGHTS = lighting->point_light_count;
     features.SHADOW_MAPS = receives ? lighting->shadow_count : 0;
+    features.SOFT_SHADOWS = receives && lepida_shadows_are_soft(lighting);
     features.CASCADES = lighting->has_cascades;
   }
   return features;

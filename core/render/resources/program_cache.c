@@ -52,6 +52,7 @@ static void assign_texture_units(LepidaGpuProgram gpu) {
   lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "emissive_texture"), LEPIDA_UNIT_EMISSIVE);
   lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "opaque_depths"), LEPIDA_UNIT_SCREEN);
   lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "shadow_maps"), LEPIDA_UNIT_SHADOWS);
+  lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "shadow_pyramid"), LEPIDA_UNIT_SHADOW_DEPTHS);
 }
 
 static void delete_gpu_objects(LepidaCacheEntry *entry) {
