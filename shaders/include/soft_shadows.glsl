@@ -9,7 +9,7 @@ const float PCF_RADIUS = 1.4;
 const float MIN_TAPS = 8.0, MAX_TAPS = 48.0, SMALL_PARTICLE_TAPS = 4.0;
 
 // A point in a shadow map. A radius is counted in the shorter side of the map's texels.
-struct Receiver {
+struct MapPoint {
   int map;
   vec2 texel;
   // Each depth has the slope of the tangent plane, per texel, in xy.
@@ -21,26 +21,26 @@ struct Receiver {
   float curvature; // the depth by which a surface may rise above its plane, per unit of radius
 };
 
-Receiver make_receiver(int map, vec3 coordinate, vec3 normal, float tangent) {
+MapPoint make_receiver(int map, vec3 coordinate, vec3 normal, float tangent) {
   vec2 size = vec2(textureSize(shadow_maps, 0).xy), ground = ground_slope(map);
   vec3 scale = map_scale(map);
   vec2 texels = scale.xy * size;
   float density = max(texels.x, texels.y), spread = tangent * density / scale.z;
   vec3 depth = vec3(plane_slope(map, normal, 0.01) / size, coordinate.z);
   float max_radius = min(frame.shadows[map].max_penumbra * density, coordinate.z * spread);
-  return Receiver(map, coordinate.xy * size, depth,
+  return MapPoint(map, coordinate.xy * size, depth,
                   depth - vec3(ground / size, dot(ground, coordinate.xy)), texels / density, spread,
                   max_radius, 0.3 * scale.z / density);
 }
 
 // Returns the depth above which something at an offset, in texels, is not the receiver itself.
-float surface_depth(Receiver receiver, vec3 depth, vec2 offset, float radius) {
+float surface_depth(MapPoint receiver, vec3 depth, vec2 offset, float radius) {
   return depth.z + min(dot(depth.xy, offset), 0.0) - radius * receiver.curvature;
 }
 
 // Returns the radius of the penumbra of the highest caster in the pyramid's cell round a texel, and
 // 1 in y if that cannot be the receiver itself.
-vec2 penumbra_in_cell(Receiver receiver, vec2 texel, int cells, float size, float radius) {
+vec2 penumbra_in_cell(MapPoint receiver, vec2 texel, int cells, float size, float radius) {
   vec2 cell = floor(texel / size);
   float least = pyramid_depth(receiver.map, cells, ivec2(cell));
   vec2 to_corner = sign(receiver.levelled.xy) * (1.5 * size - PYRAMID_CELL);
@@ -73,7 +73,7 @@ struct Penumbras {
 };
 
 // Searches ever larger cells. Each pixel shifts them by `jitter`, so that their edges do not show.
-Penumbras search_pyramid(Receiver receiver, vec2 jitter) {
+Penumbras search_pyramid(MapPoint receiver, vec2 jitter) {
   Penumbras found = Penumbras(0.0, 0.0, 0.0);
   float size = PYRAMID_CELL, searched = 0.0;
   int cells = textureSize(shadow_pyramid, 0).x / 2;
@@ -93,7 +93,7 @@ Penumbras search_pyramid(Receiver receiver, vec2 jitter) {
 
 // A large cell gives only its highest caster. This returns the mean radius of the penumbras within
 // `radius` that are wider than `least`, or else `fallback`.
-float mean_penumbra(Receiver receiver, float radius, float least, float fallback, vec3 start) {
+float mean_penumbra(MapPoint receiver, float radius, float least, float fallback, vec3 start) {
   const int TAPS = 8;
   int cells = textureSize(shadow_pyramid, 0).x / 2;
   vec2 sum = 0.01 * vec2(fallback, 1.0), direction = start.xy;
@@ -109,7 +109,7 @@ float mean_penumbra(Receiver receiver, float radius, float least, float fallback
 
 // Returns the fraction of a disc round the receiver that is lit. If `least` is above 0, only the
 // casters count whose penumbras are wider than that, and about wide enough to reach the receiver.
-float filter_disc(Receiver receiver, float radius, float least, float taps, vec3 start) {
+float filter_disc(MapPoint receiver, float radius, float least, float taps, vec3 start) {
   vec2 texel_to_uv = 1.0 / vec2(textureSize(shadow_maps, 0).xy), direction = start.xy;
   float depth_per_radius = 1.0 / max(receiver.spread, 1e-9), lit = 0.0;
   // A steep receiver's plane must not pass above the caster.
@@ -134,7 +134,7 @@ float tap_count(float radius, bool use_pcf) {
 // Casters that are much higher than the closest one have a filter of their own, so that a sharp
 // shadow can lie in a soft one.
 float soft_shadow(int map, vec3 coordinate, vec3 normal, float tangent, bool use_pcf) {
-  Receiver receiver = make_receiver(map, coordinate, normal, tangent);
+  MapPoint receiver = make_receiver(map, coordinate, normal, tangent);
   vec3 start = spiral_start();
   Penumbras found = search_pyramid(receiver, start.xy * sqrt(start.z));
   float radius = found.closest, searched = radius > 0.0 ? radius : found.hidden;
