@@ -55,7 +55,7 @@ struct FrameUniforms {
   vec3 ray_per_y; float center_y;
   vec4 sky_zenith, sky_horizon, sky_ground, sky_halo;
   vec3 fog_color; float fog_uses_sky;
-  float subframes, padding, fog_start, fog_halvings_per_unit;
+  float unused, padding, fog_start, fog_halvings_per_unit;
   vec4 sample_offsets[LEPIDA_MAX_SAMPLES]; // from the pixel's centre
   SunUniforms suns[LEPIDA_MAX_SUNS];
   ShadowUniforms shadows[LEPIDA_MAX_SHADOW_MAPS];

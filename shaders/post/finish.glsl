@@ -74,5 +74,5 @@ vec4 finish_filtered(Pixel p) {
 // Jimenez's interleaved gradient noise.
 float dither(Pixel p) {
   float noise = fract(52.9829189 * fract(dot(vec2(p.texel), vec2(0.06711056, 0.00583715))));
-  return POST && !FLOAT_OUTPUT ? (noise - 0.5) * (0.94 / 255.0) : 0.0;
+  return HDR && !FLOAT_OUTPUT ? (noise - 0.5) * (0.94 / 255.0) * grading.w : 0.0;
 }

@@ -76,6 +76,9 @@ static LepidaScreenDraw from_light(const LepidaPassContext *context, LepidaScree
   screen->features.BLOOM = screen->bloom.name != 0;
   screen->features.TONE_MAPPING = post->is_on ? post->tone_mapping : LEPIDA_TONE_MAPPING_NONE;
   screen->features.FLOAT_OUTPUT = context->frame->setup.has_float_output;
+  // In an HDR frame the sky cannot dither itself.
+  const bool dithers = post->is_on || (context->frame->lighting.has_sky &&
+                                       !context->frame->setup.options.transparent);
   const LepidaTarget *target = &context->resources->target;
   return (LepidaScreenDraw){
       shader, output,
@@ -85,7 +88,7 @@ static LepidaScreenDraw from_light(const LepidaPassContext *context, LepidaScree
                  {"bloom", screen->bloom}},
       .uniforms = {{"viewport", {{output.x, output.y, output.width, output.height}}},
                    {"gain", glms_vec4(post->gain, post->bloom)},
-                   {"grading", {{post->contrast, post->saturation, post->vignette}}}}};
+                   {"grading", {{post->contrast, post->saturation, post->vignette, dithers}}}}};
 }
 
 static bool needs_tone_mapping(const LepidaPassContext *context) {

@@ -12,7 +12,6 @@ static void set_camera_uniforms(LepidaFrame *frame) {
   uniforms->is_orthographic = camera->ortho_height > 0;
   uniforms->near = camera->near;
   uniforms->far = camera->far;
-  uniforms->subframes = (float)setup->options.subframes;
   uniforms->target_height = (float)setup->height;
   // An orthographic camera sees the sky as a perspective one with its `fov` would.
   const float pixel = 2 * tanf(glm_rad(camera->fov) / 2) / (float)setup->height;

@@ -23,6 +23,13 @@ local function shown(light, options)
   return pictures.at(pictures.draw(scene, 8), 0, 0)
 end
 
+local function blurred(scene)
+  local folder <close> = support.folder()
+  local output = folder.path .. "/a.png"
+  lepida.render { scene = scene, output = output, width = 64, height = 64, motion_blur = 2 }
+  return lepida.texture.load(output)
+end
+
 local function encoded(light)
   local pixel = { [4] = 255 }
   for i = 1, 3 do
@@ -160,6 +167,13 @@ describe("dithering", function()
     near(100.3, pictures.sum(image, function(r) return r end) / 64 ^ 2, 0.08)
     assert.equal(0, pictures.sum(image, function(_, g, _, a) return g > 0 or a < 255 end))
   end)
+
+  it("hides the bands of a sky under motion blur without post", function()
+    local color = { 100.3 / 255, 0, 0 }
+    local sky = lepida.sky { zenith = color, horizon = color, ground = color, halo = 0 }
+    local image = blurred(pictures.stage { sky = sky })
+    near(100.3, pictures.sum(image, function(r) return r end) / 64 ^ 2, 0.08)
+  end)
 end)
 
 describe("a bright edge", function()
@@ -167,13 +181,6 @@ describe("a bright edge", function()
     local square = pictures.object({ shading = "unlit", brightness = brightness },
       { rotation = { 0, 10, 0 } })
     return pictures.stage(pictures.with({ square, background = "#000000" }, options))
-  end
-
-  local function blurred(scene)
-    local folder <close> = support.folder()
-    local output = folder.path .. "/a.png"
-    lepida.render { scene = scene, output = output, width = 64, height = 64, motion_blur = 2 }
-    return lepida.texture.load(output)
   end
 
   local smooth = pictures.draw(scene_of(1), 64, 4)

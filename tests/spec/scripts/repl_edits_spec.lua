@@ -49,6 +49,13 @@ scene:find("swarm").material.effects[1].speed = 2
 ]])
   end)
 
+  it("gives the same picture after post is added and tuned", function()
+    round_trip [[
+scene.post = lepida.post { tone_mapping = "agx" }
+scene.post.exposure = lepida.curve { { 0, 0 }, { 2, 1 } }
+]]
+  end)
+
   it("gives the same scene for curves, gradients, ranges and choices", function()
     round_trip [[
 local s = scene:find "swarm"
