@@ -6,7 +6,6 @@
 
 // A disc of this radius, in texels, blurs as much as `pcf` does.
 const float PCF_RADIUS = 1.4;
-const float MIN_TAPS = 8.0, MAX_TAPS = 48.0, SMALL_PARTICLE_TAPS = 4.0;
 
 // A point in a shadow map. A radius is counted in the shorter side of the map's texels.
 struct MapPoint {
@@ -49,19 +48,20 @@ vec2 penumbra_in_cell(MapPoint receiver, vec2 texel, int cells, float size, floa
               least < surface_depth(receiver, receiver.levelled, highest, radius));
 }
 
-// The taps lie on Vogel's spiral, which each pixel turns by its own angle. Small particles do not
-// turn it, or they would flicker.
+// The taps lie on Vogel's spiral, which each pixel turns by its own angle. For small particles it
+// turns slowly across the map, or they would flicker.
 const mat2 GOLDEN_TURN = mat2(-0.7373688, 0.6754903, -0.6754903, -0.7373688);
 
 // Returns the first tap's direction, and an offset from 0 to 1 along the spiral.
-vec3 spiral_start() {
+vec3 spiral_start(vec2 texel) {
 #if FRAGMENT_STAGE
   // Jimenez's interleaved gradient noise, and Roberts's R2 sequence.
   float ramp = fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715)));
   float angle = 6.2831853 * fract(52.982919 * ramp);
   return vec3(cos(angle), sin(angle), fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))));
 #else
-  return vec3(0.8, 0.6, 0.5);
+  float angle = dot(texel, vec2(0.03, 0.05));
+  return vec3(cos(angle), sin(angle), 0.5);
 #endif
 }
 
@@ -127,7 +127,7 @@ float filter_disc(MapPoint receiver, float radius, float least, float taps, vec3
 }
 
 float tap_count(float radius, bool use_pcf) {
-  return use_pcf ? clamp(ceil(2.0 * radius), MIN_TAPS, MAX_TAPS) : SMALL_PARTICLE_TAPS;
+  return use_pcf ? clamp(ceil(2.0 * radius), 8.0, 48.0) : clamp(ceil(radius), 4.0, 12.0);
 }
 
 // Returns the fraction of a sun's disc that is visible. `tangent` is that of its angular radius.
@@ -135,7 +135,7 @@ float tap_count(float radius, bool use_pcf) {
 // shadow can lie in a soft one.
 float soft_shadow(int map, vec3 coordinate, vec3 normal, float tangent, bool use_pcf) {
   MapPoint receiver = make_receiver(map, coordinate, normal, tangent);
-  vec3 start = spiral_start();
+  vec3 start = spiral_start(receiver.texel);
   Penumbras found = search_pyramid(receiver, start.xy * sqrt(start.z));
   float radius = found.closest, searched = radius > 0.0 ? radius : found.hidden;
   if (use_pcf && searched > 2.0 * PYRAMID_CELL) {
