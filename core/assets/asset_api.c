@@ -47,6 +47,9 @@ void *lepida_asset_generate(const LepidaRecord *options, LepidaError *error) {
     return lepida_glow_paint(lepida_record_integer(options, GLOW_SIZE),
                              lepida_record_number(options, SHARPNESS, 0), error);
   }
+  if (lepida_record_schema(options) == lepida_butterfly_mesh_schemas[0]) {
+    return lepida_butterfly_mesh(options, error);
+  }
   const LepidaPrimitive primitive = lepida_primitive_from_options(options);
   return lepida_primitive_generate(&primitive, error);
 }

@@ -1,6 +1,7 @@
 // What a binding calls to construct meshes and textures from options or from the host's data.
 #pragma once
 
+#include "assets/butterfly/model.h"
 #include "assets/image/texture.h"
 #include "assets/mesh/primitives.h"
 

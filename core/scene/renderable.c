@@ -1,5 +1,6 @@
 #include "scene/renderable.h"
 
+#include "assets/butterfly/model.h"
 #include "particles/appearance/trail.h"
 #include "particles/behaviors/behavior_outputs.h"
 #include "particles/shapes/region.h"
@@ -77,8 +78,10 @@ static bool describe_mesh(LepidaRenderable *renderable, size_t index, LepidaErro
   set_material(renderable, renderable->material);
   renderable->detail = lepida_record_integer(renderable->node, LEPIDA_OBJECT_DETAIL);
   renderable->variant = index - has_trails(renderable->entry);
+  const LepidaValue *meshes = &renderable->node->values[LEPIDA_OBJECT_MESH];
   renderable->mesh =
-      lepida_value_asset(&renderable->node->values[LEPIDA_OBJECT_MESH], renderable->variant);
+      lepida_butterfly_or_card(lepida_value_asset(meshes, renderable->variant), renderable->variant,
+                               lepida_value_asset_count(meshes), &renderable->textures);
   // Editing a material does not revalidate the nodes that use it.
   return lepida_object_check(renderable->node, error);
 }

@@ -151,6 +151,7 @@ void lepida_lua_open_meshes(lua_State *L) {
   lua_pushcfunction(L, from_lists);
   lepida_lua_export(L, "mesh.new");
   lepida_lua_export_schemas(L, lepida_primitive_schemas, generate);
+  lepida_lua_export_schemas(L, lepida_butterfly_mesh_schemas, generate);
   lepida_lua_export_schemas(L, lepida_texture_schemas, generate);
   lepida_lua_list_schema(L, &lepida_mesh_transform_schema);
 }

@@ -20,6 +20,7 @@
 #define LEPIDA_LOCATION_UV_SLOPES 5
 #define LEPIDA_LOCATION_NORMAL_SLOPES 6
 #define LEPIDA_LOCATION_COPY 7
+#define LEPIDA_LOCATION_PART 8
 
 // The first texels of an instance. Its effects' inputs follow, and then the points of its trail:
 // see core/render/shading/instance_layout.h.

@@ -1,5 +1,6 @@
 // Lambert and Phong shading under suns and point lights.
 #include "include/atmosphere"
+#include "include/parts"
 #include "include/shadows"
 
 uniform vec3 material_ambient, material_specular;
@@ -12,7 +13,7 @@ struct Light {
 
 void add_light(inout Light sum, vec3 normal, vec3 to_eye, vec3 to_light, Light light, float scale) {
   float facing = dot(normal, to_light);
-  float transmitted = TRANSLUCENT ? -facing * translucency : 0.0;
+  float transmitted = TRANSLUCENT ? -facing * part_translucency(translucency) : 0.0;
   sum.diffuse += light.diffuse * scale * max(facing, transmitted);
   if (PHONG) {
     float alignment = max(dot(reflect(-to_light, normal), to_eye), 1e-30);

@@ -1,5 +1,6 @@
 // The material's colour and texture, and the types and inputs of its effects.
 #include "include/instance"
+#include "include/parts"
 
 // The argument of an effect's `deform`, in the mesh's own space.
 struct Vertex {

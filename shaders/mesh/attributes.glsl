@@ -11,6 +11,7 @@ layout(location = LEPIDA_LOCATION_TANGENT) in vec3 mesh_tangent;
 layout(location = LEPIDA_LOCATION_UV_SLOPES) in vec4 mesh_uv_slopes;
 layout(location = LEPIDA_LOCATION_NORMAL_SLOPES) in vec4 mesh_normal_slopes;
 layout(location = LEPIDA_LOCATION_COPY) in int mesh_copy;
+layout(location = LEPIDA_LOCATION_PART) in float mesh_part_number;
 
 uniform int copies;
 
@@ -21,5 +22,5 @@ int instance_index() {
 RestVertex read_vertex() {
   vec4 color = VERTEX_COLORS ? decode_color(mesh_color) : vec4(1.0);
   return RestVertex(mesh_position, mesh_normal, mesh_uv, color, mesh_tangent, mesh_uv_slopes,
-                    CURVED ? mesh_normal_slopes : vec4(0.0));
+                    CURVED ? mesh_normal_slopes : vec4(0.0), BUTTERFLY ? mesh_part_number : 0.0);
 }

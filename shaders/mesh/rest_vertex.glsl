@@ -5,4 +5,5 @@ struct RestVertex {
   vec4 color;
   vec3 tangent;
   vec4 uv_slopes, normal_slopes;
+  float part;
 };

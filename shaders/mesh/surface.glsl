@@ -74,6 +74,7 @@ int cutout_coverage(float alpha) {
     float sampled = TEXTURED && !FRAGMENT_HOOKS
                         ? sample_texture(uv, SAMPLE_LOD_BIAS).a * surface_tint.a
                         : alpha + dot(slope, offset);
+    sampled = is_body() ? alpha : sampled;
     mask |= sampled < cutoff ? 0 : 1 << i;
   }
   return mask;
@@ -81,6 +82,8 @@ int cutout_coverage(float alpha) {
 
 Surface evaluate_surface() {
   vec4 texel = TEXTURED ? sample_texture(surface_uv, 0.0) : vec4(1.0);
+  mesh_part = surface_part;
+  texel = is_body() ? vec4(1.0) : texel;
   vec3 normal = normalize_or_zero(world_normal);
   bool flips = FLIP_BACKS && !gl_FrontFacing;
   Surface s = Surface(texel * surface_tint, surface_uv, flips ? -normal : normal, world_position);

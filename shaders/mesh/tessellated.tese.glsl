@@ -23,6 +23,6 @@ void main() {
   vec3 tangent = LERP(tangent);
   tangent = normalize_or(tangent - normal * dot(normal, tangent), corners[0].rest.tangent);
   RestVertex rest = RestVertex(position, normal, uv, LERP(color), tangent,
-                               LERP(uv_slopes), LERP(normal_slopes));
+                               LERP(uv_slopes), LERP(normal_slopes), corners[0].rest.part);
   transform_vertex(rest, corners[0].index);
 }

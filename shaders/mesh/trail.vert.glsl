@@ -129,5 +129,6 @@ void main() {
   surface_tint.a *= BLENDED ? width / max(drawn, 1e-20) : 1.0;
   surface_layer_and_frame = fetch_layer_and_frame(index);
   surface_instance = index;
+  surface_part = PART_WHOLE;
   gl_Position = view_projection * vec4(world_position, 1.0);
 }

@@ -29,6 +29,7 @@ vec3 deformed_normal(RestVertex rest, vec3 position) {
 void transform_vertex(RestVertex rest, int index) {
   Instance instance = fetch_instance(index);
   Vertex vertex = Vertex(rest.position, rest.normal, rest.uv, rest.color);
+  mesh_part = surface_part = int(rest.part);
   load_inputs(index);
   deform_all(vertex);
 

@@ -5,4 +5,4 @@ VARYING vec3 rest_position; // in world space, without the effects
 VARYING vec2 surface_uv;
 VARYING vec4 surface_tint;
 flat VARYING vec2 surface_layer_and_frame;
-flat VARYING int surface_instance;
+flat VARYING int surface_instance, surface_part;

@@ -1,5 +1,6 @@
 #include "assets/lod/lod_chain.h"
 
+#include "assets/butterfly/model.h"
 #include "assets/lod/lod_error.h"
 #include "assets/mesh/primitives.h"
 #include "assets/mesh/subdivide.h"
@@ -255,11 +256,44 @@ static bool plan_mesh(const LepidaMesh *mesh, const LepidaCreases *creases, bool
   return ok;
 }
 
+// A butterfly's levels differ in which parts they have. Each is given the edge and the error that,
+// by default, end its use at a certain wingspan on screen.
+static bool plan_butterfly(const LepidaMesh *mesh, const LepidaCreases *creases, bool with_lods,
+                           LepidaLodChain *chain, LepidaError *error) {
+  static const float PIXELS[LEPIDA_BUTTERFLY_LEVELS + 1] = {40, 80, 170, 340, 680, 1360};
+  const float span = lepida_transform_max_scale(mesh->primitive.transform);
+  const int base = mesh->primitive.segments[0];
+  if (with_lods && !lepida_lod_chain_plan(mesh->card, creases, true, chain, error)) {
+    return false;
+  }
+  int cards = 0;
+  for (bool is_enough = false; !is_enough && cards < LEPIDA_MIN(chain->count, 8); cards++) {
+    chain->levels[cards].geometric_error = span / 4 / PIXELS[0];
+    is_enough = chain->levels[cards].edge <= 10 * span / PIXELS[0];
+  }
+  chain->count = cards;
+  for (int level = 1; level <= LEPIDA_BUTTERFLY_LEVELS; level++) {
+    chain->base = level == base ? chain->count : chain->base;
+    if (with_lods || level == base) {
+      chain->levels[chain->count++] =
+          (LepidaLod){lepida_butterfly_triangle_count(mesh, level), 10 * span / PIXELS[level],
+                      span / 4 / PIXELS[level], .model_level = level};
+    }
+  }
+  LepidaMesh *split = lepida_lod_base_mesh(mesh, creases, error);
+  chain->levels[chain->base].triangle_count = split ? split->triangle_count : 0;
+  lepida_release(split);
+  return split != NULL;
+}
+
 bool lepida_lod_chain_plan(const LepidaMesh *mesh, const LepidaCreases *creases, bool with_lods,
                            LepidaLodChain *chain, LepidaError *error) {
   *chain = (LepidaLodChain){0};
   if (mesh->primitive.kind == LEPIDA_PRIMITIVE_NONE) {
     return plan_mesh(mesh, creases, with_lods, chain, error);
+  }
+  if (mesh->primitive.kind == LEPIDA_PRIMITIVE_BUTTERFLY) {
+    return plan_butterfly(mesh, creases, with_lods, chain, error);
   }
   if (with_lods) {
     plan_grids(mesh, creases, chain);
@@ -275,6 +309,13 @@ bool lepida_lod_chain_plan(const LepidaMesh *mesh, const LepidaCreases *creases,
 
 LepidaMesh *lepida_lod_build(const LepidaMesh *mesh, const LepidaLod *level,
                              const LepidaCreases *creases, LepidaError *error) {
+  if (level->model_level > 0) {
+    // No wing of the model crosses the middle, so only the base mesh, which others read, is split.
+    return level->model_level == mesh->primitive.segments[0]
+               ? lepida_lod_base_mesh(mesh, creases, error)
+               : lepida_butterfly_level(mesh, level->model_level, error);
+  }
+  mesh = mesh->card ? mesh->card : mesh;
   const LepidaPrimitive grid = with_segments(mesh, level->segments);
   const bool is_new_grid = memcmp(level->segments, mesh->primitive.segments, sizeof grid.segments);
   LepidaMesh *built = is_new_grid ? lepida_primitive_generate(&grid, error) : lepida_retain(mesh);

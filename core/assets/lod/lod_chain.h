@@ -6,12 +6,14 @@
 enum { LEPIDA_MAX_LODS = 24 };
 
 // One level: its measurements, and how to build it. A primitive is regenerated with another grid.
+// A butterfly is regenerated too, and its coarsest levels are those of its card.
 // Any other mesh is subdivided for finer levels and simplified for coarser ones.
 typedef struct LepidaLod {
   size_t triangle_count; // after splitting at creases; an upper bound for a primitive
   float edge;            // length of the longest edge, in the mesh's units
   float geometric_error; // greatest distance from the exact surface
   int segments[2];       // of a primitive's grid
+  int model_level;       // of a butterfly; 0 if the level is a grid of its card
   int subdivisions;      // 0 unless the level is finer than the base mesh
   struct {
     size_t target; // triangle count; 0 unless the level is coarser than the base mesh

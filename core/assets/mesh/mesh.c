@@ -10,6 +10,8 @@ static void destroy(LepidaResource *resource) {
   LepidaMesh *mesh = (LepidaMesh *)resource;
   lepida_free(mesh->vertices);
   lepida_free(mesh->indices);
+  lepida_release(mesh->anatomy);
+  lepida_release(mesh->card);
 }
 
 bool lepida_mesh_check_size(size_t vertex_count, size_t triangle_count, LepidaError *error) {
@@ -129,7 +131,7 @@ static bool find_wing_axes(LepidaMesh *mesh, LepidaError *error) {
   if (by_position) {
     mesh->wing_axes = (LepidaWingAxes){coordinate_along(mesh->bounds, up == 0 ? 2 : 0, -1),
                                        coordinate_along(mesh->bounds, up == 1 ? 2 : 1, 1),
-                                       {{up == 0, up == 1, up == 2, 1}}};
+                                       {{up == 0, up == 1, up == 2, mesh->card ? 2 : 1}}};
   }
   return true;
 }
@@ -151,6 +153,10 @@ bool lepida_mesh_finish(LepidaMesh *mesh, LepidaError *error) {
     for (int channel = 0; channel < 4; channel++) {
       mesh->has_colors |= vertex->color[channel] != 1;
     }
+  }
+  if (mesh->card) {
+    mesh->bounds = lepida_box_union(mesh->bounds, mesh->card->bounds);
+    mesh->radius = fmaxf(mesh->radius, mesh->card->radius);
   }
   if (!isfinite(mesh->radius)) {
     return lepida_fail(error, "a vertex lies too far from the origin for single precision");
@@ -203,7 +209,9 @@ LepidaMesh *lepida_mesh_transformed(const LepidaMesh *mesh, mat4s transform, Lep
   }
   copy->primitive = mesh->primitive;
   copy->primitive.transform = glms_mat4_mul(transform, mesh->primitive.transform);
-  return lepida_mesh_finish_or_release(copy, true, error);
+  copy->anatomy = lepida_retain(mesh->anatomy);
+  copy->card = mesh->card ? lepida_mesh_transformed(mesh->card, transform, error) : NULL;
+  return lepida_mesh_finish_or_release(copy, !mesh->card || copy->card, error);
 }
 
 LepidaVertex lepida_vertex_lerp(const LepidaVertex *a, const LepidaVertex *b, float t) {
@@ -211,6 +219,7 @@ LepidaVertex lepida_vertex_lerp(const LepidaVertex *a, const LepidaVertex *b, fl
       .position = glms_vec3_lerp(a->position, b->position, t),
       .normal = lepida_normalize_or(glms_vec3_lerp(a->normal, b->normal, t), a->normal),
       .uv = glms_vec2_lerp(a->uv, b->uv, t),
+      .part = a->part,
   };
   for (int channel = 0; channel < 4; channel++) {
     vertex.color[channel] = glm_lerp(a->color[channel], b->color[channel], t);

@@ -7,11 +7,31 @@
 
 enum { LEPIDA_MAX_TRIANGLES = 1 << 25, LEPIDA_MAX_VERTICES = 1 << 26 };
 
+// The parts of a butterfly's model, which move and are shaded in their own ways. Any other mesh is
+// one whole. shaders/include/parts.glsl has the same numbers.
+typedef enum LepidaPart {
+  LEPIDA_PART_WHOLE,
+  LEPIDA_PART_FOREWING,
+  LEPIDA_PART_HINDWING,
+  LEPIDA_PART_SCALES, // this and the rest are the body
+  LEPIDA_PART_FUR,
+  LEPIDA_PART_EYE,
+  LEPIDA_PART_CUTICLE,
+  LEPIDA_PART_LEG,
+} LepidaPart;
+
+// How a butterfly's model stands, in wingspans. The wings effect raises it, and pitches it by the
+// angle with this sine. Its feet are then below its origin by a perch's default `height`.
+#define LEPIDA_STANDING_LIFT 0.062F
+#define LEPIDA_STANDING_PITCH 0.17F
+#define LEPIDA_PERCH_CLEARANCE 0.04F
+
 typedef struct LepidaVertex {
   vec3s position;
   vec3s normal;
   vec2s uv;       // v is 0 at the bottom of the image
   float color[4]; // sRGB
+  float part;     // a LepidaPart
 } LepidaVertex;
 
 #define LEPIDA_DEFAULT_VERTEX ((LepidaVertex){.color = {1, 1, 1, 1}})
@@ -22,13 +42,14 @@ typedef enum LepidaPrimitiveKind {
   LEPIDA_PRIMITIVE_BOX,
   LEPIDA_PRIMITIVE_SPHERE,
   LEPIDA_PRIMITIVE_TORUS,
+  LEPIDA_PRIMITIVE_BUTTERFLY, // not a grid: see assets/butterfly/model.h
 } LepidaPrimitiveKind;
 
 // The parameters of a generated mesh, kept so that LOD can regenerate it at another resolution.
 typedef struct LepidaPrimitive {
   LepidaPrimitiveKind kind;
   float size[3];   // plane: width, depth; box: x, y, z; sphere: radius; torus: radius, tube radius
-  int segments[2]; // along u and v; per face for a box
+  int segments[2]; // along u and v; per face for a box; a butterfly's level
   mat4s transform;
 } LepidaPrimitive;
 
@@ -38,7 +59,7 @@ typedef struct LepidaPrimitive {
 // The uniform `wing_axes` has this layout. It is all zero for any other mesh.
 typedef struct LepidaWingAxes {
   vec4s u, v; // each coordinate is a dot product with (position, 1)
-  vec4s up;   // w is 1
+  vec4s up;   // w is 1, or 2 for a butterfly's model
 } LepidaWingAxes;
 
 static inline float lepida_wing_coordinate(vec4s axis, vec3s position) {
@@ -51,6 +72,10 @@ typedef struct LepidaMesh {
   LepidaVertex *vertices;
   uint32_t *indices; // three per triangle, counter-clockwise seen from the front
   LepidaPrimitive primitive;
+
+  // Only a butterfly's model has these. Its card is the plane that stands in for it at a distance.
+  const struct LepidaAnatomy *anatomy;
+  const struct LepidaMesh *card;
 
   // Computed by `lepida_mesh_finish`.
   LepidaBox bounds;

@@ -1,43 +1,55 @@
 #include "effects/builtin/builtin.h"
 
 enum { SPEED, STROKE, DIHEDRAL, DOWNSTROKE, LAG, TWIST, SPAN, USE_CUSTOM_DATA };
-enum { PHASE, SPEED_OFFSET, AMPLITUDE_SCALE, HOLD, HOLD_ANGLE };
+enum { PHASE, SPEED_OFFSET, AMPLITUDE_SCALE, HOLD, HOLD_ANGLE, LEG_REACH };
 enum { BEAT };
 
-// No point rotates by more than 90 degrees.
+// No point rotates by more than 90 degrees. A butterfly's model also rises as it stands.
 static double reach(const LepidaEffectInputs *inputs, const LepidaMesh *mesh) {
-  (void)inputs;
-  return 1.5 * mesh->radius;
+  return 1.5 * mesh->radius + (mesh->card ? LEPIDA_STANDING_LIFT * *inputs->uniforms[SPAN] : 0);
 }
 
-// Returns the wing's angle above horizontal, in revolutions, as it was `delay` wingbeats ago.
-static double wing_angle(const LepidaEffectInputs *inputs, double delay) {
+static bool is_butterfly(const LepidaEffectInputs *inputs) {
+  return inputs->wing_axes.up.w > 1;
+}
+
+static double held(const LepidaEffectInputs *inputs) {
+  return LEPIDA_CLAMP(*inputs->custom[HOLD], 0, 1);
+}
+
+// Returns the stroke, from -1 to 1, as it was `delay` wingbeats ago.
+static double stroke_at(const LepidaEffectInputs *inputs, double delay) {
   const double beats = (inputs->clocks[BEAT] + *inputs->custom[PHASE]) / LEPIDA_TAU - 0.25 - delay;
   const double t = beats - floor(beats);
   const double down = *inputs->uniforms[DOWNSTROKE];
-  const double phase = t < down ? t / down / 2 : 0.5 + (t - down) / (1 - down) / 2;
+  return lepida_cosine(t < down ? t / down / 2 : 0.5 + (t - down) / (1 - down) / 2);
+}
+
+// Returns the wing's angle above horizontal, in revolutions. `drop` is in degrees.
+static double wing_angle(const LepidaEffectInputs *inputs, double delay, double drop) {
   const double amplitude = *inputs->uniforms[STROKE] / 2 * *inputs->custom[AMPLITUDE_SCALE];
   const double degrees =
-      lepida_mix(*inputs->uniforms[DIHEDRAL] + amplitude * lepida_cosine(phase),
-                 *inputs->custom[HOLD_ANGLE], LEPIDA_CLAMP(*inputs->custom[HOLD], 0, 1));
+      lepida_mix(*inputs->uniforms[DIHEDRAL] + amplitude * stroke_at(inputs, delay) - drop,
+                 *inputs->custom[HOLD_ANGLE], held(inputs));
   return LEPIDA_CLAMP(degrees, -89, 89) / 360;
 }
 
-static void deform(const LepidaEffectInputs *inputs, LepidaVertex *vertex) {
+static void fold(const LepidaEffectInputs *inputs, LepidaVertex *vertex, double drop) {
   const double half_span = *inputs->uniforms[SPAN] / 2;
   const double side = vertex->position.x < 0 ? -1 : 1;
   const double x = side * vertex->position.x;
   const double curved = fmin(x, half_span);
   const double delay =
       *inputs->uniforms[TWIST] * (0.5 - lepida_wing_uv(&inputs->wing_axes, vertex).y);
-  const double root = wing_angle(inputs, delay);
+  const double root = wing_angle(inputs, delay, drop);
   const double bend =
-      (wing_angle(inputs, delay + *inputs->uniforms[LAG]) - root) * curved / half_span;
+      (wing_angle(inputs, delay + *inputs->uniforms[LAG], drop) - root) * curved / half_span;
   const double squared = bend * bend * LEPIDA_TAU * LEPIDA_TAU;
   const double chord = curved * (1 - squared / 24 * (1 - squared / 80));
   const double tangent[] = {lepida_cosine(root + bend), lepida_sine(root + bend)};
   const double height = vertex->position.y;
-  const double turned = inputs->wing_axes.up.w > 0 ? LEPIDA_CLAMP(height, -x, x) : height;
+  const bool is_thick = inputs->wing_axes.up.w > 0 && !is_butterfly(inputs);
+  const double turned = is_thick ? LEPIDA_CLAMP(height, -x, x) : height;
   const vec3s normal = vertex->normal;
   vertex->position.x = (float)(side * (chord * lepida_cosine(root + bend / 2) +
                                        (x - curved) * tangent[0] - turned * tangent[1]));
@@ -45,6 +57,59 @@ static void deform(const LepidaEffectInputs *inputs, LepidaVertex *vertex) {
                                turned * tangent[0] + (height - turned));
   vertex->normal.x = (float)(normal.x * tangent[0] - side * normal.y * tangent[1]);
   vertex->normal.y = (float)(side * normal.x * tangent[1] + normal.y * tangent[0]);
+}
+
+// A butterfly draws its wings back as it glides, and farther at rest: the forewing by 21 degrees,
+// and the hindwing by 7. The hindwing trails on the upstroke and does not rise as far. It is never
+// above the forewing, which pushes it down. A sheet that is both wings blends the two motions.
+static void move_wing(const LepidaEffectInputs *inputs, LepidaVertex *vertex, double standing) {
+  const float span = (float)*inputs->uniforms[SPAN];
+  const vec3s p = glms_vec3_divs(vertex->position, span);
+  const double hind = vertex->part == LEPIDA_PART_WHOLE ? glm_clamp_zo(0.5F - p.z / 0.3F)
+                                                        : vertex->part == LEPIDA_PART_HINDWING;
+  const double sweep = lepida_mix(0.36, 0.13, hind) * fmax(standing, 0.35 * held(inputs));
+  const double shortening = sweep * sweep / 2;
+  const double ahead = p.z - 0.04; // of the wings' roots
+  vertex->position.x +=
+      span * (float)(sweep * ahead * glm_clamp(p.x / 0.08F, -1, 1) - shortening * p.x);
+  vertex->position.z -= span * (float)(sweep * fabsf(p.x) + shortening * ahead);
+  const double trailing = 0.5 + 0.5 * stroke_at(inputs, -0.12);
+  const double stroke = *inputs->uniforms[STROKE] * fabs(*inputs->custom[AMPLITUDE_SCALE]);
+  fold(inputs, vertex, hind * 0.13 * stroke * trailing * trailing);
+}
+
+// In flight the legs are drawn up against the thorax, and the abdomen swings against the wings.
+static void move_body(const LepidaEffectInputs *inputs, LepidaVertex *vertex, double standing) {
+  const float span = (float)*inputs->uniforms[SPAN];
+  vec3s p = glms_vec3_divs(vertex->position, span);
+  if (vertex->part == LEPIDA_PART_LEG) {
+    const float below = fminf(p.y + 0.04F, 0); // the hips
+    const vec3s tucked = {{0.36F * p.x, p.y - 0.72F * below, 0.45F * p.z + 0.025F + 0.4F * below}};
+    p = glms_vec3_lerp(tucked, p, (float)standing);
+  } else {
+    const double behind = fminf(p.z, 0);
+    const double flapping =
+        LEPIDA_CLAMP(*inputs->custom[AMPLITUDE_SCALE], -1, 1) * (1 - held(inputs));
+    p.y += (float)(0.6 * behind * behind * flapping * stroke_at(inputs, 0.4));
+  }
+  vertex->position = glms_vec3_scale(p, span);
+}
+
+static vec3s pitched(vec3s v, float sine) {
+  const float cosine = sqrtf(1 - sine * sine);
+  return (vec3s){{v.x, cosine * v.y + sine * v.z, cosine * v.z - sine * v.y}};
+}
+
+static void deform(const LepidaEffectInputs *inputs, LepidaVertex *vertex) {
+  if (!is_butterfly(inputs)) {
+    fold(inputs, vertex, 0);
+    return;
+  }
+  const float standing = glm_smoothstep(0, 1, (float)*inputs->custom[LEG_REACH]);
+  (vertex->part >= LEPIDA_PART_SCALES ? move_body : move_wing)(inputs, vertex, standing);
+  vertex->position = pitched(vertex->position, LEPIDA_STANDING_PITCH * standing);
+  vertex->position.y += LEPIDA_STANDING_LIFT * (float)*inputs->uniforms[SPAN] * standing;
+  vertex->normal = pitched(vertex->normal, LEPIDA_STANDING_PITCH * standing);
 }
 
 const LepidaBuiltin lepida_wings = {
@@ -74,7 +139,8 @@ const LepidaBuiltin lepida_wings = {
                [SPEED_OFFSET] = {"speed_offset", LEPIDA_NUMBER(0)},
                [AMPLITUDE_SCALE] = {"amplitude_scale", LEPIDA_NUMBER(1)},
                [HOLD] = {"hold", LEPIDA_NUMBER(0)},
-               [HOLD_ANGLE] = {"hold_angle", LEPIDA_NUMBER(0)}},
+               [HOLD_ANGLE] = {"hold_angle", LEPIDA_NUMBER(0)},
+               [LEG_REACH] = {"leg_reach", LEPIDA_NUMBER(0)}},
     .clocks = {[BEAT] = {"beat", {"speed", "speed_offset"}}},
     .has_crease = true,
     .crease = 0.5F,

@@ -2,7 +2,7 @@
 
 #include "particles/behaviors/flock.h"
 #include "particles/behaviors/formation.h"
-#include "particles/behaviors/perch_slots.h"
+#include "particles/behaviors/perch.h"
 #include "particles/shapes/region.h"
 
 #define VARIES LEPIDA_ANIMATED, .flags = LEPIDA_PER_PARTICLE
@@ -172,7 +172,9 @@ static const LepidaBehaviorType perch_type = {
      .extra_size = sizeof(LepidaPerch) - sizeof(LepidaRecord), .check = check_perch,
      .finalize = lepida_perch_finalize},
     .kind = LEPIDA_BEHAVIOR_PERCH,
-    .why_no_loop = "each landing on a perch depends on all earlier landings, so it never repeats"};
+    .why_no_loop = "each landing on a perch depends on all earlier landings, so it never repeats",
+    .column = LEPIDA_PERCH_STATE,
+    .outputs = lepida_perch_outputs};
 
 static const LepidaBehaviorType gather_type = {
     {BEHAVIOR(gather), .help = "Gathers particles into a formation.", .check = check_gather},

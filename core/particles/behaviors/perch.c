@@ -6,6 +6,10 @@
 static const float FINAL_APPROACH = 0.7F; // a landing begins this many seconds from the slot
 static const float FOLDING_TIME = 0.35F;  // the wings stop this many seconds before it ends
 
+// Seconds that the legs take to reach out, before a landing ends, and to tuck in after take-off.
+static const float REACHING_TIME = 0.45F;
+static const float TUCKING_TIME = 0.3F;
+
 // Degrees above horizontal.
 static const float WINGS_OPEN = 8;
 static const float WINGS_CLOSED = 86;
@@ -217,6 +221,28 @@ static bool locate_slot(Particle *p, const LepidaPerch *perch) {
   return true;
 }
 
+// Returns how far a row's legs reach, `elapsed` seconds after the step that set its state.
+static float leg_reach(const LepidaColumns *columns, size_t row, float elapsed) {
+  const float state = columns->floats[LEPIDA_FLIGHT_STATE][row];
+  const float left = columns->floats[LEPIDA_COLUMN_PERCH_TIMER][row] - elapsed;
+  const float landing = state == LEPIDA_STATE_LANDING ? 1 - left / REACHING_TIME : 0;
+  const float tucking = columns->floats[LEPIDA_COLUMN_LEG_REACH][row] - elapsed / TUCKING_TIME;
+  return state == LEPIDA_STATE_RESTING ? 1 : glm_clamp_zo(LEPIDA_MAX(landing, tucking));
+}
+
+static void read_leg_reach(const LepidaSwarm *swarm, LepidaBlock rows, float *target,
+                           size_t stride) {
+  const float elapsed = lepida_swarm_remainder(swarm);
+  for (size_t i = 0; i < rows.count; i++) {
+    target[i * stride] = leg_reach(&swarm->columns, rows.first + i, elapsed);
+  }
+}
+
+const LepidaBehaviorOutput lepida_perch_outputs[] = {
+    {"leg_reach", LEPIDA_OUTPUT_CUSTOM, read_leg_reach},
+    {NULL},
+};
+
 void lepida_perches_steer(LepidaPerch *const *perches, LepidaSwarm *swarm, const LepidaRows *rows,
                           const LepidaColliderSet *colliders, const LepidaFormationPull *pull,
                           LepidaVec3Block *next) {
@@ -230,6 +256,7 @@ void lepida_perches_steer(LepidaPerch *const *perches, LepidaSwarm *swarm, const
     float *timer = &columns->floats[LEPIDA_COLUMN_PERCH_TIMER][row];
     const int number = (int)columns->floats[LEPIDA_COLUMN_PERCH][row];
     const bool is_new = *timer < 0 || (number == 0 && *timer == INFINITY);
+    columns->floats[LEPIDA_COLUMN_LEG_REACH][row] = leg_reach(columns, row, dt);
     *timer = LEPIDA_MAX(*timer - dt, 0);
     if ((number == 0 && !is_new) || !lepida_columns_alive(columns, row)) {
       continue;

@@ -18,3 +18,5 @@ int lepida_perch_under(const LepidaColumns *columns, size_t row, int count);
 // perches, a correction maps a point's predicted position at the next step to its new one.
 void lepida_perches_follow(LepidaSwarm *swarm, const mat4s *corrections, int count,
                            LepidaBlock block, LepidaSimd simd);
+
+extern const LepidaBehaviorOutput lepida_perch_outputs[];

@@ -23,7 +23,7 @@ enum {
   LEPIDA_SPIN = LEPIDA_SCALE + 3,                // see motion/spin.h
   LEPIDA_FLIGHT_STATE = LEPIDA_SPIN + 3,         // see behaviors/flight_state.h
   LEPIDA_PERCH_STATE = LEPIDA_FLIGHT_STATE + 22, // see behaviors/perch_slots.h
-  LEPIDA_TINT = LEPIDA_PERCH_STATE + 5,          // an RGB factor from a formation
+  LEPIDA_TINT = LEPIDA_PERCH_STATE + 6,          // an RGB factor from a formation
   LEPIDA_CONTACT = LEPIDA_TINT + 3,              // see collision/contact.h
   LEPIDA_TRAIL = LEPIDA_CONTACT + 16,            // see appearance/trail.h
   LEPIDA_MAX_TRAIL_POINTS = 65,

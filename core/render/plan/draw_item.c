@@ -91,7 +91,7 @@ static const LepidaMeshLods *find_lods(const LepidaRenderable *renderable, Lepid
   for (size_t i = 1; i < mesh->vertex_count && !lods.is_curved; i++) {
     lods.is_curved = !glms_vec3_eqv(mesh->vertices[i].normal, mesh->vertices[0].normal);
   }
-  lods.magnifies = has_lods && magnifies_prefiltered(mesh);
+  lods.magnifies = has_lods && magnifies_prefiltered(mesh->card ? mesh->card : mesh);
   return lepida_cache_add(cache, &lods.entry, sizeof lods, error);
 }
 

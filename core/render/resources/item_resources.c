@@ -19,6 +19,7 @@ static LepidaFeatures shape_features(const LepidaFrame *frame, const LepidaDrawI
           renderable->mesh->has_colors || lepida_stack_may_deform(&renderable->stack, "color"),
       .PREFILTERED = item->splats_prefiltered,
       .CURVED = deforms && item->lods->is_curved,
+      .BUTTERFLY = renderable->mesh->card != NULL,
       .EXTRA_TEXEL = item->has_extra_texel,
       .SCALED = item->is_scaled,
       .FLIPBOOK = item->flipbook != NULL,

@@ -19,6 +19,7 @@ static const LepidaGpuAttribute ATTRIBUTES[] = {
     [LEPIDA_LOCATION_UV_SLOPES] = {4, offsetof(GpuVertex, tangents.uv_slopes)},
     [LEPIDA_LOCATION_NORMAL_SLOPES] = {4, offsetof(GpuVertex, tangents.normal_slopes)},
     [LEPIDA_LOCATION_COPY] = {1, offsetof(GpuVertex, copy), .is_integer = true},
+    [LEPIDA_LOCATION_PART] = {1, offsetof(GpuVertex, rest.part)},
 };
 
 static void delete_gpu_objects(LepidaCacheEntry *entry) {

@@ -94,7 +94,7 @@ describe("the butterflies preset", function()
     })
     swarm.behaviors[1].effort = 0
     scene:seek(1)
-    local morpho = lepida.texture.butterfly { species = "blue_morpho" }:bytes()
+    local morpho = lepida.texture.butterfly { species = "blue_morpho", map = "color" }:bytes()
     local kinds = {}
     local samples = swarms.follow(scene, swarm, 0.02, 0.02)
     for _, p in ipairs(samples) do
