@@ -43,11 +43,14 @@ static LepidaTexture *paint_flat(LepidaButterfly butterfly, LepidaError *error) 
   const LepidaVariant variant = lepida_variant_from_seed(species, butterfly.seed);
   LepidaPainter painter;
   LepidaTexture *texture = NULL;
-  if (lepida_painter_init(&painter, variant, butterfly.size, error)) {
-    lepida_paint_wing(&painter, species->hindwing, true);
-    lepida_paint_wing(&painter, species->forewing, true);
+  if (lepida_painter_init(&painter, variant, butterfly.size, true, error)) {
+    const LepidaWing *wings[] = {species->hindwing, species->forewing};
+    for (size_t i = 0; i < LEPIDA_COUNT(wings); i++) {
+      lepida_sdf2d_set_outline(&painter.wing, wings[i]->outline);
+      lepida_paint_wing(&painter, wings[i]);
+    }
     lepida_paint_markings(&painter, species->body);
-    texture = lepida_canvas_resolve(&painter.canvas, true, error);
+    texture = lepida_canvas_resolve(&painter.canvas, error);
   }
   lepida_painter_free(&painter);
   return texture;

@@ -5,11 +5,11 @@
 #include "base/srgb.h"
 
 // Coverage from a distance field is wrong for details finer than a pixel, so a small texture is
-// supersampled to at least this size.
-enum { MIN_CANVAS_SIZE = 400 };
+// supersampled to at least this size. Errors show less in a map of numbers.
+enum { MIN_COLOR_SIZE = 400, MIN_NUMBERS_SIZE = 200 };
 
-bool lepida_canvas_init(LepidaCanvas *canvas, int size, LepidaError *error) {
-  const int samples = (MIN_CANVAS_SIZE + size - 1) / size;
+bool lepida_canvas_init(LepidaCanvas *canvas, int size, bool is_color, LepidaError *error) {
+  const int samples = ((is_color ? MIN_COLOR_SIZE : MIN_NUMBERS_SIZE) + size - 1) / size;
   const int side = size * samples;
   const int first_column = side / 2; // with an odd side, it lies on the centre line
   const float center = (float)(side - 1) / 2;
@@ -22,14 +22,10 @@ bool lepida_canvas_init(LepidaCanvas *canvas, int size, LepidaError *error) {
                .spacing = spacing},
       .size = size,
       .samples = samples,
+      .is_color = is_color,
       .half = lepida_texture_new(side - first_column, side, error),
   };
   return canvas->half != NULL;
-}
-
-void lepida_canvas_free(LepidaCanvas *canvas) {
-  lepida_free(canvas->edge_noise);
-  lepida_release(canvas->half);
 }
 
 static float channel_at(const LepidaPaint *paint, int channel, float t) {
@@ -86,87 +82,8 @@ static void blend(uint8_t pixel[4], const LepidaPaint *paint, float x, float y, 
   pixel[3] = lrintf(alpha);
 }
 
-// The width of a scale, in canvas units. A larger pixel averages several.
-#define SCALE_SPACING 1.5F
-
-// A paint, prepared for a mosaic of scales.
-typedef struct Pigment {
-  LepidaPaint paint;
-  float inner[4], change[4];
-  float grain; // 0 mixes the paint evenly, and 1 gives each pixel all of it or none
-  LepidaKey key;
-} Pigment;
-
-static Pigment pigment_from(LepidaCanvas *canvas, LepidaPaint paint) {
-  Pigment pigment = {
-      paint,
-      .grain = paint.speckle * fminf(SCALE_SPACING / canvas->grid.spacing, 1),
-      .key = lepida_key(0, canvas->fills++),
-  };
-  for (int channel = 0; channel < 4; channel++) {
-    pigment.inner[channel] = channel_at(&paint, channel, 0);
-    pigment.change[channel] = channel_at(&paint, channel, 1) - pigment.inner[channel];
-  }
-  return pigment;
-}
-
-// Speckled paint mixes as light does, near enough, so that its mean does not depend on the grain.
-static void blend_pigment(LepidaCanvas *canvas, const Pigment *pigment, int column, int row,
-                          float coverage) {
-  const LepidaPaint *paint = &pigment->paint;
-  const size_t i = lepida_pixel_index(canvas->grid, column, row);
-  float t = 0;
-  if (paint->radius > 0) {
-    const float dx = canvas->grid.x + column * canvas->grid.spacing - paint->x;
-    const float dy = canvas->grid.y + row * canvas->grid.spacing - paint->y;
-    t = glm_smooth(LEPIDA_MIN(sqrtf(dx * dx + dy * dy) / paint->radius, 1));
-  }
-  float alpha = (pigment->inner[3] + pigment->change[3] * t) * coverage * (1.0F / 255);
-  if (alpha < 0.002F) {
-    return;
-  }
-  alpha *= 1 - paint->streaks * glm_clamp_zo(0.5F + canvas->edge_noise[i] * 0.25F);
-  if (pigment->grain > 0) {
-    alpha += ((float)(lepida_random_float(pigment->key, i) < alpha) - alpha) * pigment->grain;
-  }
-  uint8_t *pixel = &canvas->half->pixels[4 * i];
-  const float total = alpha * 255 + pixel[3] * (1 - alpha);
-  const float share = alpha * 255 / LEPIDA_MAX(total, 1e-6F);
-  for (int channel = 0; channel < 3; channel++) {
-    const float under = pixel[channel];
-    const float over = pigment->inner[channel] + pigment->change[channel] * t;
-    const float mixed = pigment->grain > 0
-                            ? sqrtf(under * under * (1 - share) + over * over * share)
-                            : under + (over - under) * share;
-    pixel[channel] = (uint8_t)(mixed + 0.5F);
-  }
-  pixel[3] = (uint8_t)(total + 0.5F);
-}
-
-static void fill_mosaic(LepidaCanvas *canvas, const LepidaSdf2d *shape, LepidaPaint paint) {
-  const Pigment pigment = pigment_from(canvas, paint);
-  const float sharpness = 1 / fmaxf(paint.feather, 1.5F * canvas->grid.spacing);
-  const float raggedness = 0.4F + paint.feather * paint.speckle / 12;
-  for (int row = shape->bounds.top; row < shape->bounds.bottom; row++) {
-    for (int column = shape->bounds.left; column < shape->bounds.right; column++) {
-      const size_t i = lepida_pixel_index(canvas->grid, column, row);
-      if (shape->distances[i] < LEPIDA_SDF2D_RANGE) {
-        const float distance = shape->distances[i] + canvas->edge_noise[i] * raggedness;
-        const float inside = 0.5F - (distance + paint.inset) * sharpness;
-        if (inside > 0) {
-          blend_pigment(canvas, &pigment, column, row, glm_smooth(LEPIDA_MIN(inside, 1)));
-        }
-      }
-    }
-  }
-}
-
 void lepida_canvas_fill(LepidaCanvas *canvas, const LepidaSdf2d *shape, const LepidaSdf2d *clip,
                         LepidaPaint paint) {
-  if (canvas->edge_noise) {
-    fill_mosaic(canvas, shape, paint);
-    return;
-  }
   const LepidaPixelGrid grid = canvas->grid;
   const float edge = fmaxf(paint.feather, grid.spacing);
   for (int row = shape->bounds.top; row < shape->bounds.bottom; row++) {
@@ -211,8 +128,7 @@ static void downsample(const LepidaCanvas *canvas, const float *decoded, int x, 
   texel[3] = lrintf(alpha / (float)(samples * samples));
 }
 
-LepidaTexture *lepida_canvas_resolve(const LepidaCanvas *canvas, bool is_color,
-                                     LepidaError *error) {
+LepidaTexture *lepida_canvas_resolve(const LepidaCanvas *canvas, LepidaError *error) {
   float decoded[256];
   for (int byte = 0; byte < 256; byte++) {
     decoded[byte] = lepida_srgb_decode(byte / 255.0F);
@@ -223,7 +139,7 @@ LepidaTexture *lepida_canvas_resolve(const LepidaCanvas *canvas, bool is_color,
     for (int x = size / 2; x < size; x++) {
       uint8_t *texel = &texture->pixels[lepida_texture_offset(texture, x, y)];
       if (canvas->samples > 1) {
-        downsample(canvas, is_color ? decoded : NULL, x, y, texel);
+        downsample(canvas, canvas->is_color ? decoded : NULL, x, y, texel);
       } else {
         memcpy(texel, pixel_at(canvas, x, y), 4);
       }

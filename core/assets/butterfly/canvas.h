@@ -17,25 +17,20 @@ typedef struct LepidaPaint {
 
 typedef struct LepidaCanvas {
   LepidaPixelGrid grid;
-  int size;    // width and height of the final texture
-  int samples; // supersampling factor along each axis
+  int size;      // width and height of the final texture
+  int samples;   // supersampling factor along each axis
+  bool is_color; // false for a map of numbers, which are averaged without the sRGB curve
   LepidaTexture *half;
-  // NULL, or a displacement of edges at each pixel. With it, the canvas paints a mosaic of scales:
-  // edges are irregular, and speckled paint covers some pixels and misses others.
-  float *edge_noise;
-  uint64_t fills; // counts the fills, so that each speckles other pixels
 } LepidaCanvas;
 
-// Makes a transparent canvas. The caller frees it, also after a failure.
+// Makes a transparent canvas. The caller releases `half`, which is NULL after a failure.
 // - `size` is at least 3, because a border of one texel lies outside the canvas coordinates.
-bool lepida_canvas_init(LepidaCanvas *canvas, int size, LepidaError *error);
-void lepida_canvas_free(LepidaCanvas *canvas);
+bool lepida_canvas_init(LepidaCanvas *canvas, int size, bool is_color, LepidaError *error);
 
 // Blends the paint onto the canvas, inside both `shape` and `clip`.
-// - Both use the canvas's grid. `clip` may be NULL, and must be for a mosaic.
+// - Both use the canvas's grid. `clip` may be NULL.
 void lepida_canvas_fill(LepidaCanvas *canvas, const LepidaSdf2d *shape, const LepidaSdf2d *clip,
                         LepidaPaint paint);
 
 // Returns the final texture: the canvas downsampled, and mirrored about the centre line.
-// - `is_color` is false for a map of numbers, which are averaged without the sRGB curve.
-LepidaTexture *lepida_canvas_resolve(const LepidaCanvas *canvas, bool is_color, LepidaError *error);
+LepidaTexture *lepida_canvas_resolve(const LepidaCanvas *canvas, LepidaError *error);

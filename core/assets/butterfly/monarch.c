@@ -191,6 +191,30 @@ static const LepidaSpline HINDWING_VENATION[] = {
     SPLINE({36, 0, 3}, {78, 180, 3}, {114, 350, 3}, {140, 470, 5}, {158, 574, 8}),
 };
 
+// Folds of the membrane, which show as faint lines.
+static const LepidaSpline FOREWING_FOLDS[] = {
+    SPLINE({150, -186, 0}, {300, -286, 1}, {420, -366, 2}, {500, -420, 2}),
+    SPLINE({260, -250, 0}, {400, -318, 1}, {505, -374, 2}),
+    SPLINE({130, -116, 1}, {320, -142, 2}, {540, -122, 2}, {710, -88, 1}),
+    SPLINE({440, -240, 0}, {600, -224, 1}, {740, -188, 1}),
+    SPLINE({580, -320, 0}, {680, -308, 1}, {760, -288, 1}),
+};
+static const LepidaSpline HINDWING_FOLDS[] = {
+    SPLINE({130, 36, 0}, {270, 136, 1}, {370, 200, 2}, {436, 226, 1}),
+    SPLINE({220, 116, 0}, {330, 216, 1}, {426, 286, 1}),
+    SPLINE({330, 18, 0}, {500, 34, 1}, {650, 62, 1}),
+    SPLINE({450, 100, 0}, {560, 124, 1}, {670, 160, 1}),
+    SPLINE({490, 200, 0}, {570, 234, 1}, {655, 276, 1}),
+    SPLINE({480, 310, 0}, {540, 350, 1}, {600, 398, 1}),
+    SPLINE({410, 370, 0}, {456, 430, 1}, {505, 498, 1}),
+    SPLINE({310, 330, 0}, {352, 440, 1}, {386, 550, 1}),
+    SPLINE({130, 130, 0}, {208, 310, 2}, {262, 550, 1}),
+};
+#define FOLDS(wing)                                                                                \
+  LEPIDA_MARKING_STROKE, .paint = {.color = 0x60280818, .inset = -4, .feather = 22},               \
+                         LAYERS({.color = 0x50200830, .feather = 6}),                              \
+                         .splines = ITEMS(wing##_FOLDS)
+
 // Rows of marginal spots, with a knot on each vein.
 static const LepidaKnot FOREWING_INNER_SPOTS[] = {{902, -630, 6},  {928, -562, 8},  {910, -482, 8},
                                                   {872, -410, 9},  {828, -322, 11}, {790, -226, 13},
@@ -237,6 +261,7 @@ static const LepidaPaint UPPER_FOREWING_CELL_FILLS[] = {
 };
 
 static const LepidaMarking UPPER_FOREWING_MARKINGS[] = {
+    {FOLDS(FOREWING)},
     {LEPIDA_MARKING_FILL, .size_variation = 4,
      .paint = {GRADIENT(0xe8962cff, 0xcc6c18ff, 850, -540, 170), .feather = 12, .speckle = 0.8F,
                .inset = 2},
@@ -274,6 +299,7 @@ static const LepidaPaint UPPER_HINDWING_CELL_FILLS[] = {
 };
 
 static const LepidaMarking UPPER_HINDWING_MARKINGS[] = {
+    {FOLDS(HINDWING)},
     // The male's scent patch.
     {LEPIDA_MARKING_STROKE, .paint = {.color = SOOT},
      KNOTS({270, 328, 4}, {274, 362, 13}, {288, 402, 4})},
@@ -307,6 +333,7 @@ static const LepidaPaint UNDER_FOREWING_CELL_FILLS[] = {
 };
 
 static const LepidaMarking UNDER_FOREWING_MARKINGS[] = {
+    {FOLDS(FOREWING)},
     {LEPIDA_MARKING_FILL, .size_variation = 2,
      .paint = {.color = 0xd8bc88ff, .feather = 9, .speckle = 0.8F},
      LAYERS({GRADIENT(0xdeb468ff, 0xcc9844ff, 850, -540, 150), .inset = 5, .feather = 10}),
@@ -344,13 +371,14 @@ static const LepidaWing UNDER_FOREWING = {
 
 // The veins are broad, and edged with white scales.
 static const LepidaPaint UNDER_HINDWING_CELL_FILLS[] = {
-    {.color = 0xece0c4ff, .feather = 6, .speckle = 0.6F, .inset = 1},
-    {GRADIENT(0xd8ae68ff, 0xd69e48ff, 40, -30, 700), .inset = 5, .feather = 8, .speckle = 0.5F},
+    {.color = 0xe8dcc0ff, .feather = 7, .speckle = 0.9F, .inset = 2},
+    {GRADIENT(0xd4ac6cff, 0xd09c4cff, 40, -30, 700), .inset = 5, .feather = 11, .speckle = 0.5F},
     {GRADIENT(0xe8cc94e0, 0xe4ba6cc0, 40, -30, 700), .inset = 24, .feather = 40, .streaks = 0.4F},
-    {.color = 0x8060300c, .inset = 4, .speckle = 0.7F},
+    {GRADIENT(0x80603014, 0x80603004, 40, -30, 600), .inset = 4, .speckle = 0.5F},
 };
 
 static const LepidaMarking UNDER_HINDWING_MARKINGS[] = {
+    {FOLDS(HINDWING)},
     // The male's scent patch, which has a pale centre on this side.
     {LEPIDA_MARKING_STROKE, .paint = {.color = SOOT, .inset = -3},
      LAYERS({.color = 0xc8c0b0c0, .inset = 9, .feather = 6, .speckle = 0.7F}),
@@ -381,6 +409,7 @@ static const LepidaWing UNDER_HINDWING = {
 };
 
 static const LepidaMarking UNDER_BODY_MARKINGS[] = {
+    {FOLDS(BODY)},
     {LEPIDA_MARKING_STROKE, .paint = {.color = SOOT}, .splines = ITEMS(BODY)},
     {LEPIDA_MARKING_DOTS, .paint = {.color = IVORY},
      KNOTS({12, -236, 6}, {16, -196, 7}, {30, -160, 8}, {10, -140, 6}, {38, -112, 8}, {16, -92, 7},

@@ -1,6 +1,6 @@
 #include "assets/butterfly/painter.h"
 
-// How far an unclipped wing's ground reaches past its outline, in canvas units.
+// How far a mosaic's ground reaches past the wing's outline, in canvas units.
 enum { BLEED = 24 };
 
 // A variant's random streams.
@@ -54,6 +54,10 @@ static uint32_t tinted(const LepidaVariant *variant, uint32_t color) {
   return result;
 }
 
+static bool is_mosaic(const LepidaPainter *painter) {
+  return painter->mosaic.edge_noise != NULL;
+}
+
 // Tints the paint, warps its gradient's centre along with the wing, and fills the shape with it.
 static void fill(LepidaPainter *painter, const LepidaSdf2d *shape, LepidaPaint paint) {
   const LepidaVariant *variant = &painter->variant;
@@ -64,7 +68,11 @@ static void fill(LepidaPainter *painter, const LepidaSdf2d *shape, LepidaPaint p
     paint.color = tinted(variant, paint.color);
     paint.outer_color = tinted(variant, paint.outer_color);
   }
-  lepida_canvas_fill(&painter->canvas, shape, painter->clip, paint);
+  if (is_mosaic(painter)) {
+    lepida_mosaic_fill(&painter->mosaic, &painter->canvas, shape, paint);
+  } else {
+    lepida_canvas_fill(&painter->canvas, shape, painter->clip, paint);
+  }
 }
 
 // Shapes with the same start point get the same size variation, so an eyespot keeps its rings.
@@ -85,7 +93,7 @@ static void fill_marking(LepidaPainter *painter, const LepidaMarking *marking, f
 
 static void paint_dot(LepidaPainter *painter, const LepidaMarking *marking, LepidaEllipse dot) {
   // In life, no two spots of a row are alike.
-  if (painter->canvas.edge_noise && marking->kind == LEPIDA_MARKING_DOT_PAIRS) {
+  if (is_mosaic(painter) && marking->kind == LEPIDA_MARKING_DOT_PAIRS) {
     const LepidaKey key = lepida_key(painter->variant.key, (uint64_t)lrintf(dot.x * 2000 + dot.y));
     dot.along *= 1 + 0.2F * random_signed(key, 0);
     dot.across *= 1 + 0.2F * random_signed(key, 1);
@@ -166,10 +174,10 @@ void lepida_paint_markings(LepidaPainter *painter, LepidaMarkings markings) {
   }
 }
 
-void lepida_paint_wing(LepidaPainter *painter, const LepidaWing *wing, bool is_clipped) {
+void lepida_paint_wing(LepidaPainter *painter, const LepidaWing *wing) {
+  const bool is_clipped = !is_mosaic(painter);
   LepidaPaint ground = wing->ground;
   ground.inset = is_clipped ? 0 : -BLEED;
-  lepida_sdf2d_set_outline(&painter->wing, wing->outline);
   fill(painter, &painter->wing, ground);
   painter->clip = is_clipped ? &painter->wing : NULL;
 
@@ -184,10 +192,10 @@ void lepida_paint_wing(LepidaPainter *painter, const LepidaWing *wing, bool is_c
   painter->clip = NULL;
 }
 
-bool lepida_painter_init(LepidaPainter *painter, LepidaVariant variant, int size,
+bool lepida_painter_init(LepidaPainter *painter, LepidaVariant variant, int size, bool is_color,
                          LepidaError *error) {
   *painter = (LepidaPainter){.variant = variant};
-  return lepida_canvas_init(&painter->canvas, size, error) &&
+  return lepida_canvas_init(&painter->canvas, size, is_color, error) &&
          lepida_sdf2d_init(&painter->wing, painter->canvas.grid, variant.warp, error) &&
          lepida_sdf2d_init(&painter->cells, painter->canvas.grid, variant.warp, error) &&
          lepida_sdf2d_init(&painter->shape, painter->canvas.grid, variant.warp, error);
@@ -197,5 +205,6 @@ void lepida_painter_free(LepidaPainter *painter) {
   lepida_free(painter->shape.distances);
   lepida_free(painter->cells.distances);
   lepida_free(painter->wing.distances);
-  lepida_canvas_free(&painter->canvas);
+  lepida_free(painter->mosaic.edge_noise);
+  lepida_release(painter->canvas.half);
 }

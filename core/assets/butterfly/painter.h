@@ -1,6 +1,7 @@
 // Paints the vector drawing of a species onto a canvas, with the variation of one individual.
 #pragma once
 
+#include "assets/butterfly/mosaic.h"
 #include "assets/butterfly/species.h"
 #include "base/random.h"
 
@@ -17,7 +18,8 @@ typedef struct LepidaVariant {
 typedef struct LepidaPainter {
   LepidaVariant variant;
   LepidaCanvas canvas;
-  LepidaSdf2d wing; // the outline of the last wing painted
+  LepidaMosaic mosaic; // is used if the caller gives it `edge_noise`, which the painter frees
+  LepidaSdf2d wing;    // the outline of the wing to paint, which the caller sets
   LepidaSdf2d cells, shape;
   const LepidaSdf2d *clip; // of everything that is filled, or NULL
 } LepidaPainter;
@@ -27,10 +29,10 @@ LepidaWarp lepida_butterfly_warp(int64_t seed);
 LepidaVariant lepida_variant_from_seed(const LepidaSpecies *species, int64_t seed);
 
 // Makes a painter with an empty canvas. The caller frees it, also after a failure.
-bool lepida_painter_init(LepidaPainter *painter, LepidaVariant variant, int size,
+bool lepida_painter_init(LepidaPainter *painter, LepidaVariant variant, int size, bool is_color,
                          LepidaError *error);
 void lepida_painter_free(LepidaPainter *painter);
 
-// A wing that is not clipped reaches past its outline, so that it can be sampled at its edge.
-void lepida_paint_wing(LepidaPainter *painter, const LepidaWing *wing, bool is_clipped);
+// A mosaic is not clipped: it reaches past the outline, so that it can be sampled at its edge.
+void lepida_paint_wing(LepidaPainter *painter, const LepidaWing *wing);
 void lepida_paint_markings(LepidaPainter *painter, LepidaMarkings markings);

@@ -1,7 +1,5 @@
 #include "assets/butterfly/sdf2d.h"
 
-enum { SEGMENTS_PER_SPAN = 10 };
-
 static void clear(LepidaSdf2d *sdf) {
   const LepidaPixelRect bounds = sdf->bounds;
   for (int row = bounds.top; row < bounds.bottom; row++) {
@@ -17,6 +15,7 @@ bool lepida_sdf2d_init(LepidaSdf2d *sdf, LepidaPixelGrid grid, LepidaWarp warp,
   *sdf = (LepidaSdf2d){
       .grid = grid,
       .warp = warp,
+      .segments_per_span = 10,
       .bounds = {.right = grid.width, .bottom = grid.height},
       .distances = lepida_allocate((size_t)grid.width * (size_t)grid.height, sizeof(float), error),
   };
@@ -102,8 +101,9 @@ static LepidaKnot path_at(const LepidaSdf2d *sdf, Path path, float t) {
 
 static void for_each_segment(LepidaSdf2d *sdf, Path path, SegmentVisitor *visit) {
   LepidaKnot from = path_at(sdf, path, 0);
-  for (int i = 1; i <= lepida_spline_spans(path.spline, path.closed) * SEGMENTS_PER_SPAN; i++) {
-    const LepidaKnot to = path_at(sdf, path, (float)i / SEGMENTS_PER_SPAN);
+  for (int i = 1; i <= lepida_spline_spans(path.spline, path.closed) * sdf->segments_per_span;
+       i++) {
+    const LepidaKnot to = path_at(sdf, path, (float)i / sdf->segments_per_span);
     visit(sdf, from, to);
     from = to;
   }

@@ -48,6 +48,7 @@ typedef struct LepidaSdf2d {
   LepidaPixelGrid grid;
   LepidaWarp warp;        // applied to every shape that is set
   LepidaPixelRect bounds; // every pixel outside it is at the maximum distance
+  int segments_per_span;  // of the polyline that stands for a spline; starts at 10
   float *distances;
 } LepidaSdf2d;
 
@@ -68,8 +69,9 @@ typedef struct LepidaPixelPoint {
 } LepidaPixelPoint;
 
 static inline LepidaPixelPoint lepida_pixel_point(LepidaPixelGrid grid, float x, float y) {
-  const float u = LEPIDA_CLAMP((x - grid.x) / grid.spacing, 0, grid.width - 1.001F);
-  const float v = LEPIDA_CLAMP((y - grid.y) / grid.spacing, 0, grid.height - 1.001F);
+  const float scale = 1 / grid.spacing;
+  const float u = LEPIDA_CLAMP((x - grid.x) * scale, 0, grid.width - 1.001F);
+  const float v = LEPIDA_CLAMP((y - grid.y) * scale, 0, grid.height - 1.001F);
   return (LepidaPixelPoint){lepida_pixel_index(grid, (int)u, (int)v), u - (int)u, v - (int)v};
 }
 

@@ -31,6 +31,11 @@ static bool is_color(LepidaButterflyMap map) {
   return map == LEPIDA_BUTTERFLY_COLOR || map == LEPIDA_BUTTERFLY_UNDERSIDE;
 }
 
+// Returns whether the pattern's pixels are small enough for its finest noise.
+static bool is_fine(const LepidaCanvas *pattern) {
+  return pattern->grid.spacing < 3;
+}
+
 typedef void PixelVisitor(Surface *surface, const LepidaScales *scales, size_t index, vec2s at);
 
 static inline void for_each_pattern_pixel(Surface *surface, const LepidaScales *scales,
@@ -52,7 +57,7 @@ static inline void for_each_pattern_pixel(Surface *surface, const LepidaScales *
 static void set_edge_noise(Surface *surface, const LepidaScales *scales, size_t i, vec2s at) {
   const LepidaGrainPoint point = lepida_grain_at(scales->grain, at.x, at.y);
   const uint32_t stream = (uint32_t)scales->key;
-  surface->painter.canvas.edge_noise[i] = 1.7F * lepida_grain_noise(point, 34, 21, stream) +
+  surface->painter.mosaic.edge_noise[i] = 1.7F * lepida_grain_noise(point, 34, 21, stream) +
                                           1.1F * lepida_grain_noise(point, 30, 6, stream + 1);
 }
 
@@ -64,8 +69,8 @@ static void weather(Surface *surface, const LepidaScales *scales, size_t i, vec2
   const uint32_t stream = (uint32_t)scales->key;
   const float cloud = lepida_grain_noise(point, 130, 50, stream + 2);
   const float streak = lepida_grain_noise(point, 110, 7, stream + 3);
-  const float ripple = lepida_grain_noise(point, 9, 26, stream + 4);
-  const float tone = 0.026F * cloud + 0.02F * streak + 0.014F * ripple;
+  const float ripple = is_fine(scales->pattern) ? lepida_grain_noise(point, 9, 26, stream + 4) : 0;
+  const float tone = 0.034F * cloud + 0.024F * streak + 0.02F * ripple;
   const float wear =
       0.3F * glm_clamp_zo((0.45F * cloud + 0.55F * streak + 0.2F * ripple - 0.66F) * 5);
   const float spacing = scales->veins->grid.spacing;
@@ -101,10 +106,21 @@ static void color_to_material(Surface *surface, const LepidaScales *scales, size
 // Lays a pixel of the pattern, interpolated with alpha as the weight, over a pixel of the canvas.
 static void lay_over(const LepidaCanvas *pattern, LepidaPixelPoint point, float coverage,
                      uint8_t pixel[4]) {
+  const uint8_t *top = &pattern->half->pixels[4 * point.index];
+  const uint8_t *bottom = &top[4 * pattern->grid.width];
+  if (coverage == 1 && (top[3] & top[7] & bottom[3] & bottom[7]) == 255) {
+    const int right = (int)(point.right * 256 + 0.5F);
+    const int down = (int)(point.down * 256 + 0.5F);
+    for (int c = 0; c < 4; c++) {
+      const int upper = top[c] * (256 - right) + top[c + 4] * right;
+      const int lower = bottom[c] * (256 - right) + bottom[c + 4] * right;
+      pixel[c] = (uint8_t)((upper * (256 - down) + lower * down + 0x8000) >> 16);
+    }
+    return;
+  }
   float sum[4] = {0};
   for (int corner = 0; corner < 4; corner++) {
-    const size_t i = point.index + (corner & 1) + (corner & 2 ? pattern->grid.width : 0);
-    const uint8_t *texel = &pattern->half->pixels[4 * i];
+    const uint8_t *texel = &(corner & 2 ? bottom : top)[corner & 1 ? 4 : 0];
     const float weight = (corner & 1 ? point.right : 1 - point.right) *
                          (corner & 2 ? point.down : 1 - point.down) * texel[3];
     for (int c = 0; c < 3; c++) {
@@ -170,8 +186,10 @@ static bool paint_pattern(Surface *surface, const LepidaWing *wing, const Lepida
   memset(painter->canvas.half->pixels, 0, lepida_texture_size(painter->canvas.half));
   lepida_sdf2d_set_outline(&painter->wing, wing->outline);
   if (surface->map != LEPIDA_BUTTERFLY_NORMAL) {
-    for_each_pattern_pixel(surface, scales, set_edge_noise);
-    lepida_paint_wing(painter, wing, false);
+    if (is_fine(scales->pattern)) {
+      for_each_pattern_pixel(surface, scales, set_edge_noise);
+    }
+    lepida_paint_wing(painter, wing);
   }
   lepida_sdf2d_set_strokes(&painter->shape, wing->veins, 0, 0);
   if (surface->map == LEPIDA_BUTTERFLY_NORMAL) {
@@ -213,12 +231,12 @@ static void paint_body(Surface *surface) {
   LepidaCanvas *pattern = &surface->painter.canvas;
   const size_t size = lepida_texture_size(pattern->half);
   memset(pattern->half->pixels, 0, size);
-  memset(pattern->edge_noise, 0, size / 4 * sizeof(float));
+  memset(surface->painter.mosaic.edge_noise, 0, size / 4 * sizeof(float));
   lepida_paint_markings(&surface->painter, surface->side->body);
   for (size_t i = 0; !is_color(surface->map) && i < size; i += 4) {
     memcpy(&pattern->half->pixels[i], BACKGROUNDS[surface->map], 3);
   }
-  lay_pattern(surface, NULL, 260);
+  lay_pattern(surface, NULL, 240);
 }
 
 // The left half is a mirror image, in which a slope to the right is one to the left.
@@ -243,7 +261,7 @@ static LepidaTexture *paint_map(Surface *surface, LepidaError *error) {
     return NULL;
   }
   paint_body(surface);
-  LepidaTexture *texture = lepida_canvas_resolve(&surface->canvas, is_color(surface->map), error);
+  LepidaTexture *texture = lepida_canvas_resolve(&surface->canvas, error);
   if (texture && surface->map == LEPIDA_BUTTERFLY_NORMAL) {
     mirror_normals(texture);
   }
@@ -260,13 +278,16 @@ LepidaTexture *lepida_wing_surface_paint(const LepidaSpecies *species, int64_t s
   LepidaCanvas *pattern = &surface.painter.canvas;
   LepidaTexture *texture = NULL;
   if (lepida_painter_init(&surface.painter, lepida_variant_from_seed(species, seed),
-                          LEPIDA_MIN(size, MAX_PATTERN_SIZE), error) &&
-      lepida_canvas_init(&surface.canvas, size, error)) {
-    pattern->edge_noise =
+                          LEPIDA_MIN(size, MAX_PATTERN_SIZE), is_color(map), error) &&
+      lepida_canvas_init(&surface.canvas, size, is_color(map), error)) {
+    // The edges of a mosaic hide the corners of a coarse polyline.
+    surface.painter.shape.segments_per_span = is_fine(pattern) ? 6 : 3;
+    surface.painter.cells.segments_per_span = is_fine(pattern) ? 6 : 3;
+    surface.painter.mosaic.edge_noise =
         lepida_allocate(lepida_texture_size(pattern->half) / 4, sizeof(float), error);
-    texture = pattern->edge_noise ? paint_map(&surface, error) : NULL;
+    texture = surface.painter.mosaic.edge_noise ? paint_map(&surface, error) : NULL;
   }
-  lepida_canvas_free(&surface.canvas);
+  lepida_release(surface.canvas.half);
   lepida_painter_free(&surface.painter);
   return texture;
 }
