@@ -409,7 +409,6 @@ static const LepidaWing UNDER_HINDWING = {
 };
 
 static const LepidaMarking UNDER_BODY_MARKINGS[] = {
-    {FOLDS(BODY)},
     {LEPIDA_MARKING_STROKE, .paint = {.color = SOOT}, .splines = ITEMS(BODY)},
     {LEPIDA_MARKING_DOTS, .paint = {.color = IVORY},
      KNOTS({12, -236, 6}, {16, -196, 7}, {30, -160, 8}, {10, -140, 6}, {38, -112, 8}, {16, -92, 7},

@@ -239,12 +239,16 @@ static void paint_body(Surface *surface) {
   lay_pattern(surface, NULL, 240);
 }
 
-// The left half is a mirror image, in which a slope to the right is one to the left.
-static void mirror_normals(LepidaTexture *texture) {
+// Makes each normal a unit vector again. On the mirrored left half, it leans the other way.
+static void finish_normals(LepidaTexture *texture) {
   for (int y = 0; y < texture->height; y++) {
-    for (int x = 0; x < texture->width / 2; x++) {
-      uint8_t *red = &texture->pixels[lepida_texture_offset(texture, x, y)];
-      *red = 255 - *red;
+    for (int x = texture->width / 2; x < texture->width; x++) {
+      uint8_t *right = &texture->pixels[lepida_texture_offset(texture, x, y)];
+      uint8_t *left = &texture->pixels[lepida_texture_offset(texture, texture->width - 1 - x, y)];
+      const vec2s lean = {{right[0] / 127.5F - 1, right[1] / 127.5F - 1}};
+      right[2] = (uint8_t)(128 + 127.4F * sqrtf(LEPIDA_MAX(1 - glms_vec2_norm2(lean), 0)));
+      left[2] = right[2];
+      left[0] = 255 - right[0];
     }
   }
 }
@@ -263,7 +267,7 @@ static LepidaTexture *paint_map(Surface *surface, LepidaError *error) {
   paint_body(surface);
   LepidaTexture *texture = lepida_canvas_resolve(&surface->canvas, error);
   if (texture && surface->map == LEPIDA_BUTTERFLY_NORMAL) {
-    mirror_normals(texture);
+    finish_normals(texture);
   }
   return texture;
 }
