@@ -1,6 +1,7 @@
 -- `lepida bench`: runs the chosen benchmarks. Each prints its own section of the table.
 local drawing = require "lepida.bench.drawing"
 local lepida = require "lepida"
+local look = require "lepida.bench.look"
 local modules = require "lepida.bench.modules"
 local simulation = require "lepida.bench.simulation"
 
@@ -12,6 +13,7 @@ local bench = {}
 ---@field peer? boolean
 ---@field variants? boolean
 ---@field mesh? string a path
+---@field look? boolean
 ---@field modules? boolean
 ---@field behaviors? boolean
 ---@field seeks? boolean
@@ -34,11 +36,13 @@ function bench.run(options)
   if mesh then
     drawing.mesh(mesh, options.frames, wing)
   end
+  if options.look then
+    look.run(options.frames, wing)
+  end
   simulation.step(options.frames)
   if options.behaviors then
     simulation.flocks "spread"
     simulation.flocks "in one spot"
-    drawing.preset(options.frames, wing)
   end
   if options.modules then
     modules.run()

@@ -128,7 +128,8 @@ local function add_bench_options(command)
   command:flag("--variants", "Also measure a close-up, another texture and anti-aliasing.")
   command:option("--mesh", "Also measure a swarm of this mesh."):argname("FILE")
   command:flag("--modules", "Also measure the cost of each particle module.")
-  command:flag("--behaviors", "Also measure the butterfly preset and flocking.")
+  command:flag("--behaviors", "Also measure flight and flocking.")
+  command:flag("--look", "Also measure the butterfly preset, and light and lens effects.")
   command:flag("--seeks", "Also measure seeking in the timeline.")
 end
 

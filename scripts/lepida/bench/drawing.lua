@@ -2,7 +2,6 @@
 local fidelity = require "lepida.bench.fidelity"
 local filesystem = require "lepida.filesystem"
 local lepida = require "lepida"
-local presets = require "lepida.presets"
 local storm = require "lepida.bench.storm"
 local timing = require "lepida.bench.timing"
 
@@ -26,22 +25,12 @@ local function peak_memory()
   return tonumber(status:read("a"):match "VmHWM:%s*(%d+)") * 1024
 end
 
----@param samples? integer
----@return lepida.Renderer
-local function new_renderer(samples)
-  return lepida.renderer { width = storm.width, height = storm.height, samples = samples or 1 }
-end
-
 ---@param scene lepida.Scene
 ---@param renderer lepida.Renderer
 ---@param count integer frames
 ---@return number seconds
 local function median_frame_time(scene, renderer, count)
-  return timing.repeated(count, function()
-    scene:step(timing.DT)
-    renderer:draw(scene)
-    renderer:finish()
-  end)
+  return timing.repeated(count, function() storm.frame(scene, renderer) end)
 end
 
 ---@class lepida.bench.Frames
@@ -136,7 +125,7 @@ local function measure_storm(count, frames, wing)
   collectgarbage()
   reset_peak_memory()
   local scene <close>, swarm = storm.build(count, wing)
-  local renderer <close> = new_renderer()
+  local renderer <close> = storm.renderer()
   return profile_frames(scene, renderer, frames), fidelity.measure(scene, swarm, renderer)
 end
 
@@ -183,7 +172,7 @@ function drawing.variants(frames, wing)
   } do
     print(("\nThe storm of %d, %s"):format(VARIANT_PARTICLES, variant.name))
     local scene <close>, swarm = storm.build(VARIANT_PARTICLES, variant.texture or wing)
-    local renderer <close> = new_renderer(variant.samples)
+    local renderer <close> = storm.renderer(variant.samples)
     scene.camera = variant.camera or scene.camera
     renderer.compute = false
     local without = median_frame_time(scene, renderer, frames)
@@ -202,7 +191,7 @@ end
 function drawing.mesh(mesh, frames, wing)
   print(("\n%d particles of %d triangles"):format(MESH_PARTICLES, mesh.triangle_count))
   local scene <close>, swarm = storm.build(MESH_PARTICLES, wing)
-  local renderer <close> = new_renderer()
+  local renderer <close> = storm.renderer()
   local low, high = mesh:bounds()
   local size = (high - low):length()
   swarm.mesh = mesh:transformed { scale = math.sqrt(2) / size }
@@ -216,25 +205,6 @@ function drawing.mesh(mesh, frames, wing)
   print_time("full detail", quality.full_time)
   print_time("frame", frame, "%.1fx as fast", quality.full_time / frame)
   fidelity.print(quality)
-end
-
----Times the storm with its swarm replaced by the butterfly preset.
----@param frames integer
----@param wing lepida.Texture
-function drawing.preset(frames, wing)
-  print(("\nThe preset, %d butterflies of four species"):format(VARIANT_PARTICLES))
-  local scene <close>, swarm = storm.build(VARIANT_PARTICLES, wing)
-  scene:remove(swarm)
-  scene:add(presets.butterflies {
-    count = VARIANT_PARTICLES,
-    size = 0.15,
-    region = lepida.shape.box { size = { 48, 12, 48 }, position = { 0, 6.5, 0 } },
-  })
-  local renderer <close> = new_renderer()
-  reset_peak_memory()
-  local profile = profile_frames(scene, renderer, frames)
-  print_time("frame", profile.frame)
-  print_profile(profile, frames)
 end
 
 return drawing

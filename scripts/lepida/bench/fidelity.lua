@@ -5,8 +5,32 @@ local fidelity = {}
 
 local BLOCK = 8
 
+---@param image lepida.Texture
+---@return number[] # the mean red, green and blue of each block of pixels
+local function average_blocks(image)
+  local bytes, width, blocks = image:bytes(), image.width, {}
+  for pixel = 0, width * image.height - 1 do
+    local block = (pixel // width // BLOCK * (width // BLOCK) + pixel % width // BLOCK) * 3
+    for i = 1, 3 do
+      blocks[block + i] = (blocks[block + i] or 0) + bytes:byte(4 * pixel + i) / BLOCK ^ 2
+    end
+  end
+  return blocks
+end
+
+---Returns the peak signal-to-noise ratio of two images, after averaging each over blocks of pixels.
+---@param image lepida.Texture
+---@param reference lepida.Texture
+---@return number
+function fidelity.decibels(image, reference)
+  local blocks, squares = average_blocks(image), 0
+  for i, value in ipairs(average_blocks(reference)) do
+    squares = squares + (blocks[i] - value) ^ 2
+  end
+  return 10 * math.log(255 ^ 2 / (squares / #blocks), 10)
+end
+
 ---@class lepida.bench.ImageStats
----@field blocks number[] the mean red, green and blue of each block of pixels
 ---@field butterflies integer the number of pixels that they cover
 ---@field shadow number the number of ground pixels, each weighted by the depth of its shadow
 
@@ -16,24 +40,16 @@ local BLOCK = 8
 ---@param sky integer[]
 ---@return lepida.bench.ImageStats
 local function analyze(image, ground, sky)
-  local bytes, width, height = image:bytes(), image.width, image.height
-  local blocks, butterflies, shadow = {}, 0, 0
-  for y = 0, height - 1 do
-    for x = 0, width - 1 do
-      local at = (y * width + x) * 4
-      local r, g, b = bytes:byte(at + 1, at + 3)
-      local block = (y // BLOCK * (width // BLOCK) + x // BLOCK) * 3
-      blocks[block + 1] = (blocks[block + 1] or 0) + r / BLOCK ^ 2
-      blocks[block + 2] = (blocks[block + 2] or 0) + g / BLOCK ^ 2
-      blocks[block + 3] = (blocks[block + 3] or 0) + b / BLOCK ^ 2
-      if g > r and g > b then
-        shadow = shadow + (ground.lit - g) / (ground.lit - ground.dark)
-      elseif r ~= sky[1] or g ~= sky[2] or b ~= sky[3] then
-        butterflies = butterflies + 1
-      end
+  local bytes, butterflies, shadow = image:bytes(), 0, 0
+  for at = 1, #bytes, 4 do
+    local r, g, b = bytes:byte(at, at + 2)
+    if g > r and g > b then
+      shadow = shadow + (ground.lit - g) / (ground.lit - ground.dark)
+    elseif r ~= sky[1] or g ~= sky[2] or b ~= sky[3] then
+      butterflies = butterflies + 1
     end
   end
-  return { blocks = blocks, butterflies = butterflies, shadow = shadow }
+  return { butterflies = butterflies, shadow = shadow }
 end
 
 ---@class lepida.bench.Fidelity
@@ -61,16 +77,14 @@ function fidelity.measure(scene, swarm, renderer)
   local _, dark = draw():pixel(renderer.width // 2, renderer.height - 1)
   sun.visible, swarm.visible = true, true
 
-  local fast = analyze(draw(), { lit = lit, dark = dark }, sky)
+  local fast_image = draw()
   swarm.detail = "full"
   local full_time = timing.once(draw)
-  local full = analyze(renderer:read(), { lit = lit, dark = dark }, sky)
-  local squares = 0
-  for i, value in ipairs(full.blocks) do
-    squares = squares + (fast.blocks[i] - value) ^ 2
-  end
+  local full_image = renderer:read()
+  local fast = analyze(fast_image, { lit = lit, dark = dark }, sky)
+  local full = analyze(full_image, { lit = lit, dark = dark }, sky)
   return {
-    decibels = 10 * math.log(255 ^ 2 / (squares / #full.blocks), 10),
+    decibels = fidelity.decibels(fast_image, full_image),
     butterflies = fast.butterflies / full.butterflies,
     shadow = fast.shadow / full.shadow,
     full_time = full_time,

@@ -1,5 +1,6 @@
 -- The benchmark scene. scripts/bench/godot/storm.gd builds the same scene in Godot.
 local lepida = require "lepida"
+local timing = require "lepida.bench.timing"
 
 local storm = { width = 1280, height = 720 }
 
@@ -43,6 +44,21 @@ function storm.build(count, wing)
     cast_shadows = false,
   })
   return scene, swarm
+end
+
+---@param samples? integer
+---@return lepida.Renderer
+function storm.renderer(samples)
+  return lepida.renderer { width = storm.width, height = storm.height, samples = samples or 1 }
+end
+
+---Takes a step, draws it, and waits for the driver.
+---@param scene lepida.Scene
+---@param renderer lepida.Renderer
+function storm.frame(scene, renderer)
+  scene:step(timing.DT)
+  renderer:draw(scene)
+  renderer:finish()
 end
 
 return storm

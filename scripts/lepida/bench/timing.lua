@@ -31,6 +31,25 @@ function timing.repeated(count, work)
   return timing.median(times)
 end
 
+---Returns the median time of each function over `count` rounds, after a few warm-up rounds. They
+---take turns, so that a change in the machine's speed affects them all.
+---@param count integer
+---@param works function[]
+---@return number[] seconds
+function timing.alternating(count, works)
+  local times = {}
+  for round = 1 - timing.WARM_UP, count do
+    for i, work in ipairs(works) do
+      times[i] = times[i] or {}
+      times[i][math.max(round, 1)] = timing.once(work)
+    end
+  end
+  for i, rounds in ipairs(times) do
+    times[i] = timing.median(rounds)
+  end
+  return times
+end
+
 ---@param label string
 ---@param format string
 ---@param ... any
