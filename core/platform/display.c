@@ -1,5 +1,6 @@
 #include "platform/display.h"
 
+#include "base/interrupt.h"
 #include "platform/offscreen.h"
 
 #include <stdio.h>
@@ -43,6 +44,9 @@ static const LepidaProperty properties[] = {
         {"device", LEPIDA_IS_OPTIONAL_NUMBER(1, LEPIDA_MAX_DEVICES),
          .flags = LEPIDA_INTEGER | LEPIDA_CONSTRUCTOR_ONLY,
          .help = "The GPU of a headless renderer, as an index into `lepida.devices()`."},
+    [LEPIDA_DISPLAY_ACCUMULATE] =
+        {"accumulate", LEPIDA_IS_NUMBER_IN(1, 1, 1024), .flags = LEPIDA_INTEGER,
+         .help = "Sub-frames per draw, for [exact](film.md) depth of field, shadows and edges."},
 };
 
 // Saves and releases the thread's EGL context. EGL and GLX cannot both have a current context, and
@@ -108,6 +112,10 @@ static bool check(const LepidaRecord *options, LepidaError *error) {
     return lepida_fail(error, "only a headless renderer takes a device; %s",
                        has_window ? "the window system picks a window's, as DRI_PRIME tells it to"
                                   : "the host has picked its own");
+  }
+  if (is_embedded && lepida_record_integer(options, LEPIDA_DISPLAY_ACCUMULATE) > 1) {
+    return lepida_fail(error, "it cannot accumulate in the host's context, whose depth buffer "
+                              "has only one point of view");
   }
   return !has_window || !is_embedded ||
          lepida_fail(error, "it cannot have both a window and the host's context");
@@ -278,10 +286,17 @@ bool lepida_display_draw(LepidaDisplay *display, const LepidaScene *scene,
     return false;
   }
   LepidaRenderOptions options = render_options(&display->record);
-  options.subframe = display->subframe;
-  options.subframes = display->subframes;
-  const bool ok = lepida_renderer_draw(display->renderer, options, scene, camera, display->host,
-                                       workers, error);
+  const int accumulated = lepida_record_integer(&display->record, LEPIDA_DISPLAY_ACCUMULATE);
+  const bool is_subframe = display->subframes > 0;
+  options.jitters = accumulated > 1;
+  options.subframes = is_subframe ? display->subframes : accumulated;
+  bool ok = true;
+  for (int i = 0; ok && i < (is_subframe ? 1 : accumulated); i++) {
+    options.subframe = is_subframe ? display->subframe : i;
+    ok = (i == 0 || lepida_interrupt_check(error)) &&
+         lepida_renderer_draw(display->renderer, options, scene, camera, display->host, workers,
+                              error);
+  }
   store_format(display, lepida_renderer_format(display->renderer));
   lepida_display_restore_context(display);
   return ok;

@@ -19,6 +19,7 @@ enum {
   LEPIDA_DISPLAY_TRANSPARENT,
   LEPIDA_DISPLAY_CONTEXT,
   LEPIDA_DISPLAY_DEVICE,
+  LEPIDA_DISPLAY_ACCUMULATE,
 };
 
 extern const LepidaSchema lepida_display_schema;
@@ -37,7 +38,7 @@ typedef struct LepidaDisplay {
   LepidaEglContext previous;
   LepidaRenderer *renderer;
   uint64_t applied_revision;       // of the options
-  int subframe, subframes;         // of the next draw: see LepidaRenderOptions
+  int subframe, subframes;         // of the next draw, if a film blurs motion; or else 0
   int window_width, window_height; // in pixels, as last seen or asked for
 } LepidaDisplay;
 

@@ -31,6 +31,8 @@ static const LepidaProperty properties[] = {
     {"motion_blur", IS_COUNT(1, 1024), .help = "Sub-frames averaged into each frame."},
     {"shutter", LEPIDA_IS_NUMBER_IN(0.5, 0, 1),
      .help = "Fraction of a frame's duration that the motion blur sub-frames span."},
+    {"accumulate", IS_COUNT(1, 1024),
+     .help = "Sub-frames that give exact depth of field, soft shadows and anti-aliasing."},
     {"transparent", LEPIDA_IS_BOOLEAN(false), .help = "Omits the background and the sky."},
     {"skip_existing", LEPIDA_IS_BOOLEAN(false), .help = "Skips files that already exist."},
     {"progress", LEPIDA_IS_BOOLEAN(true), .help = "Shows progress if stderr is a terminal."},

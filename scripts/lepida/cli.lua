@@ -104,6 +104,9 @@ local function add_render_options(command)
     { min = 1, max = 1024, integer = true, default = "1" })
   add_number(command, "--shutter PART", "Fraction of the frame time that motion blur covers.",
     { min = 0, max = 1, default = "0.5" })
+  add_number(command, "--accumulate N",
+    "Number of sub-frames for exact depth of field, soft shadows and anti-aliasing.",
+    { min = 1, max = 1024, integer = true, default = "1" })
   command:flag("--transparent", "Render with alpha, without the background and the sky.")
   command:flag("--skip-existing", "Skip output files that already exist.")
 end
@@ -208,7 +211,7 @@ function commands.render(options)
   }
   for _, name in ipairs {
     "samples", "time", "fps", "duration", "frames", "sheet", "motion_blur", "shutter",
-    "transparent", "skip_existing",
+    "accumulate", "transparent", "skip_existing",
   } do
     render_options[name] = options[name]
   end

@@ -21,9 +21,11 @@ local film = {}
 ---@param frame integer
 ---@return lepida.Texture
 local function render_frame(job, frame)
-  local options, subframes = job.options, job.options.motion_blur
+  local options = job.options
+  local subframes = math.max(options.motion_blur, options.accumulate)
+  local shutter = options.motion_blur > 1 and options.shutter or 0
   for index = 0, subframes - 1 do
-    local frames = frame + options.shutter * index / subframes
+    local frames = frame + shutter * index / subframes
     options.scene:seek(options.time + frames / job.plan.fps)
     native.set_subframe(job.renderer, index, subframes)
     job.renderer:draw(options.scene)
@@ -110,6 +112,7 @@ local function write(options, plan)
     width = options.width,
     height = options.height,
     samples = options.samples,
+    accumulate = options.accumulate,
     transparent = options.transparent,
   }
   local meter <close> = progress.new(plan.last - plan.first + 1, options.progress)

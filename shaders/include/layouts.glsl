@@ -43,6 +43,7 @@ struct PointLightUniforms {
 
 struct ShadowUniforms {
   mat4 world_to_map;
+  vec4 to_light; // the sun's, or in a jittered sub-frame that of one part of its disc
   float texel_size, sun, near, far; // the map serves from near to far in front of the camera
   vec3 padding; float max_penumbra;
 };
@@ -56,7 +57,7 @@ struct FrameUniforms {
   vec3 ray_per_y; float center_y;
   vec4 sky_zenith, sky_horizon, sky_ground, sky_halo;
   vec3 fog_color; float fog_uses_sky;
-  float unused, padding, fog_start, fog_halvings_per_unit;
+  float draws_distances, padding, fog_start, fog_halvings_per_unit;
   vec4 sample_offsets[LEPIDA_MAX_SAMPLES]; // from the pixel's centre
   SunUniforms suns[LEPIDA_MAX_SUNS];
   ShadowUniforms shadows[LEPIDA_MAX_SHADOW_MAPS];

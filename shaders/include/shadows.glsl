@@ -26,7 +26,7 @@ vec4 occlusion(int i, vec3 position, vec3 normal, bool use_pcf) {
   float weight =
       CASCADES ? cascade_fade(shadow.near, depth) - cascade_fade(shadow.far, depth) : 1.0;
   if (weight > 0.0) {
-    vec4 to_light = frame.suns[sun].to_light;
+    vec4 to_light = shadow.to_light;
     vec3 coordinate = shadow_coordinate(i, to_light.xyz, position, normal);
 #if SOFT_SHADOWS
     weight *= 1.0 - soft_shadow(i, coordinate, normal, to_light.w, use_pcf);

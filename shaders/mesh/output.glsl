@@ -29,6 +29,10 @@ void write_blended(vec3 color, float alpha) {
     alpha *= 1.0 - smoothstep(0.0, 0.5, abs(surface_uv.x - 0.5));
   }
   pixel = vec4(clamp(color, 0.0, HDR ? MAX_LIGHT : 1000.0) * alpha, ADDITIVE ? 0.0 : alpha);
+  // A second pass, for depth of field, sums 1 / distance with a weight for how much it shows.
+  if (HDR && frame.draws_distances > 0.0) {
+    pixel.rgb = vec3(gl_FragCoord.w, 1.0, 0.0) * min(max3(pixel.rgb) + pixel.a, 4.0);
+  }
 }
 
 void write_color(vec3 color, float alpha) {

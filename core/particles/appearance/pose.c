@@ -228,6 +228,30 @@ void lepida_pose_cached_positions(const LepidaSwarm *swarm, LepidaBlock block, L
   copy_cached(swarm, block, poses, false);
 }
 
+bool lepida_pose_cached_center(const LepidaSwarm *swarm, vec3s *center) {
+  const size_t rows = swarm->columns.rows;
+  double sum[3] = {0};
+  size_t count = 0;
+  LepidaPoses poses;
+  for (size_t index = 0; index < lepida_block_count(rows); index++) {
+    const size_t first = index * LEPIDA_BLOCK;
+    const LepidaBlock block = {
+        .index = index, .first = first, .count = LEPIDA_MIN(LEPIDA_BLOCK, rows - first)};
+    lepida_pose_cached_positions(swarm, block, &poses);
+    for (size_t i = 0; i < block.count; i++) {
+      const bool is_drawn = poses.bound[i] >= 0;
+      for (int axis = 0; is_drawn && axis < 3; axis++) {
+        sum[axis] += poses.position[axis][i];
+      }
+      count += is_drawn;
+    }
+  }
+  for (int axis = 0; count > 0 && axis < 3; axis++) {
+    center->raw[axis] = (float)(sum[axis] / (double)count);
+  }
+  return count > 0;
+}
+
 typedef struct ExtentJob {
   LepidaSwarm *swarm;
   LepidaSimd simd;

@@ -35,6 +35,9 @@ bool lepida_swarm_extent(LepidaSwarm *swarm, LepidaWorkers *workers, LepidaExten
 // only once. The swarm must not have changed since. Velocities are cached only if they are drawn.
 void lepida_pose_cached_positions(const LepidaSwarm *swarm, LepidaBlock block, LepidaPoses *poses);
 
+// Gets the mean of the live particles' cached positions. Returns false if there are none.
+bool lepida_pose_cached_center(const LepidaSwarm *swarm, vec3s *center);
+
 static inline vec3s lepida_pose_vec3(const float (*components)[LEPIDA_BLOCK], size_t i) {
   return (vec3s){{components[0][i], components[1][i], components[2][i]}};
 }

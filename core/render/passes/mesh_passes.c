@@ -129,6 +129,15 @@ static void draw_run(LepidaPassContext *context, const LepidaBlendedRun *run, bo
   draw_batch(context, item, program, &lod, (LepidaBatch){first_texel, run->count});
 }
 
+void lepida_draw_blended_runs(LepidaPassContext *context, const LepidaGpuFramebuffer *output) {
+  lepida_gpu_framebuffer_bind(output);
+  lepida_gpu_clear(LEPIDA_GPU_COLOR, glms_vec4_zero());
+  for (size_t i = 0; i < context->frame->blended_count; i++) {
+    const LepidaBlendedRun *run = &context->frame->blended[i];
+    draw_run(context, run, i > 0 && run[-1].sequence == run->sequence);
+  }
+}
+
 static void draw_blended(LepidaPassContext *context) {
   const LepidaFrame *frame = context->frame;
   const LepidaTarget *target = &context->resources->target;
@@ -137,12 +146,7 @@ static void draw_blended(LepidaPassContext *context) {
     lepida_gpu_blit(&target->opaque, &target->depth_copy, LEPIDA_GPU_DEPTH);
     lepida_gpu_texture_bind(target->depth_copy.depth, LEPIDA_UNIT_SCREEN);
   }
-  lepida_gpu_framebuffer_bind(&target->blended);
-  lepida_gpu_clear(LEPIDA_GPU_COLOR, glms_vec4_zero());
-  for (size_t i = 0; i < frame->blended_count; i++) {
-    const LepidaBlendedRun *run = &frame->blended[i];
-    draw_run(context, run, i > 0 && run[-1].sequence == run->sequence);
-  }
+  lepida_draw_blended_runs(context, &target->blended);
 }
 
 const LepidaPass lepida_blend_pass = {has_blended, draw_blended, .draws_meshes = true};

@@ -26,8 +26,10 @@ static void finish_image(LepidaPassContext *context) {
 
 const LepidaPass lepida_resolve_pass = {needs_resolve, finish_image, .record = resolve};
 
+// Depth of field resolves the samples itself.
 static bool needs_light(const LepidaPassContext *context) {
-  return lepida_frame_is_filtered(context->frame) || context->frame->post.bloom > 0;
+  return (lepida_frame_is_filtered(context->frame) || context->frame->post.bloom > 0) &&
+         !lepida_frame_has_dof(context->frame);
 }
 
 static void resolve_light(const LepidaPassContext *context, LepidaScreen *screen) {

@@ -31,12 +31,16 @@ extern const LepidaPass lepida_resolve_pass, lepida_host_composite_pass; // outp
 extern const LepidaPass lepida_accumulate_pass, lepida_tone_map_pass;    // output_passes.c
 extern const LepidaPass lepida_resolve_light_pass, lepida_bloom_pass;    // and bloom_pass.c
 extern const LepidaPass lepida_splat_pass, lepida_shadow_splat_pass;     // splat_pass.c
+extern const LepidaPass lepida_dof_pass;                                 // dof_pass.c
 
 // Runs the program in use over every pixel of the bound framebuffer.
 static inline void lepida_pass_fullscreen(const LepidaPassContext *context, LepidaGpuState state) {
   lepida_gpu_set_state(state);
   lepida_gpu_draw(&context->resources->fullscreen, 3, 1, false);
 }
+
+// Clears `output`, which must share the opaque depth buffer, and draws all that is blended into it.
+void lepida_draw_blended_runs(LepidaPassContext *context, const LepidaGpuFramebuffer *output);
 
 // Uses one of the item's programs, and sets the uniforms that do not depend on the batch.
 void lepida_bind_material(const LepidaFrame *frame, int view, const LepidaDrawItem *item,

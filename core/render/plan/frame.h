@@ -5,6 +5,7 @@
 #include "base/kernel_math.h"
 #include "render/cache.h"
 #include "render/plan/cull_kernels.h"
+#include "render/plan/lens.h"
 #include "render/plan/lighting.h"
 #include "render/plan/sorter.h"
 #include "scene/post.h"
@@ -19,6 +20,7 @@ typedef struct LepidaRenderOptions {
   bool wireframe, lod_colors; // debug views, in which everything is opaque
   // For motion blur, a frame is drawn as several sub-frames, and is finished by the last.
   int subframe, subframes;
+  bool jitters; // each sub-frame has its own point of the aperture, the pixel and the suns
 } LepidaRenderOptions;
 
 // The renderer's options and limits.
@@ -81,6 +83,7 @@ typedef struct LepidaCulledBlock {
 typedef struct LepidaFrame {
   LepidaFrameSetup setup;
   LepidaCameraState camera;
+  LepidaDefocus defocus;
   LepidaLighting lighting;
   LepidaPost post;
   vec4s background;
@@ -112,9 +115,13 @@ static inline bool lepida_frame_is_last_subframe(const LepidaFrame *frame) {
   return frame->setup.options.subframe + 1 >= frame->setup.options.subframes;
 }
 
+static inline bool lepida_frame_has_dof(const LepidaFrame *frame) {
+  return frame->defocus.scale > 0;
+}
+
 // Returns whether the image is made from the resolved light, and not from the samples.
 static inline bool lepida_frame_is_filtered(const LepidaFrame *frame) {
-  return lepida_frame_is_blurred(frame);
+  return lepida_frame_is_blurred(frame) || lepida_frame_has_dof(frame);
 }
 
 // Returns whether light is kept in floats, unclipped, until the image is finished.

@@ -24,10 +24,46 @@ static void set_camera_uniforms(LepidaFrame *frame) {
   }
 }
 
+static LepidaJitter jitter_of(const LepidaFrame *frame) {
+  const LepidaRenderOptions *options = &frame->setup.options;
+  return (LepidaJitter){options->subframe, options->jitters ? options->subframes : 0};
+}
+
+// A swarm that is drawn is at the mean position of its particles. Any other node is at its origin.
+static vec3s subject_position(const LepidaFrame *frame, const LepidaRecord *node, double time) {
+  vec3s center;
+  for (size_t i = 0; i < frame->item_count; i++) {
+    const LepidaRenderable *renderable = &frame->items[i].renderable;
+    if (renderable->node == node && renderable->swarm && !renderable->is_trail) {
+      if (lepida_pose_cached_center(renderable->swarm, &center)) {
+        return lepida_transform_point(renderable->transform, center);
+      }
+      break;
+    }
+  }
+  return glms_vec3(lepida_node_transform(node, time).col[3]);
+}
+
+// The debug views have no depth of field.
+static void set_lens(LepidaFrame *frame, const LepidaScene *scene, LepidaCameraState camera) {
+  const LepidaFrameSetup *setup = &frame->setup;
+  frame->camera = lepida_camera_fit(camera, (float)setup->width / (float)setup->height);
+  frame->defocus = (LepidaDefocus){0};
+  if (camera.lens.f_stop > 0 && !setup->options.wireframe && !setup->options.lod_colors) {
+    const LepidaRecord *node = camera.lens.focus_node;
+    const vec3s subject =
+        node ? subject_position(frame, node, lepida_scene_time(scene)) : glms_vec3_zero();
+    frame->defocus =
+        lepida_lens_defocus(&frame->camera, node ? &subject : NULL, setup->width, setup->height);
+  }
+  lepida_jitter_camera(jitter_of(frame), setup->width, setup->height, &frame->camera,
+                       &frame->defocus);
+}
+
 bool lepida_frame_set_camera(LepidaFrame *frame, const LepidaScene *scene, LepidaCameraState camera,
                              LepidaError *error) {
   const LepidaFrameSetup *setup = &frame->setup;
-  frame->camera = lepida_camera_fit(camera, (float)setup->width / (float)setup->height);
+  set_lens(frame, scene, camera);
   if (!lepida_lighting_gather(scene, &frame->camera, &frame->lighting, error)) {
     return false;
   }
@@ -103,12 +139,14 @@ static float cascade_distance(LepidaCascade cascade, const LepidaCameraState *ca
 static void fit_shadow(LepidaFrame *frame, int map, const LepidaShadowBounds *bounds) {
   LepidaLighting *lighting = &frame->lighting;
   const LepidaCascade cascade = lighting->shadows[map];
+  const vec4s to_light =
+      lepida_jitter_sun(jitter_of(frame), lighting->uniforms.suns[cascade.sun].to_light);
   const float far = cascade_distance(cascade, &frame->camera, bounds->casters);
   LepidaView camera = frame->views[0];
   camera.planes[LEPIDA_FAR_PLANE].w -= fmaxf(frame->camera.far - far, 0);
   LepidaView *view = &frame->views[frame->view_count++];
-  *view = lepida_shadow_fit(bounds, &camera, lighting->uniforms.suns[cascade.sun].to_light,
-                            cascade.size, &lighting->uniforms.shadows[map].max_penumbra);
+  *view = lepida_shadow_fit(bounds, &camera, to_light, cascade.size,
+                            &lighting->uniforms.shadows[map].max_penumbra);
 
   const float scale = 0.5F * (float)cascade.size / (float)lighting->max_shadow_size;
   const vec3s half = {{scale, scale, 0.5F}};
@@ -116,6 +154,7 @@ static void fit_shadow(LepidaFrame *frame, int map, const LepidaShadowBounds *bo
   const bool is_first = map == 0 || lighting->shadows[map - 1].farther == 0;
   ShadowUniforms *uniforms = &lighting->uniforms.shadows[map];
   uniforms->world_to_map = glms_mat4_mul(clip_to_texture, view->view_projection);
+  uniforms->to_light = to_light;
   uniforms->texel_size = 1 / view->pixels;
   uniforms->sun = (float)cascade.sun;
   uniforms->near = is_first ? 1e-18F : uniforms[-1].far;

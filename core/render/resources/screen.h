@@ -4,17 +4,19 @@
 
 #include "render/resources/program_cache.h"
 
-enum { LEPIDA_SCREEN_INPUTS = 6, LEPIDA_SCREEN_UNIFORMS = 6 };
+enum { LEPIDA_SCREEN_INPUTS = 8, LEPIDA_SCREEN_UNIFORMS = 6 };
+
+typedef struct LepidaScreenInput {
+  const char *name;
+  LepidaGpuTexture texture;
+} LepidaScreenInput;
 
 // Runs a fragment shader over every pixel of `output`. Names are those in the GLSL, and must be
 // literals. A name that the program does not use is ignored.
 typedef struct LepidaScreenDraw {
   const char *shader; // such as "post/bloom_up.frag"
   LepidaGpuFramebuffer output;
-  struct {
-    const char *name;
-    LepidaGpuTexture texture;
-  } inputs[LEPIDA_SCREEN_INPUTS];
+  LepidaScreenInput inputs[LEPIDA_SCREEN_INPUTS];
   struct {
     const char *name; // of a vec4
     vec4s value;

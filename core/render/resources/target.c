@@ -58,6 +58,12 @@ static bool reserve_blended(LepidaTarget *target, LepidaError *error) {
   return reserve(&target->blended, full, error) || reserve(&target->blended, half, error);
 }
 
+static bool reserve_blended_distances(LepidaTarget *target, LepidaError *error) {
+  LepidaGpuFramebufferDesc desc = describe(target->format, LEPIDA_GPU_RGBA16F, false);
+  desc.shared_depth = target->opaque.depth;
+  return reserve(&target->blended_distances, desc, error);
+}
+
 static void delete_shadow_maps(const LepidaTarget *target) {
   for (int map = 0; map < LEPIDA_MAX_SHADOW_MAPS; map++) {
     lepida_gpu_framebuffer_delete(&target->shadow_maps[map]);
@@ -99,6 +105,8 @@ bool lepida_target_reserve(LepidaTarget *target, const LepidaFrame *frame, Lepid
          (!lepida_frame_is_blurred(frame) || reserve(&target->accumulated, sum, error)) &&
          (frame->blended_count == 0 ||
           (reserve_resolved(target, error) && reserve_blended(target, error))) &&
+         (frame->blended_count == 0 || !lepida_frame_has_dof(frame) ||
+          reserve_blended_distances(target, error)) &&
          (!frame->has_soft_edges ||
           reserve(&target->depth_copy, describe(format, LEPIDA_GPU_NO_FORMAT, true), error)) &&
          (frame->lighting.shadow_count == 0 ||
@@ -110,6 +118,7 @@ void lepida_target_free(const LepidaTarget *target, bool delete_gpu_objects) {
   if (delete_gpu_objects) {
     lepida_gpu_framebuffer_delete(&target->opaque);
     lepida_gpu_framebuffer_delete(&target->blended);
+    lepida_gpu_framebuffer_delete(&target->blended_distances);
     lepida_gpu_framebuffer_delete(&target->depth_copy);
     lepida_gpu_framebuffer_delete(&target->resolved);
     lepida_gpu_framebuffer_delete(&target->accumulated);

@@ -19,7 +19,8 @@ typedef struct LepidaTarget {
   // Blended items go into a float target, in which faint light adds up without rounding. It shares
   // the opaque depth buffer, and soft edges read a copy of that.
   LepidaGpuFramebuffer blended, depth_copy;
-  LepidaGpuFramebuffer resolved; // the finished image, if the resolve pass has run
+  LepidaGpuFramebuffer blended_distances; // for depth of field: see write_blended in mesh/output
+  LepidaGpuFramebuffer resolved;          // the finished image, if the resolve pass has run
   bool is_resolved;
   // Each shadow map is a layer of one texture, so that all of them take one sampler.
   LepidaGpuTexture shadow_texture;

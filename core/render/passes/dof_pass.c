@@ -1,0 +1,198 @@
+// Depth of field, by layers: Kraus and Strengert, "Depth-of-Field Rendering by Pyramidal Image
+// Processing", 2007, with the scatter-as-gather discs of Jimenez, "Next Generation Post Processing
+// in Call of Duty: Advanced Warfare", 2014.
+//
+// Light is sorted by the radius of its circle of confusion into layers, on each side of the focus.
+// A layer is blurred at a resolution at which its discs are a few texels wide, so that any size of
+// blur costs about the same. The layers are then combined in order of depth.
+#include "render/passes/pass.h"
+
+enum { TILE = 8 }; // as in post/dof_layer
+enum { FILL_TEXEL = 4, FILL_LEVELS = 7 };
+enum { FILL_START, FILL_PULL, FILL_PUSH };
+typedef enum Side { NEAR = -1, FAR = 1 } Side;
+
+static const struct {
+  int texel;    // in pixels
+  float radius; // the largest, in pixels
+} LAYERS[] = {{2, 5.5F}, {4, 11}, {4, 22}, {8, 44}, {8, 80}, {16, 160}, {32, 320}, {64, 640}};
+enum { LAYER_COUNT = LEPIDA_COUNT(LAYERS) };
+
+// A layer fades into the next over this fraction of the radius, either way.
+static const float OVERLAP = 0.08F;
+// Averaging into texels and bilinear filtering blur as a disc with this squared radius, in texels.
+static const float RESAMPLING = 0.9F;
+static const float NO_LEAST = 0.25F, NO_GREATEST = 1e6F;
+
+typedef struct Recorder {
+  const LepidaFrame *frame;
+  const LepidaTarget *target;
+  LepidaScreen *screen;
+  LepidaGpuTexture pixels, blended_pixels; // the outputs of post/dof_split
+} Recorder;
+
+// The layers on one side of the focus, before and after they are blurred. Each result includes the
+// layers after it.
+typedef struct Layers {
+  LepidaGpuTexture sources[LAYER_COUNT], results[LAYER_COUNT];
+} Layers;
+
+static LepidaGpuFramebuffer image(const Recorder *r, int texel, LepidaGpuFormat format) {
+  const LepidaFrameSetup *setup = &r->frame->setup;
+  return lepida_screen_framebuffer(r->screen, (setup->width + texel - 1) / texel,
+                                   (setup->height + texel - 1) / texel, format);
+}
+
+static LepidaGpuTexture record(const Recorder *r, LepidaScreenDraw draw) {
+  lepida_screen_record(r->screen, draw);
+  return draw.output.color;
+}
+
+// Starts a draw whose shader includes post/dof_samples.
+static LepidaScreenDraw from_samples(const Recorder *r, const char *shader,
+                                     LepidaGpuFormat format) {
+  const LepidaDefocus *defocus = &r->frame->defocus;
+  LepidaScreenDraw draw = {
+      shader, image(r, 1, format),
+      .inputs = {{"opaque_colors", r->target->opaque.color},
+                 {"opaque_depths", r->target->opaque.depth},
+                 {"blended_colors", r->target->blended.color},
+                 {"blended_distances", r->target->blended_distances.color}},
+      .uniforms = {{"lens", {{defocus->scale * defocus->inverse_focus, defocus->scale}}}}};
+  return draw;
+}
+
+static LepidaGpuTexture split(const Recorder *r, bool is_blended) {
+  LepidaScreenDraw draw = from_samples(r, "post/dof_split.frag", LEPIDA_GPU_RGBA32F);
+  draw.variant = is_blended;
+  return record(r, draw);
+}
+
+// An image that holds light to be sorted into layers.
+typedef struct Source {
+  LepidaGpuTexture texture;
+  int texel;
+} Source;
+
+static Source reduce(const Recorder *r, Side side, Source source, int texel, float least,
+                     float greatest) {
+  const LepidaScreenDraw draw = {
+      "post/dof_reduce.frag", image(r, texel, LEPIDA_GPU_RGBA32F),
+      .inputs = {{"source", source.texture}, {"blended_source", r->blended_pixels}},
+      .uniforms = {{"range", {{least, greatest, (float)side, OVERLAP}}},
+                   {"scale", {{(float)texel / (float)source.texel}}}},
+      .variant = source.texel == 1};
+  return (Source){record(r, draw), texel};
+}
+
+static float kernel_radius(float pixels, int texel) {
+  const float radius = pixels / (float)texel;
+  return sqrtf(fmaxf(radius * radius - RESAMPLING, 0.25F));
+}
+
+static LepidaGpuTexture gather(const Recorder *r, Side side, const Layers *layers, int index,
+                               bool is_last) {
+  const int texel = LAYERS[index].texel;
+  const float low = kernel_radius(index ? LAYERS[index - 1].radius * (1 - OVERLAP) : 0, texel);
+  const float high = kernel_radius(LAYERS[index].radius * (1 + OVERLAP), texel);
+  const float step = (high - low) / 3;
+  const float to_previous = is_last ? 0 : (float)texel / (float)LAYERS[index + 1].texel;
+  LepidaScreenDraw draw = {"post/dof_tiles.frag", image(r, texel * TILE, LEPIDA_GPU_RGBA16F),
+                           .inputs = {{"layer", layers->sources[index]}},
+                           .uniforms = {{"kernels", {{low, low + step, high - step, high}}},
+                                        {"scale", {{1 / (float)texel, to_previous, RESAMPLING}}}}};
+  const LepidaGpuTexture tiles = record(r, draw);
+  draw.shader = "post/dof_gather.frag";
+  draw.output = image(r, texel, LEPIDA_GPU_RGBA16F);
+  draw.inputs[1] = (LepidaScreenInput){"tiles", tiles};
+  draw.inputs[2] = (LepidaScreenInput){"previous", is_last ? tiles : layers->results[index + 1]};
+  draw.variant = side == NEAR;
+  return record(r, draw);
+}
+
+// The first two layers always exist, as later draws read them.
+static Layers blur_side(const Recorder *r, Side side, float largest_radius) {
+  int count = 2;
+  while (count < LAYER_COUNT && LAYERS[count - 1].radius * (1 - OVERLAP) < largest_radius) {
+    count++;
+  }
+  Layers layers = {0};
+  Source rest = {r->pixels, 1};
+  for (int i = 0; i < count; i++) {
+    float least = i > 0 ? LAYERS[i - 1].radius : NO_LEAST;
+    if (i > 0 && LAYERS[i].texel > rest.texel) {
+      rest = reduce(r, side, rest, LAYERS[i].texel, least, NO_GREATEST);
+      least = NO_LEAST;
+    }
+    const float greatest = i + 1 < count ? LAYERS[i].radius : NO_GREATEST;
+    layers.sources[i] = reduce(r, side, rest, LAYERS[i].texel, least, greatest).texture;
+  }
+  for (int i = count; i-- > 0;) {
+    layers.results[i] = gather(r, side, &layers, i, i + 1 == count);
+  }
+  return layers;
+}
+
+static LepidaGpuTexture fill_step(const Recorder *r, int step, int level, LepidaGpuTexture source,
+                                  LepidaGpuTexture other) {
+  return record(r,
+                (LepidaScreenDraw){
+                    "post/dof_fill.frag", image(r, FILL_TEXEL << level, LEPIDA_GPU_RGBA32F),
+                    .inputs = {{"source", source}, {step == FILL_START ? "far" : "coarser", other}},
+                    .variant = step});
+}
+
+// `far` is the blurred background, with texels of FILL_TEXEL.
+static LepidaGpuTexture fill(const Recorder *r, LepidaGpuTexture far) {
+  LepidaGpuTexture levels[FILL_LEVELS] = {fill_step(r, FILL_START, 0, r->pixels, far)};
+  for (int i = 1; i < FILL_LEVELS; i++) {
+    levels[i] = fill_step(r, FILL_PULL, i, levels[i - 1], far);
+  }
+  for (int i = FILL_LEVELS - 1; i-- > 0;) {
+    levels[i] = fill_step(r, FILL_PUSH, i, levels[i], levels[i + 1]);
+  }
+  return levels[0];
+}
+
+static void record_dof(const LepidaPassContext *context, LepidaScreen *screen) {
+  const LepidaFrame *frame = context->frame;
+  Recorder r = {frame, &context->resources->target, screen};
+  r.pixels = split(&r, false);
+  r.blended_pixels = frame->blended_count > 0 ? split(&r, true) : r.pixels;
+  const LepidaDefocus *defocus = &frame->defocus;
+  const float at_infinity = defocus->scale * defocus->inverse_focus;
+  const Layers far = blur_side(&r, FAR, at_infinity);
+  const Layers near = blur_side(&r, NEAR, defocus->scale / frame->camera.near - at_infinity);
+  const LepidaGpuTexture hidden = fill(&r, far.results[1]);
+  const LepidaGpuFramebuffer background = image(&r, LAYERS[0].texel, LEPIDA_GPU_RGBA16F);
+  record(&r, (LepidaScreenDraw){"post/dof_background.frag", background,
+                                .inputs = {{"far", far.results[0]},
+                                           {"far_layer", far.sources[0]},
+                                           {"near_layer", near.sources[0]},
+                                           {"fill", hidden}}});
+  LepidaScreenDraw draw = from_samples(&r, "post/dof_composite.frag", LEPIDA_GPU_RGBA16F);
+  draw.inputs[4] = (LepidaScreenInput){"pixels", r.pixels};
+  draw.inputs[5] = (LepidaScreenInput){"background", background.color};
+  draw.inputs[6] = (LepidaScreenInput){"foreground", near.results[0]};
+  draw.uniforms[1].name = "scale";
+  draw.uniforms[1].value =
+      (vec4s){{0.5F / (float)background.width, 0.5F / (float)background.height}};
+  screen->light = record(&r, draw);
+}
+
+// Blended surfaces write no depth, so they are drawn again to find their distance.
+static void draw_distances(LepidaPassContext *context) {
+  if (context->frame->blended_count > 0) {
+    LepidaFrameUniforms uniforms = context->frame->lighting.uniforms;
+    uniforms.draws_distances = 1;
+    lepida_gpu_buffer_bind(&context->resources->uniforms, LEPIDA_GPU_UNIFORMS, sizeof uniforms);
+    lepida_gpu_buffer_write(&context->resources->uniforms, &uniforms, sizeof uniforms);
+    lepida_draw_blended_runs(context, &context->resources->target.blended_distances);
+  }
+}
+
+static bool has_dof(const LepidaPassContext *context) {
+  return lepida_frame_has_dof(context->frame);
+}
+
+const LepidaPass lepida_dof_pass = {has_dof, draw_distances, .record = record_dof};

@@ -1,0 +1,53 @@
+// Guesses what a blurred foreground hides, which shows through its soft edge. It is the pull-push
+// algorithm of Gortler et al., "The Lumigraph", 1996, with weights that favour what is farther.
+// A texel is a colour, and its first field is the logarithm of its weight.
+#include "post/dof_texel"
+
+const int START = 0, PULL = 1, PUSH = 2; // VARIANT
+const float OCTAVES = 64.0;              // the range of weights
+const float COARSER_WEIGHT = 1.0 / 32.0;
+
+uniform sampler2D source, coarser, far;
+
+layout(location = 0) out vec4 pixel;
+
+vec4 color_sum = vec4(0.0);
+float weight_sum = 0.0;
+
+void add(vec4 color, float weight) {
+  color_sum += color * weight;
+  weight_sum += weight;
+}
+
+void add_texel(sampler2D image, ivec2 at, float weight) {
+  Texel texel = fetch_texel(image, clamp(at, ivec2(0), textureSize(image, 0) - 1));
+  add(texel.color, weight * exp2(1.0 - OCTAVES * texel.fields.x));
+}
+
+// Reads the output of dof_split. A background is taken as it will be once it is blurred.
+void add_pixel(ivec2 at, vec4 blurred) {
+  Texel texel = fetch_texel(source, min(at, textureSize(source, 0) - 1));
+  float radius = decode_radius(texel.fields.y);
+  float sharpness = 1.2 / max(-radius, 1.2), cubed = sharpness * sharpness * sharpness;
+  add(radius > 6.0 && blurred.a >= 0.0 ? blurred : texel.color, 0.25 * cubed * cubed);
+}
+
+void main() {
+  ivec2 at = ivec2(gl_FragCoord.xy);
+  if (VARIANT == PUSH) {
+    add_texel(source, at, 1.0);
+  }
+  for (int i = 0; i < 4; i++) {
+    ivec2 corner = ivec2(i & 1, i >> 1);
+    if (VARIANT == START) { // a rotated grid of 4 of the 16 pixels
+      add_pixel(4 * at + ivec2(i, (0x2031 >> 4 * i) & 3), texelFetch(far, at, 0));
+    } else if (VARIANT == PULL) {
+      add_texel(source, 2 * at + corner, 0.25);
+    } else {
+      vec2 weights = 0.75 - 0.5 * vec2(corner);
+      add_texel(coarser, at / 2 + corner * (2 * (at & 1) - 1),
+                COARSER_WEIGHT * weights.x * weights.y);
+    }
+  }
+  pixel = pack_texel(color_sum / weight_sum, vec4((1.0 - log2(weight_sum)) / OCTAVES, 0, 0, 0));
+}
