@@ -49,7 +49,7 @@ static const LepidaProperty properties[] = {
     .help = "Colour of a glow that is added after lighting. The default is none, or white with `emissive_texture`."},
   [LEPIDA_MATERIAL_EMISSIVE_STRENGTH] = {"emissive_strength", LEPIDA_IS_NONNEGATIVE(1), LEPIDA_ANIMATED,
     .help = "Linear multiplier of `emissive`."},
-  [LEPIDA_MATERIAL_EMISSIVE_TEXTURE] = {"emissive_texture", LEPIDA_IS_RESOURCE("texture"),
+  [LEPIDA_MATERIAL_EMISSIVE_TEXTURE] = {"emissive_texture", IS_TEXTURES,
     .help = "Multiplies `emissive`. It has the same UVs, wrap modes, filter and flipbook as `texture`."},
   [LEPIDA_MATERIAL_METALLIC] = {"metallic", LEPIDA_IS_NUMBER_IN(0, 0, 1), LEPIDA_ANIMATED,
     .help = "PBR: 1 is a metal, whose reflections have the base colour, and 0 is any other surface."},
@@ -126,6 +126,59 @@ LepidaSampler lepida_material_sampler(const LepidaRecord *material, bool uvs_til
   }
   return (LepidaSampler){{u, v == LEPIDA_TEXTURE_WRAP_AUTO ? u : v},
                          filter == LEPIDA_TEXTURE_FILTER_NEAREST};
+}
+
+// clang-format off
+static const int map_properties[LEPIDA_MAP_COUNT] = {
+    [LEPIDA_MAP_COLOR] = LEPIDA_MATERIAL_TEXTURE,
+    [LEPIDA_MAP_BACK] = LEPIDA_MATERIAL_BACK_TEXTURE,
+    [LEPIDA_MAP_EMISSIVE] = LEPIDA_MATERIAL_EMISSIVE_TEXTURE,
+    [LEPIDA_MAP_NORMAL] = LEPIDA_MATERIAL_NORMAL_TEXTURE,
+    [LEPIDA_MAP_OCCLUSION] = LEPIDA_MATERIAL_OCCLUSION_TEXTURE,
+    [LEPIDA_MAP_METALLIC_ROUGHNESS] = LEPIDA_MATERIAL_METALLIC_ROUGHNESS_TEXTURE,
+    [LEPIDA_MAP_IRIDESCENCE] = LEPIDA_MATERIAL_IRIDESCENCE_TEXTURE,
+};
+// clang-format on
+
+LepidaMaterialMaps lepida_material_maps(const LepidaRecord *material, bool takes_choices) {
+  const int shading = lepida_record_integer(material, LEPIDA_MATERIAL_SHADING);
+  const bool is_used[LEPIDA_MAP_COUNT] = {
+      [LEPIDA_MAP_COLOR] = true,
+      [LEPIDA_MAP_BACK] = lepida_record_flag(material, LEPIDA_MATERIAL_TWO_SIDED),
+      [LEPIDA_MAP_EMISSIVE] = true,
+      [LEPIDA_MAP_NORMAL] = shading != LEPIDA_SHADING_UNLIT,
+      [LEPIDA_MAP_OCCLUSION] = shading != LEPIDA_SHADING_UNLIT,
+      [LEPIDA_MAP_METALLIC_ROUGHNESS] = shading == LEPIDA_SHADING_PBR,
+      [LEPIDA_MAP_IRIDESCENCE] = lepida_material_is_iridescent(material),
+  };
+  LepidaMaterialMaps maps = {0};
+  for (int map = 0; map < LEPIDA_MAP_COUNT; map++) {
+    const LepidaValue *value = &material->values[map_properties[map]];
+    if (is_used[map]) {
+      maps.of[map] = takes_choices ? value->resource : lepida_value_asset(value, 0);
+    }
+  }
+  return maps;
+}
+
+bool lepida_material_check_choices(const LepidaRecord *material, LepidaError *error) {
+  const size_t textures = lepida_value_asset_count(&material->values[LEPIDA_MATERIAL_TEXTURE]);
+  for (int map = 0; map < LEPIDA_MAP_COUNT; map++) {
+    const size_t count = lepida_value_asset_count(&material->values[map_properties[map]]);
+    if (count > 1 && count != textures) {
+      return lepida_fail(error,
+                         "the material's %s is a choice of %zu, so its texture must be a choice "
+                         "of %zu too: a particle picks the same item of each",
+                         properties[map_properties[map]].name, count, count);
+    }
+  }
+  return true;
+}
+
+bool lepida_material_is_iridescent(const LepidaRecord *material) {
+  return lepida_record_integer(material, LEPIDA_MATERIAL_SHADING) == LEPIDA_SHADING_PBR &&
+         (!lepida_record_is_initial(material, LEPIDA_MATERIAL_IRIDESCENCE) ||
+          lepida_record_has(material, LEPIDA_MATERIAL_BACK_IRIDESCENCE));
 }
 
 LepidaEffectStack lepida_material_stack(const LepidaRecord *material) {

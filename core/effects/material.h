@@ -67,6 +67,32 @@ int lepida_material_blend(const LepidaRecord *material);
 // Returns how its textures are read. `uvs_tile` resolves "auto": whether any UV is outside 0 to 1.
 LepidaSampler lepida_material_sampler(const LepidaRecord *material, bool uvs_tile);
 
+typedef enum LepidaMap {
+  LEPIDA_MAP_COLOR,
+  LEPIDA_MAP_BACK,
+  LEPIDA_MAP_EMISSIVE,
+  LEPIDA_MAP_NORMAL,
+  LEPIDA_MAP_OCCLUSION,
+  LEPIDA_MAP_METALLIC_ROUGHNESS,
+  LEPIDA_MAP_IRIDESCENCE,
+  LEPIDA_MAP_COUNT,
+} LepidaMap;
+
+// Each is NULL, a texture or a choice of textures. The pointers are borrowed.
+typedef struct LepidaMaterialMaps {
+  const void *of[LEPIDA_MAP_COUNT];
+} LepidaMaterialMaps;
+
+// Returns the maps that its other options let it use. Unless it takes choices, each choice is
+// replaced by its first item.
+LepidaMaterialMaps lepida_material_maps(const LepidaRecord *material, bool takes_choices);
+
+// Fails if a map is a choice of another length than `texture`. This is checked when it is drawn, so
+// that a script can replace the maps one at a time.
+bool lepida_material_check_choices(const LepidaRecord *material, LepidaError *error);
+
+bool lepida_material_is_iridescent(const LepidaRecord *material);
+
 // A material's effects, in the order in which they run. The pointers are borrowed.
 typedef struct LepidaEffectStack {
   int count;

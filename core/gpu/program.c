@@ -28,6 +28,13 @@ LepidaGpuProgram lepida_gpu_program_new(const char *const sources[LEPIDA_GPU_STA
     glLinkProgram(program);
     glGetProgramiv(program, GL_LINK_STATUS, &ok);
     glGetProgramInfoLog(program, sizeof log->message, NULL, log->message);
+    // Only the driver knows which samplers a stage really reads, and each words this differently.
+    if (!ok && strstr(log->message, "samplers")) {
+      lepida_error_set(log,
+                       "a shader reads more than the %d textures that this driver allows, counting "
+                       "those of effects, the material's maps, shadows and the sky",
+                       lepida_gl_integer(GL_MAX_TEXTURE_IMAGE_UNITS));
+    }
   }
   if (!ok) {
     glDeleteProgram(program);

@@ -56,10 +56,9 @@ static bool measure_reach(LepidaRenderable *renderable, float *reach, LepidaErro
 }
 
 static void set_material(LepidaRenderable *renderable, const LepidaRecord *material) {
-  const LepidaValue *textures = &material->values[LEPIDA_MATERIAL_TEXTURE];
   renderable->material = material;
-  renderable->textures =
-      renderable->swarm ? *textures : lepida_value_of(lepida_value_asset(textures, 0));
+  renderable->maps = lepida_material_maps(material, renderable->swarm != NULL);
+  renderable->textures = lepida_value_of(renderable->maps.of[LEPIDA_MAP_COLOR]);
   renderable->stack = lepida_material_stack(material);
 }
 
@@ -69,6 +68,7 @@ static bool describe_trail(LepidaRenderable *renderable, LepidaError *error) {
   if (material) {
     set_material(renderable, material);
   }
+  renderable->maps.of[LEPIDA_MAP_BACK] = NULL; // a ribbon always faces the camera
   renderable->detail = LEPIDA_DETAIL_FULL;
   renderable->mesh = lepida_trail_ribbon(renderable->swarm, error);
   return renderable->mesh != NULL;
@@ -104,6 +104,7 @@ static bool describe(const LepidaScene *scene, const LepidaNodeEntry *entry, siz
   float reach;
   if (!(renderable->is_trail ? describe_trail(renderable, error)
                              : describe_mesh(renderable, index, error)) ||
+      (renderable->swarm && !lepida_material_check_choices(renderable->material, error)) ||
       !measure_reach(renderable, &reach, error) ||
       (renderable->swarm && !sibling &&
        !lepida_swarm_extent(renderable->swarm, workers, &renderable->extent, error))) {

@@ -13,6 +13,7 @@ typedef struct LepidaRenderable {
   size_t variant; // index into a choice of meshes
   bool is_trail;
   LepidaValue textures; // none, one, or for a swarm a choice
+  LepidaMaterialMaps maps;
   int detail;
   LepidaEffectStack stack;
   LepidaExtent extent; // of a swarm

@@ -39,6 +39,10 @@ vec3 to_world(Instance instance, vec3 position) {
   return (node_transform * vec4(instance.position + rotate_by(instance.rotation, sized), 1.0)).xyz;
 }
 
+vec3 direction_to_world(Instance instance, vec3 direction) {
+  return mat3(node_transform) * instance.size * rotate_by(instance.rotation, direction * instance.scale);
+}
+
 vec3 normal_to_world(Instance instance, vec3 normal) {
   normal *= instance.scale.yzx * instance.scale.zxy;
   return normalize_or_zero(node_normal_transform * rotate_by(instance.rotation, normal));

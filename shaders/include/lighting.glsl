@@ -1,33 +1,43 @@
-// Lambert and Phong shading under suns and point lights.
+// Lambert, Phong and metallic-roughness shading under suns, point lights and the sky.
 #include "include/atmosphere"
-#include "include/parts"
+#include "include/pbr"
 #include "include/shadows"
 
 uniform vec3 material_ambient, material_specular;
-uniform float shininess, translucency;
+uniform float shininess;
 
-// A lit surface is its own colour times `diffuse`, plus `specular`.
-struct Light {
-  vec3 diffuse, specular;
+// A point that is being lit, and the light that has been added to it.
+struct Receiver {
+  Material material;
+  vec3 normal, to_eye;
+  float facing;
+  Light sum;
+  Gloss gloss;
 };
 
-void add_light(inout Light sum, vec3 normal, vec3 to_eye, vec3 to_light, Light light, float scale) {
-  float facing = dot(normal, to_light);
-  float transmitted = TRANSLUCENT ? -facing * part_translucency(translucency) : 0.0;
-  sum.diffuse += light.diffuse * scale * max(facing, transmitted);
+// `size` is the tangent of the light's angular radius.
+void add_light(inout Receiver at, vec3 to_light, Light light, float scale, float size) {
+  float facing = dot(at.normal, to_light);
+  float transmitted = TRANSLUCENT ? -facing * at.material.translucency : 0.0;
+  at.sum.diffuse += light.diffuse * scale * max(facing, transmitted);
   if (PHONG) {
-    float alignment = max(dot(reflect(-to_light, normal), to_eye), 1e-30);
-    sum.specular += light.specular * scale * pow(alignment, shininess);
+    float alignment = max(dot(reflect(-to_light, at.normal), at.to_eye), 1e-30);
+    at.sum.specular += light.specular * scale * pow(alignment, shininess);
+  }
+  if (PBR) {
+    // The halfway vectors of a disc span half its angle.
+    float alpha = at.material.roughness * at.material.roughness;
+    float alpha_squared = min(alpha * alpha + 0.25 * size * size, 1.0);
+    add_highlight(at.gloss, at.normal, at.to_eye, at.facing, alpha_squared, to_light,
+                  light.diffuse * scale);
   }
 }
 
 // `visibility` has the unshadowed fraction of each sun.
-Light sum_lights(vec3 normal, vec3 position, vec4 visibility) {
-  vec3 to_eye = normalize(towards_eye(position));
-  Light sum = Light(vec3(0.0), vec3(0.0));
+void add_lights(inout Receiver at, vec3 position, vec4 visibility) {
   for (int i = 0; i < SUNS; i++) {
     Light light = Light(frame.suns[i].color.rgb, frame.suns[i].specular.rgb);
-    add_light(sum, normal, to_eye, frame.suns[i].to_light.xyz, light, visibility[i]);
+    add_light(at, frame.suns[i].to_light.xyz, light, visibility[i], frame.suns[i].to_light.w);
   }
   for (int i = 0; i < POINT_LIGHTS; i++) {
     PointLightUniforms point = frame.point_lights[i];
@@ -35,19 +45,56 @@ Light sum_lights(vec3 normal, vec3 position, vec4 visibility) {
     float range = max(length(offset), 1e-20);
     float t = min(range * point.inverse_range, 1.0);
     Light light = Light(point.color.rgb, point.specular.rgb);
-    add_light(sum, normal, to_eye, offset / range, light, (1.0 - t * t) * (1.0 - t * t));
+    add_light(at, offset / range, light, (1.0 - t * t) * (1.0 - t * t), 0.0);
   }
-  vec3 ambient = ambient_light(normal);
-  sum.specular *= material_specular;
-  return OWN_AMBIENT ? Light(sum.diffuse, sum.specular + material_ambient * ambient)
-                     : Light(sum.diffuse + ambient, sum.specular);
 }
 
-// Shadows fall on the deformed surface, even if it is lit as if it were at rest.
-Light light_at(vec3 normal, vec3 position, vec3 rest_position, bool use_pcf) {
+Light finish_pbr(Receiver at) {
+  Material material = at.material;
+  vec3 ambient = ambient_light(at.normal);
+  if (TRANSLUCENT) {
+    ambient += material.translucency * ambient_light(-at.normal);
+    ambient /= 1.0 + material.translucency;
+  }
+  // A rough lobe leans towards the normal.
+  float alpha = material.roughness * material.roughness;
+  vec3 direction = mix(reflect(-at.to_eye, at.normal), at.normal, alpha * alpha);
+  vec3 reflected =
+      material.occlusion * reflected_light(normalize_or_zero(direction), material.roughness);
+  vec2 albedo = lobe_albedo(at.facing, material.roughness);
+  Gloss gloss = Gloss(at.gloss.scaled + reflected * albedo.x, at.gloss.bias + reflected * albedo.y);
+  vec3 irradiance = at.sum.diffuse + material.occlusion * ambient;
+  return combine_layers(material, at.facing, albedo, irradiance, gloss);
+}
+
+Light sum_lights(Material material, vec3 normal, vec3 position, vec4 visibility) {
+  const vec3 NONE = vec3(0.0);
+  vec3 to_eye = normalize(towards_eye(position));
+  float facing = dot(normal, to_eye);
+  if (PBR) {
+    // A normal may face away, if it is interpolated, mapped, or kept on a back face.
+    to_eye -= 2.0 * min(facing, 0.0) * normal;
+    facing = clamp(abs(facing), 1e-3, 1.0);
+    material.roughness = max(material.roughness, MIN_ROUGHNESS);
+  }
+  Receiver at = Receiver(material, normal, to_eye, facing, Light(NONE, NONE), Gloss(NONE, NONE));
+  add_lights(at, position, visibility);
+  if (PBR) {
+    return finish_pbr(at);
+  }
+  vec3 ambient = material.occlusion * ambient_light(normal);
+  vec3 specular = at.sum.specular * material_specular;
+  return OWN_AMBIENT ? Light(at.sum.diffuse, specular + material_ambient * ambient)
+                     : Light(at.sum.diffuse + ambient, specular);
+}
+
+// Shadows fall on the deformed surface, even if it is lit as if it were at rest. They are biased
+// along `plain_normal`, which is the normal without the normal map.
+Light light_at(Material material, vec3 normal, vec3 plain_normal, vec3 position, vec3 rest_position,
+               bool use_pcf) {
   if (UNLIT) {
     return Light(vec3(1.0), vec3(0.0));
   }
-  vec4 visibility = sun_visibility(position, normal, use_pcf);
-  return sum_lights(normal, LIT_AT_REST ? rest_position : position, visibility);
+  vec4 visibility = sun_visibility(position, NORMAL_MAP ? plain_normal : normal, use_pcf);
+  return sum_lights(material, normal, LIT_AT_REST ? rest_position : position, visibility);
 }

@@ -16,6 +16,29 @@ struct Surface {
   vec2 uv;
   vec3 normal;
   vec3 position;
+  vec3 view;
+  float roughness, metallic;
+  vec3 emission;
+};
+
+// A hook may construct a Surface from the first four fields. The others are then the material's.
+Surface surface_before_hooks;
+
+Surface construct_surface(vec4 color, vec2 uv, vec3 normal, vec3 position) {
+  Surface s = surface_before_hooks;
+  return Surface(color, uv, normal, position, s.view, s.roughness, s.metallic, s.emission);
+}
+#define Surface(color, uv, normal, position) construct_surface(color, uv, normal, position)
+
+// What lighting needs to know of a point.
+struct Material {
+  vec3 base;
+  float occlusion, roughness, metallic, iridescence, translucency;
+};
+
+// A lit surface is its base colour times `diffuse`, plus `specular`.
+struct Light {
+  vec3 diffuse, specular;
 };
 
 // Effects read these.
@@ -32,7 +55,8 @@ uniform sampler2D material_texture;
 #endif
 uniform vec4 material_color;
 uniform vec3 material_emissive;
-uniform float cutoff;
+uniform vec4 material_factors[2]; // front and back: occlusion strength, roughness, metallic, film
+uniform float cutoff, translucency, normal_scale;
 uniform vec3 lod_color;
 
 // A sample covers less than a pixel, and so can read a finer mip level.
@@ -41,4 +65,37 @@ const float SAMPLE_LOD_BIAS = -0.5 * log2(float(max(SAMPLES, 1)));
 // Returns the factor for the texture, given the vertex's colour times the instance's.
 vec4 tint_of(vec4 color) {
   return ADD_TINT ? material_color + color : material_color * color;
+}
+
+// With a back texture, each layer of `material_texture` is followed by that of its back.
+float layer_of_side(float layer, bool is_back) {
+  return BACK_TEXTURE ? 2.0 * layer + float(is_back) : layer;
+}
+
+// `texel` is from the surface map: see core/assets/image/data_maps.h.
+Material material_of(vec3 base, vec4 texel, bool is_back) {
+  if (is_body()) {
+    return Material(base, 1.0, body_roughness(), 0.0, 0.0, part_translucency(translucency));
+  }
+  vec4 factors = TWO_SIDED && is_back ? material_factors[1] : material_factors[0];
+  vec3 scaled = factors.yzw * texel.yzw;
+  float occlusion = SURFACE_MAP ? mix(1.0, texel.x, factors.x) : 1.0;
+  return Material(base, occlusion, scaled.x, scaled.y, scaled.z, part_translucency(translucency));
+}
+
+// Returns the roughness that also covers normals of some variance, which a pixel cannot resolve.
+float widen_roughness(float roughness, float variance) {
+  float alpha = roughness * roughness;
+  return sqrt(sqrt(clamp(alpha * alpha + variance, 0.0, 1.0)));
+}
+
+// Applies a texel of a normal map to the normal of a front face, as glTF does. `along_v` only tells
+// whether the UVs are mirrored.
+vec3 mapped_normal(vec3 normal, vec3 along_u, vec3 along_v, vec3 texel) {
+  vec3 bitangent = normalize_or_zero(cross(normal, along_u));
+  vec3 tangent = cross(bitangent, normal);
+  vec2 slope = (2.0 * texel.xy - 1.0) * normal_scale;
+  slope.y = dot(bitangent, along_v) < 0.0 ? -slope.y : slope.y;
+  return normalize_or_zero(tangent * slope.x + bitangent * slope.y +
+                           normal * max(2.0 * texel.z - 1.0, 0.01));
 }

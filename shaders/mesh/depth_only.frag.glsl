@@ -1,5 +1,5 @@
 #include "mesh/surface"
 
 void main() {
-  evaluate_surface(); // for its alpha test
+  evaluate_fragment(); // for its alpha test
 }

@@ -2,8 +2,8 @@
 #include "mesh/output"
 
 void main() {
-  vec3 emitted = emitted_light();
-  Surface s = evaluate_surface();
-  Light light = light_at(s.normal, s.position, rest_position, true);
-  write_color(s.color.rgb * light.diffuse + light.specular + emitted, s.color.a);
+  Fragment f = evaluate_fragment();
+  Surface s = f.surface;
+  Light light = light_at(f.material, s.normal, f.plain_normal, s.position, rest_position, true);
+  write_color(s.color.rgb * light.diffuse + light.specular + s.emission, s.color.a);
 }

@@ -5,6 +5,19 @@
 #include "mesh/varyings"
 
 uniform ivec3 flipbook; // columns, rows, frames
+// A map that is not a choice has one layer, to which GL clamps any other.
+uniform sampler2DArray emissive_texture, normal_map, surface_map;
+
+// A fragment after the maps and the hooks.
+struct Fragment {
+  Surface surface;
+  Material material;
+  vec3 plain_normal; // without the normal map
+};
+
+float texture_layer() {
+  return layer_of_side(surface_layer_and_frame.x, BACK_TEXTURE && !gl_FrontFacing);
+}
 
 // Returns the UV in the sheet, and the mip level. Filtering must not read the next frame, so the
 // level's texels are no larger than a frame, and the UV stays half of one inside it.
@@ -23,7 +36,7 @@ vec3 frame_uv_and_level(vec2 uv, int number, ivec2 texture_size, float bias) {
 
 vec4 sample_frame(vec2 uv, int number, float bias) {
   vec3 at = frame_uv_and_level(uv, number, textureSize(material_texture, 0).xy, bias);
-  return textureLod(material_texture, IN_LAYER(at.xy, surface_layer_and_frame.x), at.z);
+  return textureLod(material_texture, IN_LAYER(at.xy, texture_layer()), at.z);
 }
 
 vec4 sample_texture(vec2 uv, float bias) {
@@ -33,33 +46,44 @@ vec4 sample_texture(vec2 uv, float bias) {
                fract(surface_layer_and_frame.y));
   }
   return FLIPBOOK ? sample_frame(uv, number, bias)
-                  : texture(material_texture, IN_LAYER(uv, surface_layer_and_frame.x), bias);
+                  : texture(material_texture, IN_LAYER(uv, texture_layer()), bias);
 }
 
-#if EMISSIVE_TEXTURE
-uniform sampler2D emissive_texture;
-
-vec3 emissive_frame(int number) {
-  if (FLIPBOOK) {
-    vec3 at = frame_uv_and_level(surface_uv, number, textureSize(emissive_texture, 0), 0.0);
-    return textureLod(emissive_texture, at.xy, at.z).rgb;
-  }
-  return texture(emissive_texture, surface_uv).rgb;
+vec4 sample_map_frame(sampler2DArray map, int number) {
+  vec3 at = frame_uv_and_level(surface_uv, number, textureSize(map, 0).xy, 0.0);
+  return textureLod(map, vec3(at.xy, surface_layer_and_frame.x), at.z);
 }
-#endif
 
-// Call it before `evaluate_surface`, whose discard leaves a texture's derivatives undefined.
-vec3 emitted_light() {
-#if EMISSIVE_TEXTURE
+vec4 sample_map(sampler2DArray map) {
   int number = int(surface_layer_and_frame.y);
-  vec3 texel = emissive_frame(number);
   if (CROSSFADE) {
-    texel = mix(texel, emissive_frame((number + 1) % flipbook.z), fract(surface_layer_and_frame.y));
+    return mix(sample_map_frame(map, number), sample_map_frame(map, (number + 1) % flipbook.z),
+               fract(surface_layer_and_frame.y));
   }
-  return material_emissive * texel;
-#else
-  return EMISSIVE ? material_emissive : vec3(0.0);
-#endif
+  return FLIPBOOK ? sample_map_frame(map, number)
+                  : texture(map, vec3(surface_uv, surface_layer_and_frame.x));
+}
+
+vec3 emitted_light() {
+  vec3 texel = EMISSIVE_TEXTURE ? sample_map(emissive_texture).rgb : vec3(1.0);
+  return EMISSIVE ? material_emissive * texel : vec3(0.0);
+}
+
+// The tangents come from derivatives, so they follow any deformation.
+vec3 apply_normal_map(vec3 normal, vec3 texel) {
+  vec3 position = LIT_AT_REST ? rest_position : world_position;
+  vec3 right = dFdx(position), up = dFdy(position);
+  vec2 uv_right = dFdx(surface_uv), uv_up = dFdy(surface_uv);
+  float area = uv_right.x * uv_up.y - uv_right.y * uv_up.x;
+  float scale = sign(area) * inversesqrt(max(abs(area), 1e-30));
+  return mapped_normal(normal, (right * uv_up.y - up * uv_right.y) * scale,
+                       (up * uv_right.x - right * uv_up.x) * scale, texel);
+}
+
+// Specular anti-aliasing: Tokuyoshi and Kaplanyan, "Improved Geometric Specular Antialiasing", 2019.
+float variance_in_pixel(vec3 normal) {
+  vec3 right = dFdx(normal), up = dFdy(normal);
+  return min(0.3 * (dot(right, right) + dot(up, up)), 0.18);
 }
 
 // Returns the mask of the samples that pass the alpha test. This anti-aliases a cutout without
@@ -80,18 +104,35 @@ int cutout_coverage(float alpha) {
   return mask;
 }
 
-Surface evaluate_surface() {
+// All that needs derivatives comes before the hooks, which may discard.
+Fragment evaluate_fragment() {
   vec4 texel = TEXTURED ? sample_texture(surface_uv, 0.0) : vec4(1.0);
   mesh_part = surface_part;
   texel = is_body() ? vec4(1.0) : texel;
-  vec3 normal = normalize_or_zero(world_normal);
+  vec4 factors = SURFACE_MAP ? sample_map(surface_map) : vec4(1.0);
+  Material material = material_of(vec3(1.0), factors, PBR && !gl_FrontFacing);
+  vec3 plain_normal = normalize_or_zero(world_normal), normal = plain_normal;
+  float variance = PBR ? variance_in_pixel(normal) : 0.0;
+  if (NORMAL_MAP) {
+    vec4 bump = sample_map(normal_map);
+    vec3 mapped = apply_normal_map(normal, bump.xyz);
+    normal = is_body() ? normal : mapped;
+    variance += is_body() ? 0.0 : bump.a * bump.a * normal_scale * normal_scale;
+  }
   bool flips = FLIP_BACKS && !gl_FrontFacing;
+  surface_before_hooks.view = normalize_or_zero(towards_eye(world_position));
+  surface_before_hooks.roughness = material.roughness;
+  surface_before_hooks.metallic = material.metallic;
+  surface_before_hooks.emission = emitted_light();
   Surface s = Surface(texel * surface_tint, surface_uv, flips ? -normal : normal, world_position);
   if (FRAGMENT_HOOKS) {
     load_inputs(surface_instance);
     shade_all(s);
     s.normal = normalize_or_zero(s.normal);
   }
+  material.base = s.color.rgb;
+  material.roughness = widen_roughness(max(s.roughness, 0.0), variance);
+  material.metallic = clamp(s.metallic, 0.0, 1.0);
   // Drivers give up early depth testing for a shader that so much as mentions either of these.
 #if CUTOUT && SAMPLES > 1
   gl_SampleMask[0] = cutout_coverage(s.color.a);
@@ -101,5 +142,5 @@ Surface evaluate_surface() {
   }
 #endif
   discard_if_asked();
-  return s;
+  return Fragment(s, material, plain_normal);
 }

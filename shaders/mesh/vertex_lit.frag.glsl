@@ -1,6 +1,8 @@
 #include "mesh/output"
 
+in vec3 vertex_specular;
+
 void main() {
-  vec3 emitted = emitted_light();
-  write_color(evaluate_surface().color.rgb + emitted, 1.0);
+  Surface s = evaluate_fragment().surface;
+  write_color(s.color.rgb + (PBR ? vertex_specular : vec3(0.0)) + s.emission, 1.0);
 }

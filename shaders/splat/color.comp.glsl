@@ -1,5 +1,5 @@
 // Splats particles for the camera. Each patch is lit once, at its centre.
-#include "include/lighting"
+#include "include/small_particle"
 #include "splat/rasterizer"
 
 // Each splat is moved towards the eye by 1 or 2 parts in 100,000, so that one that lies on a surface
@@ -11,14 +11,27 @@ bool project_depth(mat3 world, mat3x4 clip, float variation, out vec3 depth) {
   return nearer.x > frame.near && range.x < frame.far;
 }
 
-void shade_patch(inout Shading shading, Patch part, Instance instance, vec3 center, bool is_back) {
+void shade_patch(inout Shading shading, Patch part, Instance instance, mat3 world, bool is_back) {
   vec3 normal = DEFORMED_NORMALS ? cross(part.position[1], part.position[2]) : part.rest_normal;
-  normal = normal_to_world(instance, normal);
-  normal = FLIP_BACKS && is_back ? -normal : normal;
-  Light light = light_at(normal, center, to_world(instance, part.rest_position), false);
+  float side = sign(determinant(mat2(part.uv[1], part.uv[2])));
+  vec2 extent = abs(part.uv[1]) + abs(part.uv[2]);
+  SmallPatch small;
+  small.position = world[0];
+  small.rest_position = to_world(instance, part.rest_position);
+  small.normal = normal_to_world(instance, normal);
+  small.along_u = (world[1] * part.uv[2].y - world[2] * part.uv[1].y) * side;
+  small.along_v = (world[2] * part.uv[1].x - world[1] * part.uv[2].x) * side;
+  // `rest_normal` is the sum of four.
+  small.variance = max(1.0 - dot(part.rest_normal, part.rest_normal) / 16.0, 0.0);
+  small.is_back = is_back;
+  small.tint = shading.tint[0].rgb;
+  small.uv = part.uv[0];
+  small.uv_extent = max(extent.x, extent.y);
+  small.layer = shading.layer;
+  Light light = light_small_patch(small);
   light.specular += EMISSIVE ? material_emissive : vec3(0.0);
   if (FOG) {
-    vec4 fog = fog_at(center);
+    vec4 fog = fog_at(world[0]);
     light = Light(light.diffuse * (1.0 - fog.a), mix(light.specular, fog.rgb, fog.a));
   }
   shading.tint = matrixCompMult(shading.tint, outerProduct(vec4(light.diffuse, 1.0), vec3(1.0)));

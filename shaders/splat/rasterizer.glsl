@@ -36,7 +36,7 @@ struct Shading {
 // The entry file defines these. The first gives the depth at a patch's centre and its change along
 // the sides, or returns false to clip the patch. The last writes to the splat buffer.
 bool project_depth(mat3 world, mat3x4 clip, float variation, out vec3 depth);
-void shade_patch(inout Shading shading, Patch part, Instance instance, vec3 center, bool is_back);
+void shade_patch(inout Shading shading, Patch part, Instance instance, mat3 world, bool is_back);
 void store_sample(int index, float depth, vec3 color);
 
 Patch deform_patch(int which) {
@@ -131,10 +131,9 @@ void fill(Footprint footprint, mat2 to_patch, int sample_index, Shading shading)
 
 void draw_patch(int which, Instance instance, vec4 instance_color, float layer) {
   Patch part = deform_patch(which);
-  mat3 to_node = mat3(node_transform) * instance.size;
   mat3 world = mat3(to_world(instance, part.position[0]),
-                    to_node * rotate_by(instance.rotation, part.position[1] * instance.scale),
-                    to_node * rotate_by(instance.rotation, part.position[2] * instance.scale));
+                    direction_to_world(instance, part.position[1]),
+                    direction_to_world(instance, part.position[2]));
   float variation = fract(dot(instance_color.rgb, vec3(3.17, 7.53, 11.31)) + 97.3 * instance.size);
   Footprint footprint = project(world, variation);
   float area = determinant(footprint.sides) * front_sign;
@@ -150,8 +149,9 @@ void draw_patch(int which, Instance instance, vec4 instance_color, float layer) 
   vec4 center = tint_of(part.color[0] * instance_color);
   mat3x4 tint = mat3x4(center, tint_of((part.color[0] + part.color[1]) * instance_color) - center,
                        tint_of((part.color[0] + part.color[2]) * instance_color) - center);
+  layer = layer_of_side(layer, area < 0.0);
   Shading shading = Shading(patch_diagonals[which], part.uv, layer, level, tint, vec3(0.0));
-  shade_patch(shading, part, instance, world[0], area < 0.0);
+  shade_patch(shading, part, instance, world, area < 0.0);
   for (int i = 0; i < max(SAMPLES, 1); i++) {
     fill(footprint, to_patch, i, shading);
   }

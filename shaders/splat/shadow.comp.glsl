@@ -6,7 +6,7 @@ bool project_depth(mat3 world, mat3x4 clip, float variation, out vec3 depth) {
   return true;
 }
 
-void shade_patch(inout Shading shading, Patch part, Instance instance, vec3 center, bool is_back) {}
+void shade_patch(inout Shading shading, Patch part, Instance instance, mat3 world, bool is_back) {}
 
 // Positive floats sort as their bits do.
 void store_sample(int index, float depth, vec3 color) {

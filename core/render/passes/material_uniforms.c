@@ -59,6 +59,27 @@ static void bind_surface(const LepidaRecord *material, double time, const Lepida
   set_number(program->cutoff, material, LEPIDA_MATERIAL_CUTOFF, time);
 }
 
+static void bind_factors(const LepidaRecord *material, double time, const LepidaProgram *program) {
+  static const int properties[2][4] = {
+      {LEPIDA_MATERIAL_OCCLUSION_STRENGTH, LEPIDA_MATERIAL_ROUGHNESS, LEPIDA_MATERIAL_METALLIC,
+       LEPIDA_MATERIAL_IRIDESCENCE},
+      {LEPIDA_MATERIAL_OCCLUSION_STRENGTH, LEPIDA_MATERIAL_ROUGHNESS, LEPIDA_MATERIAL_BACK_METALLIC,
+       LEPIDA_MATERIAL_BACK_IRIDESCENCE}};
+  float factors[2][4];
+  for (int side = 0; side < 2; side++) {
+    for (int i = 0; i < 4; i++) {
+      const int index = properties[lepida_record_has(material, properties[side][i]) ? side : 0][i];
+      factors[side][i] = (float)lepida_record_number(material, index, time);
+    }
+  }
+  const float film[] = {
+      (float)lepida_record_number(material, LEPIDA_MATERIAL_IRIDESCENCE_IOR, time),
+      (float)lepida_record_number(material, LEPIDA_MATERIAL_IRIDESCENCE_THICKNESS, time)};
+  lepida_gpu_set_floats(program->material_factors, 4, 2, factors[0]);
+  lepida_gpu_set_floats(program->film_ior_and_thickness, 2, 1, film);
+  set_number(program->normal_scale, material, LEPIDA_MATERIAL_NORMAL_SCALE, time);
+}
+
 static void bind_trail(const LepidaRenderable *renderable, const LepidaProgram *program,
                        const LepidaLighting *lighting) {
   enum { SAMPLES = LEPIDA_TRAIL_CURVE_SAMPLES };
@@ -88,6 +109,7 @@ void lepida_bind_material(const LepidaFrame *frame, int view, const LepidaDrawIt
   lepida_gpu_set_floats(program->wing_axes, 4, 3, (const float *)&renderable->mesh->wing_axes);
   set_number(program->edge_length, renderable->node, LEPIDA_OBJECT_EDGE_LENGTH, renderable->time);
   bind_surface(renderable->material, renderable->time, program, &frame->lighting);
+  bind_factors(renderable->material, renderable->time, program);
   bind_effects(renderable, program, &frame->lighting);
   if (renderable->is_trail) {
     bind_trail(renderable, program, &frame->lighting);
@@ -98,7 +120,7 @@ void lepida_bind_material(const LepidaFrame *frame, int view, const LepidaDrawIt
                         lepida_flipbook_frame_count(item->flipbook)};
     lepida_gpu_set_ints(program->flipbook, 3, grid);
   }
-  for (int unit = 0; unit < LEPIDA_UNIT_SCREEN; unit++) {
+  for (int unit = 0; unit < LEPIDA_UNIT_COUNT; unit++) {
     lepida_gpu_texture_bind(resources->textures[unit], unit);
   }
 }

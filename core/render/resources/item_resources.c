@@ -4,6 +4,26 @@
 #include "render/plan/shadow_fit.h"
 #include "render/resources/texture_cache.h"
 
+static bool has_surface_map(const LepidaMaterialMaps *maps) {
+  return maps->of[LEPIDA_MAP_OCCLUSION] || maps->of[LEPIDA_MAP_METALLIC_ROUGHNESS] ||
+         maps->of[LEPIDA_MAP_IRIDESCENCE];
+}
+
+static bool has_colors(const LepidaMaterialMaps *maps) {
+  return maps->of[LEPIDA_MAP_COLOR] || maps->of[LEPIDA_MAP_BACK];
+}
+
+// The features that lighting and fragment hooks read.
+static void add_surface_features(const LepidaRenderable *renderable, LepidaFeatures *features) {
+  const LepidaRecord *material = renderable->material;
+  features->PBR = lepida_record_integer(material, LEPIDA_MATERIAL_SHADING) == LEPIDA_SHADING_PBR;
+  features->NORMAL_MAP = renderable->maps.of[LEPIDA_MAP_NORMAL] != NULL;
+  features->SURFACE_MAP = has_surface_map(&renderable->maps);
+  features->EMISSIVE_TEXTURE = renderable->maps.of[LEPIDA_MAP_EMISSIVE] != NULL;
+  features->EMISSIVE =
+      features->EMISSIVE_TEXTURE || lepida_record_has(material, LEPIDA_MATERIAL_EMISSIVE);
+}
+
 // The features that decide where the surface is and where it has holes. Shadows need no others.
 static LepidaFeatures shape_features(const LepidaFrame *frame, const LepidaDrawItem *item) {
   const LepidaRenderable *renderable = &item->renderable;
@@ -12,7 +32,8 @@ static LepidaFeatures shape_features(const LepidaFrame *frame, const LepidaDrawI
       !renderable->is_trail && lepida_stack_has_hook(&renderable->stack, LEPIDA_HOOK_VERTEX);
   const bool at_rest =
       lepida_record_integer(material, LEPIDA_MATERIAL_NORMALS) == LEPIDA_NORMALS_REST;
-  return (LepidaFeatures){
+  const bool has_back = renderable->maps.of[LEPIDA_MAP_BACK] != NULL;
+  LepidaFeatures features = {
       .LINEAR_LIGHT = frame->lighting.is_linear,
       .VERTEX_COLORS = renderable->mesh->has_colors,
       .VARYING_COLORS =
@@ -26,8 +47,9 @@ static LepidaFeatures shape_features(const LepidaFrame *frame, const LepidaDrawI
       .CROSSFADE = item->flipbook && lepida_record_flag(item->flipbook, LEPIDA_FLIPBOOK_CROSSFADE),
       .INSTANCE_TEXELS = item->instance_texels,
       .TRAIL_POINTS = item->trail_points,
-      .TEXTURED = renderable->textures.resource != NULL,
-      .TEXTURE_ARRAY = item->has_texture_array,
+      .TEXTURED = has_colors(&renderable->maps),
+      .TEXTURE_ARRAY = item->has_texture_array || has_back,
+      .BACK_TEXTURE = has_back,
       .ADD_TINT = lepida_record_integer(material, LEPIDA_MATERIAL_TINT) == LEPIDA_TINT_ADD,
       .CUTOUT = lepida_record_has(material, LEPIDA_MATERIAL_CUTOFF),
       .TWO_SIDED = true,
@@ -38,6 +60,10 @@ static LepidaFeatures shape_features(const LepidaFrame *frame, const LepidaDrawI
       .DEFORMED_NORMALS = deforms && !at_rest,
       .LIT_AT_REST = deforms && at_rest,
   };
+  if (features.FRAGMENT_HOOKS) {
+    add_surface_features(renderable, &features);
+  }
+  return features;
 }
 
 static LepidaFeatures color_features(const LepidaFrame *frame, const LepidaDrawItem *item) {
@@ -56,9 +82,8 @@ static LepidaFeatures color_features(const LepidaFrame *frame, const LepidaDrawI
   features.BLENDED = item->blend != LEPIDA_BLEND_NONE;
   features.ADDITIVE = item->blend == LEPIDA_BLEND_ADDITIVE;
   features.SOFT_EDGE = item->has_soft_edge;
-  features.EMISSIVE_TEXTURE = lepida_record_has(material, LEPIDA_MATERIAL_EMISSIVE_TEXTURE);
-  features.EMISSIVE =
-      features.EMISSIVE_TEXTURE || lepida_record_has(material, LEPIDA_MATERIAL_EMISSIVE);
+  add_surface_features(&item->renderable, &features);
+  features.IRIDESCENT = lepida_material_is_iridescent(material);
   features.UNLIT = shading == LEPIDA_SHADING_UNLIT;
   features.PHONG = shading == LEPIDA_SHADING_PHONG;
   features.OWN_AMBIENT =
@@ -116,43 +141,55 @@ static bool find_programs(const LepidaFrame *frame, const LepidaDrawItem *item,
   return ok;
 }
 
-static LepidaSampler sampler_of(const LepidaRenderable *renderable) {
-  return lepida_material_sampler(renderable->material, lepida_mesh_has_tiled_uvs(renderable->mesh));
-}
-
-static bool find_emissive_texture(const LepidaFrame *frame, const LepidaRenderable *renderable,
-                                  LepidaItemResources *resources, LepidaError *error) {
-  const LepidaValue *texture = &renderable->material->values[LEPIDA_MATERIAL_EMISSIVE_TEXTURE];
-  const LepidaTextureUse use = {.sampler = sampler_of(renderable),
-                                .decodes_srgb = frame->lighting.is_linear};
-  return !texture->resource ||
-         lepida_cached_texture(frame->setup.cache, texture, use,
-                               &resources->textures[LEPIDA_UNIT_EMISSIVE], error);
+// Whether shaders/include/small_particle.glsl reads them.
+static bool needs_patch_maps(const LepidaDrawItem *item) {
+  const LepidaMaterialMaps *maps = &item->renderable.maps;
+  const int shading = lepida_record_integer(item->renderable.material, LEPIDA_MATERIAL_SHADING);
+  return (item->allows_path[LEPIDA_PATH_SPLATS] || item->allows_path[LEPIDA_PATH_VERTEX_LIT]) &&
+         (maps->of[LEPIDA_MAP_NORMAL] || has_surface_map(maps) ||
+          (shading == LEPIDA_SHADING_PBR && has_colors(maps)));
 }
 
 static bool find_material_textures(const LepidaFrame *frame, const LepidaDrawItem *item,
                                    LepidaItemResources *resources, LepidaError *error) {
   const LepidaRenderable *renderable = &item->renderable;
+  const LepidaMaterialMaps *maps = &renderable->maps;
+  LepidaGpuTexture *units = resources->textures;
+  const struct {
+    LepidaTextureKind kind;
+    bool is_needed;
+    LepidaGpuTexture *texture;
+  } textures[] = {
+      {LEPIDA_TEXTURE_COLOR, has_colors(maps), &units[LEPIDA_UNIT_MATERIAL]},
+      {LEPIDA_TEXTURE_PREFILTERED, has_colors(maps) && item->splats_prefiltered,
+       &resources->splat_texture},
+      {LEPIDA_TEXTURE_EMISSIVE, maps->of[LEPIDA_MAP_EMISSIVE] != NULL,
+       &units[LEPIDA_UNIT_EMISSIVE]},
+      {LEPIDA_TEXTURE_NORMAL, maps->of[LEPIDA_MAP_NORMAL] != NULL, &units[LEPIDA_UNIT_NORMAL_MAP]},
+      {LEPIDA_TEXTURE_SURFACE, has_surface_map(maps), &units[LEPIDA_UNIT_SURFACE_MAP]},
+      {LEPIDA_TEXTURE_PATCH, needs_patch_maps(item), &units[LEPIDA_UNIT_PATCH_MAPS]},
+  };
   const LepidaValue *cutoff = &renderable->material->values[LEPIDA_MATERIAL_CUTOFF];
   LepidaTextureUse use = {
       .alpha = {cutoff->resource ? 0.5F : (float)cutoff->components[0],
                 lepida_material_blend(renderable->material) != LEPIDA_BLEND_NONE},
       .decodes_srgb = frame->lighting.is_linear,
-      .sampler = sampler_of(renderable),
+      .sampler = lepida_material_sampler(renderable->material,
+                                         lepida_mesh_has_tiled_uvs(renderable->mesh)),
   };
-  const bool ok = lepida_cached_texture(frame->setup.cache, &renderable->textures, use,
-                                        &resources->textures[LEPIDA_UNIT_MATERIAL], error);
-  use.is_prefiltered = true;
-  return ok && (!item->splats_prefiltered ||
-                lepida_cached_texture(frame->setup.cache, &renderable->textures, use,
-                                      &resources->splat_texture, error));
+  bool ok = true;
+  for (size_t i = 0; ok && i < LEPIDA_COUNT(textures); i++) {
+    use.kind = textures[i].kind;
+    ok = !textures[i].is_needed ||
+         lepida_cached_texture(frame->setup.cache, maps, use, textures[i].texture, error);
+  }
+  return ok;
 }
 
 static bool find_textures(const LepidaFrame *frame, const LepidaDrawItem *item,
                           LepidaItemResources *resources, LepidaError *error) {
   const LepidaRenderable *renderable = &item->renderable;
-  bool ok = !renderable->textures.resource || find_material_textures(frame, item, resources, error);
-  ok = ok && find_emissive_texture(frame, renderable, resources, error);
+  bool ok = find_material_textures(frame, item, resources, error);
   const LepidaTextureUse use = {.decodes_srgb = frame->lighting.is_linear};
   int unit = LEPIDA_UNIT_EFFECTS;
   for (int slot = 0; slot < renderable->stack.count; slot++) {
@@ -165,8 +202,9 @@ static bool find_textures(const LepidaFrame *frame, const LepidaDrawItem *item,
         return lepida_fail(error, "a material's effects have at most %d textures among them",
                            LEPIDA_UNIT_SCREEN - LEPIDA_UNIT_EFFECTS);
       }
-      ok = lepida_cached_texture(frame->setup.cache, &renderable->stack.effects[slot]->values[i],
-                                 use, &resources->textures[unit++], error);
+      const LepidaMaterialMaps image = {{renderable->stack.effects[slot]->values[i].resource}};
+      ok = lepida_cached_texture(frame->setup.cache, &image, use, &resources->textures[unit++],
+                                 error);
     }
   }
   return ok;

@@ -7,7 +7,7 @@
 // What the item does not use is zero.
 typedef struct LepidaItemResources {
   const LepidaProgram *programs[2][LEPIDA_PATH_COUNT]; // for the camera, and for shadow maps
-  LepidaGpuTexture textures[LEPIDA_UNIT_SCREEN];       // by texture unit
+  LepidaGpuTexture textures[LEPIDA_UNIT_COUNT];        // by texture unit
   LepidaGpuTexture splat_texture;                      // the material's, if it is prefiltered
   const LepidaCachedLod *lods[LEPIDA_MAX_LOD_BANDS];   // by band
 } LepidaItemResources;
