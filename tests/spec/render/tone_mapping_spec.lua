@@ -200,6 +200,18 @@ describe("a bright edge", function()
     assert.is_true(pictures.differing(smooth, blurred(mapped), 6) <= 8)
   end)
 
+  it("stays smooth in the plane of focus", function()
+    local function draw(brightness, f_stop)
+      local scene = scene_of(brightness)
+      scene.camera = lepida.camera {
+        position = { 0, 2, 0 }, target = { 0, 0, 0 }, up = { 0, 0, 1 }, f_stop = f_stop,
+        focus = f_stop and 2,
+      }
+      return (pictures.draw(scene, 64, 4))
+    end
+    assert.is_true(pictures.differing(draw(1), draw(10, 16), 4) <= 8)
+  end)
+
   it("keeps its colour against a clear background", function()
     local scene = scene_of(1, { background = "#00000000", post = post { tone_mapping = "agx" } })
     for _, image in ipairs { pictures.draw(scene, 64, 4), blurred(scene) } do
