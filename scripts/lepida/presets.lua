@@ -140,7 +140,7 @@ local function list_species(species)
   return list
 end
 
--- Textures, meshes and choices of them, which all swarms share: they are immutable, and slow to make.
+-- Textures, meshes and choices, which all swarms share: they are immutable, and slow to make.
 local shared = {}
 
 ---Returns the value that `make` returned for this key before, unless a script has closed it.

@@ -41,7 +41,7 @@ void move_wing(inout Vertex v, float standing) {
   vec3 p = v.position / span;
   float hind =
       mesh_part == PART_WHOLE ? clamp(0.5 - p.z / 0.3, 0.0, 1.0) : float(mesh_part == PART_HINDWING);
-  float sweep = mix(0.36, 0.13, hind) * max(standing, 0.35 * clamp(hold, 0.0, 1.0));
+  float sweep = mix(0.36, 0.16, hind) * max(standing, 0.35 * clamp(hold, 0.0, 1.0));
   float shortening = sweep * sweep / 2.0;
   float ahead = p.z - 0.04;
   v.position.x += span * (sweep * ahead * clamp(p.x / 0.08, -1.0, 1.0) - shortening * p.x);

@@ -79,6 +79,14 @@ static vec3s paint_antenna(const LepidaTube *tube, float along, float up, vec3s 
                         lepida_rgb(style->antenna_tip), glm_smoothstep(0.8F, 0.9F, along));
 }
 
+// The joints are darker, and the tarsus is browner.
+static vec3s paint_leg(const LepidaTube *tube, float along, float up, vec3s position) {
+  (void)up, (void)position;
+  const float joint = glm_smoothstep(0.5F, 1, (float)lepida_cosine(9 * along));
+  const vec3s brown = glms_vec3_lerp(glms_vec3_one(), (vec3s){{0.85F, 0.72F, 0.55F}}, along * along);
+  return glms_vec3_scale(glms_vec3_mul(lepida_rgb(tube->style->leg), brown), 1 - 0.25F * joint);
+}
+
 // Facets that face the viewer look dark, which mottles a pale eye with pseudopupils.
 static vec3s paint_eye(const LepidaTube *tube, float along, float up, vec3s position) {
   (void)along, (void)up;
@@ -140,9 +148,9 @@ static void add_trunk(LepidaModelBuilder *builder) {
   const float length = style->abdomen_length;
   const vec4s joints[] = {
       {{0, -0.010F, 0.012F, 0.009F}},           {{0, -0.009F, -0.12F * length, 0.0135F}},
-      {{0, -0.011F, -0.38F * length, 0.0165F}}, {{0, -0.014F, -0.64F * length, 0.0155F}},
-      {{0, -0.019F, -0.86F * length, 0.0115F}}, {{0, -0.023F, -0.98F * length, 0.0065F}},
-      {{0, -0.024F, -1.01F * length, 0}}};
+      {{0, -0.008F, -0.38F * length, 0.0165F}}, {{0, -0.009F, -0.64F * length, 0.0155F}},
+      {{0, -0.012F, -0.86F * length, 0.0115F}}, {{0, -0.015F, -0.98F * length, 0.0065F}},
+      {{0, -0.016F, -1.01F * length, 0}}};
   // Dots are smaller than the cells of a coarse level.
   LepidaBodyStyle plain = *style;
   plain.dots = builder->level < MOUTH ? 0 : style->dots;
@@ -169,13 +177,13 @@ static void add_trunk(LepidaModelBuilder *builder) {
 
 static void add_eye(LepidaModelBuilder *builder) {
   static const int SIDES[] = {0, 0, 5, 10, 16, 32};
-  const vec3s center = {{0.0112F, -0.0055F, 0.1165F}};
+  const vec3s center = {{0.0115F, -0.0055F, 0.117F}};
   const vec3s outwards = {{0.94F, 0.1F, 0.32F}};
   vec4s joints[9];
   for (int i = 0; i < 9; i++) {
     const double turns = 0.15 + 0.35 * i / 8;
-    joints[i] = glms_vec4(glms_vec3_muladds(outwards, -0.01F * (float)lepida_cosine(turns), center),
-                          0.0098F * (float)lepida_sine(turns));
+    joints[i] = glms_vec4(glms_vec3_muladds(outwards, -0.011F * (float)lepida_cosine(turns), center),
+                          0.0108F * (float)lepida_sine(turns));
   }
   const LepidaTube eye = {JOINTS(joints), .side = {{0, 0, 1}}, .height = 1.2F, .paint = paint_eye,
                           .style = &builder->anatomy->style};
@@ -188,13 +196,14 @@ static void add_antenna(LepidaModelBuilder *builder) {
   static const float ALONG[] = {0, 0.2F, 0.42F, 0.64F, 0.8F, 0.88F, 0.94F, 0.985F, 1};
   static const float CLUB[] = {0.08F, 0, 0, 0, 0.08F, 0.62F, 1, 0.55F, 0};
   const LepidaBodyStyle *style = &builder->anatomy->style;
+  const float rise = (builder->level == LIMBS ? 0.07F : 0.1F) * (builder->scale.x < 0 ? 1 : 1.15F);
   vec4s joints[LEPIDA_COUNT(ALONG)];
   for (size_t i = 0; i < LEPIDA_COUNT(ALONG); i++) {
     const float t = ALONG[i];
     joints[i] = (vec4s){{glm_lerp(0.0045F, style->antenna_end.x, t * (0.7F + 0.3F * t * t)),
-                         0.005F + (builder->level == LIMBS ? 0.07F : 0.1F) * t * (1 - 0.3F * t),
+                         0.005F + rise * t * (1 - 0.3F * t),
                          glm_lerp(0.12F, style->antenna_end.y, t * (1.1F - 0.1F * t)),
-                         t < 1 ? glm_lerp(0.00135F, 0.9F * style->club_radius, CLUB[i]) : 0}};
+                         t < 1 ? glm_lerp(0.00115F, 0.9F * style->club_radius, CLUB[i]) : 0}};
   }
   const LepidaTube antenna = {JOINTS(joints), .side = X_AXIS,
                               .segments = builder->level == FINEST ? 48 : 0, .paint = paint_antenna,
@@ -221,14 +230,14 @@ static void add_proboscis(LepidaModelBuilder *builder) {
   vec4s joints[25];
   for (int i = 0; i < 25; i++) {
     const float t = (float)i / 24;
-    const float radius = glm_lerp(0.0125F, 0.002F, t * (1.35F - 0.35F * t));
-    const double turns = 3 * t - 0.1;
-    joints[i] = (vec4s){{0, -0.026F + radius * (float)lepida_cosine(turns),
-                         0.135F + radius * (float)lepida_sine(turns), 0.0014F - 0.0007F * t}};
+    const float radius = glm_lerp(0.0098F, 0.0018F, t * (1.2F - 0.2F * t));
+    const double turns = 3.5 * t - 0.1;
+    joints[i] = (vec4s){{0, -0.0235F + radius * (float)lepida_cosine(turns),
+                         0.1335F + radius * (float)lepida_sine(turns), 0.0014F - 0.0005F * t}};
   }
   const LepidaTube proboscis = {JOINTS(joints), .side = X_AXIS, .color = 0x241a14};
   builder->part = LEPIDA_PART_CUTICLE;
-  lepida_builder_tube(builder, &proboscis, 24 * (builder->level - 2), 2 * builder->level - 3);
+  lepida_builder_tube(builder, &proboscis, 28 * (builder->level - 2), 2 * builder->level - 3);
 }
 
 // Returns the point of the model that is `height` above the perch once the wings effect has raised
@@ -247,12 +256,13 @@ static void add_leg(LepidaModelBuilder *builder, int pair) {
   static const vec2s FEET[] = {{{0.05F, 0.165F}}, {{0.098F, 0.1F}}, {{0.088F, -0.052F}}};
   const LepidaBodyStyle *style = &builder->anatomy->style;
   const bool has_four = style->standing_legs == 2;
-  const vec2s foot = has_four && pair == 1 ? (vec2s){{0.075F, 0.145F}} : FEET[pair];
+  vec2s foot = has_four && pair == 1 ? (vec2s){{0.075F, 0.145F}} : FEET[pair];
+  foot.y += (builder->scale.x < 0) == (pair == 1) ? 0.009F : -0.009F; // no stance is symmetrical
   const float hip = HIP_Z[pair];
   static const struct {
     float out, height, radius;
-  } POINTS[] = {{0.2F, 0.066F, 0.003F},  {0.42F, 0.077F, 0.0021F},  {0.45F, 0.074F, 0.0021F},
-                {0.66F, 0.03F, 0.0017F}, {0.68F, 0.027F, 0.0018F},  {0.8F, 0.01F, 0.0014F},
+  } POINTS[] = {{0.14F, 0.066F, 0.0031F},  {0.44F, 0.082F, 0.0021F},  {0.475F, 0.079F, 0.0021F},
+                {0.63F, 0.033F, 0.0017F}, {0.65F, 0.03F, 0.0018F},  {0.78F, 0.011F, 0.0014F},
                 {0.9F, 0.003F, 0.0013F}, {0.97F, 0.0012F, 0.0012F}, {1, 0, 0.0004F}};
   vec4s joints[1 + LEPIDA_COUNT(POINTS)] = {
       {{0.006F, pair == 0 ? -0.036F : -0.043F, hip, 0.0034F}}};
@@ -266,10 +276,10 @@ static void add_leg(LepidaModelBuilder *builder, int pair) {
                           is_coarse ? LEPIDA_COUNT(coarse) : LEPIDA_COUNT(joints),
                           .is_straight = true,
                           .side = glms_vec3_normalize((vec3s){{foot.y - hip, 0, -foot.x}}),
-                          .style = style,
-                          .color = style->leg};
+                          .paint = paint_leg,
+                          .style = style};
   builder->part = LEPIDA_PART_LEG;
-  lepida_builder_tube(builder, &leg, leg.joint_count - 1, 2 * builder->level - 1);
+  lepida_builder_tube(builder, &leg, (leg.joint_count - 1) * (builder->level == FINEST ? 6 : 1), 2 * builder->level - 1);
   for (int i = 0; builder->level == FINEST && i < 90; i++) {
     const LepidaKey key = lepida_key((LepidaKey)pair, (uint64_t)i);
     const float along = 0.88F * lepida_random_float(key, 0);

@@ -73,13 +73,13 @@ LepidaSkin lepida_tube_skin(const LepidaTube *tube, float along, float around) {
   const float height = tube->height > 0 ? tube->height : 1;
   // Each ring widens towards its rear edge, which overlaps the next.
   const float ring = along * tube->segments - floorf(along * tube->segments);
-  const float radius = fmaxf(joint.w, 0) * (tube->segments > 0 ? 0.93F + 0.12F * ring : 1);
+  const float radius = fmaxf(joint.w, 0) * (tube->segments > 0 ? 0.95F + 0.08F * ring : 1);
   LepidaSkin skin = {
       glms_vec3_muladds(glms_vec3_muladds(back, up * height, out), radius, glms_vec3(joint)),
       glms_vec3_normalize(
           glms_vec3_muladds(axis, -step.w / length, glms_vec3_muladds(back, up / height, out)))};
   skin.color = tube->paint ? tube->paint(tube, along, up, skin.position) : lepida_rgb(tube->color);
-  skin.color = glms_vec3_scale(skin.color, tube->segments > 0 ? 0.62F + 0.5F * sqrtf(ring) : 1);
+  skin.color = glms_vec3_scale(skin.color, tube->segments > 0 ? 0.8F + 0.25F * sqrtf(ring) : 1);
   return skin;
 }
 

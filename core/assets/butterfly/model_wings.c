@@ -52,6 +52,14 @@ static Rows place_rows(const LepidaAnatomy *anatomy, const LepidaWingExtent *win
   enclose(wing, wing->front, 1, &rows, rows.front);
   enclose(wing, wing->rear, -1, &rows, rows.rear);
   for (int i = 0; i <= spans; i++) {
+    // Where the wings overlap, the texture cuts nothing out, and a margin would show the other.
+    const int strip = LEPIDA_MIN((int)rows.strip[i], wing->last);
+    const LepidaWingExtent *fore = &anatomy->wings[0];
+    const LepidaWingExtent *hind = &anatomy->wings[1];
+    if (anatomy->wing_count == 2 && hind->front[strip] > fore->rear[strip]) {
+      rows.rear[i] = wing == fore ? wing->rear[strip] + MARGIN / 2 : rows.rear[i];
+      rows.front[i] = wing == hind ? wing->front[strip] - MARGIN / 2 : rows.front[i];
+    }
     rows.front[i] = fminf(rows.front[i], anatomy->depth / 2);
     rows.rear[i] = fmaxf(rows.rear[i], -anatomy->depth / 2);
   }

@@ -60,14 +60,14 @@ static void fold(const LepidaEffectInputs *inputs, LepidaVertex *vertex, double 
 }
 
 // A butterfly draws its wings back as it glides, and farther at rest: the forewing by 21 degrees,
-// and the hindwing by 7. The hindwing trails on the upstroke and does not rise as far. It is never
+// and the hindwing by 9. The hindwing trails on the upstroke and does not rise as far. It is never
 // above the forewing, which pushes it down. A sheet that is both wings blends the two motions.
 static void move_wing(const LepidaEffectInputs *inputs, LepidaVertex *vertex, double standing) {
   const float span = (float)*inputs->uniforms[SPAN];
   const vec3s p = glms_vec3_divs(vertex->position, span);
   const double hind = vertex->part == LEPIDA_PART_WHOLE ? glm_clamp_zo(0.5F - p.z / 0.3F)
                                                         : vertex->part == LEPIDA_PART_HINDWING;
-  const double sweep = lepida_mix(0.36, 0.13, hind) * fmax(standing, 0.35 * held(inputs));
+  const double sweep = lepida_mix(0.36, 0.16, hind) * fmax(standing, 0.35 * held(inputs));
   const double shortening = sweep * sweep / 2;
   const double ahead = p.z - 0.04; // of the wings' roots
   vertex->position.x +=
