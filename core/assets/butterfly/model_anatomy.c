@@ -70,6 +70,7 @@ LepidaAnatomy *lepida_anatomy_of_species(int species, int64_t seed, LepidaError 
   }
   anatomy->depth = anatomy->body_scale = 1;
   anatomy->painted_body = 0.02F;
+  anatomy->margin = 0.002F;
   anatomy->style = STYLES[species];
   for (int i = 0; i < 2; i++) {
     for (int point = 0; point < OUTLINE_POINTS; point++) {
@@ -149,7 +150,7 @@ static void match_body(LepidaAnatomy *anatomy, const LepidaTexture *picture) {
   const int row = picture->height / 2 - (int)(middle * (float)picture->width);
   const float half_width = body_half_width(picture, row);
   anatomy->painted_body = half_width < 0.1F ? half_width : 0; // or else it has none
-  anatomy->body_scale = glm_clamp(length / 0.3F, 0.8F, 1.35F);
+  anatomy->body_scale = glm_clamp(length / 0.3F, 0.8F, 1.25F);
   anatomy->center = -0.035F * anatomy->body_scale - middle;
 
   const uint8_t *texel = lepida_texture_texel(picture, picture->width / 2, row);
@@ -185,7 +186,14 @@ LepidaAnatomy *lepida_anatomy_of_picture(const LepidaTexture *picture, LepidaErr
   }
   anatomy->depth = (float)picture->height / (float)picture->width;
   anatomy->picture_serial = picture->resource.serial;
+  anatomy->margin = fmaxf(0.002F, 1 / (float)picture->width);
   close_gaps(wing, 0);
+  // What juts out in front, next to the body, is the head or an antenna that touches the wing.
+  for (int strip = STRIPS / 5; strip >= wing->first; strip--) {
+    const int farther = LEPIDA_MIN(strip + strip_at(0.04F), wing->last);
+    const bool juts = wing->front[strip] > wing->front[farther] + 0.05F;
+    wing->front[strip] = fmaxf(wing->front[juts ? farther : strip], wing->rear[strip]);
+  }
   match_body(anatomy, picture);
   close_gaps(wing, anatomy->painted_body);
   return anatomy;

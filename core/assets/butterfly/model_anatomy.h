@@ -32,6 +32,7 @@ typedef struct LepidaAnatomy {
   float depth;               // the picture's length along z
   float center;              // the z in the model of the picture's centre
   float painted_body;        // the half width of the body in the picture
+  float margin;              // round an outline, for the texture's filter
   float body_scale;
   LepidaBodyStyle style;
   uint64_t picture_serial; // of the texture that it was measured from, or 0

@@ -83,7 +83,8 @@ static vec3s paint_antenna(const LepidaTube *tube, float along, float up, vec3s 
 static vec3s paint_leg(const LepidaTube *tube, float along, float up, vec3s position) {
   (void)up, (void)position;
   const float joint = glm_smoothstep(0.5F, 1, (float)lepida_cosine(9 * along));
-  const vec3s brown = glms_vec3_lerp(glms_vec3_one(), (vec3s){{0.85F, 0.72F, 0.55F}}, along * along);
+  const vec3s brown =
+      glms_vec3_lerp(glms_vec3_one(), (vec3s){{0.85F, 0.72F, 0.55F}}, along * along);
   return glms_vec3_scale(glms_vec3_mul(lepida_rgb(tube->style->leg), brown), 1 - 0.25F * joint);
 }
 
@@ -182,8 +183,9 @@ static void add_eye(LepidaModelBuilder *builder) {
   vec4s joints[9];
   for (int i = 0; i < 9; i++) {
     const double turns = 0.15 + 0.35 * i / 8;
-    joints[i] = glms_vec4(glms_vec3_muladds(outwards, -0.011F * (float)lepida_cosine(turns), center),
-                          0.0108F * (float)lepida_sine(turns));
+    joints[i] =
+        glms_vec4(glms_vec3_muladds(outwards, -0.011F * (float)lepida_cosine(turns), center),
+                  0.0108F * (float)lepida_sine(turns));
   }
   const LepidaTube eye = {JOINTS(joints), .side = {{0, 0, 1}}, .height = 1.2F, .paint = paint_eye,
                           .style = &builder->anatomy->style};
@@ -261,9 +263,9 @@ static void add_leg(LepidaModelBuilder *builder, int pair) {
   const float hip = HIP_Z[pair];
   static const struct {
     float out, height, radius;
-  } POINTS[] = {{0.14F, 0.066F, 0.0031F},  {0.44F, 0.082F, 0.0021F},  {0.475F, 0.079F, 0.0021F},
-                {0.63F, 0.033F, 0.0017F}, {0.65F, 0.03F, 0.0018F},  {0.78F, 0.011F, 0.0014F},
-                {0.9F, 0.003F, 0.0013F}, {0.97F, 0.0012F, 0.0012F}, {1, 0, 0.0004F}};
+  } POINTS[] = {{0.14F, 0.066F, 0.0031F}, {0.44F, 0.082F, 0.0021F},  {0.475F, 0.079F, 0.0021F},
+                {0.63F, 0.033F, 0.0017F}, {0.65F, 0.03F, 0.0018F},   {0.78F, 0.011F, 0.0014F},
+                {0.9F, 0.003F, 0.0013F},  {0.97F, 0.0012F, 0.0012F}, {1, 0, 0.0004F}};
   vec4s joints[1 + LEPIDA_COUNT(POINTS)] = {
       {{0.006F, pair == 0 ? -0.036F : -0.043F, hip, 0.0034F}}};
   for (size_t i = 0; i < LEPIDA_COUNT(POINTS); i++) {
@@ -272,14 +274,13 @@ static void add_leg(LepidaModelBuilder *builder, int pair) {
   }
   const vec4s coarse[] = {joints[0], joints[2], joints[5], joints[9]};
   const bool is_coarse = builder->level == LIMBS;
-  const LepidaTube leg = {is_coarse ? coarse : joints,
-                          is_coarse ? LEPIDA_COUNT(coarse) : LEPIDA_COUNT(joints),
-                          .is_straight = true,
-                          .side = glms_vec3_normalize((vec3s){{foot.y - hip, 0, -foot.x}}),
-                          .paint = paint_leg,
-                          .style = style};
+  const LepidaTube leg = {
+      is_coarse ? coarse : joints, is_coarse ? LEPIDA_COUNT(coarse) : LEPIDA_COUNT(joints),
+      .is_straight = true,         .side = glms_vec3_normalize((vec3s){{foot.y - hip, 0, -foot.x}}),
+      .paint = paint_leg,          .style = style};
   builder->part = LEPIDA_PART_LEG;
-  lepida_builder_tube(builder, &leg, (leg.joint_count - 1) * (builder->level == FINEST ? 6 : 1), 2 * builder->level - 1);
+  lepida_builder_tube(builder, &leg, (leg.joint_count - 1) * (builder->level == FINEST ? 6 : 1),
+                      2 * builder->level - 1);
   for (int i = 0; builder->level == FINEST && i < 90; i++) {
     const LepidaKey key = lepida_key((LepidaKey)pair, (uint64_t)i);
     const float along = 0.88F * lepida_random_float(key, 0);

@@ -9,11 +9,11 @@ static const int SPANS[] = {0, 4, 8, 16, 32, MAX_SPANS};
 static const int CHORDS[] = {0, 2, 3, 6, 12, 24};
 
 static const float STRIP_WIDTH = 0.5F / LEPIDA_WING_STRIPS;
-static const float MARGIN = 0.002F; // for the texture's filter
 
 // The strip, with a fraction, at which each row of vertices lies, and the z of the row's ends.
 typedef struct Rows {
   int count;
+  float margin;
   float strip[MAX_SPANS + 1];
   float front[MAX_SPANS + 1], rear[MAX_SPANS + 1];
 } Rows;
@@ -37,14 +37,14 @@ static void enclose(const LepidaWingExtent *wing, const float *edge, float sign,
     }
   }
   for (int i = 0; i < rows->count; i++) {
-    z[i] = sign * (z[i] + MARGIN);
+    z[i] = sign * (z[i] + rows->margin);
   }
 }
 
 // The rows are closer at the root and the tip, where the outline turns most.
 static Rows place_rows(const LepidaAnatomy *anatomy, const LepidaWingExtent *wing, int spans) {
-  Rows rows = {.count = spans + 1};
-  const float end = fminf((float)wing->last + 1.5F, LEPIDA_WING_STRIPS);
+  Rows rows = {spans + 1, anatomy->margin};
+  const float end = fminf((float)wing->last + 1 + rows.margin / STRIP_WIDTH, LEPIDA_WING_STRIPS);
   for (int i = 0; i <= spans; i++) {
     const float t = (float)i / (float)spans;
     rows.strip[i] = glm_lerp((float)wing->first, end, glm_lerp(t, glm_smooth(t), 0.6F));
@@ -57,8 +57,8 @@ static Rows place_rows(const LepidaAnatomy *anatomy, const LepidaWingExtent *win
     const LepidaWingExtent *fore = &anatomy->wings[0];
     const LepidaWingExtent *hind = &anatomy->wings[1];
     if (anatomy->wing_count == 2 && hind->front[strip] > fore->rear[strip]) {
-      rows.rear[i] = wing == fore ? wing->rear[strip] + MARGIN / 2 : rows.rear[i];
-      rows.front[i] = wing == hind ? wing->front[strip] - MARGIN / 2 : rows.front[i];
+      rows.rear[i] = wing == fore ? wing->rear[strip] + rows.margin / 2 : rows.rear[i];
+      rows.front[i] = wing == hind ? wing->front[strip] - rows.margin / 2 : rows.front[i];
     }
     rows.front[i] = fminf(rows.front[i], anatomy->depth / 2);
     rows.rear[i] = fmaxf(rows.rear[i], -anatomy->depth / 2);
@@ -80,6 +80,9 @@ static float camber(LepidaPart part, float x, float z, float across, float chord
   // The inner margin of a hindwing curves down, so that it wraps the abdomen when it is closed.
   const float behind = glm_smoothstep(-0.02F, 0.12F, -z);
   const float fold = 0.017F * behind * (1 - glm_smoothstep(0, 0.13F, x));
+  if (part == LEPIDA_PART_WHOLE) {
+    return -0.002F - tip - pleat - fold - 0.06F * fminf(z * z, 0.25F);
+  }
   const float trailing = fmaxf(0.7F - across, 0) / 0.7F;
   return -0.0065F - tip - pleat - fold - 0.03F * fminf(chord, 0.4F) * trailing * trailing;
 }

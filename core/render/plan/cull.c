@@ -22,9 +22,10 @@ static LepidaLodTable build_lod_table(const LepidaFrame *frame, const LepidaDraw
       lepida_record_number(renderable->node, LEPIDA_OBJECT_EDGE_LENGTH, renderable->time);
   const float max_splat_bias =
       (1 + MAX_SPLAT_REACH) * renderable->mesh->radius / renderable->radius;
+  const LepidaMesh *mesh = renderable->mesh->card ? renderable->mesh->card : renderable->mesh;
   const LepidaLodTableOptions options = {
       .edge_length = deforms ? (float)edge : INFINITY,
-      .diameter = 2 * lepida_box_radius(renderable->mesh->bounds),
+      .diameter = 2 * lepida_box_radius(mesh->bounds),
       .lod_bias = lod_bias,
       .can_light_vertices = item->allows_path[LEPIDA_PATH_VERTEX_LIT],
       .max_splat_bias = max_splat_bias,
@@ -66,6 +67,7 @@ typedef struct CullJob {
   const LepidaDrawItem *group;
   LepidaSimd simd;
   LepidaView views[LEPIDA_MAX_VIEWS]; // in the swarm's space
+  int shared_bands;                   // see `count_shared_bands`
 } CullJob;
 
 // Four histograms are used in rotation, or each increment would wait for the last.
@@ -94,6 +96,56 @@ static void cull_in_views(const CullJob *job, const LepidaDrawItem *item, Lepida
   }
 }
 
+// Butterflies of different species have the same card, so the first of a choice of them draws it
+// for all, in fewer and fuller batches. Returns the number of bands for which that holds.
+static int count_shared_bands(const LepidaDrawItem *group) {
+  const LepidaMesh *first = group->renderable.mesh->card;
+  const LepidaLodTable *table = &group->lod_table;
+  bool is_shared = first && group->group_size > 1 && group->sort == LEPIDA_SORT_NONE;
+  for (const LepidaDrawItem *item = group + 1; is_shared && item < group + group->group_size;
+       item++) {
+    const LepidaMesh *card = item->renderable.mesh->card;
+    is_shared = card && glms_vec3_eqv(card->vertices->position, first->vertices->position) &&
+                glms_vec3_eqv(card->bounds.min, first->bounds.min) &&
+                glms_vec3_eqv(card->bounds.max, first->bounds.max) &&
+                item->lod_table.count == table->count;
+    for (int band = 0; is_shared && band < table->count; band++) {
+      is_shared = item->lod_table.bands[band].limit == table->bands[band].limit;
+    }
+  }
+  int count = 0;
+  while (is_shared && group->lods->chain.levels[table->bands[count].level].model_level == 0) {
+    count++;
+  }
+  return count;
+}
+
+// Culls all the rows as the first mesh, and then hands those past the shared bands to their own.
+static void cull_with_shared_bands(const CullJob *job, LepidaBlock block, const LepidaPoses *poses,
+                                   const uint8_t *variants) {
+  const LepidaDrawItem *group = job->group;
+  cull_in_views(job, group, block, poses);
+  for (int view = 0; view < job->frame->view_count; view++) {
+    for (size_t variant = 1; variant < group->group_size; variant++) {
+      LepidaCulledBlock *own = lepida_frame_block(job->frame, group + variant, block.index, view);
+      memset(own->bands, LEPIDA_CULLED, block.count);
+      memset(own->starts, 0, sizeof own->starts);
+    }
+    LepidaCulledBlock *first = lepida_frame_block(job->frame, group, block.index, view);
+    for (size_t i = 0; i < block.count; i++) {
+      const uint8_t band = first->bands[i];
+      if (band >= job->shared_bands && band != LEPIDA_CULLED) {
+        LepidaCulledBlock *own =
+            lepida_frame_block(job->frame, group + variants[i], block.index, view);
+        first->bands[i] = LEPIDA_CULLED;
+        first->starts[band]--;
+        own->bands[i] = band;
+        own->starts[band]++;
+      }
+    }
+  }
+}
+
 static void cull_block(void *context, LepidaBlock block) {
   const CullJob *job = context;
   const LepidaDrawItem *group = job->group;
@@ -114,6 +166,10 @@ static void cull_block(void *context, LepidaBlock block) {
   uint8_t *variants = lepida_frame_block(job->frame, group, block.index, 0)->variants;
   lepida_rows_pick(&(LepidaRows){swarm, block, job->simd},
                    &swarm->record.values[LEPIDA_OBJECT_MESH], LEPIDA_STREAM_MESH, variants);
+  if (job->shared_bands > 0) {
+    cull_with_shared_bands(job, block, &poses, variants);
+    return;
+  }
   float bounds[LEPIDA_BLOCK];
   memcpy(bounds, poses.bound, block.count * sizeof *bounds);
   for (size_t variant = 0; variant < group->group_size; variant++) {
@@ -153,7 +209,8 @@ static bool cull_swarm(LepidaFrame *frame, LepidaDrawItem *group, LepidaError *e
       !LEPIDA_RESERVE(frame->ranks, frame->rank_count, error)) {
     return false;
   }
-  CullJob job = {frame, group, lepida_workers_simd(frame->setup.workers)};
+  CullJob job = {frame, group, lepida_workers_simd(frame->setup.workers),
+                 .shared_bands = count_shared_bands(group)};
   for (int view = 0; view < frame->view_count; view++) {
     job.views[view] = lepida_view_to_local(&frame->views[view], renderable->transform);
     // A trail may be in view long after its particle has left.

@@ -209,7 +209,9 @@ static void scatter(const Writer *writer, int view, Chunk chunk) {
                               ? &writer->frame->ranks[group->first_rank + chunk.rows.first]
                               : NULL;
   for (size_t i = 0; i < chunk.rows.count; i++) {
-    const size_t variant = count > 1 ? variants[chunk.first_pose + i] : 0;
+    // The first mesh may draw rows of the others: see `count_shared_bands` in plan/cull.c.
+    const bool is_first = count == 1 || blocks[0]->bands[chunk.first_pose + i] != LEPIDA_CULLED;
+    const size_t variant = is_first ? 0 : variants[chunk.first_pose + i];
     const LepidaBatch *batches = group[variant].batches[view];
     LepidaCulledBlock *culled = blocks[variant];
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): each variant is below the count
