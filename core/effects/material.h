@@ -84,14 +84,23 @@ typedef struct LepidaMaterialMaps {
 } LepidaMaterialMaps;
 
 // Returns the maps that its other options let it use. Unless it takes choices, each choice is
-// replaced by its first item.
+// replaced by its first item. A choice whose link `texture` does not share is left out, and the
+// metal or film that it would have placed goes with it.
 LepidaMaterialMaps lepida_material_maps(const LepidaRecord *material, bool takes_choices);
 
-// Fails if a map is a choice of another length than `texture`. This is checked when it is drawn, so
+// Fails if any other map is a choice of another length than `texture`. This is checked when it is drawn, so
 // that a script can replace the maps one at a time.
 bool lepida_material_check_choices(const LepidaRecord *material, LepidaError *error);
 
 bool lepida_material_is_iridescent(const LepidaRecord *material);
+
+// The numbers that go with the channels of the surface map: see assets/image/data_maps.h.
+typedef struct LepidaMaterialFactors {
+  float occlusion_strength, roughness, metallic, iridescence;
+} LepidaMaterialFactors;
+
+LepidaMaterialFactors lepida_material_factors(const LepidaRecord *material, bool is_back,
+                                              double time);
 
 // A material's effects, in the order in which they run. The pointers are borrowed.
 typedef struct LepidaEffectStack {

@@ -60,22 +60,12 @@ static void bind_surface(const LepidaRecord *material, double time, const Lepida
 }
 
 static void bind_factors(const LepidaRecord *material, double time, const LepidaProgram *program) {
-  static const int properties[2][4] = {
-      {LEPIDA_MATERIAL_OCCLUSION_STRENGTH, LEPIDA_MATERIAL_ROUGHNESS, LEPIDA_MATERIAL_METALLIC,
-       LEPIDA_MATERIAL_IRIDESCENCE},
-      {LEPIDA_MATERIAL_OCCLUSION_STRENGTH, LEPIDA_MATERIAL_ROUGHNESS, LEPIDA_MATERIAL_BACK_METALLIC,
-       LEPIDA_MATERIAL_BACK_IRIDESCENCE}};
-  float factors[2][4];
-  for (int side = 0; side < 2; side++) {
-    for (int i = 0; i < 4; i++) {
-      const int index = properties[lepida_record_has(material, properties[side][i]) ? side : 0][i];
-      factors[side][i] = (float)lepida_record_number(material, index, time);
-    }
-  }
+  const LepidaMaterialFactors sides[] = {lepida_material_factors(material, false, time),
+                                         lepida_material_factors(material, true, time)};
   const float film[] = {
       (float)lepida_record_number(material, LEPIDA_MATERIAL_IRIDESCENCE_IOR, time),
       (float)lepida_record_number(material, LEPIDA_MATERIAL_IRIDESCENCE_THICKNESS, time)};
-  lepida_gpu_set_floats(program->material_factors, 4, 2, factors[0]);
+  lepida_gpu_set_floats(program->material_factors, 4, 2, (const float *)sides);
   lepida_gpu_set_floats(program->film_ior_and_thickness, 2, 1, film);
   set_number(program->normal_scale, material, LEPIDA_MATERIAL_NORMAL_SCALE, time);
 }

@@ -24,6 +24,13 @@ static void add_surface_features(const LepidaRenderable *renderable, LepidaFeatu
       features->EMISSIVE_TEXTURE || lepida_record_has(material, LEPIDA_MATERIAL_EMISSIVE);
 }
 
+static void set_vertex_colors(const LepidaRenderable *renderable, const LepidaMesh *mesh,
+                              LepidaFeatures *features) {
+  features->VERTEX_COLORS = mesh->has_colors;
+  features->VARYING_COLORS =
+      mesh->has_colors || lepida_stack_may_deform(&renderable->stack, "color");
+}
+
 // The features that decide where the surface is and where it has holes. Shadows need no others.
 static LepidaFeatures shape_features(const LepidaFrame *frame, const LepidaDrawItem *item) {
   const LepidaRenderable *renderable = &item->renderable;
@@ -35,9 +42,6 @@ static LepidaFeatures shape_features(const LepidaFrame *frame, const LepidaDrawI
   const bool has_back = renderable->maps.of[LEPIDA_MAP_BACK] != NULL;
   LepidaFeatures features = {
       .LINEAR_LIGHT = frame->lighting.is_linear,
-      .VERTEX_COLORS = renderable->mesh->has_colors,
-      .VARYING_COLORS =
-          renderable->mesh->has_colors || lepida_stack_may_deform(&renderable->stack, "color"),
       .PREFILTERED = item->splats_prefiltered,
       .CURVED = deforms && item->lods->is_curved,
       .BUTTERFLY = renderable->mesh->card != NULL,
@@ -60,6 +64,7 @@ static LepidaFeatures shape_features(const LepidaFrame *frame, const LepidaDrawI
       .DEFORMED_NORMALS = deforms && !at_rest,
       .LIT_AT_REST = deforms && at_rest,
   };
+  set_vertex_colors(renderable, renderable->mesh, &features);
   if (features.FRAGMENT_HOOKS) {
     add_surface_features(renderable, &features);
   }
@@ -133,9 +138,12 @@ static bool find_programs(const LepidaFrame *frame, const LepidaDrawItem *item,
   bool ok = true;
   for (int path = 0; path < LEPIDA_PATH_COUNT; path++) {
     for (int shadow = 0; ok && item->allows_path[path] && shadow <= item->casts_shadows; shadow++) {
-      ok = (resources->programs[shadow][path] =
-                lepida_cached_program(frame->setup.cache, &shaders[path][shadow], &features[shadow],
-                                      &renderable->stack, error));
+      LepidaFeatures of_path = features[shadow];
+      if (path == LEPIDA_PATH_SPLATS && renderable->mesh->card) {
+        set_vertex_colors(renderable, renderable->mesh->card, &of_path); // only that is splatted
+      }
+      ok = (resources->programs[shadow][path] = lepida_cached_program(
+                frame->setup.cache, &shaders[path][shadow], &of_path, &renderable->stack, error));
     }
   }
   return ok;
