@@ -130,6 +130,9 @@ void lepida_gpu_texture_bind(LepidaGpuTexture texture, int unit);
 // Fills one mip level of one layer with RGBA8 pixels, bottom row first.
 void lepida_gpu_texture_write(LepidaGpuTexture texture, int level, int layer, int width, int height,
                               const uint8_t *pixels);
+// Fills the rows from `y` on, in one mip level of a float texture.
+void lepida_gpu_texture_write_floats(LepidaGpuTexture texture, int level, int y, int width,
+                                     int rows, const vec4s *pixels);
 // Makes shaders sample only the first mip levels.
 void lepida_gpu_texture_limit_levels(LepidaGpuTexture texture, int levels);
 // Switches a LEPIDA_GPU_COMPARE texture between comparing depths and giving them to texelFetch.

@@ -93,6 +93,12 @@ void lepida_gpu_texture_write(LepidaGpuTexture texture, int level, int layer, in
   }
 }
 
+void lepida_gpu_texture_write_floats(LepidaGpuTexture texture, int level, int y, int width,
+                                     int rows, const vec4s *pixels) {
+  lepida_gpu_texture_bind(texture, 0);
+  glTexSubImage2D(texture.target, level, 0, y, width, rows, GL_RGBA, GL_FLOAT, pixels);
+}
+
 void lepida_gpu_texture_limit_levels(LepidaGpuTexture texture, int levels) {
   lepida_gpu_texture_bind(texture, 0);
   glTexParameteri(texture.target, GL_TEXTURE_MAX_LEVEL, levels - 1);

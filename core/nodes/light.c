@@ -25,6 +25,8 @@ static const LepidaProperty sun[] = {
     .help = "Distance from the camera at which shadows end. Unlimited if unset."},
   [LEPIDA_SUN_ANGLE] = {"angle", LEPIDA_IS_NUMBER_IN(0, 0, 90), LEPIDA_ANIMATED,
     .help = "The diameter of its disc, in degrees, which softens shadows. The real sun's is 0.53."},
+  [LEPIDA_SUN_FROM_SKY] = {"from_sky", LEPIDA_IS_BOOLEAN(false),
+    .help = "Takes over the sun in the sky's panorama, with its direction and its light."},
 };
 
 static const LepidaProperty point[] = {

@@ -56,6 +56,11 @@ struct FrameUniforms {
   vec3 ray_per_x; float center_x; // how the view ray changes with the pixel, from the centre
   vec3 ray_per_y; float center_y;
   vec4 sky_zenith, sky_horizon, sky_ground, sky_halo;
+  vec4 sky_irradiance[9], sky_turn; // the cosine and sine of the sky's turn, then the clouds'
+  vec3 sky_scale; float sky_sun_tangent;
+  vec3 sky_to_sun; float cloud_cover;
+  vec3 sky_sun_color; float sky_padding; // a panorama's sun, or the daylight's disc
+  vec3 cloud_sunlight; float cloud_padding;
   vec3 fog_color; float fog_uses_sky;
   float draws_distances, padding, fog_start, fog_halvings_per_unit;
   vec4 sample_offsets[LEPIDA_MAX_SAMPLES]; // from the pixel's centre

@@ -83,6 +83,9 @@ Light sum_lights(Material material, vec3 normal, vec3 position, vec4 visibility)
     return finish_pbr(at);
   }
   vec3 ambient = material.occlusion * ambient_light(normal);
+  if (PHONG && ENVIRONMENT != 0) {
+    at.sum.specular += material.occlusion * phong_sky_light(reflect(-to_eye, normal), shininess);
+  }
   vec3 specular = at.sum.specular * material_specular;
   return OWN_AMBIENT ? Light(at.sum.diffuse, specular + material_ambient * ambient)
                      : Light(at.sum.diffuse + ambient, specular);

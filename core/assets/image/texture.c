@@ -2,20 +2,46 @@
 
 const LepidaType lepida_texture_type = {.name = "texture", .family = "texture"};
 
-LepidaTexture *lepida_texture_new(int64_t width, int64_t height, LepidaError *error) {
+static LepidaTexture *allocate(int64_t width, int64_t height, size_t pixel_size,
+                               LepidaError *error) {
   if (width < 1 || height < 1 || width > LEPIDA_MAX_TEXTURE_SIDE ||
       height > LEPIDA_MAX_TEXTURE_SIDE) {
     lepida_error_set(error, "an image must be 1 to %d pixels on each side, not %lldx%lld",
                      LEPIDA_MAX_TEXTURE_SIDE, (long long)width, (long long)height);
     return NULL;
   }
-  const size_t size = sizeof(LepidaTexture) + (size_t)(width * height * 4);
+  const size_t size = sizeof(LepidaTexture) + (size_t)(width * height) * pixel_size;
   LepidaTexture *texture = lepida_resource_new(&lepida_texture_type, size, error);
   if (texture) {
     texture->width = (int)width;
     texture->height = (int)height;
   }
   return texture;
+}
+
+LepidaTexture *lepida_texture_new(int64_t width, int64_t height, LepidaError *error) {
+  return allocate(width, height, 4, error);
+}
+
+LepidaTexture *lepida_texture_new_hdr(int64_t width, int64_t height, LepidaError *error) {
+  LepidaTexture *texture = allocate(width, height, 4 + sizeof *texture->light, error);
+  if (texture) {
+    memset(texture->pixels, 255, lepida_texture_size(texture));
+    texture->light = (void *)(texture->pixels + lepida_texture_size(texture));
+  }
+  return texture;
+}
+
+void lepida_texture_finish_hdr(LepidaTexture *texture) {
+  for (size_t i = 0; i < lepida_texture_size(texture) / 4; i++) {
+    for (size_t channel = 0; channel < 3; channel++) {
+      float *light = &texture->light[i][channel];
+      // Infinity is what a file of half floats has in place of a value above 65504.
+      *light = *light == INFINITY ? 65504 : *light > 0 ? LEPIDA_MIN(*light, 1e9F) : 0;
+      texture->pixels[4 * i + channel] =
+          *light < 1 ? (uint8_t)lrintf(255 * lepida_srgb_encode(*light)) : 255;
+    }
+  }
 }
 
 void lepida_texture_flip(LepidaTexture *texture) {

@@ -23,9 +23,31 @@ static bool has_sky(const LepidaPassContext *context) {
   return context->frame->lighting.has_sky && !context->frame->setup.options.transparent;
 }
 
-static void draw_sky(LepidaPassContext *context) {
-  lepida_gpu_program_use(context->program->gpu);
-  lepida_pass_fullscreen(context, (LepidaGpuState){0});
+static void show_panorama(const LepidaFrame *frame, LepidaScreenDraw *draw) {
+  const float pixel_angle = glms_vec3_norm(frame->lighting.uniforms.ray_per_y);
+  const int rows = lepida_panorama_background_rows(frame->lighting.environment.panorama);
+  const float level = log2f(pixel_angle * (float)rows / GLM_PIf);
+  draw->shader = "post/sky_panorama.frag";
+  draw->uniforms[0].name = "level";
+  draw->uniforms[0].value.x = level;
+  draw->variant = level < -1.5F;
 }
 
-const LepidaPass lepida_sky_pass = {has_sky, draw_sky, "post/sky.frag"};
+static void record_sky(const LepidaPassContext *context, LepidaScreen *screen) {
+  const LepidaEnvironment *environment = &context->frame->lighting.environment;
+  const LepidaSkyTextures *textures = &context->resources->sky;
+  LepidaScreenDraw draw = {"post/sky.frag", context->resources->target.opaque};
+  if (environment->kind != LEPIDA_ENVIRONMENT_NONE) {
+    draw = (LepidaScreenDraw){
+        "post/sky_daylight.frag",
+        draw.output,
+        {{"background", textures->background}, {"cloud_noise", textures->clouds}},
+        .variant = environment->has_clouds};
+  }
+  if (environment->kind == LEPIDA_ENVIRONMENT_PANORAMA) {
+    show_panorama(context->frame, &draw);
+  }
+  lepida_screen_record(screen, draw);
+}
+
+const LepidaPass lepida_sky_pass = {has_sky, .record = record_sky};

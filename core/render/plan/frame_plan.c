@@ -64,7 +64,7 @@ bool lepida_frame_set_camera(LepidaFrame *frame, const LepidaScene *scene, Lepid
                              LepidaError *error) {
   const LepidaFrameSetup *setup = &frame->setup;
   set_lens(frame, scene, camera);
-  if (!lepida_lighting_gather(scene, &frame->camera, &frame->lighting, error)) {
+  if (!lepida_lighting_gather(scene, &frame->camera, setup->cache, &frame->lighting, error)) {
     return false;
   }
   set_camera_uniforms(frame);

@@ -54,11 +54,13 @@ static bool add_sun(LepidaLighting *lighting, const LepidaRecord *sun, double ti
   int index = lighting->sun_count++;
   if (lepida_record_flag(sun, LEPIDA_SUN_SHADOWS)) {
     lighting->uniforms.suns[index] = lighting->uniforms.suns[lighting->shadowing_suns];
+    lighting->suns[index] = lighting->suns[lighting->shadowing_suns];
     index = lighting->shadowing_suns++;
     if (!add_shadows(lighting, sun, index, time, error)) {
       return false;
     }
   }
+  lighting->suns[index] = sun;
   SunUniforms *uniforms = &lighting->uniforms.suns[index];
   uniforms->to_light =
       glms_vec4(glms_vec3_negate(lepida_sun_direction(sun, time)), lepida_sun_tangent(sun, time));
@@ -88,16 +90,79 @@ static void add_default_sun(LepidaLighting *lighting, const LepidaCameraState *c
   sun->color = sun->specular = glms_vec4_broadcast(0.75F);
 }
 
-static void add_sky(LepidaLighting *lighting, const LepidaRecord *sky, double time) {
+static void add_gradient(LepidaLighting *lighting, const LepidaRecord *sky, double time) {
   LepidaFrameUniforms *uniforms = &lighting->uniforms;
+  const float intensity = (float)lepida_record_number(sky, LEPIDA_SKY_INTENSITY, time);
+  vec4s *const colors[] = {[LEPIDA_SKY_ZENITH] = &uniforms->sky_zenith,
+                           [LEPIDA_SKY_HORIZON] = &uniforms->sky_horizon,
+                           [LEPIDA_SKY_GROUND] = &uniforms->sky_ground};
+  for (int i = 0; i < (int)LEPIDA_COUNT(colors); i++) {
+    *colors[i] = glms_vec4_scale(lepida_lighting_color(lighting, sky, i, time), intensity);
+  }
   const float halo = (float)lepida_record_number(sky, LEPIDA_SKY_HALO, time);
-  lighting->has_sky = true;
-  uniforms->sky_zenith = lepida_lighting_color(lighting, sky, LEPIDA_SKY_ZENITH, time);
-  uniforms->sky_horizon = lepida_lighting_color(lighting, sky, LEPIDA_SKY_HORIZON, time);
-  uniforms->sky_ground = lepida_lighting_color(lighting, sky, LEPIDA_SKY_GROUND, time);
-  uniforms->sky_halo = glms_vec4_scale(uniforms->suns[0].color, halo);
+  uniforms->sky_halo = glms_vec4_scale(uniforms->suns[0].color, halo * intensity);
   const float ambient = (float)lepida_record_number(sky, LEPIDA_SKY_AMBIENT, time);
   uniforms->ambient = glms_vec3_broadcast(ambient);
+}
+
+// Multiplies a sun's colours by a linear one.
+static void tint_sun(const LepidaLighting *lighting, SunUniforms *sun, vec3s tint) {
+  for (int channel = 0; channel < 3; channel++) {
+    const float factor =
+        lighting->is_linear ? tint.raw[channel] : lepida_srgb_encode(tint.raw[channel]);
+    sun->color.raw[channel] *= factor;
+    sun->specular.raw[channel] *= factor;
+  }
+}
+
+static bool add_panorama(LepidaLighting *lighting, const LepidaRecord *sky, double time,
+                         LepidaCache *cache, LepidaError *error) {
+  LepidaFrameUniforms *uniforms = &lighting->uniforms;
+  if (!lepida_environment_from_panorama(&lighting->environment, uniforms, sky, time, cache,
+                                        error)) {
+    return false;
+  }
+  const vec3s sunlight = uniforms->sky_sun_color;
+  for (int i = 0; i < lighting->sun_count; i++) {
+    if (lepida_record_flag(lighting->suns[i], LEPIDA_SUN_FROM_SKY)) {
+      SunUniforms *sun = &uniforms->suns[i];
+      sun->to_light = glms_vec4(uniforms->sky_to_sun, sun->to_light.w);
+      tint_sun(lighting, sun, sunlight);
+      uniforms->sky_sun_color = glms_vec3_zero();
+    }
+  }
+  return true;
+}
+
+// The sky follows `first_sun`. If that is NULL, it is the sky of a morning sun, which also shines
+// unless the scene has lights of its own.
+static bool add_daylight(LepidaLighting *lighting, const LepidaRecord *sky, double time,
+                         const LepidaRecord *first_sun, bool has_light, LepidaCache *cache,
+                         LepidaError *error) {
+  int index = 0;
+  while (lighting->suns[index] != first_sun) {
+    index++;
+  }
+  SunUniforms *sun = &lighting->uniforms.suns[index];
+  if (!first_sun) {
+    lighting->sun_count = has_light ? 0 : 1;
+    sun->to_light = glms_vec4(glms_vec3_normalize((vec3s){{-0.4F, 0.6F, 0.7F}}), 0);
+    sun->color = sun->specular = glms_vec4_one();
+    tint_sun(lighting, sun, glms_vec3_broadcast(2.5F));
+  }
+  SunUniforms linear = *sun;
+  if (!lighting->is_linear) {
+    lepida_srgb_decode_color(linear.color.raw);
+  }
+  if (!lepida_environment_from_sun(&lighting->environment, &lighting->uniforms, sky, time, linear,
+                                   cache, error)) {
+    return false;
+  }
+  if (lighting->sun_count == 0) {
+    lighting->uniforms.sky_sun_color = glms_vec3_zero();
+  }
+  tint_sun(lighting, sun, lighting->environment.daylight->sunlight);
+  return true;
 }
 
 static void add_fog(LepidaLighting *lighting, const LepidaScene *scene, double time) {
@@ -115,7 +180,7 @@ static void add_fog(LepidaLighting *lighting, const LepidaScene *scene, double t
 }
 
 bool lepida_lighting_gather(const LepidaScene *scene, const LepidaCameraState *camera,
-                            LepidaLighting *lighting, LepidaError *error) {
+                            LepidaCache *cache, LepidaLighting *lighting, LepidaError *error) {
   const LepidaRecord *options = &scene->record;
   const double time = lepida_scene_time(scene);
   const int space = lepida_record_integer(options, LEPIDA_SCENE_COLOR_SPACE);
@@ -126,6 +191,7 @@ bool lepida_lighting_gather(const LepidaScene *scene, const LepidaCameraState *c
       glms_vec3(ambient), (float)lepida_record_number(options, LEPIDA_SCENE_AMBIENT, time));
 
   bool has_light = false;
+  const LepidaRecord *first_sun = NULL;
   for (size_t i = 0; i < scene->nodes.count; i++) {
     const LepidaRecord *node = scene->nodes.entries[i].node;
     const bool is_sun = lepida_record_schema(node) == &lepida_sun_schema;
@@ -135,15 +201,23 @@ bool lepida_lighting_gather(const LepidaScene *scene, const LepidaCameraState *c
           !(is_sun ? add_sun : add_point_light)(lighting, node, time, error)) {
         return false;
       }
+      first_sun = first_sun ? first_sun : lighting->suns[0];
     }
-  }
-  if (!has_light) {
-    add_default_sun(lighting, camera);
   }
   LepidaDefaultSky default_sky;
   const LepidaRecord *sky = lepida_scene_sky(scene, &default_sky);
-  if (sky) {
-    add_sky(lighting, sky, time);
+  const LepidaSkyModel model = sky ? lepida_sky_model(sky, scene) : LEPIDA_SKY_GRADIENT;
+  lighting->has_sky = sky;
+  if (!has_light && model == LEPIDA_SKY_GRADIENT) {
+    add_default_sun(lighting, camera);
+  }
+  if (sky && model == LEPIDA_SKY_GRADIENT) {
+    add_gradient(lighting, sky, time);
+  }
+  if ((model == LEPIDA_SKY_PANORAMA && !add_panorama(lighting, sky, time, cache, error)) ||
+      (model == LEPIDA_SKY_PHYSICAL &&
+       !add_daylight(lighting, sky, time, first_sun, has_light, cache, error))) {
+    return false;
   }
   if (lepida_record_has(options, LEPIDA_SCENE_FOG)) {
     add_fog(lighting, scene, time);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "nodes/camera.h"
-#include "render/shading/layouts.h"
+#include "render/plan/environment.h"
 #include "scene/scene.h"
 
 // One shadow map.
@@ -17,15 +17,17 @@ typedef struct LepidaLighting {
   bool is_linear;
   int sun_count, point_light_count;
   bool has_sky, has_fog;
+  LepidaEnvironment environment;
+  const LepidaRecord *suns[LEPIDA_MAX_SUNS]; // in the order of the uniforms; NULL for a default one
   // Suns with shadows come first, so without cascades a shadow map has the index of its sun.
   bool has_cascades;
   int shadowing_suns, shadow_count, max_shadow_size;
   LepidaCascade shadows[LEPIDA_MAX_SHADOW_MAPS];
 } LepidaLighting;
 
-// Replaces all of `lighting`. A scene without any light gets a sun behind and above the camera.
+// Replaces all of `lighting`. A scene without any light or panorama gets a sun.
 bool lepida_lighting_gather(const LepidaScene *scene, const LepidaCameraState *camera,
-                            LepidaLighting *lighting, LepidaError *error);
+                            LepidaCache *cache, LepidaLighting *lighting, LepidaError *error);
 
 // Samples a colour property, and converts it to the space that the scene is lit in.
 vec4s lepida_lighting_color(const LepidaLighting *lighting, const LepidaRecord *record, int index,

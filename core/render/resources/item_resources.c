@@ -83,6 +83,7 @@ static LepidaFeatures color_features(const LepidaFrame *frame, const LepidaDrawI
   features.SAMPLES = frame->setup.samples;
   features.LOD_COLORS = frame->setup.options.lod_colors;
   features.FOG = lighting->has_fog;
+  features.ENVIRONMENT = lighting->environment.kind;
   features.TWO_SIDED = lepida_record_flag(material, LEPIDA_MATERIAL_TWO_SIDED);
   features.BLENDED = item->blend != LEPIDA_BLEND_NONE;
   features.ADDITIVE = item->blend == LEPIDA_BLEND_ADDITIVE;

@@ -53,6 +53,7 @@ static void assign_texture_units(LepidaGpuProgram gpu) {
   lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "normal_map"), LEPIDA_UNIT_NORMAL_MAP);
   lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "surface_map"), LEPIDA_UNIT_SURFACE_MAP);
   lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "patch_maps"), LEPIDA_UNIT_PATCH_MAPS);
+  lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "sky_map"), LEPIDA_UNIT_ENVIRONMENT);
   lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "opaque_depths"), LEPIDA_UNIT_SCREEN);
   lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "shadow_maps"), LEPIDA_UNIT_SHADOWS);
   lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "shadow_pyramid"), LEPIDA_UNIT_SHADOW_DEPTHS);

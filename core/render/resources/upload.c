@@ -11,7 +11,8 @@ bool lepida_upload_frame(LepidaResources *resources, const LepidaFrame *frame, L
     lepida_gpu_mesh_link(&resources->fullscreen, NULL, 0, 0);
   }
   lepida_upload_uniforms(resources, frame);
-  bool ok = LEPIDA_RESERVE(resources->items, frame->item_count, error);
+  bool ok = lepida_sky_textures_upload(&resources->sky, frame, error) &&
+            LEPIDA_RESERVE(resources->items, frame->item_count, error);
   for (size_t i = 0; ok && i < frame->item_count; i++) {
     ok = lepida_item_resources(frame, &frame->items[i], &resources->items[i], error);
   }

@@ -4,6 +4,7 @@
 #include "render/resources/instance_buffer.h"
 #include "render/resources/item_resources.h"
 #include "render/resources/screen.h"
+#include "render/resources/sky_textures.h"
 #include "render/resources/target.h"
 
 // Starts zeroed.
@@ -12,6 +13,7 @@ typedef struct LepidaResources {
   LepidaScreen screen;
   LepidaItemResources *items; // one for each draw item
   LepidaInstanceBuffer instances;
+  LepidaSkyTextures sky;
   LepidaGpuBuffer uniforms, splats;
   LepidaGpuMesh fullscreen; // has no attributes
   vec3s (*captured)[2];     // scratch, for measuring bounds

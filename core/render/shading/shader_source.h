@@ -11,6 +11,7 @@
   /* Of the frame */                                                                               \
   FLAG(LINEAR_LIGHT) FLAG(LINEAR_OUTPUT) FLAG(LOD_COLORS) FLAG(SKY) FLAG(FOG) FLAG(CASCADES)       \
   NUMBER(SAMPLES) NUMBER(SUNS) NUMBER(POINT_LIGHTS) NUMBER(SHADOW_MAPS)                            \
+  NUMBER(ENVIRONMENT)                                                                              \
   FLAG(HDR) FLAG(PREFILTERED) FLAG(VARYING_COLORS)                                                 \
   /* Of full-screen draws */                                                                       \
   NUMBER(VARIANT) FLAG(FILTERED) FLAG(POST) FLAG(BLOOM) FLAG(GRADED) FLAG(FLOAT_OUTPUT)            \

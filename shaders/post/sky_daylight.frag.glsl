@@ -1,0 +1,56 @@
+// Draws the physical sky from its view, which core/assets/sky/daylight.h describes, with the sun's
+// disc. VARIANT is 1 if there are clouds.
+#include "post/sky_background"
+
+uniform sampler2D background, cloud_noise;
+
+vec3 sky_light(vec3 direction) {
+  vec2 uv = equirectangular(to_sky(direction));
+  vec2 angles = max(vec2(abs(2.0 * uv.x - 1.0), 1.0 - 2.0 * uv.y), 0.0);
+  vec2 size = vec2(textureSize(background, 0));
+  return frame.sky_scale * textureLod(background, (sqrt(angles) * (size - 1.0) + 0.5) / size, 0.0).rgb;
+}
+
+// The disc gives as much light as the sun does, as far as the frame can hold it.
+vec3 sun_disc(vec3 direction) {
+  float pixel_size = pixel_angle(), tangent = frame.sky_sun_tangent;
+  float radius = max(tangent * inversesqrt(1.0 + 0.75 * tangent * tangent), 0.7 * pixel_size);
+  float inside = (radius - distance(direction, frame.sky_to_sun)) / pixel_size;
+  float coverage = clamp(min(inside, direction.y / pixel_size) + 0.5, 0.0, 1.0);
+  vec3 light = frame.sky_sun_color / (radius * radius);
+  return coverage * light / max(max3(light) / (HDR ? 2000.0 : 4.0), 1.0);
+}
+
+// One layer, which curves with the earth. Returns its light, and its opacity in alpha.
+vec4 clouds(vec3 direction, vec3 sky) {
+  float height = max(direction.y, 0.0);
+  float range = 2.0 / (height + sqrt(height * height + 0.012));
+  vec2 turn = frame.sky_turn.zw;
+  mat2 to_layer = mat2(turn.x, turn.y, -turn.y, turn.x);
+  vec2 away = to_layer * direction.xz;
+  vec2 uv = 0.13 * range * away + vec2(0.3, 0.6);
+  float lod = log2(0.13 * 512.0 * pixel_angle() * range * sqrt(range));
+  vec4 noise = textureLod(cloud_noise, uv, lod);
+  vec4 detail = textureLod(cloud_noise, mat2(3.1, 2.3, -2.3, 3.1) * uv, lod + 2.0);
+  float depth = max(noise.x + 0.45 * detail.w + 3.6 * frame.cloud_cover - 2.1, 0.0);
+  float opacity = (1.0 - exp2(-5.0 * depth * depth)) * smoothstep(0.0, 0.12, height);
+
+  // A cloud is bright where it is thin, and on the side that faces the sun.
+  vec2 slope = noise.yz;
+  float facing = -dot(slope, to_layer * frame.sky_to_sun.xz + 0.6 * away);
+  float reached = exp2(-depth * (0.9 - 0.6 * facing * inversesqrt(9.0 + facing * facing)));
+  float toward = 0.5 + 0.5 * dot(direction, frame.sky_to_sun);
+  float lining = 1.6 * pow(max(toward, 1e-6), 24.0) * exp2(-2.5 * depth);
+  vec3 ambient = frame.sky_irradiance[0].rgb + frame.sky_irradiance[2].rgb;
+  vec3 light = 0.75 * ambient + frame.cloud_sunlight * (0.06 + 0.27 * reached + lining);
+  return vec4(mix(sky, light, exp2(-0.09 * range)), opacity);
+}
+
+void main() {
+  vec3 direction = view_direction();
+  vec3 sky = sky_light(direction);
+  vec4 cloud = VARIANT == 1 ? clouds(direction, sky) : vec4(0.0);
+  float clear = 1.0 - cloud.a;
+  sky = mix(with_daylight_ground(sky, direction.y), cloud.rgb, cloud.a);
+  write_sky(to_lighting_space(sky + sun_disc(direction) * (clear * clear * clear)));
+}
