@@ -153,7 +153,7 @@ static const LepidaMarking BODY_MARKINGS[] = {
 
 // The two sides of the living animal.
 
-#define UMBER 0x181214ff
+#define UMBER 0x201819ff
 #define CREAM 0xcfc8a8ff
 
 // The outer margins, which are runs of the outlines' knots.
@@ -168,14 +168,14 @@ static const LepidaKnot HINDWING_FRINGE[] = {{834, 142, 7}, {821, 298, 8}, {765,
 
 // The blue is the reflectance of a metal, and is even: the light makes its highlights.
 static const LepidaPaint BLUE_FILLS[] = {
-    {GRADIENT(0x1470e0ff, 0x1680ecff, 0, -70, 500), .feather = 4},
-    {GRADIENT(0x1c8cf4ff, 0x24a4f8ff, 0, -70, 520), .inset = 10, .feather = 40},
-    {GRADIENT(0x1858e000, 0x1858e0c0, 300, -90, 640)},
-    {GRADIENT(0x58d4fca0, 0x30b8f800, 380, -70, 430), .inset = 3, .feather = 20, .speckle = 0.4F},
+    {GRADIENT(0x1080dcff, 0x128ce4ff, 0, -70, 500), .feather = 4},
+    {GRADIENT(0x0c9ce8ff, 0x10acecff, 0, -70, 520), .inset = 10, .feather = 40},
+    {GRADIENT(0x088cdc00, 0x088cdcc0, 300, -90, 640)},
+    {GRADIENT(0x38c4f880, 0x30b8f800, 380, -70, 430), .inset = 3, .feather = 20, .speckle = 0.4F},
     {GRADIENT(0x14121cff, 0x10205800, 0, -70, 250), .inset = -6, .speckle = 0.6F},
 };
 
-// Umber, black, yellow and black rings, round a dark red disc.
+// Pale, umber, yellow and black rings, round a dark red disc.
 static const LepidaPaint EYESPOT_RINGS[] = {
     {.color = 0x302016ff, .inset = -18, .feather = 6, .speckle = 0.5F},
     {.color = 0xc8a050ff, .inset = -8, .feather = 5, .speckle = 0.6F},
@@ -183,7 +183,7 @@ static const LepidaPaint EYESPOT_RINGS[] = {
     {.color = 0x4c2820ff, .inset = 17, .feather = 14, .speckle = 0.7F},
 };
 #define EYESPOTS                                                                                   \
-  LEPIDA_MARKING_DOTS,                                                                             \
+  LEPIDA_MARKING_STROKE,                                                                           \
       .size_variation = 4, .layers = ITEMS(EYESPOT_RINGS),                                         \
       .paint = {.color = 0xa09c7cd0, .inset = -26, .feather = 10, .speckle = 0.6F}
 
@@ -200,10 +200,12 @@ static const LepidaPaint MARGINAL_BANDS[] = {
   LEPIDA_MARKING_STROKE,                                                                           \
       .widening = 110, .layers = ITEMS(MARGINAL_BANDS),                                            \
       .paint = {.color = 0x9c8c7090, .inset = 6, .feather = 44, .speckle = 0.7F}
+#define CROSSING_VEINS                                                                             \
+  LEPIDA_MARKING_STROKE, .paint = {.color = 0x3c281cc8, .inset = -2, .feather = 9}
 #define WAVY_BANDS                                                                                 \
   LEPIDA_MARKING_STROKE,                                                                           \
       .size_variation = 2, .paint = {.color = 0x20140ea0, .inset = -14, .feather = 30},            \
-      LAYERS({.color = 0xa8aa8cd8, .inset = -1, .feather = 13, .speckle = 0.8F},                   \
+      LAYERS({.color = 0xb0ac90c8, .inset = -1, .feather = 13, .speckle = 0.8F},                   \
              {.color = 0x5c483090, .inset = 8, .feather = 8, .speckle = 0.6F})
 
 static const LepidaMarking UPPER_FOREWING_MARKINGS[] = {
@@ -295,7 +297,10 @@ static const LepidaMarking UNDER_FOREWING_MARKINGS[] = {
          SPLINE({520, -600, 7}, {562, -556, 24}, {552, -500, 9}, {574, -452, 18}, {548, -398, 7},
                 {552, -340, 10}, {500, -288, 5}, {486, -226, 9}, {468, -176, 4}, {490, -116, 6},
                 {476, -66, 2}))},
-    {EYESPOTS, KNOTS({606, -214, 46}, {680, -422, 31}, {724, -572, 22})},
+    {CROSSING_VEINS, .splines = ITEMS(FOREWING_VEINS)},
+    {EYESPOTS, .splines = SPLINES(SPLINE({595, -212, 38}, {610, -214, 45}),
+                                  SPLINE({673, -419, 26}, {682, -423, 30}),
+                                  SPLINE({719, -569, 18}, {725, -572, 21}))},
     // Their pupils.
     {LEPIDA_MARKING_STROKE, .paint = {.color = 0xe4dce8ff, .feather = 6, .speckle = 0.8F},
      .splines = SPLINES(SPLINE({610, -226, 2}, {600, -214, 4}, {608, -202, 2}),
@@ -333,7 +338,10 @@ static const LepidaMarking UNDER_HINDWING_MARKINGS[] = {
     {LEPIDA_MARKING_STROKE, .paint = {.color = 0x98402cd0, .feather = 8, .speckle = 0.7F},
      .splines = SPLINES(SPLINE({80, -56, 6}, {104, -34, 10}, {92, -4, 5}),
                         SPLINE({74, 330, 3}, {96, 450, 7}, {134, 560, 6}))},
-    {EYESPOTS, KNOTS({526, 108, 58}, {482, 428, 28}, {370, 492, 42}, {246, 500, 31})},
+    {CROSSING_VEINS, .splines = ITEMS(HINDWING_VEINS)},
+    {EYESPOTS, .splines = SPLINES(
+                   SPLINE({513, 104, 48}, {531, 109, 56}), SPLINE({476, 424, 23}, {484, 429, 27}),
+                   SPLINE({363, 485, 35}, {372, 494, 41}), SPLINE({241, 494, 26}, {247, 502, 30}))},
     // Their pupils.
     {LEPIDA_MARKING_STROKE, .paint = {.color = 0xe4dce8ff, .feather = 6, .speckle = 0.8F},
      .splines = SPLINES(SPLINE({527, 95, 2}, {514, 112, 6}, {525, 128, 2}),

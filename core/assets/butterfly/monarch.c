@@ -152,8 +152,8 @@ static const LepidaMarking BODY_MARKINGS[] = {
 
 // The two sides of the living animal.
 
-#define SOOT 0x1d1613ff
-#define IVORY 0xf0ebdeff
+#define SOOT 0x241b17ff
+#define IVORY 0xf0e8d6ff
 
 static const LepidaSpline FOREWING_VENATION[] = {
     // Sc, the radius, and its branches R2 and R5.
@@ -211,9 +211,21 @@ static const LepidaSpline HINDWING_FOLDS[] = {
     SPLINE({130, 130, 0}, {208, 310, 2}, {262, 550, 1}),
 };
 #define FOLDS(wing)                                                                                \
-  LEPIDA_MARKING_STROKE, .paint = {.color = 0x60280818, .inset = -4, .feather = 22},               \
-                         LAYERS({.color = 0x50200830, .feather = 6}),                              \
+  LEPIDA_MARKING_STROKE, .paint = {.color = 0x903c041c, .inset = -4, .feather = 22},               \
+                         LAYERS({.color = 0x80340430, .feather = 6}),                              \
                          .splines = ITEMS(wing##_FOLDS)
+
+// The black of the border thins out into the cells, through brown.
+static const LepidaKnot FOREWING_BORDER[] = {{560, -436, 12}, {660, -432, 14}, {740, -412, 20},
+                                             {764, -362, 20}, {794, -300, 20}, {774, -220, 22},
+                                             {754, -144, 22}, {728, -56, 22},  {670, 16, 20}};
+static const LepidaKnot HINDWING_BORDER[] = {{630, -10, 20}, {702, 94, 20},  {698, 218, 20},
+                                             {658, 352, 20}, {574, 472, 20}, {457, 555, 20},
+                                             {324, 584, 20}, {208, 564, 20}, {126, 516, 18}};
+#define BORDER(wing)                                                                               \
+  LEPIDA_MARKING_STROKE, .paint = {.color = 0x441c0c80, .inset = -8, .feather = 50},               \
+                         LAYERS({.color = SOOT, .inset = -7, .feather = 22, .speckle = 0.75F}),    \
+                         .splines = SPLINES(ITEMS(wing##_BORDER))
 
 // Rows of marginal spots, with a knot on each vein.
 static const LepidaKnot FOREWING_INNER_SPOTS[] = {{902, -630, 6},  {928, -562, 8},  {910, -482, 8},
@@ -255,13 +267,14 @@ static const LepidaSpline COSTAL_STREAKS[] = {
 };
 
 static const LepidaPaint UPPER_FOREWING_CELL_FILLS[] = {
-    {GRADIENT(0xb8460eff, 0xd9640fff, 40, -100, 700), .feather = 6, .speckle = 0.5F, .inset = 1},
+    {GRADIENT(0xa83c0eff, 0xc85810ff, 40, -100, 700), .feather = 6, .speckle = 0.5F, .inset = 1},
     {GRADIENT(0xd25a0eff, 0xee8618ff, 40, -100, 820), .inset = 16, .feather = 44},
     {GRADIENT(0x5c2410c8, 0xb0400c00, 20, -100, 330), .streaks = 0.3F},
 };
 
 static const LepidaMarking UPPER_FOREWING_MARKINGS[] = {
     {FOLDS(FOREWING)},
+    {BORDER(FOREWING)},
     {LEPIDA_MARKING_FILL, .size_variation = 4,
      .paint = {GRADIENT(0xe8962cff, 0xcc6c18ff, 850, -540, 170), .feather = 12, .speckle = 0.8F,
                .inset = 2},
@@ -280,7 +293,7 @@ static const LepidaMarking UPPER_FOREWING_MARKINGS[] = {
 
 static const LepidaWing UPPER_FOREWING = {
     .outline = ITEMS(FOREWING_OUTLINE),
-    .ground = {GRADIENT(0x301d14ff, SOOT, 40, -100, 500)},
+    .ground = {GRADIENT(0x382218ff, SOOT, 40, -100, 500)},
     .cell_area =
         SPLINE({50, -122}, {130, -222}, {262, -352}, {400, -444}, {474, -464}, {560, -414},
                {650, -412}, {716, -400}, {738, -364}, {770, -300}, {748, -226}, {730, -150},
@@ -292,7 +305,7 @@ static const LepidaWing UPPER_FOREWING = {
 };
 
 static const LepidaPaint UPPER_HINDWING_CELL_FILLS[] = {
-    {GRADIENT(0xc85610ff, 0xe07214ff, 40, -30, 560), .feather = 6, .speckle = 0.5F, .inset = 1},
+    {GRADIENT(0xbc4e10ff, 0xd46814ff, 40, -30, 560), .feather = 6, .speckle = 0.5F, .inset = 1},
     {GRADIENT(0xe07214ff, 0xf09226ff, 40, -30, 660), .inset = 16, .feather = 44},
     {GRADIENT(0xecd09cd0, 0xf0b05000, 50, 340, 200), .inset = 1},
     {GRADIENT(0x5c2410c8, 0xb0400c00, 20, -40, 280), .streaks = 0.3F},
@@ -300,6 +313,7 @@ static const LepidaPaint UPPER_HINDWING_CELL_FILLS[] = {
 
 static const LepidaMarking UPPER_HINDWING_MARKINGS[] = {
     {FOLDS(HINDWING)},
+    {BORDER(HINDWING)},
     // The male's scent patch.
     {LEPIDA_MARKING_STROKE, .paint = {.color = SOOT},
      KNOTS({270, 328, 4}, {274, 362, 13}, {288, 402, 4})},
@@ -314,7 +328,7 @@ static const LepidaMarking UPPER_HINDWING_MARKINGS[] = {
 
 static const LepidaWing UPPER_HINDWING = {
     .outline = ITEMS(HINDWING_OUTLINE),
-    .ground = {GRADIENT(0x301d14ff, SOOT, 40, -30, 500)},
+    .ground = {GRADIENT(0x382218ff, SOOT, 40, -30, 500)},
     .cell_area = SPLINE({36, -56}, {200, -68}, {460, -44}, {612, 4}, {680, 100}, {676, 214},
                         {638, 342}, {558, 456}, {447, 535}, {322, 562}, {214, 542}, {140, 500},
                         {94, 412}, {60, 290}, {32, 110}),
@@ -326,14 +340,18 @@ static const LepidaWing UPPER_HINDWING = {
 
 // The part that shows at rest, the apex, has the buff of the hindwing.
 static const LepidaPaint UNDER_FOREWING_CELL_FILLS[] = {
-    {GRADIENT(0xbc4c0eff, 0xd8701aff, 40, -100, 700), .feather = 6, .speckle = 0.5F, .inset = 1},
-    {GRADIENT(0xd25e10ff, 0xea8e26ff, 200, -240, 620), .inset = 15, .feather = 44},
+    {GRADIENT(0xa8400eff, 0xc86018ff, 40, -100, 700), .feather = 6, .speckle = 0.5F, .inset = 1},
+    {GRADIENT(0xd05c12ff, 0xe68a2aff, 200, -240, 620), .inset = 15, .feather = 44},
     {GRADIENT(0xe2b060ff, 0xe8a04000, 760, -400, 190), .inset = 2},
     {GRADIENT(0x7c300cb0, 0xb0400c00, 20, -100, 330), .streaks = 0.3F},
 };
 
 static const LepidaMarking UNDER_FOREWING_MARKINGS[] = {
     {FOLDS(FOREWING)},
+    // The inner margin, which the hindwing covers, is dark.
+    {LEPIDA_MARKING_STROKE, .paint = {.color = SOOT, .feather = 8, .speckle = 0.6F},
+     KNOTS({60, -70, 18}, {230, -66, 24}, {480, -40, 26}, {700, -4, 28})},
+    {BORDER(FOREWING)},
     {LEPIDA_MARKING_FILL, .size_variation = 2,
      .paint = {.color = 0xd8bc88ff, .feather = 9, .speckle = 0.8F},
      LAYERS({GRADIENT(0xdeb468ff, 0xcc9844ff, 850, -540, 150), .inset = 5, .feather = 10}),
@@ -358,7 +376,7 @@ static const LepidaMarking UNDER_FOREWING_MARKINGS[] = {
 
 static const LepidaWing UNDER_FOREWING = {
     .outline = ITEMS(FOREWING_OUTLINE),
-    .ground = {GRADIENT(0x2c1c14ff, SOOT, 40, -100, 500)},
+    .ground = {GRADIENT(0x342018ff, SOOT, 40, -100, 500)},
     .cell_area =
         SPLINE({50, -122}, {130, -222}, {262, -352}, {400, -444}, {474, -464}, {560, -414},
                {650, -412}, {716, -400}, {738, -364}, {770, -300}, {748, -226}, {730, -150},
@@ -371,14 +389,15 @@ static const LepidaWing UNDER_FOREWING = {
 
 // The veins are broad, and edged with white scales.
 static const LepidaPaint UNDER_HINDWING_CELL_FILLS[] = {
-    {.color = 0xe8dcc0ff, .feather = 7, .speckle = 0.9F, .inset = 2},
-    {GRADIENT(0xd4ac6cff, 0xd09c4cff, 40, -30, 700), .inset = 5, .feather = 11, .speckle = 0.5F},
+    {.color = 0xe0d4b8ff, .feather = 8, .speckle = 0.7F, .inset = 2},
+    {GRADIENT(0xd4ac6cff, 0xcc9648ff, 40, -30, 700), .inset = 5, .feather = 11, .speckle = 0.5F},
     {GRADIENT(0xe8cc94e0, 0xe4ba6cc0, 40, -30, 700), .inset = 24, .feather = 40, .streaks = 0.4F},
     {GRADIENT(0x80603014, 0x80603004, 40, -30, 600), .inset = 4, .speckle = 0.5F},
 };
 
 static const LepidaMarking UNDER_HINDWING_MARKINGS[] = {
     {FOLDS(HINDWING)},
+    {BORDER(HINDWING)},
     // The male's scent patch, which has a pale centre on this side.
     {LEPIDA_MARKING_STROKE, .paint = {.color = SOOT, .inset = -3},
      LAYERS({.color = 0xc8c0b0c0, .inset = 9, .feather = 6, .speckle = 0.7F}),

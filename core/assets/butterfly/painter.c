@@ -92,16 +92,30 @@ static void fill_marking(LepidaPainter *painter, const LepidaMarking *marking, f
 }
 
 static void paint_dot(LepidaPainter *painter, const LepidaMarking *marking, LepidaEllipse dot) {
-  // In life, no two spots of a row are alike.
-  if (is_mosaic(painter) && marking->kind == LEPIDA_MARKING_DOT_PAIRS) {
-    const LepidaKey key = lepida_key(painter->variant.key, (uint64_t)lrintf(dot.x * 2000 + dot.y));
-    dot.along *= 1 + 0.2F * random_signed(key, 0);
-    dot.across *= 1 + 0.2F * random_signed(key, 1);
-    dot.degrees += 30 * random_signed(key, 2);
-    dot.x += 2.5F * random_signed(key, 3);
-  }
   lepida_sdf2d_set_ellipse(&painter->shape, dot);
   fill_marking(painter, marking, dot.x, dot.y);
+}
+
+// In life no two spots of a row are alike, and none is an ellipse: each is two that overlap.
+static void paint_row_dot(LepidaPainter *painter, const LepidaMarking *marking, LepidaEllipse dot) {
+  if (!is_mosaic(painter)) {
+    paint_dot(painter, marking, dot);
+    return;
+  }
+  const LepidaKey key = lepida_key(painter->variant.key, (uint64_t)lrintf(dot.x * 2000 + dot.y));
+  const float radius = dot.across * (0.92F + 0.2F * random_signed(key, 0));
+  for (uint64_t i = 0; i < 2; i++) {
+    const LepidaKey lobe = lepida_key(key, i);
+    const LepidaEllipse shape = {
+        .x = dot.x + 0.42F * radius * random_signed(lobe, 0),
+        .y = dot.y + 0.42F * radius * random_signed(lobe, 1),
+        .along = 1.3F * radius,
+        .across = radius * (0.72F + 0.15F * random_signed(lobe, 2)),
+        .degrees = dot.degrees + 70 * random_signed(key, 2) + 40 * random_signed(lobe, 3),
+    };
+    lepida_sdf2d_set_ellipse(&painter->shape, shape);
+    fill_marking(painter, marking, dot.x, dot.y);
+  }
 }
 
 static void paint_stroke(LepidaPainter *painter, const LepidaMarking *marking,
@@ -153,8 +167,8 @@ static void paint_spline(LepidaPainter *painter, const LepidaMarking *marking,
     break;
   case LEPIDA_MARKING_DOT_PAIRS:
     for (int span = 0; span < lepida_spline_spans(spline, false); span++) {
-      paint_dot(painter, marking, dot_in_row(spline, span + 0.29F));
-      paint_dot(painter, marking, dot_in_row(spline, span + 0.71F));
+      paint_row_dot(painter, marking, dot_in_row(spline, span + 0.29F));
+      paint_row_dot(painter, marking, dot_in_row(spline, span + 0.71F));
     }
     break;
   case LEPIDA_MARKING_CRESCENTS:

@@ -50,7 +50,7 @@ static void find_pleats(Pleats *pleats, const LepidaRelief *relief) {
   }
   for (size_t i = 0; i < count; i++) {
     const float distance = sqrtf(pleats->x[i] * pleats->x[i] + pleats->y[i] * pleats->y[i]);
-    const float steepness = 0.2F * glm_clamp_zo(1.15F - distance / 90) / fmaxf(distance, 5);
+    const float steepness = 0.17F * glm_clamp_zo(1.1F - distance / 62) / fmaxf(distance, 5);
     pleats->x[i] *= steepness;
     pleats->y[i] *= steepness;
   }
@@ -75,7 +75,7 @@ static vec2s tube_slope(const LepidaSdf2d *veins, float x, float y, float distan
 // Returns the slope of the membrane's wrinkles, some along the grain and some across it.
 static vec2s wrinkle_slope(LepidaGrain grain, float x, float y) {
   const LepidaGrainPoint point = lepida_grain_at(grain, x, y);
-  const float along = 0.05F * lepida_grain_noise(point, 15, 46, 1);
+  const float along = 0.06F * lepida_grain_noise(point, 15, 46, 1);
   const float across = 0.06F * lepida_grain_noise(point, 170, 15, 2);
   return (vec2s){{along * point.dx - across * point.dy, along * point.dy + across * point.dx}};
 }

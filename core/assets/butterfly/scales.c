@@ -4,14 +4,15 @@
 #include "base/geometry.h"
 
 // In canvas units. Real scales are about two thirds of this size.
-#define ROW_SPACING 3.6F
-#define SCALE_SPACING 2.2F
+#define ROW_SPACING 3.2F
+#define SCALE_SPACING 1.9F
 #define FRINGE_WIDTH 9.0F
+#define MAX_PIXEL_WIDTH 1.7F // at which scales are drawn
 
 enum { HAIRS = 1500, HAIR_SEGMENTS = 6 };
 
 // A scale's random streams.
-enum { SHIFT, REACH, TURN, SIZE, TONE, DEPTH, STRAY, STRAY_X, STRAY_Y, PITCH, ROLL };
+enum { SHIFT, REACH, TURN, SIZE, TONE, DEPTH, LOST, STRAY, STRAY_X, STRAY_Y, PITCH, ROLL };
 
 // A rounded rectangle, whose value changes linearly towards its tip and towards its side.
 typedef struct Scale {
@@ -81,17 +82,19 @@ static const uint8_t *pattern_under(const LepidaScales *scales, const Scale *sca
 // A scale is darkest where it comes out from under the row before. The part that shows is centred
 // one unit from the middle, so that is where it has the pattern's colour.
 static void shade_color(Scale *scale, LepidaKey key, float contrast) {
-  const float tone = random_signed(key, TONE);
-  const float depth = 0.09F * random_signed(key, DEPTH);
+  // A few are lost, and leave the paler membrane.
+  const bool is_lost = lepida_random_float(key, LOST) < 0.004F;
+  const float tone = random_signed(key, TONE) + (is_lost ? 3 : 0);
+  const float depth = 0.09F * random_signed(key, DEPTH) + (is_lost ? 0.2F : 0);
   const float peak = 1 + LEPIDA_MAX(scale->value[0], scale->value[2]);
   const float roll = random_signed(key, ROLL);
   for (int c = 0; c < 3; c++) {
     // Dark scales vary too, by their gloss. Bright ones have little room to.
-    const float swing = (scale->value[c] + 45) * LEPIDA_MIN(1, 0.5F + (255 - peak) / 130);
-    scale->along[c] = 0.045F * contrast * swing;
+    const float swing = (0.8F * scale->value[c] + 75) * LEPIDA_MIN(1, 0.5F + (255 - peak) / 130);
+    scale->along[c] = 0.052F * contrast * swing;
     scale->across[c] = 0.03F * contrast * roll * swing;
     scale->value[c] +=
-        swing * (0.05F * tone + depth * (1 - scale->value[c] / peak)) - 1.15F * scale->along[c];
+        swing * (0.05F * tone + depth * (1 - scale->value[c] / peak)) - 1.1F * scale->along[c];
   }
 }
 
@@ -104,7 +107,7 @@ static void shade_normal(Scale *scale, LepidaKey key, float contrast) {
   for (int c = 0; c < 2; c++) {
     scale->along[c] = 7 * contrast * forward[c];
     scale->across[c] = 10 * contrast * sideways[c];
-    scale->value[c] += pitch * forward[c] + roll * sideways[c] - 1.15F * scale->along[c];
+    scale->value[c] += pitch * forward[c] + roll * sideways[c] - 1.1F * scale->along[c];
   }
 }
 
@@ -116,8 +119,7 @@ static void paint_scale(const LepidaScales *scales, LepidaCanvas *canvas, vec2s 
   const LepidaGrainPoint point = lepida_grain_at(scales->grain, at.x, at.y);
   // Rows wander, and now and then one runs into the next.
   const float shift = 5 * lepida_grain_noise(point, 60, 55, 3) +
-                      1.3F * lepida_grain_noise(point, 9, 14, 4) +
-                      0.55F * random_signed(key, REACH);
+                      1.3F * lepida_grain_noise(point, 9, 14, 4) + 0.7F * random_signed(key, REACH);
   const float turn = 0.13F * random_signed(key, TURN);
   const float size = 1 + 0.12F * random_signed(key, SIZE);
   const bool is_fringe = depth < FRINGE_WIDTH;
@@ -126,8 +128,8 @@ static void paint_scale(const LepidaScales *scales, LepidaCanvas *canvas, vec2s 
                  .y = at.y + point.dy * forward,
                  .dx = point.dx - turn * point.dy,
                  .dy = point.dy + turn * point.dx,
-                 .half_length = size * (is_fringe ? 5.5F : 2.9F),
-                 .half_width = size * (is_fringe ? 0.8F : 1.2F)};
+                 .half_length = size * (is_fringe ? 5.5F : 2.7F),
+                 .half_width = size * (is_fringe ? 0.75F : 1.05F)};
   const float from_vein = lepida_sdf2d_at(scales->veins, scale.x, scale.y);
   const float cover = 0.3F + 0.7F * glm_clamp_zo(from_vein - lepida_vein_radius(at.x, at.y) + 0.5F);
   const uint8_t *under = pattern_under(scales, &scale, key);
@@ -150,7 +152,7 @@ static void paint_scale(const LepidaScales *scales, LepidaCanvas *canvas, vec2s 
 }
 
 void lepida_scales_paint(const LepidaScales *scales, LepidaCanvas *canvas) {
-  if (canvas->grid.spacing > ROW_SPACING / 2) {
+  if (canvas->grid.spacing > MAX_PIXEL_WIDTH) {
     return;
   }
   const LepidaGrain grain = scales->grain;

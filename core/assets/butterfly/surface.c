@@ -70,7 +70,7 @@ static void weather(Surface *surface, const LepidaScales *scales, size_t i, vec2
   const float cloud = lepida_grain_noise(point, 130, 50, stream + 2);
   const float streak = lepida_grain_noise(point, 110, 7, stream + 3);
   const float ripple = is_fine(scales->pattern) ? lepida_grain_noise(point, 9, 26, stream + 4) : 0;
-  const float tone = 0.034F * cloud + 0.024F * streak + 0.02F * ripple;
+  const float tone = 0.042F * cloud + 0.026F * streak + 0.024F * ripple;
   const float wear =
       0.3F * glm_clamp_zo((0.45F * cloud + 0.55F * streak + 0.2F * ripple - 0.66F) * 5);
   const float spacing = scales->veins->grid.spacing;
@@ -99,7 +99,7 @@ static void color_to_material(Surface *surface, const LepidaScales *scales, size
   const float pale = glm_clamp_zo((float)LEPIDA_MAX(pixel[0], pixel[2]) / 160);
   const float tube = lepida_vein_radius(at.x, at.y) - scales->veins->distances[i];
   const float bare = glm_clamp_zo(0.5F + tube / scales->veins->grid.spacing);
-  const float roughness = glm_lerp(glm_lerp(0.8F - 0.2F * pale, 0.4F, structural), 0.5F, bare);
+  const float roughness = glm_lerp(glm_lerp(0.78F - 0.16F * pale, 0.49F, structural), 0.55F, bare);
   memcpy(pixel, (uint8_t[]){255, (uint8_t)(255 * roughness), (uint8_t)(255 * structural)}, 3);
 }
 
