@@ -7,7 +7,8 @@ local scenes = {}
 ---The bundled examples, simplest first.
 scenes.examples = {
   "torus", "ripple", "butterfly", "detail", "swarm", "flag", "fish", "dissolve",
-  "fountain", "fireflies", "fireworks", "leaves", "perching", "formation", "meadow", "storm",
+  "fountain", "fireflies", "fireworks", "leaves", "perching", "formation", "meadow", "closeup",
+  "storm",
 }
 
 ---@param name string a path, or the name of an example
