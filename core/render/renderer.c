@@ -5,14 +5,23 @@
 
 // In the order that they run.
 static const LepidaPass *const PASSES[] = {
-    &lepida_shadow_splat_pass,   &lepida_shadow_pass,
-    &lepida_shadow_pyramid_pass, &lepida_shadow_pyramid_end_pass,
-    &lepida_clear_pass,          &lepida_sky_pass,
-    &lepida_splat_pass,          &lepida_opaque_pass,
-    &lepida_blend_pass,          &lepida_resolve_pass,
-    &lepida_resolve_light_pass,  &lepida_dof_pass,
-    &lepida_accumulate_pass,     &lepida_bloom_pass,
-    &lepida_tone_map_pass,       &lepida_host_composite_pass,
+    &lepida_shadow_splat_pass,
+    &lepida_shadow_pass,
+    &lepida_shadow_pyramid_pass,
+    &lepida_shadow_pyramid_end_pass,
+    &lepida_clear_pass,
+    &lepida_sky_pass,
+    &lepida_splat_pass,
+    &lepida_opaque_pass,
+    &lepida_occlusion_pass,
+    &lepida_blend_pass,
+    &lepida_resolve_pass,
+    &lepida_resolve_light_pass,
+    &lepida_dof_pass,
+    &lepida_accumulate_pass,
+    &lepida_bloom_pass,
+    &lepida_tone_map_pass,
+    &lepida_host_composite_pass,
 };
 enum { PASS_COUNT = LEPIDA_COUNT(PASSES) };
 
@@ -117,6 +126,7 @@ static bool prepare_passes(const LepidaPassContext *context, PreparedPass *prepa
       .LINEAR_LIGHT = frame->lighting.is_linear,
       .LINEAR_OUTPUT = frame->lighting.is_linear && context->host && context->host->is_linear,
       .HDR = lepida_frame_is_hdr(frame),
+      .OCCLUSION = lepida_frame_has_occlusion(frame),
       .SAMPLES = frame->setup.samples,
       .BLENDED = frame->blended_count > 0,
   };

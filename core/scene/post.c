@@ -8,6 +8,8 @@ enum {
   CONTRAST,
   SATURATION,
   VIGNETTE,
+  OCCLUSION,
+  OCCLUSION_DISTANCE,
 };
 
 enum { NEUTRAL_KELVIN = 6500 };
@@ -34,6 +36,11 @@ static const LepidaProperty properties[] = {
                     .help = "Scales colourfulness. 0 is black and white."},
     [VIGNETTE] = {"vignette", LEPIDA_IS_NUMBER_IN(0, 0, 10), LEPIDA_ANIMATED,
                   .help = "Stops by which the corners are darker than the centre."},
+    [OCCLUSION] = {"ambient_occlusion", LEPIDA_IS_NUMBER_IN(0, 0, 4), LEPIDA_ANIMATED,
+                   .help = "Strength of screen-space ambient occlusion (SSAO). 1 is physical."},
+    [OCCLUSION_DISTANCE] = {"ambient_occlusion_distance", LEPIDA_IS_NUMBER_IN(1, 1e-6, 1e6),
+                            LEPIDA_ANIMATED,
+                            .help = "Distance within which surfaces block ambient light."},
 };
 
 const LepidaSchema lepida_post_schema = {LEPIDA_SCHEMA("post", "atmosphere", properties),
@@ -74,5 +81,7 @@ LepidaPost lepida_scene_post(const LepidaScene *scene) {
       .contrast = (float)lepida_record_number(post, CONTRAST, time),
       .saturation = (float)lepida_record_number(post, SATURATION, time),
       .vignette = (float)lepida_record_number(post, VIGNETTE, time),
+      .occlusion = (float)lepida_record_number(post, OCCLUSION, time),
+      .occlusion_distance = (float)lepida_record_number(post, OCCLUSION_DISTANCE, time),
   };
 }

@@ -17,6 +17,7 @@ typedef struct LepidaPost {
   LepidaToneMapping tone_mapping;
   float bloom, contrast, saturation;
   float vignette; // in stops
+  float occlusion, occlusion_distance;
 } LepidaPost;
 
 extern const LepidaSchema lepida_post_schema;

@@ -49,6 +49,12 @@ vec4 opaque_pixel(vec3 color) {
   return HDR ? limit_light(vec4(color, 1.0)) : vec4(encode_color(clamp(color, 0.0, 1.0)), 1.0);
 }
 
+// Converts a value of the depth buffer to a distance in front of the camera.
+float view_depth(float depth) {
+  return frame.is_orthographic > 0.0 ? mix(frame.near, frame.far, depth)
+                                     : frame.near * frame.far / mix(frame.far, frame.near, depth);
+}
+
 vec3 normalize_or_zero(vec3 v) {
   return v * inversesqrt(max(dot(v, v), 1e-30));
 }

@@ -6,6 +6,9 @@
 uniform vec3 material_ambient, material_specular;
 uniform float shininess;
 
+// For ambient occlusion, the part of the last sum of lights that is ambient or from the sky.
+Light ambient_part = Light(vec3(0.0), vec3(0.0));
+
 // A point that is being lit, and the light that has been added to it.
 struct Receiver {
   Material material;
@@ -64,6 +67,10 @@ Light finish_pbr(Receiver at) {
   vec2 albedo = lobe_albedo(at.facing, material.roughness);
   Gloss gloss = Gloss(at.gloss.scaled + reflected * albedo.x, at.gloss.bias + reflected * albedo.y);
   vec3 irradiance = at.sum.diffuse + material.occlusion * ambient;
+  if (OCCLUSION) {
+    ambient_part = combine_layers(material, at.facing, albedo, material.occlusion * ambient,
+                                  Gloss(reflected * albedo.x, reflected * albedo.y));
+  }
   return combine_layers(material, at.facing, albedo, irradiance, gloss);
 }
 
@@ -87,6 +94,7 @@ Light sum_lights(Material material, vec3 normal, vec3 position, vec4 visibility)
     at.sum.specular += material.occlusion * phong_sky_light(reflect(-to_eye, normal), shininess);
   }
   vec3 specular = at.sum.specular * material_specular;
+  ambient_part = OWN_AMBIENT ? Light(NONE, material_ambient * ambient) : Light(ambient, NONE);
   return OWN_AMBIENT ? Light(at.sum.diffuse, specular + material_ambient * ambient)
                      : Light(at.sum.diffuse + ambient, specular);
 }

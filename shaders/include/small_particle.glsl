@@ -1,6 +1,7 @@
 // The shading of small particles, for splats and for per-vertex lighting alike. A patch of a mesh is
 // lit once, and each of its samples is then its own base colour times `diffuse`, plus `specular`.
 #include "include/lighting"
+#include "occlusion/share"
 
 // The means of the material's maps around each point: see core/assets/image/patch_maps.h.
 uniform sampler2DArray patch_maps;
@@ -25,6 +26,9 @@ vec4 patch_mean(SmallPatch part, int kind) {
   return textureLod(patch_maps, vec3(part.uv, layer), level);
 }
 
+// The share of the last patch's reflected light that ambient occlusion can remove.
+vec3 patch_ambient_share;
+
 Light light_small_patch(SmallPatch part) {
   vec4 color = PBR && (TEXTURED || NORMAL_MAP) && !is_body() ? patch_mean(part, PATCH_COLOR)
                                                : vec4(1.0, 1.0, 1.0, 0.0);
@@ -39,6 +43,9 @@ Light light_small_patch(SmallPatch part) {
     normal = mapped_normal(normal, part.along_u, part.along_v, texel);
   }
   float side = FLIP_BACKS && part.is_back ? -1.0 : 1.0;
-  return light_at(material, side * normal, side * part.normal, part.position, part.rest_position,
-                  false);
+  Light light = light_at(material, side * normal, side * part.normal, part.position,
+                         part.rest_position, false);
+  patch_ambient_share = share_of(material.base * ambient_part.diffuse + ambient_part.specular,
+                                 material.base * light.diffuse + light.specular);
+  return light;
 }

@@ -1,17 +1,12 @@
 // The end of a fragment stage that writes colour: fog, and opaque or blended output.
 #include "include/atmosphere"
 #include "mesh/surface"
+#include "occlusion/share"
 
 layout(location = 0) out vec4 pixel;
 
 uniform float soft_edge;
 uniform SCREEN_SAMPLER opaque_depths;
-
-// Converts a value of the depth buffer to a distance in front of the camera.
-float view_depth(float depth) {
-  return frame.is_orthographic > 0.0 ? mix(frame.near, frame.far, depth)
-                                     : frame.near * frame.far / mix(frame.far, frame.near, depth);
-}
 
 // Soft particles. The farthest sample counts, or a near silhouette would fade the whole pixel.
 float depth_fade() {
@@ -35,12 +30,16 @@ void write_blended(vec3 color, float alpha) {
   }
 }
 
-void write_color(vec3 color, float alpha) {
+// `ambient` is the part of the colour that ambient occlusion can remove.
+void write_color(vec3 color, vec3 ambient, float alpha) {
   vec4 fog = fog_at(world_position);
   color = FOG ? mix(color, ADDITIVE ? vec3(0.0) : fog.rgb, fog.a) : color;
   if (BLENDED) {
     write_blended(color, alpha);
   } else {
     pixel = opaque_pixel(color);
+    if (OCCLUSION) {
+      pixel.a = share_to_alpha(share_of(ambient * (1.0 - fog.a), color), gl_FragCoord.xy);
+    }
   }
 }

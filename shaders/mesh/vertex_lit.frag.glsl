@@ -1,8 +1,9 @@
 #include "mesh/output"
 
-in vec3 vertex_specular;
+in vec3 vertex_specular, vertex_ambient_share;
 
 void main() {
   Surface s = evaluate_fragment().surface;
-  write_color(s.color.rgb + (PBR ? vertex_specular : vec3(0.0)) + s.emission, 1.0);
+  vec3 reflected = s.color.rgb + (PBR ? vertex_specular : vec3(0.0));
+  write_color(reflected + s.emission, reflected * vertex_ambient_share, 1.0);
 }

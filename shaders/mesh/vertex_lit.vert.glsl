@@ -3,7 +3,7 @@
 #include "mesh/attributes"
 #include "mesh/transform"
 
-out vec3 vertex_specular;
+out vec3 vertex_specular, vertex_ambient_share;
 
 // A vertex stands for the surface within about this width of it.
 const float PATCH_PIXELS = 6.0;
@@ -36,4 +36,5 @@ void main() {
   Light light = light_small_patch(part);
   surface_tint.rgb *= light.diffuse;
   vertex_specular = light.specular;
+  vertex_ambient_share = patch_ambient_share;
 }

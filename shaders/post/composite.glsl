@@ -1,11 +1,17 @@
 // Puts the blend target over the opaque one. Colours here have premultiplied alpha.
-#include "include/common"
+#include "occlusion/share"
 
 uniform SCREEN_SAMPLER opaque_colors, blended_colors;
+uniform sampler2D ambient_visibility;
+
+vec4 opaque_sample(ivec2 texel, int i) {
+  vec4 color = texelFetch(opaque_colors, texel, i);
+  return OCCLUSION ? occlude_sample(color, texelFetch(ambient_visibility, texel, 0).r) : color;
+}
 
 // Returns a sample in the space that the scene is lit in. `least_alpha` is added to its alpha.
 vec4 composite_sample(ivec2 texel, int i, float least_alpha) {
-  vec4 color = texelFetch(opaque_colors, texel, i);
+  vec4 color = opaque_sample(texel, i);
   color = HDR ? color : decode_color(color);
   vec4 over = BLENDED ? texelFetch(blended_colors, texel, i) : vec4(0.0);
   color = over + vec4(color.rgb, 1.0) * (color.a + least_alpha) * (1.0 - over.a);

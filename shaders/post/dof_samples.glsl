@@ -23,7 +23,7 @@ float opaque_radius(ivec2 at, int i) {
 }
 
 Fragment opaque_fragment(ivec2 at, int i) {
-  vec4 color = texelFetch(opaque_colors, at, i);
+  vec4 color = opaque_sample(at, i);
   float radius = opaque_radius(at, i);
   float hidden = BLENDED ? clamp(texelFetch(blended_colors, at, i).a, 0.0, 1.0) : 0.0;
   // A host's own surface has depth but no colour here, so it cannot be spread over what it hides.

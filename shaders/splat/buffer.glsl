@@ -10,7 +10,7 @@ layout(std430, binding = 0) buffer Splats {
 uniform ivec2 splat_size;
 
 const uint NO_SPLAT = 0xffffffffu;
-const int WORDS = HDR ? 3 : 2;
+const int WORDS = OCCLUSION ? 4 : HDR ? 3 : 2; // the fourth is the share of ambient light
 // In an HDR frame, 11 bits hold the octaves from MIN_LIGHT to MAX_LIGHT.
 const float MIN_LIGHT = 1.0 / 256.0, STEPS_PER_OCTAVE = 89.0;
 

@@ -11,6 +11,9 @@ bool project_depth(mat3 world, mat3x4 clip, float variation, out vec3 depth) {
   return nearer.x > frame.near && range.x < frame.far;
 }
 
+// What emission and fog add to the patch that is being drawn.
+vec3 unreflected;
+
 void shade_patch(inout Shading shading, Patch part, Instance instance, mat3 world, bool is_back) {
   vec3 normal = DEFORMED_NORMALS ? cross(part.position[1], part.position[2]) : part.rest_normal;
   float side = sign(determinant(mat2(part.uv[1], part.uv[2])));
@@ -29,10 +32,12 @@ void shade_patch(inout Shading shading, Patch part, Instance instance, mat3 worl
   small.uv_extent = max(extent.x, extent.y);
   small.layer = shading.layer;
   Light light = light_small_patch(small);
-  light.specular += EMISSIVE ? material_emissive : vec3(0.0);
+  unreflected = EMISSIVE ? material_emissive : vec3(0.0);
+  light.specular += unreflected;
   if (FOG) {
     vec4 fog = fog_at(world[0]);
     light = Light(light.diffuse * (1.0 - fog.a), mix(light.specular, fog.rgb, fog.a));
+    unreflected = mix(unreflected, fog.rgb, fog.a);
   }
   shading.tint = matrixCompMult(shading.tint, outerProduct(vec4(light.diffuse, 1.0), vec3(1.0)));
   shading.added = light.specular;
@@ -40,7 +45,9 @@ void shade_patch(inout Shading shading, Patch part, Instance instance, mat3 worl
 
 void store_sample(int index, float depth, vec3 color) {
   ivec3 bits = pack_color(LOD_COLORS ? decode_color(vec4(lod_color, 1.0)).rgb : color);
-  uvec3 words = uvec3(pack_depth(depth)) << 11 | uvec3(bits);
+  vec3 share = share_of((color - unreflected) * patch_ambient_share, color);
+  int share_bits = pack_share(share, SPLAT_SHARE_LEVELS, 0.5);
+  uvec4 words = uvec4(pack_depth(depth)) << 11 | uvec4(bits, share_bits);
   for (int i = 0; i < WORDS; i++) {
     atomicMin(splats[WORDS * index + i], words[i]);
   }

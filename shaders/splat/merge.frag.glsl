@@ -1,4 +1,5 @@
 // Copies one sample of each pixel from the splat buffer to the target, through the depth test.
+#include "occlusion/share"
 #include "splat/buffer"
 
 uniform int splat_sample;
@@ -14,4 +15,8 @@ void main() {
   ivec3 words = ivec3(first, splats[index + 1], HDR ? splats[index + 2] : 0u);
   gl_FragDepth = unpack_depth(first);
   pixel = opaque_pixel(unpack_color(words));
+  if (OCCLUSION) {
+    vec3 share = unpack_share(int(splats[index + 3] & 2047u), SPLAT_SHARE_LEVELS);
+    pixel.a = share_to_alpha(share, gl_FragCoord.xy);
+  }
 }

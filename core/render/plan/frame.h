@@ -129,9 +129,15 @@ static inline bool lepida_frame_is_hdr(const LepidaFrame *frame) {
   return frame->post.is_on || frame->setup.has_float_output || lepida_frame_is_filtered(frame);
 }
 
+// Such a frame is HDR. Its opaque samples keep their shares of ambient light: see
+// shaders/occlusion/share.glsl.
+static inline bool lepida_frame_has_occlusion(const LepidaFrame *frame) {
+  return frame->post.occlusion > 0;
+}
+
 // The number of words for each sample of the camera's splats: see shaders/splat/buffer.glsl.
 static inline int lepida_frame_splat_words(const LepidaFrame *frame) {
-  return lepida_frame_is_hdr(frame) ? 3 : 2;
+  return 2 + lepida_frame_is_hdr(frame) + lepida_frame_has_occlusion(frame);
 }
 
 static inline LepidaCulledBlock *

@@ -80,6 +80,7 @@ static LepidaFeatures color_features(const LepidaFrame *frame, const LepidaDrawI
     features.TEXTURED = features.CUTOUT = false; // they would hide edges
   }
   features.HDR = lepida_frame_is_hdr(frame);
+  features.OCCLUSION = lepida_frame_has_occlusion(frame);
   features.SAMPLES = frame->setup.samples;
   features.LOD_COLORS = frame->setup.options.lod_colors;
   features.FOG = lighting->has_fog;

@@ -57,6 +57,7 @@ static void assign_texture_units(LepidaGpuProgram gpu) {
   lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "opaque_depths"), LEPIDA_UNIT_SCREEN);
   lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "shadow_maps"), LEPIDA_UNIT_SHADOWS);
   lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "shadow_pyramid"), LEPIDA_UNIT_SHADOW_DEPTHS);
+  lepida_gpu_set_int(lepida_gpu_uniform_find(gpu, "ambient_visibility"), LEPIDA_UNIT_OCCLUSION);
 }
 
 static void delete_gpu_objects(LepidaCacheEntry *entry) {

@@ -31,7 +31,7 @@ typedef struct LepidaScreen {
   LepidaFeatures features; // for the programs of the draws that follow
   LepidaGpuTexture light;  // RGBA16F or RGBA32F with one sample: linear, with premultiplied alpha
   LepidaGpuTexture bloom;
-  LepidaGpuTexture shadow_pyramid;
+  LepidaGpuTexture shadow_pyramid, ambient_visibility;
 
   LepidaCache *cache;
   LepidaError *error;
