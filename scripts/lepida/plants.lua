@@ -104,6 +104,8 @@ local SCATTER = {
   clumping = { number_in(0, 1), default = 0.7 },
   wind = { number_in(0, 1), default = 0.015 },
   cast_shadows = { boolean, default = true },
+  receive_shadows = { boolean, default = true },
+  shading = { one_of { "lambert", "pbr" }, default = "lambert" },
 }
 
 ---Returns the options with their defaults, or raises at the caller of the function `caller`.
@@ -166,7 +168,7 @@ end
 local textures = {}
 
 ---Returns a texture that all materials share, and paints it again if a script has closed it.
----@param name "colors"|"normals"
+---@param name "colors"|"normals"|"roughness"
 ---@return lepida.Texture
 local function shared_texture(name)
   if not textures[name] or tostring(textures[name]):find "closed" then
@@ -184,7 +186,8 @@ function plants.material(options)
   end
   local merged = { texture = shared_texture "colors", two_sided = true, translucency = 0.6 }
   if options and options.shading == "pbr" then
-    merged.roughness, merged.normal_texture = 0.55, shared_texture "normals"
+    merged.roughness, merged.metallic_roughness_texture = 1, shared_texture "roughness"
+    merged.normal_texture, merged.normal_scale = shared_texture "normals", 0.6
   end
   for name, value in pairs(options or {}) do
     merged[name] = value
@@ -203,6 +206,8 @@ end
 ---@field clumping? number The share of the plants that grow in clumps. Default 0.7.
 ---@field wind? number How far their tops swing to each side. Default 0.015.
 ---@field cast_shadows? boolean Default true.
+---@field receive_shadows? boolean Default true.
+---@field shading? "lambert"|"pbr" Default "lambert".
 
 ---@class lepida.plants.Patch
 ---@field swarms lepida.Particles[] One for each mesh.

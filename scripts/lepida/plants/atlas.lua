@@ -1,5 +1,5 @@
--- The textures that all plants share: veins and streaks that multiply the vertex colours, and their
--- relief.
+-- The textures that all plants share: veins and streaks that multiply the vertex colours, their
+-- relief and their roughness.
 local lepida = require "lepida"
 
 local abs, exp, floor, sin = math.abs, math.exp, math.floor, math.sin
@@ -46,14 +46,19 @@ local function blade(u, t)
   return 0.4 - 0.4 * exp(-60 * u * u) + 0.25 * rib + 0.2 * noise(3 * u, 9 * t), -0.4 * rib
 end
 
+local function even()
+  return 0, 0
+end
+
 -- `shade` is the sRGB colour of a pattern's darkest point.
 local STRIPS = {
-  { name = "ray", width = 112, pattern = ray, shade = { 0.84, 0.62, 0.76 } },
-  { name = "pale_ray", width = 48, pattern = ray, shade = { 0.84, 0.85, 0.82 } },
-  { name = "silk", width = 96, pattern = silk, shade = { 0.72, 0.6, 0.66 } },
-  { name = "leaf", width = 80, pattern = leaf, shade = { 0.7, 0.79, 0.68 } },
-  { name = "blade", width = 32, pattern = blade, shade = { 0.76, 0.82, 0.72 } },
-  { name = "plain", width = 16, pattern = function() return 0, 0 end, shade = { 1, 1, 1 } },
+  { name = "ray", width = 112, pattern = ray, shade = { 0.84, 0.62, 0.76 }, roughness = 0.8 },
+  { name = "pale_ray", width = 48, pattern = ray, shade = { 0.84, 0.85, 0.82 }, roughness = 0.8 },
+  { name = "silk", width = 80, pattern = silk, shade = { 0.72, 0.6, 0.66 }, roughness = 0.7 },
+  { name = "leaf", width = 80, pattern = leaf, shade = { 0.7, 0.79, 0.68 }, roughness = 0.68 },
+  { name = "blade", width = 32, pattern = blade, shade = { 0.76, 0.82, 0.72 }, roughness = 0.55 },
+  { name = "plain", width = 16, pattern = even, shade = { 1, 1, 1 }, roughness = 0.8 },
+  { name = "gloss", width = 16, pattern = even, shade = { 1, 1, 1 }, roughness = 0.38 },
 }
 
 local atlas = {}
@@ -65,7 +70,7 @@ for _, strip in ipairs(STRIPS) do
 end
 
 ---Returns the texture coordinate of a point of an organ.
----@param name "ray"|"pale_ray"|"silk"|"leaf"|"blade"|"plain"
+---@param name "ray"|"pale_ray"|"silk"|"leaf"|"blade"|"plain"|"gloss"
 ---@param u number from -1 to 1 across it
 ---@param t number from 0 to 1 along it
 ---@return number[]
@@ -105,13 +110,18 @@ function atlas.normals()
   local heights = {}
   return paint(HEIGHT, function(strip, u, t)
     local _, height = strip.pattern(u, t)
-    height = height + 0.12 * noise(45 * u, 110 * t) -- the cells of the surface
+    height = height + 0.07 * noise(45 * u, 110 * t) -- the cells of the surface
     local dx = (heights[#heights] or height) - height
     local dy = height - (heights[#heights + 1 - width] or height)
     heights[#heights + 1] = height
     local scale = 127 / math.sqrt(dx * dx + dy * dy + 1)
     return string.char(floor(128 + dx * scale), floor(128 + dy * scale), floor(128 + scale), 255)
   end)
+end
+
+---@return lepida.Texture roughness in green, as a metallic-roughness texture has it
+function atlas.roughness()
+  return paint(1, function(strip) return string.char(0, floor(255 * strip.roughness), 0, 255) end)
 end
 
 return atlas

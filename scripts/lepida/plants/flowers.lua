@@ -6,7 +6,7 @@ local pi = math.pi
 local gradient, sample, outline = Builder.gradient, Builder.sample, organs.outline
 
 local STEM = gradient("#3a5220", "#74943c", "#98b456")
-local LEAF = gradient("#7c9c40", "#5e8a30", "#648e30")
+local LEAF = gradient("#84a050", "#648840", "#6c8c40")
 local BRACT = gradient("#6a8c38", "#557a2c", "#6f8438")
 local POLLEN = gradient("#ffc010", "#ffdc40")
 local LANCE = outline(0.12, 0.4, 0, 1.6)
@@ -71,10 +71,10 @@ local DAISY = {
 
 -- Leucanthemum vulgare, the ox-eye daisy.
 flowers.daisy = {
-  height = 0.55, tilt = 40,
+  height = 0.55, tilt = 55,
   stem = { radius = 0.0012, colors = STEM },
   leaves = {
-    count = 6, top = 0.65, length = 0.07, width = 0.2, outline = outline(0.4, 0.7, 0, 3),
+    count = 8, top = 0.78, length = 0.07, width = 0.2, outline = outline(0.4, 0.7, 0, 3),
     teeth = 6, tooth_depth = 0.45, colors = LEAF,
   },
   head = function(builder, random, head, stage)
@@ -145,7 +145,7 @@ local function cone(builder, random, head, stage)
         or along ^ (0.65 + 0.55 * t) * builder:by_detail(0, 0, 0.85, 1))
       rings[i] = { at + axis * along + bend * along ^ 2, 0.42 * spacing * fraction, color * tint }
     end
-    builder:tube(rings, builder:by_detail(0, 3, 3, 5))
+    builder:tube(rings, builder:by_detail(0, 3, 3, 5), nil, "gloss")
     if stage == "mature" and builder.detail == 4 and t > ring - 0.08 then
       local has_pollen = t < ring + random(-0.1, 0.14)
       cone_floret(builder, random, at + head.axis * (0.55 * spacing), up, has_pollen)
@@ -159,7 +159,7 @@ flowers.coneflower = {
   height = 0.75, tilt = 22,
   stem = { radius = 0.0021, colors = gradient("#3a5220", "#748838", "#98a454"), hair = 0.0011 },
   leaves = {
-    count = 6, top = 0.62, length = 0.15, width = 0.3, outline = outline(0.08, 0.38, 0, 1.4),
+    count = 7, top = 0.76, length = 0.15, width = 0.3, outline = outline(0.08, 0.38, 0, 1.4),
     teeth = 9, tooth_depth = 0.1, colors = LEAF,
   },
   head = function(builder, random, head, stage)
@@ -342,7 +342,7 @@ flowers.buttercup = {
       missing = stage == "aged" and 0.6 or 0, disorder = 0.6, twist = 0.15,
       outline = outline(0.2, 0.68, 0.7), cup = 0.3, round = builder:by_detail(0, 0.16),
       rows = builder:by_detail(2, 3, 6, 14), columns = builder:by_detail(1, 2, 6, 12),
-      colors = BUTTERCUP.petal, pattern = "pale_ray",
+      colors = BUTTERCUP.petal, pattern = "gloss",
     })
     if builder.detail > 1 then
       organs.dome(builder, head, BUTTERCUP.centre)

@@ -8,14 +8,14 @@ local around, gradient = organs.around, Builder.gradient
 
 local UP = vec3(0, 1, 0)
 local GREENS = {
-  gradient("#2c4016", "#58802a", "#76a034", "#8cac3c"),
-  gradient("#2c4018", "#4c7430", "#62903c", "#78a048"),
-  gradient("#384418", "#688428", "#8ca434", "#c0b458"),
+  gradient("#1c2810", "#486830", "#749844", "#94ac54"),
+  gradient("#182410", "#3c5c34", "#5c8448", "#7c9c5c"),
+  gradient("#242c14", "#587030", "#8c9c48", "#c8b874"),
 }
 local STRAW = gradient("#504424", "#98844c", "#c4ac70", "#d8c48c")
 local CULM = gradient("#385020", "#7c983c", "#acb060")
-local SEEDS = { gradient("#a0a860", "#d0c890"), gradient("#988468", "#c8a890") }
-local BLADE = organs.outline(0.6, 0.3, 0, 2.2)
+local SEEDS = { gradient("#c0c484", "#e8e0b0"), gradient("#b8a084", "#e4c8b0") }
+local BLADE, SPIKELET = organs.outline(0.6, 0.3, 0, 2.2), organs.outline(0, 0.6, 0)
 
 ---@type table<string, { height: number, build: fun(builder: lepida.plants.Builder,
 ---  random: lepida.plants.Random, height: number, stage: lepida.plants.Stage) }>
@@ -23,7 +23,11 @@ local foliage = {}
 
 ---Adds an open panicle, as of meadow grass: whorls of fine branches that end in spikelets.
 local function panicle(builder, random, path, colors)
-  local count, size = builder:by_detail(9, 30, 70), builder:by_detail(2.2, 1.4, 1)
+  local count, size = builder:by_detail(9, 30, 70), builder:by_detail(2.2, 1.2, 1)
+  local flat = {
+    length = 0.006 * size, width = 0.0024, outline = SPIKELET, rows = 2, columns = 1,
+    colors = colors, pattern = "plain",
+  }
   for i = 1, count do
     local t = i / count
     local base = path(0.62 + 0.38 * math.ceil(7 * t) / 7)
@@ -36,8 +40,10 @@ local function panicle(builder, random, path, colors)
     end
     if builder.detail > 2 then
       builder:spindle(base + branch, spikelet, 9e-4, { 0, 1, 0.7, 0 }, colors, 3)
+    elseif builder.detail == 2 then
+      builder:blade(base + branch, spikelet, across, flat)
     else
-      builder:sliver(base + branch, spikelet, across * (0.001 * size), colors)
+      builder:sliver(base + branch, spikelet, across * 0.002, colors)
     end
   end
 end
@@ -74,7 +80,7 @@ foliage.grass = {
     -- A coarser tuft has fewer blades, and wider ones, to cover as much.
     for _ = 1, builder:by_detail(9, 16, 24) do
       local out, lean = around(UP, random(0, 2 * pi)), random() ^ 1.5
-      local is_dry = random() < (stage == "aged" and 0.65 or 0.08)
+      local is_dry = random() < (stage == "aged" and 0.65 or 0.1)
       local green = random:pick(GREENS)
       builder:blade(out * random(0.005, 0.05), UP + out * (0.04 + 0.4 * lean), -out, {
         length = height * random(0.5, 1.2), outline = BLADE,
@@ -93,8 +99,8 @@ foliage.grass = {
 
 local BARK = gradient("#383024", "#484030")
 local CROWNS = {
-  young = gradient("#34501c", "#78a034"),
-  mature = gradient("#203818", "#54782c"),
+  young = gradient("#243c14", "#688c34"),
+  mature = gradient("#14240f", "#486428"),
   aged = gradient("#504018", "#c09030"),
 }
 

@@ -45,7 +45,7 @@ function plant.build(options)
     return { mesh = lepida.mesh.new(builder.data), height = height }
   end
 
-  local tilt = species.tilt * random(0.2, 1)
+  local tilt = species.tilt * random(0.3, 1)
   tilt = options.tilt or options.stage == "young" and species.bud_tilt or tilt
   local head = {
     position = vec3(random:spread(0.1), 1, random(0, 0.12)) * height,

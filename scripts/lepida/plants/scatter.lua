@@ -30,7 +30,7 @@ local wind = lepida.effect.define {
 
 -- Each species is built once in each of these stages, with different seeds.
 local STAGES = { "mature", "young", "mature", "aged", "mature", "mature" }
-local GRASS_STAGES = { "young", "young", "mature", "young", "aged", "young", "young", "young" }
+local GRASS_STAGES = { "mature", "young", "mature", "young", "aged", "young", "mature" }
 local TREE_STAGES = { "mature", "mature", "young" }
 
 local scatter = {}
@@ -72,10 +72,11 @@ end
 
 ---Adds the swarm that draws one mesh in all its places.
 ---@param variant { plant: lepida.plants.Plant, places: lepida.plants.Placement[] }
-local function add_swarm(scene, variant, material, amplitude)
+local function add_swarm(scene, variant, material, options)
   local swarm = scene:add(lepida.particles {
     align = "none", detail = "full",
     mesh = variant.plant.mesh, material = material,
+    cast_shadows = options.cast_shadows, receive_shadows = options.receive_shadows,
     start = { lifetime = math.huge },
     custom = { swing = vec3(0), phases = lepida.vec2(0) },
   })
@@ -91,7 +92,7 @@ local function add_swarm(scene, variant, material, amplitude)
     append("rotation", place.rotation)
     append("size", { place.size })
     append("color", place.color)
-    append("custom.swing", x_axis_in(place.rotation) * (amplitude / (place.size * top.y ^ 2)))
+    append("custom.swing", x_axis_in(place.rotation) * (options.wind / (place.size * top.y ^ 2)))
     append("custom.phases", { WAVES[1].frequency * z, WAVES[2].frequency * z })
   end
   swarm:emit { count = #variant.places }
@@ -147,7 +148,9 @@ local function add_variants(variants, random, species, count, options)
   for i = 1, count do
     local variant = own[(i - 1) % #own + 1]
     local position, vigour = next_point()
-    local pitch, yaw = random:spread(species == "tree" and 3 or 12), random(-180, 180)
+    -- Flowers turn to the light, so most of a patch face one way.
+    local yaw = variant.plant.facing and random:spread(140) or random(-180, 180)
+    local pitch = random:spread(species == "tree" and 3 or 12)
     local size, light = 1 + 0.3 * vigour, random(0.88, 1)
     local top = (variant.plant.top or vec3(0)) * size
     local ahead = top.y * math.sin(math.rad(pitch)) + top.z * math.cos(math.rad(pitch))
@@ -173,12 +176,12 @@ function scatter.add(scene, options, new_material)
   for _, variant in ipairs(variants) do
     tallest = math.max(tallest, select(2, variant.plant.mesh:bounds()).y)
   end
-  local material = new_material { effects = { wind { height_squared = tallest ^ 2 } } }
-  material.normals = "rest"
+  local material = new_material {
+    shading = options.shading, normals = "rest", effects = { wind { height_squared = tallest ^ 2 } },
+  }
   local patch = { material = material, swarms = {} }
   for i, variant in ipairs(variants) do
-    patch.swarms[i] = add_swarm(scene, variant, material, options.wind)
-    patch.swarms[i].cast_shadows = options.cast_shadows
+    patch.swarms[i] = add_swarm(scene, variant, material, options)
   end
   patch.perch = merge_perches(variants, options.wind)
   if patch.perch then
