@@ -107,13 +107,13 @@ local CROWNS = {
 foliage.tree = {
   height = 9,
   build = function(builder, random, height, stage)
-    local fork, sides = UP * (0.16 * height), builder:by_detail(3, 5, 8)
+    local fork, sides = UP * (0.1 * height), builder:by_detail(3, 5, 8)
     builder:spindle(vec3(0), fork * 1.3, 0.03 * height, { 1.3, 1, 0.8 }, BARK, sides)
     local count = builder:by_detail(24, 90, 350, 1400)
     for bough = 1, 22 do
       local level = (bough - random()) / 22
-      local reach = 0.36 * math.sqrt(1 - level ^ 2) * random(0.6, 1.1)
-      local centre = (around(UP, bough * organs.GOLDEN_ANGLE) * reach + UP * (0.2 + 0.68 * level))
+      local reach = 0.4 * math.sqrt(1 - level ^ 2) * random(0.6, 1.1)
+      local centre = (around(UP, bough * organs.GOLDEN_ANGLE) * reach + UP * (0.08 + 0.8 * level))
         * height
       builder:spindle(fork, centre - fork, 0.011 * height, { 1, 0 }, BARK, sides)
       local leaves, radius = random:fork(), height * random(0.1, 0.16)

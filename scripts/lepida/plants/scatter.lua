@@ -151,13 +151,16 @@ local function add_variants(variants, random, species, count, options)
     -- Flowers turn to the light, so most of a patch face one way.
     local yaw = variant.plant.facing and random:spread(140) or random(-180, 180)
     local pitch = random:spread(species == "tree" and 3 or 12)
-    local size, light = 1 + 0.3 * vigour, random(0.88, 1)
+    local size = 1 + 0.3 * vigour
+    -- Lush foliage is darker and bluer.
+    local lush = variant.plant.perch and 0 or (1 + vigour) / 2
+    local color = (1 - vec3(0.34, 0.22, 0.18) * lush) * random(0.92, 1)
     local top = (variant.plant.top or vec3(0)) * size
     local ahead = top.y * math.sin(math.rad(pitch)) + top.z * math.cos(math.rad(pitch))
     table.insert(variant.places, {
       position = options.position + position, rotation = vec3(pitch, yaw, 0), size = size,
       top = vec3(0, 0, ahead * math.cos(math.rad(yaw)) - top.x * math.sin(math.rad(yaw))),
-      color = { light * (variant.plant.perch and 1 or 0.92 - 0.08 * vigour), light, light, 1 },
+      color = { color.x, color.y, color.z, 1 },
     })
   end
 end
