@@ -69,7 +69,8 @@ foreach(macro __SSE__ __SSE2__ __SSE3__ __SSE4_1__ __SSE4_2__ __AVX__ __ARM_NEON
   target_compile_options(settings INTERFACE $<$<COMPILE_LANGUAGE:C>:-U${macro}>)
 endforeach()
 target_compile_definitions(settings INTERFACE CGLM_ALL_UNALIGNED
-  LEPIDA_FBX_HELPER="lepida-fbx" LEPIDA_DRACO_HELPER="lepida-draco")
+  LEPIDA_FBX_HELPER="lepida-fbx" LEPIDA_DRACO_HELPER="lepida-draco"
+  LEPIDA_EXR_HELPER="lepida-exr")
 target_include_directories(settings INTERFACE core .)
 target_include_directories(settings SYSTEM INTERFACE ${CGLM_INCLUDE_DIRS} ${STB_DIRECTORY})
 target_link_libraries(settings INTERFACE glad PkgConfig::LINKED meshoptimizer::meshoptimizer m)
@@ -111,7 +112,7 @@ add_library(module MODULE)
 set_target_properties(module PROPERTIES PREFIX "" OUTPUT_NAME lepida)
 target_link_libraries(module PRIVATE bindings)
 
-# The programs that read FBX and Draco. Core looks for them beside the binary that it is in.
+# The programs that read FBX, Draco and OpenEXR. Core looks for them beside the binary it is in.
 # Each is left out if its library is missing, unless the tests need it.
 if(LEPIDA_TESTS OR LEPIDA_SANITIZE)
   set(for_tests REQUIRED)
@@ -136,6 +137,15 @@ if(DRACO_LIBRARY AND DRACO_DIRECTORY)
   list(APPEND helpers lepida-draco)
 else()
   message(WARNING "Draco was not found, so this build cannot read Draco-compressed glTF")
+endif()
+pkg_check_modules(OPENEXR ${for_tests} IMPORTED_TARGET OpenEXR>=3)
+if(OPENEXR_FOUND)
+  enable_language(CXX)
+  add_executable(lepida-exr core/formats/image/exr/helper.c core/formats/image/exr/decoder.cpp)
+  target_link_libraries(lepida-exr PRIVATE core PkgConfig::OPENEXR)
+  list(APPEND helpers lepida-exr)
+else()
+  message(WARNING "OpenEXR was not found, so this build cannot read .exr images")
 endif()
 foreach(helper ${helpers})
   add_dependencies(module ${helper})

@@ -52,6 +52,18 @@ static int pixel(lua_State *L) {
   return 4;
 }
 
+static int light(lua_State *L) {
+  const LepidaTexture *texture = check_texture(L);
+  const int x = check_integer(L, 2, 0, texture->width - 1, "texture:light: x");
+  const int y = check_integer(L, 3, 0, texture->height - 1, "texture:light: y");
+  float color[3];
+  lepida_texture_light(texture, x, y, color);
+  for (int channel = 0; channel < 3; channel++) {
+    lua_pushnumber(L, color[channel]);
+  }
+  return 3;
+}
+
 static int bytes(lua_State *L) {
   const LepidaTexture *texture = check_texture(L);
   lua_pushlstring(L, (const char *)texture->pixels, lepida_texture_size(texture));
@@ -96,8 +108,8 @@ static int height(lua_State *L) {
 }
 
 void lepida_lua_open_textures(lua_State *L) {
-  static const luaL_Reg methods[] = {
-      {"pixel", pixel}, {"bytes", bytes}, {"save", save}, {"compare", compare}, {0}};
+  static const luaL_Reg methods[] = {{"pixel", pixel}, {"light", light},     {"bytes", bytes},
+                                     {"save", save},   {"compare", compare}, {0}};
   static const luaL_Reg getters[] = {{"width", width}, {"height", height}, {0}};
   static const LepidaClass class = {"texture", methods, getters};
   static const luaL_Reg functions[] = {

@@ -75,6 +75,7 @@ return function(world)
       return scene, node_of(scene), chance(0.5) and id() or nil
     end,
     pixel = function() return id(), id() end,
+    light = function() return id(), id() end,
     compare = function() return any_of "texture", chance(0.5) and id() or nil end,
     save = function() return world.folder .. "/saved.png" end,
     vec2 = components, vec3 = components, vec4 = components, color = components,

@@ -1,8 +1,10 @@
 #include "formats/image/image_file.h"
 
 #include "formats/image/bmp.h"
+#include "formats/image/exr/exr.h"
 #include "formats/image/jpeg.h"
 #include "formats/image/png.h"
+#include "formats/image/radiance.h"
 #include "formats/image/tga.h"
 #include "formats/resolve_path.h"
 
@@ -17,6 +19,8 @@ static const ImageFormat IMAGE_FORMATS[] = {
     {"\x89PNG\r\n\x1a\n", lepida_png_decode},
     {"\xFF\xD8\xFF", lepida_jpeg_decode},
     {"BM", lepida_bmp_decode},
+    {"#?", lepida_radiance_decode},
+    {"v/1\x01", lepida_exr_decode},
 };
 
 LepidaTexture *lepida_image_decode(const char *bytes, size_t size, LepidaError *error) {
@@ -30,9 +34,10 @@ LepidaTexture *lepida_image_decode(const char *bytes, size_t size, LepidaError *
     return lepida_tga_decode(bytes, size, error);
   }
   lepida_error_set(
-      error,
-      size == 0 ? "the file is empty"
-                : "it is not a PNG or a JPEG, nor a TGA or a BMP: the image formats that are read");
+      error, size == 0
+                 ? "the file is empty"
+                 : "it is not a PNG or a JPEG, nor a TGA, BMP, Radiance HDR or OpenEXR image: "
+                   "the image formats that are read");
   return NULL;
 }
 
