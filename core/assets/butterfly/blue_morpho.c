@@ -168,11 +168,11 @@ static const LepidaKnot HINDWING_FRINGE[] = {{834, 142, 7}, {821, 298, 8}, {765,
 
 // The blue is the reflectance of a metal, and is even: the light makes its highlights.
 static const LepidaPaint BLUE_FILLS[] = {
-    {GRADIENT(0x1080dcff, 0x128ce4ff, 0, -70, 500), .feather = 4},
-    {GRADIENT(0x0c9ce8ff, 0x10acecff, 0, -70, 520), .inset = 10, .feather = 40},
-    {GRADIENT(0x088cdc00, 0x088cdcc0, 300, -90, 640)},
+    {GRADIENT(0x1084f0ff, 0x1290f4ff, 0, -70, 500), .feather = 4},
+    {GRADIENT(0x10a0fcff, 0x14b0fcff, 0, -70, 520), .inset = 10, .feather = 40},
+    {GRADIENT(0x0c90f400, 0x0c90f4c0, 300, -90, 640)},
     {GRADIENT(0x38c4f880, 0x30b8f800, 380, -70, 430), .inset = 3, .feather = 20, .speckle = 0.4F},
-    {GRADIENT(0x14121cff, 0x10205800, 0, -70, 250), .inset = -6, .speckle = 0.6F},
+    {GRADIENT(0x14121cff, 0x1018a000, 0, -70, 250), .inset = -6, .speckle = 0.6F},
 };
 
 // Pale, umber, yellow and black rings, round a dark red disc.

@@ -3,7 +3,7 @@
 #include "assets/butterfly/relief.h"
 #include "base/geometry.h"
 
-// In canvas units. Real scales are about two thirds of this size.
+// In canvas units. Real scales are about three quarters of this size.
 #define ROW_SPACING 3.2F
 #define SCALE_SPACING 1.9F
 #define FRINGE_WIDTH 9.0F
@@ -36,28 +36,33 @@ static LepidaPixelRect pixels_near(LepidaPixelGrid grid, vec2s center, vec2s rea
                            LEPIDA_MIN((int)bottom, grid.height)};
 }
 
-static void draw_scale(LepidaCanvas *canvas, const Scale *scale, float opacity) {
+static void draw_scale(LepidaCanvas *canvas, Scale scale, float opacity) {
   const LepidaPixelGrid grid = canvas->grid;
-  const float straight = scale->half_length - scale->half_width;
-  const vec2s reach = {{fabsf(scale->dx) * straight + scale->half_width,
-                        fabsf(scale->dy) * straight + scale->half_width}};
-  const LepidaPixelRect rect = pixels_near(grid, (vec2s){{scale->x, scale->y}}, reach);
+  const float straight = scale.half_length - scale.half_width;
+  const vec2s reach = {{fabsf(scale.dx) * straight + scale.half_width,
+                        fabsf(scale.dy) * straight + scale.half_width}};
+  const LepidaPixelRect rect = pixels_near(grid, (vec2s){{scale.x, scale.y}}, reach);
+  const float edge = scale.half_width + grid.spacing / 2;
+  uint8_t *pixels = canvas->half->pixels;
   const float sharpness = 1 / grid.spacing;
   for (int row = rect.top; row < rect.bottom; row++) {
-    const float y = grid.y + row * grid.spacing - scale->y;
-    for (int column = rect.left; column < rect.right; column++) {
-      const float x = grid.x + column * grid.spacing - scale->x;
-      const float along = x * scale->dx + y * scale->dy;
-      const float across = y * scale->dx - x * scale->dy;
+    const float y = grid.y + row * grid.spacing - scale.y;
+    uint8_t *pixel = &pixels[4 * lepida_pixel_index(grid, rect.left, row)];
+    for (int column = rect.left; column < rect.right; column++, pixel += 4) {
+      const float x = grid.x + column * grid.spacing - scale.x;
+      const float along = x * scale.dx + y * scale.dy;
+      const float across = y * scale.dx - x * scale.dy;
       const float past = LEPIDA_MAX(fabsf(along) - straight, 0);
-      const float distance = sqrtf(past * past + across * across) - scale->half_width;
-      const float coverage = LEPIDA_MIN(0.5F - distance * sharpness, 1) * opacity;
-      if (coverage > 0) {
-        uint8_t *pixel = &canvas->half->pixels[4 * lepida_pixel_index(grid, column, row)];
+      const float square = past * past + across * across;
+      if (square < edge * edge) {
+        const float coverage = LEPIDA_MIN((edge - sqrtf(square)) * sharpness, 1) * opacity;
+        const int weight = (int)(coverage * 256);
         for (int c = 0; c < 3; c++) {
-          const float value = scale->value[c] + scale->along[c] * along + scale->across[c] * across;
+          const int value =
+              (int)(scale.value[c] + scale.along[c] * along + scale.across[c] * across + 0.5F);
           pixel[c] =
-              (uint8_t)(pixel[c] + (LEPIDA_CLAMP(value, 0, 255) - pixel[c]) * coverage + 0.5F);
+              (uint8_t)((pixel[c] * (256 - weight) + LEPIDA_CLAMP(value, 0, 255) * weight + 128) >>
+                        8);
         }
       }
     }
@@ -68,10 +73,10 @@ static void draw_scale(LepidaCanvas *canvas, const Scale *scale, float opacity) 
 // marking with the colours of its neighbours.
 static const uint8_t *pattern_under(const LepidaScales *scales, const Scale *scale, LepidaKey key) {
   const float stray = lepida_random_float(key, STRAY);
-  const float spread = scales->value == LEPIDA_SCALE_NORMAL ? 0
-                       : stray < 0.008F                     ? 16
-                       : stray < 0.08F                      ? 4
-                                                            : 0.7F;
+  float spread = 0.7F;
+  if (stray < 0.08F && scales->value != LEPIDA_SCALE_NORMAL) {
+    spread = stray < 0.008F ? 16 : 4;
+  }
   const LepidaPixelGrid grid = scales->pattern->grid;
   const float x = scale->x + scale->dx + spread * random_signed(key, STRAY_X);
   const float y = scale->y + scale->dy + spread * random_signed(key, STRAY_Y);
@@ -145,10 +150,10 @@ static void paint_scale(const LepidaScales *scales, LepidaCanvas *canvas, vec2s 
     shade_color(&scale, key, contrast);
   } else if (scales->value == LEPIDA_SCALE_NORMAL) {
     shade_normal(&scale, key, contrast);
-  } else if (scale.value[1] > 0) {
+  } else if (scale.value[1] > 0) { // green is roughness, which a map of iridescence lacks
     scale.value[1] += 16 * random_signed(key, TONE);
   }
-  draw_scale(canvas, &scale, cover);
+  draw_scale(canvas, scale, cover);
 }
 
 void lepida_scales_paint(const LepidaScales *scales, LepidaCanvas *canvas) {
@@ -203,7 +208,7 @@ static void paint_hair(const LepidaScales *scales, uint32_t color, LepidaCanvas 
     piece.dy = lepida_sine_float(heading);
     piece.x = at.x + piece.dx * step / 2;
     piece.y = at.y + piece.dy * step / 2;
-    draw_scale(canvas, &piece, opacity * (1 - (float)(i * i) / (HAIR_SEGMENTS * HAIR_SEGMENTS)));
+    draw_scale(canvas, piece, opacity * (1 - (float)(i * i) / (HAIR_SEGMENTS * HAIR_SEGMENTS)));
     at = (vec2s){{at.x + piece.dx * step, at.y + piece.dy * step}};
     heading += bend;
   }

@@ -170,7 +170,10 @@ static void lay_pattern(Surface *surface, const LepidaScales *wing, float width)
       if (wing) {
         const float distance =
             lepida_pixel_sample(wing->outline->distances, pattern->grid.width, point);
-        coverage = distance > grid.spacing ? 0 : wing_coverage(wing, at, distance, grid.spacing);
+        coverage =
+            distance > grid.spacing + 1 ? 0 : wing_coverage(wing, at, distance, grid.spacing);
+        // The distance to the wing says how many pixels cannot touch it.
+        column += LEPIDA_MAX((int)((distance - 4) / grid.spacing) - 2, 0);
       }
       if (coverage > 0) {
         const size_t i = lepida_pixel_index(grid, column, row);
