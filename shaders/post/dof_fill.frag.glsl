@@ -1,13 +1,14 @@
 // Guesses what a blurred foreground hides, which shows through its soft edge. It is the pull-push
 // algorithm of Gortler et al., "The Lumigraph", 1996, with weights that favour what is farther.
-// A texel is a colour, and its first field is the logarithm of its weight.
+// A texel is a colour, and its first field is the logarithm of its weight. At the finest level,
+// the second is the coverage of a foreground that is blurred more than the first layer.
 #include "post/dof_texel"
 
 const int START = 0, PULL = 1, PUSH = 2; // VARIANT
 const float OCTAVES = 64.0;              // the range of weights
-const float COARSER_WEIGHT = 1.0 / 32.0;
+const float COARSER_WEIGHT = 1.0 / 200.0;
 
-uniform sampler2D source, coarser, far;
+uniform sampler2D source, coarser, far, near_layer;
 
 layout(location = 0) out vec4 pixel;
 
@@ -19,9 +20,10 @@ void add(vec4 color, float weight) {
   weight_sum += weight;
 }
 
-void add_texel(sampler2D image, ivec2 at, float weight) {
+Texel add_texel(sampler2D image, ivec2 at, float weight) {
   Texel texel = fetch_texel(image, clamp(at, ivec2(0), textureSize(image, 0) - 1));
   add(texel.color, weight * exp2(1.0 - OCTAVES * texel.fields.x));
+  return texel;
 }
 
 // Reads the output of dof_split. A background is taken as it will be once it is blurred.
@@ -29,13 +31,19 @@ void add_pixel(ivec2 at, vec4 blurred) {
   Texel texel = fetch_texel(source, min(at, textureSize(source, 0) - 1));
   float radius = decode_radius(texel.fields.y);
   float sharpness = 1.2 / max(-radius, 1.2), cubed = sharpness * sharpness * sharpness;
-  add(radius > 6.0 && blurred.a >= 0.0 ? blurred : texel.color, 0.25 * cubed * cubed);
+  vec4 color = radius > 6.0 && blurred.a >= 0.0 ? blurred : texel.color;
+  // A bright point would fill a whole gap.
+  add(color, 0.25 * cubed * cubed / clamp(0.25 * max3(color.rgb), 1.0, 256.0));
 }
 
 void main() {
   ivec2 at = ivec2(gl_FragCoord.xy);
-  if (VARIANT == PUSH) {
-    add_texel(source, at, 1.0);
+  float near = 0.0;
+  if (VARIANT == START) {
+    float not_near = fetch_texel(near_layer, at).fields.w;
+    near = 1.0 - not_near * not_near;
+  } else if (VARIANT == PUSH) {
+    near = add_texel(source, at, 1.0).fields.y;
   }
   for (int i = 0; i < 4; i++) {
     ivec2 corner = ivec2(i & 1, i >> 1);
@@ -49,5 +57,5 @@ void main() {
                 COARSER_WEIGHT * weights.x * weights.y);
     }
   }
-  pixel = pack_texel(color_sum / weight_sum, vec4((1.0 - log2(weight_sum)) / OCTAVES, 0, 0, 0));
+  pixel = pack_texel(color_sum / weight_sum, vec4((1.0 - log2(weight_sum)) / OCTAVES, near, 0, 0));
 }

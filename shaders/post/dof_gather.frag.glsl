@@ -2,63 +2,91 @@
 // Every texel in reach is read, so there is no noise. A layer's opacity is its share of what is not
 // in front of it, which assumes that what is hidden is like what is visible around it.
 //
-// VARIANT 0 is behind the focus, where the result is a colour, or has a negative alpha if nothing is
-// in reach. VARIANT 1 is in front, where the result is to be blended over the image.
+// VARIANT 0 is behind the focus, where the result is a colour, or has a negative alpha if nothing
+// is in reach. VARIANT 1 is in front, where the result is to be blended over the image.
 #include "post/dof_layer"
 
 uniform sampler2D tiles, previous;
+uniform vec4 scale; // x is the previous layer's texels to one of this
 
 layout(location = 0) out vec4 pixel;
 
 struct Sum {
-  vec4 color;
-  float coverage, weight, radius;
+  vec4 color, color_by_depth;
+  vec4 coverage; // times depth to the powers 0 to 3
+  float weight, radius;
   vec4 behind; // within each of `kernels`
 };
 
-// A disc has an edge one texel wide. This is the sum of its weights.
-#define AREA(radius) (3.14159265 * ((radius) * (radius) + 1.0 / 12.0))
-
-void add(inout Sum sum, Texel texel, vec2 offset) {
-  float radius = kernel_radius(texel);
-  // A small disc has too few texels to keep its sum when it is off centre.
-  vec2 to_light = offset + decode_offset(texel.fields.z) * clamp(radius - 1.5, 0.0, 1.0);
-  float from_center = length(offset), least = from_center < 1.5 ? 1e-3 : 0.0;
-  float weight = clamp(radius + 0.5 - length(to_light), least, 1.0) / AREA(radius);
-  weight = radius > 0.0 ? weight : 0.0;
+// Adds the texel at an offset, and returns its coverage of what is behind the layer.
+float add(inout Sum sum, ivec2 at, ivec2 offset, float least_weight, float factor) {
+  ivec2 inside = clamp(at + offset, ivec2(0), textureSize(layer, 0) - 1);
+  Texel texel = fetch_texel(layer, inside);
+  factor = inside == at + offset ? factor : 0.0;
+  float radius = texel.fields.y * MAX_KERNEL;
+  float to_light = length(vec2(offset) + decode_offset(texel.fields.z));
+  float weight = radius > 0.0 ? factor * clamp(radius + 0.5 - to_light, least_weight, 1.0) : 0.0;
+  float depth = (radius - kernels.y) * (VARIANT == 1 ? -1.0 : 1.0);
   sum.color += texel.color * weight;
-  sum.coverage += texel.fields.x * texel.fields.x * weight;
+  sum.color_by_depth += texel.color * (weight * depth);
+  sum.coverage += texel.fields.x * texel.fields.x * weight *
+                  vec4(1.0, depth, depth * depth, depth * depth * depth);
   sum.weight += weight;
   sum.radius += radius * weight;
-  sum.behind += texel.fields.w * texel.fields.w * clamp(kernels + 0.5 - from_center, least, 1.0);
+  return texel.fields.w * texel.fields.w * factor;
 }
 
+// It takes opposite texels together, so it walks half of the disc.
 Sum gather(ivec2 at) {
-  Sum sum = Sum(vec4(0.0), 0.0, 0.0, 0.0, vec4(0.0));
+  Sum sum = Sum(vec4(0.0), vec4(0.0), vec4(0.0), 0.0, 0.0, vec4(0.0));
   float reach = texelFetch(tiles, at / TILE, 0).r;
-  ivec2 low = -at, high = textureSize(layer, 0) - 1 - at;
-  if (reach > 0.0) {
-    for (int y = max(-int(reach), low.y); y <= min(int(reach), high.y); y++) {
-      int half_width = int(sqrt(max(reach * reach - float(y * y), 0.0)));
-      for (int x = max(-half_width, low.x); x <= min(half_width, high.x); x++) {
-        add(sum, fetch_texel(layer, at + ivec2(x, y)), vec2(x, y));
-      }
-    }
-  }
+  ivec2 offset = ivec2(0);
+  int half_width = int(reach);
+  do {
+    float from_center = length(vec2(offset)), least_weight = from_center < 1.5 ? 1e-3 : 0.0;
+    float factor = offset == ivec2(0) ? 0.5 : 1.0;
+    float behind = add(sum, at, offset, least_weight, factor) +
+                   add(sum, at, -offset, least_weight, factor);
+    sum.behind += behind * clamp(kernels + 0.5 - from_center, least_weight, 1.0);
+    bool ends_row = offset.x >= half_width;
+    offset.y += int(ends_row);
+    half_width = int(sqrt(max(reach * reach - float(offset.y * offset.y), 0.0)));
+    offset.x = ends_row ? -half_width : offset.x + 1;
+  } while (float(offset.y) < reach);
+  sum.color /= DISC_AREA(kernels.x);
+  sum.color_by_depth /= DISC_AREA(kernels.x);
+  sum.coverage /= DISC_AREA(kernels.x);
   return sum;
+}
+
+// Where the discs cover more than the whole texel, the nearer ones hide the farther. The moments of
+// their depths give the two surfaces that fit them best, as the nodes of a Gaussian quadrature, and
+// the excess is taken from the farther one.
+void occlude(inout Sum sum) {
+  const float UNEVENNESS = 0.015; // of the coverage of one surface
+  vec3 moments = sum.coverage.yzw / max(sum.coverage.x, 1e-9);
+  float mean = moments.x, variance = max(moments.y - mean * mean, 0.0) + 1e-3;
+  float skew = (moments.z - mean * (3.0 * moments.y - 2.0 * mean * mean)) / variance;
+  float gap = sqrt(skew * skew + 4.0 * variance);
+  float nearer = mean + 0.5 * (skew - gap);
+  float farther_coverage = sum.coverage.x * (mean - nearer) / gap;
+  float excess = clamp(sum.coverage.x - 1.0 - UNEVENNESS, 0.0, max(farther_coverage, 0.0));
+  vec4 farther_color = (sum.color_by_depth - nearer * sum.color) / gap;
+  sum.color = max(sum.color - farther_color * excess / max(farther_coverage, 1e-9), 0.0);
+  sum.coverage.x -= excess;
 }
 
 // The coverage of what is behind the layer, within a disc of the layer's mean radius.
 float coverage_behind(Sum sum) {
   float radius = sum.radius / max(sum.weight, 1e-30);
   vec3 past = clamp((radius - kernels.xyz) / (kernels.yzw - kernels.xyz), 0.0, 1.0);
-  float behind = dot(sum.behind / AREA(kernels), vec4(1.0, past) - vec4(past, 0.0));
+  float behind = dot(sum.behind / DISC_AREA(kernels), vec4(1.0, past) - vec4(past, 0.0));
   // Additive light has no coverage to be divided by.
-  return max(behind, 0.02 * sum.weight - sum.coverage) + 1e-9;
+  return max(behind, 0.02 * sum.weight / DISC_AREA(radius) - sum.coverage.x) + 1e-9;
 }
 
 // Bilinear filtering of the texels that have a colour.
-vec4 farther_color(vec2 position) {
+vec4 previous_color(vec2 position) {
   ivec2 first = ivec2(floor(position - 0.5)), last = textureSize(previous, 0) - 1;
   vec2 fraction = position - 0.5 - vec2(first);
   vec4 sum = vec4(0.0);
@@ -74,19 +102,20 @@ vec4 farther_color(vec2 position) {
   return total > 0.0 ? sum / total : vec4(0.0, 0.0, 0.0, -1.0);
 }
 
-// The first layer has no previous one, and its `scale.y` is 0.
+// The first layer has no previous one, and its `scale.x` is 0.
 void main() {
   Sum sum = gather(ivec2(gl_FragCoord.xy));
+  occlude(sum);
   float behind = coverage_behind(sum);
-  vec2 position = gl_FragCoord.xy * scale.y;
+  vec2 position = gl_FragCoord.xy * scale.x;
   if (VARIANT == 1) {
     vec4 nearer = textureLod(previous, position / vec2(textureSize(previous, 0)), 0.0);
-    nearer = scale.y > 0.0 ? nearer : vec4(0.0);
-    pixel = nearer + sum.color / (sum.coverage + behind) * max(1.0 - nearer.a, 0.0);
+    nearer = scale.x > 0.0 ? nearer : vec4(0.0);
+    pixel = nearer + sum.color / (sum.coverage.x + behind) * max(1.0 - nearer.a, 0.0);
   } else {
-    vec4 farther = farther_color(position);
-    behind = scale.y > 0.0 && farther.a >= 0.0 ? behind : 0.0;
-    float total = sum.coverage + behind;
+    vec4 farther = previous_color(position);
+    behind = scale.x > 0.0 && farther.a >= 0.0 ? behind : 0.0;
+    float total = sum.coverage.x + behind;
     pixel = total > 0.0 ? (sum.color + farther * behind) / total : vec4(0.0, 0.0, 0.0, -1.0);
   }
   pixel = min(pixel, MAX_LIGHT);

@@ -1,50 +1,71 @@
-// Resolves the out-of-focus samples of a pixel: the opaque ones, or with VARIANT 1 the blended ones.
-// The fields are the root of the coverage, the radius, the root of the share of the colour that is
-// blurred, and whether the samples differ so much that the composite must read them again.
-#include "post/dof_samples"
+// Resolves a pixel to one surface with one circle of confusion: the nearest opaque surface or, with
+// VARIANT 1, all that is blended over it. The fields are:
+// - the root of the coverage that is blurred;
+// - the radius;
+// - the root of the factor that gives the colour that is blurred;
+// - the factor that gives the colour that is sharp.
+#include "post/composite"
+#include "post/dof_texel"
+
+// Samples whose radii differ by less than this, in pixels, count as one surface.
+const float SAME_SURFACE = 4.0;
+
+uniform SCREEN_SAMPLER opaque_depths, blended_distances;
+uniform vec4 lens; // the radius is x - y / distance
 
 layout(location = 0) out vec4 pixel;
 
-struct Sum {
-  vec4 color;
-  float share, coverage;
-  vec2 radii;
-};
+// The background is infinitely far away.
+float inverse_distance(ivec2 at, int i) {
+  float depth = texelFetch(opaque_depths, at, i).r;
+  return depth < 1.0 ? mix(1.0 / frame.near, 1.0 / frame.far, depth) : 0.0;
+}
 
-void add(inout Sum sum, Fragment fragment, float share, vec2 radii) {
-  sum.color += fragment.color * share;
-  sum.share += share;
-  sum.coverage += fragment.coverage * share;
-  sum.radii += radii * share;
+// Half resolution alone blurs as much as a radius of 2 pixels. A smaller circle gets about the same
+// variance from a mix of that and the sharp image.
+vec4 pack_surface(vec4 color, float weight, float opacity, float radius) {
+  radius = clamp(radius, -MAX_RADIUS, MAX_RADIUS);
+  float share = (radius * radius - 0.35) / 3.65;
+  float blurred = share < 0.01 ? 0.0 : weight * min(share, 1.0);
+  return pack_texel(to_linear_light(color), vec4(sqrt(blurred * opacity), encode_radius(radius),
+                                                 sqrt(blurred), weight - blurred));
+}
+
+// Samples that are far behind the nearest are left out, and the blurred background takes their
+// place. So an edge stays anti-aliased, and holds no trace of the sharp background.
+vec4 opaque_surface(ivec2 at) {
+  float radii[SAMPLES], nearest = MAX_RADIUS, hidden = 0.0;
+  for (int i = 0; i < SAMPLES; i++) {
+    radii[i] = min(lens.x - lens.y * inverse_distance(at, i), MAX_RADIUS);
+    nearest = min(nearest, radii[i]);
+  }
+  float farthest = nearest > 2.0 ? MAX_RADIUS : nearest + max(SAME_SURFACE, -0.5 * nearest);
+  vec4 sum = vec4(0.0);
+  float count = 0.0;
+  for (int i = 0; i < SAMPLES; i++) {
+    vec4 color = opaque_sample(at, i);
+    float weight = step(radii[i], farthest);
+    sum += vec4(color.rgb, 1.0) * (color.a * weight);
+    count += weight;
+    hidden += BLENDED ? clamp(texelFetch(blended_colors, at, i).a, 0.0, 1.0) : 0.0;
+  }
+  // A host's own surface has depth but no colour here, so it cannot be spread over what it hides.
+  return pack_surface(sum / count, count / float(SAMPLES) * (1.0 - hidden / float(SAMPLES)), 1.0,
+                      sum.a > 0.0 ? nearest : max(nearest, 0.0));
+}
+
+// A blended surface that has written its depth has no entry in `blended_distances`.
+vec4 blended_surface(ivec2 at) {
+  vec4 color = vec4(0.0);
+  vec2 sums = vec2(inverse_distance(at, 0), 1.0) * 1e-12;
+  for (int i = 0; i < SAMPLES; i++) {
+    color += limit_light(texelFetch(blended_colors, at, i)) / float(SAMPLES);
+    sums += limit_light(texelFetch(blended_distances, at, i)).xy;
+  }
+  return pack_surface(color, 1.0, min(color.a, 1.0), lens.x - lens.y * sums.x / sums.y);
 }
 
 void main() {
   ivec2 at = ivec2(gl_FragCoord.xy);
-  Sum near = Sum(vec4(0.0), 0.0, 0.0, vec2(0.0)), far = near;
-  vec4 mean = vec4(0.0);
-  float least = 1.0, most = -1.0; // shares, negative in front of the focus
-  bool has_blended = false;
-  for (int i = 0; i < SAMPLES; i++) {
-    Fragment fragment = VARIANT == 1 ? blended_fragment(at, i) : opaque_fragment(at, i);
-    float share = blurred_share(fragment.radius);
-    float signed_share = fragment.radius < 0.0 ? -share : share;
-    vec2 radii = weigh_radius(fragment.radius, fragment.color, fragment.coverage);
-    add(near, fragment, max(-signed_share, 0.0) * fragment.visibility, radii);
-    add(far, fragment, max(signed_share, 0.0) * fragment.visibility, radii);
-    mean += fragment.color / float(SAMPLES);
-    least = min(least, signed_share);
-    most = max(most, signed_share);
-    has_blended = has_blended || (BLENDED && texelFetch(blended_colors, at, i) != vec4(0.0));
-  }
-  bool is_mixed = VARIANT == 1 || most - least > 0.1 || has_blended;
-  // A pixel has one radius. If it has samples on both sides of the focus, the others count as hidden.
-  bool is_near = near.radii.x > 0.0 && (least < -0.5 || far.radii.x == 0.0);
-  Sum sum = far;
-  if (is_near) {
-    sum = near;
-  }
-  vec4 color = is_mixed && sum.share > 0.0 ? sum.color / sum.share : mean;
-  float radius = mean_radius(sum.radii) * (is_near ? -1.0 : 1.0);
-  vec2 roots = sqrt(vec2(sum.coverage, sum.share) / float(SAMPLES));
-  pixel = pack_texel(color, vec4(roots.x, encode_radius(radius), roots.y, is_mixed));
+  pixel = VARIANT == 1 ? blended_surface(at) : opaque_surface(at);
 }

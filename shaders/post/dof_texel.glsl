@@ -1,9 +1,10 @@
-// The texels that the depth of field passes exchange. Each is a colour and four numbers from 0 to 1,
-// which take the low 12 bits of its 32-bit floats, so that one fetch gets everything.
+// The texels that the depth of field passes exchange. Each is a colour and four numbers from 0 to
+// 1, which take the low 12 bits of its 32-bit floats, so that one fetch gets everything.
 #include "include/common"
 
 const float FIELD_STEPS = 4095.0;
 const float MAX_RADIUS = 512.0; // in pixels
+const float MAX_KERNEL = 16.0;  // the radius of a disc in a layer's texels
 
 struct Texel {
   vec4 color, fields;
@@ -41,14 +42,5 @@ vec2 decode_offset(float field) {
   return vec2(steps & 63, steps >> 6) * (1.0 / 62.0) - 0.5;
 }
 
-// A mean of radii. Bright light keeps its own circle, and so does the sharper of two surfaces, which
-// would otherwise get a halo.
-vec2 weigh_radius(float radius, vec4 color, float coverage) {
-  float inverse = 1.0 / max(abs(radius), 1.0);
-  float weight = (0.25 * coverage + max(max3(color.rgb) - 1e-9, 0.0)) * inverse * inverse;
-  return vec2(weight, weight * inverse);
-}
-
-float mean_radius(vec2 sums) {
-  return sums.x / max(sums.y, 1e-30);
-}
+// A disc has an edge one texel wide. This is the sum of its weights.
+#define DISC_AREA(radius) (3.14159265 * ((radius) * (radius) + 1.0 / 12.0))

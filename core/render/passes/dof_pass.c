@@ -8,8 +8,9 @@
 #include "render/passes/pass.h"
 
 enum { TILE = 8 }; // as in post/dof_layer
-enum { FILL_TEXEL = 4, FILL_LEVELS = 7 };
-enum { FILL_START, FILL_PULL, FILL_PUSH };
+enum { FILL_LEVELS = 7 };
+enum { FILL_START, FILL_PULL, FILL_PUSH };  // variants of post/dof_fill
+enum { FROM_PIXELS = 8, MAKES_LAYER = 16 }; // in the variants of post/dof_reduce
 typedef enum Side { NEAR = -1, FAR = 1 } Side;
 
 static const struct {
@@ -19,7 +20,7 @@ static const struct {
 enum { LAYER_COUNT = LEPIDA_COUNT(LAYERS) };
 
 // A layer fades into the next over this fraction of the radius, either way.
-static const float OVERLAP = 0.08F;
+static const float OVERLAP = 0.03F;
 // Averaging into texels and bilinear filtering blur as a disc with this squared radius, in texels.
 static const float RESAMPLING = 0.9F;
 static const float NO_LEAST = 0.25F, NO_GREATEST = 1e6F;
@@ -48,24 +49,30 @@ static LepidaGpuTexture record(const Recorder *r, LepidaScreenDraw draw) {
   return draw.output.color;
 }
 
-// Starts a draw whose shader includes post/dof_samples.
-static LepidaScreenDraw from_samples(const Recorder *r, const char *shader,
-                                     LepidaGpuFormat format) {
+static LepidaGpuTexture split(const Recorder *r, bool is_blended) {
   const LepidaDefocus *defocus = &r->frame->defocus;
-  LepidaScreenDraw draw = {
-      shader, image(r, 1, format),
+  const LepidaScreenDraw draw = {
+      "post/dof_split.frag", image(r, 1, LEPIDA_GPU_RGBA32F),
       .inputs = {{"opaque_colors", r->target->opaque.color},
                  {"opaque_depths", r->target->opaque.depth},
                  {"blended_colors", r->target->blended.color},
                  {"blended_distances", r->target->blended_distances.color}},
-      .uniforms = {{"lens", {{defocus->scale * defocus->inverse_focus, defocus->scale}}}}};
-  return draw;
+      .uniforms = {{"lens", {{defocus->scale * defocus->inverse_focus, defocus->scale}}}},
+      .variant = is_blended};
+  return record(r, draw);
 }
 
-static LepidaGpuTexture split(const Recorder *r, bool is_blended) {
-  LepidaScreenDraw draw = from_samples(r, "post/dof_split.frag", LEPIDA_GPU_RGBA32F);
-  draw.variant = is_blended;
-  return record(r, draw);
+static float kernel_radius(float pixels, int texel) {
+  const float radius = pixels / (float)texel;
+  return sqrtf(fmaxf(radius * radius - RESAMPLING, 0.25F));
+}
+
+// Returns four radii that span those of a layer's discs, in its texels.
+static vec4s kernels_of(int layer) {
+  const int texel = LAYERS[layer].texel;
+  const float low = kernel_radius(layer > 0 ? LAYERS[layer - 1].radius * (1 - OVERLAP) : 0, texel);
+  const float high = kernel_radius(LAYERS[layer].radius * (1 + OVERLAP), texel);
+  return (vec4s){{low, glm_lerp(low, high, 0.4F), glm_lerp(low, high, 0.75F), high}};
 }
 
 // An image that holds light to be sorted into layers.
@@ -74,33 +81,29 @@ typedef struct Source {
   int texel;
 } Source;
 
-static Source reduce(const Recorder *r, Side side, Source source, int texel, float least,
-                     float greatest) {
+// Takes the light from `least` to `greatest` to the resolution of a layer.
+static Source reduce(const Recorder *r, Side side, Source source, int layer, float least,
+                     float greatest, int flags) {
+  const int texel = LAYERS[layer].texel;
+  const float slope = 1 / (2 * OVERLAP);
   const LepidaScreenDraw draw = {
       "post/dof_reduce.frag", image(r, texel, LEPIDA_GPU_RGBA32F),
       .inputs = {{"source", source.texture}, {"blended_source", r->blended_pixels}},
-      .uniforms = {{"range", {{least, greatest, (float)side, OVERLAP}}},
-                   {"scale", {{(float)texel / (float)source.texel}}}},
-      .variant = source.texel == 1};
+      .uniforms = {{"ramps", {{slope / least, 0.5F - slope, slope / greatest, 0.5F - slope}}},
+                   {"kernels", kernels_of(layer)},
+                   {"scale", {{1 / (float)texel, (float)side, RESAMPLING}}}},
+      .variant = texel / source.texel | (source.texel == 1 ? FROM_PIXELS : 0) | flags};
   return (Source){record(r, draw), texel};
-}
-
-static float kernel_radius(float pixels, int texel) {
-  const float radius = pixels / (float)texel;
-  return sqrtf(fmaxf(radius * radius - RESAMPLING, 0.25F));
 }
 
 static LepidaGpuTexture gather(const Recorder *r, Side side, const Layers *layers, int index,
                                bool is_last) {
   const int texel = LAYERS[index].texel;
-  const float low = kernel_radius(index ? LAYERS[index - 1].radius * (1 - OVERLAP) : 0, texel);
-  const float high = kernel_radius(LAYERS[index].radius * (1 + OVERLAP), texel);
-  const float step = (high - low) / 3;
   const float to_previous = is_last ? 0 : (float)texel / (float)LAYERS[index + 1].texel;
-  LepidaScreenDraw draw = {"post/dof_tiles.frag", image(r, texel * TILE, LEPIDA_GPU_RGBA16F),
-                           .inputs = {{"layer", layers->sources[index]}},
-                           .uniforms = {{"kernels", {{low, low + step, high - step, high}}},
-                                        {"scale", {{1 / (float)texel, to_previous, RESAMPLING}}}}};
+  LepidaScreenDraw draw = {
+      "post/dof_tiles.frag", image(r, texel * TILE, LEPIDA_GPU_RGBA16F),
+      .inputs = {{"layer", layers->sources[index]}},
+      .uniforms = {{"kernels", kernels_of(index)}, {"scale", {{to_previous}}}}};
   const LepidaGpuTexture tiles = record(r, draw);
   draw.shader = "post/dof_gather.frag";
   draw.output = image(r, texel, LEPIDA_GPU_RGBA16F);
@@ -121,11 +124,11 @@ static Layers blur_side(const Recorder *r, Side side, float largest_radius) {
   for (int i = 0; i < count; i++) {
     float least = i > 0 ? LAYERS[i - 1].radius : NO_LEAST;
     if (i > 0 && LAYERS[i].texel > rest.texel) {
-      rest = reduce(r, side, rest, LAYERS[i].texel, least, NO_GREATEST);
+      rest = reduce(r, side, rest, i, least, NO_GREATEST, 0);
       least = NO_LEAST;
     }
     const float greatest = i + 1 < count ? LAYERS[i].radius : NO_GREATEST;
-    layers.sources[i] = reduce(r, side, rest, LAYERS[i].texel, least, greatest).texture;
+    layers.sources[i] = reduce(r, side, rest, i, least, greatest, MAKES_LAYER).texture;
   }
   for (int i = count; i-- > 0;) {
     layers.results[i] = gather(r, side, &layers, i, i + 1 == count);
@@ -134,19 +137,20 @@ static Layers blur_side(const Recorder *r, Side side, float largest_radius) {
 }
 
 static LepidaGpuTexture fill_step(const Recorder *r, int step, int level, LepidaGpuTexture source,
-                                  LepidaGpuTexture other) {
-  return record(r,
-                (LepidaScreenDraw){
-                    "post/dof_fill.frag", image(r, FILL_TEXEL << level, LEPIDA_GPU_RGBA32F),
-                    .inputs = {{"source", source}, {step == FILL_START ? "far" : "coarser", other}},
-                    .variant = step});
+                                  LepidaGpuTexture coarser) {
+  return record(r, (LepidaScreenDraw){
+                       "post/dof_fill.frag", image(r, LAYERS[1].texel << level, LEPIDA_GPU_RGBA32F),
+                       .inputs = {{"source", source}, {"coarser", coarser}}, .variant = step});
 }
 
-// `far` is the blurred background, with texels of FILL_TEXEL.
-static LepidaGpuTexture fill(const Recorder *r, LepidaGpuTexture far) {
-  LepidaGpuTexture levels[FILL_LEVELS] = {fill_step(r, FILL_START, 0, r->pixels, far)};
+static LepidaGpuTexture fill(const Recorder *r, const Layers *far, const Layers *near) {
+  const LepidaScreenDraw start = {
+      "post/dof_fill.frag", image(r, LAYERS[1].texel, LEPIDA_GPU_RGBA32F),
+      .inputs = {{"source", r->pixels}, {"far", far->results[1]}, {"near_layer", near->sources[1]}},
+      .variant = FILL_START};
+  LepidaGpuTexture levels[FILL_LEVELS] = {record(r, start)};
   for (int i = 1; i < FILL_LEVELS; i++) {
-    levels[i] = fill_step(r, FILL_PULL, i, levels[i - 1], far);
+    levels[i] = fill_step(r, FILL_PULL, i, levels[i - 1], levels[i - 1]);
   }
   for (int i = FILL_LEVELS - 1; i-- > 0;) {
     levels[i] = fill_step(r, FILL_PUSH, i, levels[i], levels[i + 1]);
@@ -163,20 +167,20 @@ static void record_dof(const LepidaPassContext *context, LepidaScreen *screen) {
   const float at_infinity = defocus->scale * defocus->inverse_focus;
   const Layers far = blur_side(&r, FAR, at_infinity);
   const Layers near = blur_side(&r, NEAR, defocus->scale / frame->camera.near - at_infinity);
-  const LepidaGpuTexture hidden = fill(&r, far.results[1]);
+  const LepidaGpuTexture hidden = fill(&r, &far, &near);
   const LepidaGpuFramebuffer background = image(&r, LAYERS[0].texel, LEPIDA_GPU_RGBA16F);
   record(&r, (LepidaScreenDraw){"post/dof_background.frag", background,
                                 .inputs = {{"far", far.results[0]},
                                            {"far_layer", far.sources[0]},
                                            {"near_layer", near.sources[0]},
                                            {"fill", hidden}}});
-  LepidaScreenDraw draw = from_samples(&r, "post/dof_composite.frag", LEPIDA_GPU_RGBA16F);
-  draw.inputs[4] = (LepidaScreenInput){"pixels", r.pixels};
-  draw.inputs[5] = (LepidaScreenInput){"background", background.color};
-  draw.inputs[6] = (LepidaScreenInput){"foreground", near.results[0]};
-  draw.uniforms[1].name = "scale";
-  draw.uniforms[1].value =
-      (vec4s){{0.5F / (float)background.width, 0.5F / (float)background.height}};
+  const LepidaScreenDraw draw = {
+      "post/dof_composite.frag", image(&r, 1, LEPIDA_GPU_RGBA16F),
+      .inputs = {{"pixels", r.pixels},
+                 {"blended_pixels", r.blended_pixels},
+                 {"background", background.color},
+                 {"foreground", near.results[0]}},
+      .uniforms = {{"scale", {{0.5F / (float)background.width, 0.5F / (float)background.height}}}}};
   screen->light = record(&r, draw);
 }
 

@@ -9,7 +9,7 @@ static const float DEFAULT_FOCUS = 10;
 static const float MAX_MAGNIFICATION = 5;
 static const double GOLDEN_FRACTION = 0.6180339887498949;
 // The discs of n samples, each with a radius of this over sqrt(n), overlap enough to leave no gaps.
-static const float GAP_RADIUS = 1.35F;
+static const float GAP_RADIUS = 1.7F;
 
 // Each of these visits the sequence in its own order, so that it is independent of the others and
 // of the time, which rises with the index. The steps are those of Roberts's R3 sequence.
