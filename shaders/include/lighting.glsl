@@ -36,11 +36,16 @@ void add_light(inout Receiver at, vec3 to_light, Light light, float scale, float
   }
 }
 
-// `visibility` has the unshadowed fraction of each sun.
-void add_lights(inout Receiver at, vec3 position, vec4 visibility) {
+void add_lights(inout Receiver at, vec3 position, Sunlight sunlight) {
   for (int i = 0; i < SUNS; i++) {
     Light light = Light(frame.suns[i].color.rgb, frame.suns[i].specular.rgb);
-    add_light(at, frame.suns[i].to_light.xyz, light, visibility[i], frame.suns[i].to_light.w);
+    add_light(at, frame.suns[i].to_light.xyz, light, sunlight.direct[i], frame.suns[i].to_light.w);
+    if (LAYERED) {
+      float from_behind = max(-dot(at.normal, frame.suns[i].to_light.xyz), 0.0);
+      vec3 layer = at.material.translucency * clamp(at.material.base, 0.0, 1.0);
+      at.sum.diffuse +=
+          light.diffuse * sunlight.layered[i] * layer * from_behind * at.material.translucency;
+    }
   }
   for (int i = 0; i < POINT_LIGHTS; i++) {
     PointLightUniforms point = frame.point_lights[i];
@@ -74,7 +79,7 @@ Light finish_pbr(Receiver at) {
   return combine_layers(material, at.facing, albedo, irradiance, gloss);
 }
 
-Light sum_lights(Material material, vec3 normal, vec3 position, vec4 visibility) {
+Light sum_lights(Material material, vec3 normal, vec3 position, Sunlight sunlight) {
   const vec3 NONE = vec3(0.0);
   vec3 to_eye = normalize(towards_eye(position));
   float facing = dot(normal, to_eye);
@@ -85,7 +90,7 @@ Light sum_lights(Material material, vec3 normal, vec3 position, vec4 visibility)
     material.roughness = max(material.roughness, MIN_ROUGHNESS);
   }
   Receiver at = Receiver(material, normal, to_eye, facing, Light(NONE, NONE), Gloss(NONE, NONE));
-  add_lights(at, position, visibility);
+  add_lights(at, position, sunlight);
   if (PBR) {
     return finish_pbr(at);
   }
@@ -100,12 +105,13 @@ Light sum_lights(Material material, vec3 normal, vec3 position, vec4 visibility)
 }
 
 // Shadows fall on the deformed surface, even if it is lit as if it were at rest. They are biased
-// along `plain_normal`, which is the normal without the normal map.
+// along `plain_normal`, which is the normal without the normal map. `instance` is the surface's.
 Light light_at(Material material, vec3 normal, vec3 plain_normal, vec3 position, vec3 rest_position,
-               bool use_pcf) {
+               Instance instance, bool use_pcf) {
   if (UNLIT) {
     return Light(vec3(1.0), vec3(0.0));
   }
-  vec4 visibility = sun_visibility(position, NORMAL_MAP ? plain_normal : normal, use_pcf);
-  return sum_lights(material, normal, LIT_AT_REST ? rest_position : position, visibility);
+  float size = abs(instance.size) * max3(abs(instance.scale));
+  Sunlight sunlight = sunlight_at(position, NORMAL_MAP ? plain_normal : normal, size, use_pcf);
+  return sum_lights(material, normal, LIT_AT_REST ? rest_position : position, sunlight);
 }

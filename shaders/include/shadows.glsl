@@ -1,5 +1,11 @@
 // Samples the suns' cascaded shadow maps.
 #include "include/shadow_filter"
+
+// The map does not know which casters are translucent. Such a surface takes those that are near it
+// for more layers of its own material, like a butterfly's other wing.
+const bool LAYERED = PBR && TRANSLUCENT;
+uniform float mesh_radius; // in world space, for an instance of size 1
+
 #if SOFT_SHADOWS
 #include "include/soft_shadows"
 #endif
@@ -18,30 +24,41 @@ float cascade_fade(float far, float depth) {
   return clamp(5.0 * depth / far - 4.0, 0.0, 1.0);
 }
 
-// Returns the fraction of each sun's light that one map blocks.
-vec4 occlusion(int i, vec3 position, vec3 normal, bool use_pcf) {
-  ShadowUniforms shadow = frame.shadows[i];
-  int sun = CASCADES ? int(shadow.sun) : i;
-  float depth = dot(frame.eye - position, frame.backward);
-  float weight =
-      CASCADES ? cascade_fade(shadow.near, depth) - cascade_fade(shadow.far, depth) : 1.0;
-  if (weight > 0.0) {
-    vec4 to_light = shadow.to_light;
-    vec3 coordinate = shadow_coordinate(i, to_light.xyz, position, normal);
+// Returns the fraction of a sun's light that passes one map, and in y, the fraction that would
+// without the casters within `layer_distance`.
+vec2 map_visibility(int i, vec3 position, vec3 normal, float layer_distance, bool use_pcf) {
+  vec4 to_light = frame.shadows[i].to_light;
+  vec3 coordinate = shadow_coordinate(i, to_light.xyz, position, normal);
+  float layer_depth = -(mat3(frame.shadows[i].world_to_map) * to_light.xyz).z * layer_distance;
 #if SOFT_SHADOWS
-    weight *= 1.0 - soft_shadow(i, coordinate, normal, to_light.w, use_pcf);
+  return soft_shadow(i, coordinate, normal, to_light.w, layer_depth, use_pcf);
 #else
-    weight *= 1.0 - hard_shadow(i, coordinate, use_pcf);
+  float lit = hard_shadow(i, coordinate, use_pcf);
+  float beyond = LAYERED ? hard_shadow(i, coordinate - vec3(0.0, 0.0, layer_depth), false) : 0.0;
+  return vec2(lit, mix(lit, 1.0, beyond));
 #endif
-  }
-  return vec4(equal(ivec4(0, 1, 2, 3), ivec4(sun))) * weight;
 }
 
-// Returns the fraction of each sun's light that reaches a point. Small particles take fewer taps.
-vec4 sun_visibility(vec3 position, vec3 normal, bool use_pcf) {
-  vec4 visibility = vec4(1.0);
+// The fractions of each sun's light that reach a point.
+struct Sunlight {
+  vec4 direct;
+  vec4 layered; // through another layer of its own material
+};
+
+// `size` is that of the point's instance. Small particles take fewer taps.
+Sunlight sunlight_at(vec3 position, vec3 normal, float size, bool use_pcf) {
+  Sunlight light = Sunlight(vec4(1.0), vec4(0.0));
+  float depth = dot(frame.eye - position, frame.backward);
   for (int i = 0; i < SHADOW_MAPS; i++) {
-    visibility -= occlusion(i, position, normal, use_pcf);
+    ShadowUniforms shadow = frame.shadows[i];
+    float weight =
+        CASCADES ? cascade_fade(shadow.near, depth) - cascade_fade(shadow.far, depth) : 1.0;
+    if (weight > 0.0) {
+      vec2 lit = map_visibility(i, position, normal, mesh_radius * size, use_pcf);
+      vec4 of_sun = vec4(equal(ivec4(0, 1, 2, 3), ivec4(CASCADES ? int(shadow.sun) : i)));
+      light.direct -= of_sun * (weight * (1.0 - lit.x));
+      light.layered += LAYERED ? of_sun * (weight * (lit.y - lit.x)) : vec4(0.0);
+    }
   }
-  return visibility;
+  return light;
 }

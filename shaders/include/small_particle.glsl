@@ -29,7 +29,7 @@ vec4 patch_mean(SmallPatch part, int kind) {
 // The share of the last patch's reflected light that ambient occlusion can remove.
 vec3 patch_ambient_share;
 
-Light light_small_patch(SmallPatch part) {
+Light light_small_patch(SmallPatch part, Instance instance) {
   vec4 color = PBR && (TEXTURED || NORMAL_MAP) && !is_body() ? patch_mean(part, PATCH_COLOR)
                                                : vec4(1.0, 1.0, 1.0, 0.0);
   color *= color;
@@ -44,7 +44,7 @@ Light light_small_patch(SmallPatch part) {
   }
   float side = FLIP_BACKS && part.is_back ? -1.0 : 1.0;
   Light light = light_at(material, side * normal, side * part.normal, part.position,
-                         part.rest_position, false);
+                         part.rest_position, instance, false);
   patch_ambient_share = share_of(material.base * ambient_part.diffuse + ambient_part.specular,
                                  material.base * light.diffuse + light.specular);
   return light;

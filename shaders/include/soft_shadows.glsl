@@ -1,11 +1,17 @@
 // Percentage-closer soft shadows (PCSS): Fernando, "Percentage-Closer Soft Shadows", 2005. The
 // blocker search reads a pyramid of least depths, as in Guennebaud, Barthe and Paulin, "Real-time
 // Soft Shadow Mapping by Backprojection", 2006, so it misses no thin caster.
+//
+// llvmpipe runs both sides of an `if`, and a loop's body once more if its test comes first. The
+// loops therefore test last, and one loop serves for sharp and for soft edges.
 #include "include/shadow_filter"
 #include "include/shadow_pyramid"
 
 // A disc of this radius, in texels, blurs as much as `pcf` does.
 const float PCF_RADIUS = 1.4;
+
+// Under a narrow sun, the highest caster in a cell is about as far away as the others in it.
+const bool WIDE_SUN = SOFT_SHADOWS > 1;
 
 // A point in a shadow map. A radius is counted in the shorter side of the map's texels.
 struct MapPoint {
@@ -24,9 +30,10 @@ MapPoint make_receiver(int map, vec3 coordinate, vec3 normal, float tangent) {
   vec2 size = vec2(textureSize(shadow_maps, 0).xy), ground = ground_slope(map);
   vec3 scale = map_scale(map);
   vec2 texels = scale.xy * size;
-  float density = max(texels.x, texels.y), spread = tangent * density / scale.z;
+  float density = max(texels.x, texels.y), spread = max(tangent, 1e-6) * density / scale.z;
   vec3 depth = vec3(plane_slope(map, normal, 0.01) / size, coordinate.z);
-  float max_radius = min(frame.shadows[map].max_penumbra * density, coordinate.z * spread);
+  float max_radius =
+      max(min(frame.shadows[map].max_penumbra * density, coordinate.z * spread), PCF_RADIUS);
   return MapPoint(map, coordinate.xy * size, depth,
                   depth - vec3(ground / size, dot(ground, coordinate.xy)), texels / density, spread,
                   max_radius, 0.3 * scale.z / density);
@@ -70,14 +77,15 @@ struct Penumbras {
   float closest; // of the caster that is closest to the receiver in the map
   float widest;
   float hidden; // the widest that the receiver's own slope may have hidden
+  bool is_close; // something within a few texels may be above the receiver
 };
 
 // Searches ever larger cells. Each pixel shifts them by `jitter`, so that their edges do not show.
 Penumbras search_pyramid(MapPoint receiver, vec2 jitter) {
-  Penumbras found = Penumbras(0.0, 0.0, 0.0);
+  Penumbras found = Penumbras(0.0, 0.0, 0.0, false);
   float size = PYRAMID_CELL, searched = 0.0;
   int cells = textureSize(shadow_pyramid, 0).x / 2;
-  for (; cells > 0 && searched < receiver.max_radius; cells /= 2) {
+  do {
     float border = size - PYRAMID_CELL;
     vec2 texel = receiver.texel + 0.4 * border * jitter;
     vec2 penumbra = penumbra_in_cell(receiver, texel, cells, size, size);
@@ -85,9 +93,11 @@ Penumbras search_pyramid(MapPoint receiver, vec2 jitter) {
     found.closest = found.closest > 0.0 ? found.closest : radius * penumbra.y;
     found.widest = max(found.widest, radius * penumbra.y);
     found.hidden = max(found.hidden, radius);
+    found.is_close = found.is_close || (searched == 0.0 && penumbra.x > 0.0);
     searched = 0.8 * border;
     size *= 2.0;
-  }
+    cells /= 2;
+  } while (cells > 0 && searched < receiver.max_radius);
   return found;
 }
 
@@ -109,47 +119,58 @@ float mean_penumbra(MapPoint receiver, float radius, float least, float fallback
 
 // Returns the fraction of a disc round the receiver that is lit. If `least` is above 0, only the
 // casters count whose penumbras are wider than that, and about wide enough to reach the receiver.
+// The taps of the smallest disc form a fixed square, so a sharp edge has no noise.
 float filter_disc(MapPoint receiver, float radius, float least, float taps, vec3 start) {
-  vec2 texel_to_uv = 1.0 / vec2(textureSize(shadow_maps, 0).xy), direction = start.xy;
-  float depth_per_radius = 1.0 / max(receiver.spread, 1e-9), lit = 0.0;
+  bool is_sharp = radius <= PCF_RADIUS;
+  mat2 turn = is_sharp ? mat2(0.0, 1.0, -1.0, 0.0) : GOLDEN_TURN;
+  vec2 direction = is_sharp ? vec2(sqrt(0.5)) : start.xy;
+  float square = is_sharp ? min(taps - 1.0, 1.0) : radius * radius * start.z / taps;
+  float growth = is_sharp ? 0.0 : radius * radius / taps;
+  vec2 texel_to_uv = 1.0 / vec2(textureSize(shadow_maps, 0).xy);
+  float depth_per_radius = 1.0 / receiver.spread, lit = 0.0, done = 0.0;
   // A steep receiver's plane must not pass above the caster.
-  float highest = receiver.depth.z - 0.8 * radius * depth_per_radius;
-  for (float i = 0.0; i < taps; i++) {
-    float reach = radius * sqrt((i + start.z) / taps);
-    vec2 offset = direction * reach * receiver.aspect;
+  float highest = receiver.depth.z - 0.8 * max(radius, PCF_RADIUS) * depth_per_radius;
+  do {
+    float reach = sqrt(square + done * growth);
+    vec2 offset = direction * reach * (is_sharp ? vec2(1.0) : receiver.aspect);
     float depth = max(surface_depth(receiver, receiver.depth, offset, reach), highest);
     float ignored = least > 0.0 ? max(least, 0.7 * reach) * depth_per_radius : 0.0;
     depth = clamp(min(depth, receiver.depth.z - ignored), 0.0, 1.0);
     lit += tap(receiver.map, (receiver.texel + offset) * texel_to_uv, depth);
-    direction = GOLDEN_TURN * direction;
-  }
+    direction = turn * direction;
+  } while (++done < taps);
   return lit / taps;
 }
 
 float tap_count(float radius, bool use_pcf) {
-  return use_pcf ? clamp(ceil(2.0 * radius), 8.0, 48.0) : clamp(ceil(radius), 4.0, 12.0);
+  return use_pcf ? clamp(ceil(1.5 * radius), 6.0, 48.0) : clamp(ceil(0.75 * radius), 3.0, 12.0);
 }
 
-// Returns the fraction of a sun's disc that is visible. `tangent` is that of its angular radius.
-// Casters that are much higher than the closest one have a filter of their own, so that a sharp
-// shadow can lie in a soft one.
-float soft_shadow(int map, vec3 coordinate, vec3 normal, float tangent, bool use_pcf) {
+// Returns the fraction of a sun's disc that is visible, and in y, the fraction that would be without
+// the casters within `layer_depth`. `tangent` is that of the sun's angular radius. Casters that are
+// much higher than the closest one have their own filter, so a sharp shadow can lie in a soft one.
+vec2 soft_shadow(int map, vec3 coordinate, vec3 normal, float tangent, float layer_depth,
+                 bool use_pcf) {
   MapPoint receiver = make_receiver(map, coordinate, normal, tangent);
   vec3 start = spiral_start(receiver.texel);
   Penumbras found = search_pyramid(receiver, start.xy * sqrt(start.z));
   float radius = found.closest, searched = radius > 0.0 ? radius : found.hidden;
-  if (use_pcf && searched > 2.0 * PYRAMID_CELL) {
+  if (WIDE_SUN && use_pcf && searched > 2.0 * PYRAMID_CELL) {
     radius = mean_penumbra(receiver, searched, 0.5 * radius, radius, start);
   }
-  float lit;
-  if (radius > PCF_RADIUS) {
-    lit = filter_disc(receiver, radius, 0.0, tap_count(radius, use_pcf), start);
-  } else {
-    lit = hard_shadow(map, coordinate, use_pcf);
+  float sharp_taps = use_pcf && found.is_close ? 4.0 : 1.0;
+  float taps = radius > PCF_RADIUS ? tap_count(radius, use_pcf) : sharp_taps;
+  vec2 lit = vec2(filter_disc(receiver, radius, 0.0, taps, start));
+  if (LAYERED) {
+    float sharp = hard_shadow(map, coordinate - vec3(0.0, 0.0, layer_depth), false);
+    float soft = 1.0 - smoothstep(0.8, 1.2, radius / max(layer_depth * receiver.spread, 1e-9));
+    lit.y = mix(lit.x, 1.0, radius > PCF_RADIUS ? soft : sharp);
   }
   float least = 2.0 * max(radius, PCF_RADIUS);
-  if (lit > 0.0 && found.widest > least) {
-    lit *= filter_disc(receiver, found.widest, least, tap_count(found.widest, use_pcf), start);
+  if (lit.y > 0.0 && found.widest > least) {
+    taps = tap_count(0.5 * found.widest, use_pcf);
+    float higher = filter_disc(receiver, found.widest, least, taps, start);
+    lit *= vec2(higher, found.widest < layer_depth * receiver.spread ? 1.0 : higher);
   }
   return lit;
 }

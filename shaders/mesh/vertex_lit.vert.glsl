@@ -33,7 +33,7 @@ void main() {
   part.uv = surface_uv;
   part.uv_extent = span * max(length(slopes.xy), length(slopes.zw));
   part.layer = layer_of_side(surface_layer_and_frame.x, part.is_back);
-  Light light = light_small_patch(part);
+  Light light = light_small_patch(part, instance);
   surface_tint.rgb *= light.diffuse;
   vertex_specular = light.specular;
   vertex_ambient_share = patch_ambient_share;

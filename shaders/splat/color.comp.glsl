@@ -31,7 +31,7 @@ void shade_patch(inout Shading shading, Patch part, Instance instance, mat3 worl
   small.uv = part.uv[0];
   small.uv_extent = max(extent.x, extent.y);
   small.layer = shading.layer;
-  Light light = light_small_patch(small);
+  Light light = light_small_patch(small, instance);
   unreflected = EMISSIVE ? material_emissive : vec3(0.0);
   light.specular += unreflected;
   if (FOG) {

@@ -96,6 +96,8 @@ void lepida_bind_material(const LepidaFrame *frame, int view, const LepidaDrawIt
   lepida_gpu_set_matrices(program->node_transform, 4, 4, 1, renderable->transform.raw[0]);
   lepida_gpu_set_matrices(program->node_normal_transform, 3, 3, 1, normal_matrix.raw[0]);
   lepida_gpu_set_float(program->normal_epsilon, lepida_mesh_normal_epsilon(renderable->mesh));
+  lepida_gpu_set_float(program->mesh_radius, lepida_box_radius(renderable->mesh->bounds) *
+                                                 lepida_transform_max_scale(renderable->transform));
   lepida_gpu_set_floats(program->wing_axes, 4, 3, (const float *)&renderable->mesh->wing_axes);
   set_number(program->edge_length, renderable->node, LEPIDA_OBJECT_EDGE_LENGTH, renderable->time);
   bind_surface(renderable->material, renderable->time, program, &frame->lighting);

@@ -5,7 +5,7 @@
 enum { REDUCE_MAPS, REDUCE_LEVEL, COPY_LEVEL }; // the shader's variants
 
 static bool has_soft_shadows(const LepidaPassContext *context) {
-  return lepida_shadows_are_soft(&context->frame->lighting);
+  return lepida_shadow_softness(&context->frame->lighting) != LEPIDA_SHADOWS_HARD;
 }
 
 // Records the level of `cells` cells a side.

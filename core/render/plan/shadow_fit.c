@@ -156,10 +156,14 @@ LepidaView lepida_shadow_fit(const LepidaShadowBounds *bounds, const LepidaView 
   return view;
 }
 
-bool lepida_shadows_are_soft(const LepidaLighting *lighting) {
-  bool are_soft = false;
-  for (int sun = 0; sun < lighting->shadowing_suns; sun++) {
-    are_soft |= lighting->uniforms.suns[sun].to_light.w > 0;
+LepidaShadowSoftness lepida_shadow_softness(const LepidaLighting *lighting) {
+  const float narrow = 0.045F; // just over 5 degrees across
+  float tangent = 0;
+  for (int map = 0; map < lighting->shadow_count; map++) {
+    tangent = fmaxf(tangent, lighting->uniforms.shadows[map].to_light.w);
   }
-  return are_soft;
+  if (tangent == 0) {
+    return LEPIDA_SHADOWS_HARD;
+  }
+  return tangent > narrow ? LEPIDA_SHADOWS_WIDE_SUN : LEPIDA_SHADOWS_NARROW_SUN;
 }

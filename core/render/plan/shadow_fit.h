@@ -18,5 +18,12 @@ typedef struct LepidaShadowBounds {
 LepidaView lepida_shadow_fit(const LepidaShadowBounds *bounds, const LepidaView *camera,
                              vec4s to_sun, int size, float *max_penumbra);
 
-// Returns whether a sun that casts shadows has an angle.
-bool lepida_shadows_are_soft(const LepidaLighting *lighting);
+// The values of the shader feature SOFT_SHADOWS.
+typedef enum LepidaShadowSoftness {
+  LEPIDA_SHADOWS_HARD,
+  LEPIDA_SHADOWS_NARROW_SUN,
+  LEPIDA_SHADOWS_WIDE_SUN,
+} LepidaShadowSoftness;
+
+// Returns what the widest sun of the fitted maps needs.
+LepidaShadowSoftness lepida_shadow_softness(const LepidaLighting *lighting);

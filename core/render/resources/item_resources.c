@@ -102,7 +102,7 @@ static LepidaFeatures color_features(const LepidaFrame *frame, const LepidaDrawI
     features.SUNS = lighting->sun_count;
     features.POINT_LIGHTS = lighting->point_light_count;
     features.SHADOW_MAPS = receives ? lighting->shadow_count : 0;
-    features.SOFT_SHADOWS = receives && lepida_shadows_are_soft(lighting);
+    features.SOFT_SHADOWS = receives ? lepida_shadow_softness(lighting) : LEPIDA_SHADOWS_HARD;
     features.CASCADES = lighting->has_cascades;
   }
   return features;

@@ -34,7 +34,7 @@ typedef struct LepidaShaders {
 // The uniforms outside the frame's block, by their names in the GLSL.
 // clang-format off
 #define LEPIDA_UNIFORMS(X)                                                                         \
-  X(view_projection) X(node_transform) X(node_normal_transform) X(normal_epsilon)                  \
+  X(view_projection) X(node_transform) X(node_normal_transform) X(normal_epsilon) X(mesh_radius)   \
   X(first_instance) X(instance_count) X(copies) X(edge_length) X(lod_color)                        \
   X(material_color) X(material_ambient) X(material_specular) X(shininess) X(translucency)          \
   X(material_factors) X(normal_scale) X(film_ior_and_thickness)                                    \
