@@ -227,7 +227,7 @@ static const LepidaMarking UPPER_FOREWING_MARKINGS[] = {
      .paint = {GRADIENT(0xd8dce0c0, 0xa8b0c070, 930, -620, 640), .feather = 6, .speckle = 0.8F},
      KNOTS({906, -690, 4}, {936, -580, 5}, {900, -466, 5}, {856, -350, 5}, {834, -232, 4},
            {826, -112, 4}, {808, 0, 4})},
-    {LEPIDA_MARKING_CRESCENTS, .paint = {.color = 0xe4e0d4ff},
+    {LEPIDA_MARKING_CRESCENTS, .paint = {.color = 0xe4e0d4ff, .inset = -3},
      .splines = SPLINES(ITEMS(FOREWING_FRINGE))},
 };
 
@@ -260,7 +260,7 @@ static const LepidaMarking UPPER_HINDWING_MARKINGS[] = {
     {LEPIDA_MARKING_CRESCENTS, .size_variation = 2,
      .paint = {.color = 0xa83c28e0, .feather = 9, .speckle = 0.8F},
      KNOTS({346, 704, 6}, {258, 700, 8}, {180, 662, 7})},
-    {LEPIDA_MARKING_CRESCENTS, .paint = {.color = 0xe4e0d4ff},
+    {LEPIDA_MARKING_CRESCENTS, .paint = {.color = 0xe4e0d4ff, .inset = -3},
      .splines = SPLINES(ITEMS(HINDWING_FRINGE))},
 };
 
@@ -306,7 +306,7 @@ static const LepidaMarking UNDER_FOREWING_MARKINGS[] = {
      .splines = SPLINES(SPLINE({610, -226, 2}, {600, -214, 4}, {608, -202, 2}),
                         SPLINE({682, -430, 2}, {676, -422, 3}, {681, -413, 2}),
                         SPLINE({725, -577, 2}, {721, -572, 3}, {725, -566, 2}))},
-    {LEPIDA_MARKING_CRESCENTS, .paint = {.color = 0xe4e0d4ff},
+    {LEPIDA_MARKING_CRESCENTS, .paint = {.color = 0xe4e0d4ff, .inset = -3},
      .splines = SPLINES(ITEMS(FOREWING_FRINGE))},
 };
 
@@ -348,7 +348,7 @@ static const LepidaMarking UNDER_HINDWING_MARKINGS[] = {
                         SPLINE({484, 419, 2}, {478, 428, 3}, {483, 436, 2}),
                         SPLINE({374, 479, 2}, {364, 492, 4}, {372, 504, 2}),
                         SPLINE({249, 490, 2}, {241, 500, 3}, {247, 509, 2}))},
-    {LEPIDA_MARKING_CRESCENTS, .paint = {.color = 0xe4e0d4ff},
+    {LEPIDA_MARKING_CRESCENTS, .paint = {.color = 0xe4e0d4ff, .inset = -3},
      .splines = SPLINES(ITEMS(HINDWING_FRINGE))},
 };
 

@@ -268,7 +268,7 @@ static const LepidaSpline COSTAL_STREAKS[] = {
 
 static const LepidaPaint UPPER_FOREWING_CELL_FILLS[] = {
     {GRADIENT(0xa83c0eff, 0xc85810ff, 40, -100, 700), .feather = 6, .speckle = 0.5F, .inset = 1},
-    {GRADIENT(0xd25a0eff, 0xee8618ff, 40, -100, 820), .inset = 16, .feather = 44},
+    {GRADIENT(0xd4640cff, 0xee8c16ff, 40, -100, 820), .inset = 16, .feather = 44},
     {GRADIENT(0x5c2410c8, 0xb0400c00, 20, -100, 330), .streaks = 0.3F},
 };
 
@@ -287,7 +287,7 @@ static const LepidaMarking UPPER_FOREWING_MARKINGS[] = {
      .splines = SPLINES(ITEMS(FOREWING_INNER_SPOTS))},
     {LEPIDA_MARKING_DOT_PAIRS, .size_variation = 2, .paint = {.color = IVORY},
      .splines = SPLINES(ITEMS(FOREWING_OUTER_SPOTS))},
-    {LEPIDA_MARKING_CRESCENTS, .paint = {.color = IVORY},
+    {LEPIDA_MARKING_CRESCENTS, .paint = {.color = IVORY, .inset = -1.5F},
      .splines = SPLINES(ITEMS(FOREWING_FRINGE))},
 };
 
@@ -322,7 +322,7 @@ static const LepidaMarking UPPER_HINDWING_MARKINGS[] = {
      .splines = SPLINES(ITEMS(HINDWING_INNER_SPOTS))},
     {LEPIDA_MARKING_DOT_PAIRS, .size_variation = 2, .paint = {.color = IVORY, .inset = 1},
      .splines = SPLINES(ITEMS(HINDWING_OUTER_SPOTS))},
-    {LEPIDA_MARKING_CRESCENTS, .paint = {.color = IVORY},
+    {LEPIDA_MARKING_CRESCENTS, .paint = {.color = IVORY, .inset = -1.5F},
      .splines = SPLINES(ITEMS(HINDWING_FRINGE))},
 };
 
@@ -340,10 +340,11 @@ static const LepidaWing UPPER_HINDWING = {
 
 // The part that shows at rest, the apex, has the buff of the hindwing.
 static const LepidaPaint UNDER_FOREWING_CELL_FILLS[] = {
-    {GRADIENT(0xa8400eff, 0xc86018ff, 40, -100, 700), .feather = 6, .speckle = 0.5F, .inset = 1},
-    {GRADIENT(0xd05c12ff, 0xe68a2aff, 200, -240, 620), .inset = 15, .feather = 44},
+    {GRADIENT(0x98440cff, 0xb86014ff, 40, -100, 700), .feather = 6, .speckle = 0.5F, .inset = 1},
+    {GRADIENT(0xd4700eff, 0xe69420ff, 200, -240, 620), .inset = 15, .feather = 44},
     {GRADIENT(0xe2b060ff, 0xe8a04000, 760, -400, 190), .inset = 2},
-    {GRADIENT(0x7c300cb0, 0xb0400c00, 20, -100, 330), .streaks = 0.3F},
+    {GRADIENT(0x60280cc8, 0x98440c00, 20, -100, 420), .streaks = 0.4F},
+    {GRADIENT(0x40200c20, 0x50280c04, 40, -100, 600), .speckle = 0.6F},
 };
 
 static const LepidaMarking UNDER_FOREWING_MARKINGS[] = {
@@ -370,7 +371,7 @@ static const LepidaMarking UNDER_FOREWING_MARKINGS[] = {
      .splines = SPLINES(ITEMS(FOREWING_INNER_SPOTS))},
     {LEPIDA_MARKING_DOT_PAIRS, .size_variation = 2, .paint = {.color = IVORY, .inset = -2},
      .splines = SPLINES(ITEMS(FOREWING_OUTER_SPOTS))},
-    {LEPIDA_MARKING_CRESCENTS, .paint = {.color = IVORY},
+    {LEPIDA_MARKING_CRESCENTS, .paint = {.color = IVORY, .inset = -1.5F},
      .splines = SPLINES(ITEMS(FOREWING_FRINGE))},
 };
 
@@ -382,6 +383,7 @@ static const LepidaWing UNDER_FOREWING = {
                {650, -412}, {716, -400}, {738, -364}, {770, -300}, {748, -226}, {730, -150},
                {704, -62}, {650, -6}, {560, -6}, {400, -18}, {190, -38}, {76, -62}),
     .veins = ITEMS(FOREWING_VENATION),
+    .vein_widening = 1.5F,
     .rounding = 40,
     .cell_fills = ITEMS(UNDER_FOREWING_CELL_FILLS),
     .markings = ITEMS(UNDER_FOREWING_MARKINGS),
@@ -390,9 +392,10 @@ static const LepidaWing UNDER_FOREWING = {
 // The veins are broad, and edged with white scales.
 static const LepidaPaint UNDER_HINDWING_CELL_FILLS[] = {
     {.color = 0xe0d4b8ff, .feather = 8, .speckle = 0.7F, .inset = 2},
-    {GRADIENT(0xd4ac6cff, 0xcc9648ff, 40, -30, 700), .inset = 5, .feather = 11, .speckle = 0.5F},
-    {GRADIENT(0xe8cc94e0, 0xe4ba6cc0, 40, -30, 700), .inset = 24, .feather = 40, .streaks = 0.4F},
-    {GRADIENT(0x80603014, 0x80603004, 40, -30, 600), .inset = 4, .speckle = 0.5F},
+    {GRADIENT(0xc49858ff, 0xc88e44ff, 40, -30, 700), .inset = 5, .feather = 11, .speckle = 0.5F},
+    {GRADIENT(0xecce98f0, 0xecc078e8, 40, -30, 700), .inset = 19, .feather = 40, .streaks = 0.4F},
+    {GRADIENT(0x6c482088, 0x80582800, 30, -40, 380), .streaks = 0.5F},
+    {GRADIENT(0x50381c28, 0x60442008, 40, -30, 600), .inset = 2, .speckle = 0.6F},
 };
 
 static const LepidaMarking UNDER_HINDWING_MARKINGS[] = {
@@ -410,7 +413,7 @@ static const LepidaMarking UNDER_HINDWING_MARKINGS[] = {
      .splines = SPLINES(ITEMS(HINDWING_INNER_SPOTS))},
     {LEPIDA_MARKING_DOT_PAIRS, .size_variation = 2, .paint = {.color = IVORY, .inset = -2},
      .splines = SPLINES(ITEMS(HINDWING_OUTER_SPOTS))},
-    {LEPIDA_MARKING_CRESCENTS, .paint = {.color = IVORY},
+    {LEPIDA_MARKING_CRESCENTS, .paint = {.color = IVORY, .inset = -1.5F},
      .splines = SPLINES(ITEMS(HINDWING_FRINGE))},
 };
 
@@ -421,7 +424,7 @@ static const LepidaWing UNDER_HINDWING = {
                         {638, 342}, {558, 456}, {447, 535}, {322, 562}, {214, 542}, {140, 500},
                         {94, 412}, {60, 290}, {32, 110}),
     .veins = ITEMS(HINDWING_VENATION),
-    .vein_widening = 4,
+    .vein_widening = 6.5F,
     .rounding = 40,
     .cell_fills = ITEMS(UNDER_HINDWING_CELL_FILLS),
     .markings = ITEMS(UNDER_HINDWING_MARKINGS),

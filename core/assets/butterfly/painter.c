@@ -103,7 +103,14 @@ static void paint_row_dot(LepidaPainter *painter, const LepidaMarking *marking, 
     return;
   }
   const LepidaKey key = lepida_key(painter->variant.key, (uint64_t)lrintf(dot.x * 2000 + dot.y));
-  const float radius = dot.across * (0.92F + 0.2F * random_signed(key, 0));
+  const float radius = dot.across * (0.9F + 0.3F * random_signed(key, 0));
+  // The smaller ones are often dusted over.
+  LepidaMarking dusky = *marking;
+  if (radius < 0.8F * dot.across && random_signed(key, 1) > -0.3F) {
+    dusky.paint.color = (dusky.paint.color & ~255U) | (dusky.paint.color & 255) * 2 / 5;
+    dusky.paint.outer_color = (dusky.paint.outer_color & ~255U) | (dusky.paint.color & 255);
+    dusky.paint.speckle = 0.7F;
+  }
   for (uint64_t i = 0; i < 2; i++) {
     const LepidaKey lobe = lepida_key(key, i);
     const LepidaEllipse shape = {
@@ -114,7 +121,7 @@ static void paint_row_dot(LepidaPainter *painter, const LepidaMarking *marking, 
         .degrees = dot.degrees + 70 * random_signed(key, 2) + 40 * random_signed(lobe, 3),
     };
     lepida_sdf2d_set_ellipse(&painter->shape, shape);
-    fill_marking(painter, marking, dot.x, dot.y);
+    fill_marking(painter, &dusky, dot.x, dot.y);
   }
 }
 

@@ -9,7 +9,7 @@
 #define FRINGE_WIDTH 9.0F
 #define MAX_PIXEL_WIDTH 1.7F // at which scales are drawn
 
-enum { HAIRS = 1500, HAIR_SEGMENTS = 6 };
+enum { HAIRS = 1500, HAIR_SEGMENTS = 6, SCRATCHES = 7, SCRATCH_SEGMENTS = 30 };
 
 // A scale's random streams.
 enum { SHIFT, REACH, TURN, SIZE, TONE, DEPTH, LOST, STRAY, STRAY_X, STRAY_Y, PITCH, ROLL };
@@ -218,5 +218,38 @@ void lepida_hairs_paint(const LepidaScales *scales, uint32_t color, LepidaCanvas
   const LepidaKey hairs = lepida_key_named(scales->key, "hairs");
   for (int i = 0; i < HAIRS; i++) {
     paint_hair(scales, color, canvas, lepida_key(hairs, (uint64_t)i));
+  }
+}
+
+// A scratch is a broken, curved line where the pale membrane shows. About half miss the wing.
+static void paint_scratch(const LepidaScales *scales, LepidaCanvas *canvas, LepidaKey key) {
+  const float distance = 520 + 230 * random_signed(key, REACH);
+  const float turns = 0.035F + 0.15F * random_signed(key, SHIFT);
+  float heading = turns + 0.22F * random_signed(key, TURN);
+  const float bend = 0.003F * random_signed(key, ROLL);
+  const float step = 3.4F + 1.6F * random_signed(key, SIZE);
+  Scale piece = {.x = distance * lepida_sine_float(turns + 0.25F),
+                 .y = -70 + distance * lepida_sine_float(turns),
+                 .value = {232, 212, 172}};
+  for (int i = 0; i < SCRATCH_SEGMENTS; i++, heading += bend) {
+    piece.dx = lepida_sine_float(heading + 0.25F);
+    piece.dy = lepida_sine_float(heading);
+    piece.x += piece.dx * step;
+    piece.y += piece.dy * step;
+    const float pressure = lepida_sine_float(0.5F * i / SCRATCH_SEGMENTS) *
+                           lepida_random_float(lepida_key(key, LOST), (uint64_t)i);
+    const float half_width = 0.5F + 1.3F * pressure;
+    piece.half_width = fmaxf(half_width, canvas->grid.spacing / 2);
+    piece.half_length = step / 2 + piece.half_width;
+    if (lepida_sdf2d_at(scales->outline, piece.x, piece.y) < -6) {
+      draw_scale(canvas, piece, 0.4F * pressure * half_width / piece.half_width);
+    }
+  }
+}
+
+void lepida_scratches_paint(const LepidaScales *scales, LepidaCanvas *canvas, bool is_underside) {
+  const LepidaKey scratches = lepida_key_named(scales->key, is_underside ? "below" : "above");
+  for (int i = 0; i < SCRATCHES; i++) {
+    paint_scratch(scales, canvas, lepida_key(scratches, (uint64_t)i));
   }
 }

@@ -28,3 +28,4 @@ typedef struct LepidaScales {
 // Scales fade out as they get too small for the pixels, and do not change the mean.
 void lepida_scales_paint(const LepidaScales *scales, LepidaCanvas *canvas);
 void lepida_hairs_paint(const LepidaScales *scales, uint32_t color, LepidaCanvas *canvas);
+void lepida_scratches_paint(const LepidaScales *scales, LepidaCanvas *canvas, bool is_underside);

@@ -61,7 +61,7 @@ static void set_edge_noise(Surface *surface, const LepidaScales *scales, size_t 
                                           1.1F * lepida_grain_noise(point, 30, 6, stream + 1);
 }
 
-// Adds uneven tone, patches and scratches where scales are rubbed off, and the tubes of the veins.
+// Adds uneven tone, patches where scales are rubbed off, and the tubes of the veins.
 static void weather(Surface *surface, const LepidaScales *scales, size_t i, vec2s at) {
   static const float MEMBRANE[3] = {168, 140, 104};
   static const float VEIN[3] = {70, 52, 40};
@@ -70,7 +70,8 @@ static void weather(Surface *surface, const LepidaScales *scales, size_t i, vec2
   const float cloud = lepida_grain_noise(point, 130, 50, stream + 2);
   const float streak = lepida_grain_noise(point, 110, 7, stream + 3);
   const float ripple = is_fine(scales->pattern) ? lepida_grain_noise(point, 9, 26, stream + 4) : 0;
-  const float tone = 0.042F * cloud + 0.026F * streak + 0.024F * ripple;
+  const float patch = lepida_grain_noise(point, 48, 27, stream + 6);
+  const float tone = 0.055F * cloud + 0.036F * patch + 0.026F * streak + 0.024F * ripple;
   const float wear =
       0.3F * glm_clamp_zo((0.45F * cloud + 0.55F * streak + 0.2F * ripple - 0.66F) * 5);
   const float spacing = scales->veins->grid.spacing;
@@ -140,15 +141,18 @@ static void lay_over(const LepidaCanvas *pattern, LepidaPixelPoint point, float 
 }
 
 // Returns how much of a pixel the wing covers. The outer margin ends in a fringe of long scales of
-// uneven length, and has a few nicks.
+// uneven length, dips between the veins, and has a few nicks.
 static float wing_coverage(const LepidaScales *scales, vec2s at, float distance, float spacing) {
-  if (distance > -12) {
+  if (distance > -16) {
     const LepidaGrainPoint point = lepida_grain_at(scales->grain, at.x, at.y);
     const float ahead = lepida_sdf2d_at(scales->outline, at.x + 4 * point.dx, at.y + 4 * point.dy);
     const float facing = glm_clamp_zo((ahead - distance) / 2 - 0.6F);
     const float tufts = lepida_grain_noise(point, 40, 1.3F, 5) * glm_clamp_zo(2 - spacing);
-    const float nick = lepida_grain_noise(point, 300, 9, (uint32_t)scales->key + 5);
-    distance += facing * (1.4F + 1.8F * tufts + 0.7F * nick + 16 * LEPIDA_MAX(nick - 0.72F, 0));
+    const float nick = lepida_grain_noise(point, 300, 13, (uint32_t)scales->key + 5);
+    const float scallop =
+        glm_smooth(lepida_sdf2d_at(scales->veins, at.x, at.y) / LEPIDA_SDF2D_RANGE);
+    distance += facing * (0.5F + 2.4F * scallop + 1.8F * tufts + 0.7F * nick +
+                          40 * LEPIDA_MAX(nick - 0.76F, 0));
   }
   return glm_clamp_zo(0.5F - distance / spacing);
 }
@@ -171,7 +175,7 @@ static void lay_pattern(Surface *surface, const LepidaScales *wing, float width)
         const float distance =
             lepida_pixel_sample(wing->outline->distances, pattern->grid.width, point);
         coverage =
-            distance > grid.spacing + 1 ? 0 : wing_coverage(wing, at, distance, grid.spacing);
+            distance > grid.spacing + 2 ? 0 : wing_coverage(wing, at, distance, grid.spacing);
         // The distance to the wing says how many pixels cannot touch it.
         column += LEPIDA_MAX((int)((distance - 4) / grid.spacing) - 2, 0);
       }
@@ -225,6 +229,7 @@ static bool paint_wing(Surface *surface, const LepidaWing *wing, LepidaError *er
   lay_pattern(surface, &scales, 1100);
   lepida_scales_paint(&scales, &surface->canvas);
   if (is_color(surface->map)) {
+    lepida_scratches_paint(&scales, &surface->canvas, surface->map == LEPIDA_BUTTERFLY_UNDERSIDE);
     lepida_hairs_paint(&scales, surface->side->hair, &surface->canvas);
   }
   return true;
