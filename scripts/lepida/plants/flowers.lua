@@ -36,7 +36,7 @@ local function involucre(builder, random, head, radius, depth, bract)
       count = bract.count - 2 * row, rise = bract.rise - 0.2 * row, curl = bract.curl,
       radius = radius * math.sin(polar), height = -depth * math.cos(polar) - 3e-4,
       length = bract.length, width = bract.width, outline = outline(0.8, 0.25, 0, 1.5), cup = 0.3,
-      rows = builder:by_detail(2, 2, 3, 6), columns = 2, colors = BRACT, pattern = "blade",
+      rows = builder:by_detail(2, 2, 2, 6), columns = 2, colors = BRACT, pattern = "blade",
     })
   end
 end
@@ -50,7 +50,7 @@ local function disc(builder, random, head, dome, count, opened)
     local is_open, tint = t > opened + random:spread(0.05), organs.tint(random, 0.08)
     local axis = (up + random:vector(0.12)) * spacing * (is_open and random(1.2, 1.8) or 0.7)
     local profile = builder:by_detail(0, 0, { 1, 0.8, 0 }, { 0.9, 1, 0.75, 0 })
-    builder:spindle(at, axis, 0.52 * spacing, profile, colors, builder:by_detail(0, 0, 4, 5), tint)
+    builder:spindle(at, axis, 0.52 * spacing, profile, colors, builder:by_detail(0, 0, 3, 5), tint)
     for lobe = 1, is_open and builder.detail == 4 and 5 or 0 do
       local out = organs.around(up, lobe * 2 * pi / 5 + 40 * t) * spacing
       builder:sliver(at + axis * 0.7, out * 0.7 + axis * 0.25, out:cross(up) * 0.3, { colors[2] })
@@ -88,9 +88,9 @@ flowers.daisy = {
       curl = is_young and -0.7 or is_aged and 0.9 or 0.4,
       disorder = is_aged and 2.2 or 0.9, missing = is_aged and 0.25 or 0.02,
       outline = outline(0.45, 0.55, builder:by_detail(1, 0.55, 0.45), 3), cup = -0.2,
-      pleats = builder.detail > 2 and 3 or 0, pleat_depth = 0.13, notch = 0.025,
+      pleats = builder.detail > 3 and 3 or 0, pleat_depth = 0.13, notch = 0.025,
       round = builder:by_detail(0, 0.03), ruffle = 0.06,
-      rows = builder:by_detail(1, 3, 5, 14), columns = builder:by_detail(1, 1, 6, 12),
+      rows = builder:by_detail(1, 3, 4, 14), columns = builder:by_detail(1, 1, 3, 12),
       colors = is_aged and DAISY.aged_ray or DAISY.ray, pattern = "pale_ray",
     })
     disc(builder, random, head, dome, 360, is_young and 2 or is_aged and 0.1 or 0.6)
@@ -225,7 +225,7 @@ flowers.cosmos = {
 }
 
 local POPPY = {
-  petal = gradient("#200c14", "#c81c10", "#e83014", "#ec3818", "#f04020", "#f04424"),
+  petal = gradient("#200c14", "#701410", "#b82818", "#cc3820", "#d8482c", "#dc5434"),
   green = gradient("#6c8c48", "#8ca868", "#94ac6c", "#686040"),
   stamen = gradient("#280c20", "#302030", "#585848"),
 }

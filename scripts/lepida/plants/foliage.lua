@@ -99,8 +99,8 @@ foliage.grass = {
 
 local BARK = gradient("#383024", "#484030")
 local CROWNS = {
-  young = gradient("#243c14", "#688c34"),
-  mature = gradient("#14240f", "#486428"),
+  young = gradient("#304424", "#708c48"),
+  mature = gradient("#243020", "#546c3c"),
   aged = gradient("#504018", "#c09030"),
 }
 

@@ -70,6 +70,15 @@ local function x_axis_in(rotation)
   return vec3(math.cos(yaw), math.sin(yaw) * math.sin(pitch), math.sin(yaw) * math.cos(pitch))
 end
 
+---Returns the Z of a point after the same kind of rotation.
+---@param rotation lepida.Vector
+---@param point lepida.Vector
+local function z_after(rotation, point)
+  local pitch, yaw = math.rad(rotation.x), math.rad(rotation.y)
+  local z = point.y * math.sin(pitch) + point.z * math.cos(pitch)
+  return z * math.cos(yaw) - point.x * math.sin(yaw)
+end
+
 ---Adds the swarm that draws one mesh in all its places.
 ---@param variant { plant: lepida.plants.Plant, places: lepida.plants.Placement[] }
 local function add_swarm(scene, variant, material, options)
@@ -86,8 +95,10 @@ local function add_swarm(scene, variant, material, options)
     table.move(values, 1, #values, #columns[attribute] + 1, columns[attribute])
   end
   local top = variant.plant.top or vec3(0, variant.plant.height, 0)
+  -- A camera usually looks along -Z, and what it draws first hides the rest before they are shaded.
+  table.sort(variant.places, function(a, b) return a.position.z > b.position.z end)
   for _, place in ipairs(variant.places) do
-    local z = (place.position + place.top).z
+    local z = place.position.z + place.size * z_after(place.rotation, top)
     append("position", place.position)
     append("rotation", place.rotation)
     append("size", { place.size })
@@ -155,11 +166,8 @@ local function add_variants(variants, random, species, count, options)
     -- Lush foliage is darker and bluer.
     local lush = variant.plant.perch and 0 or (1 + vigour) / 2
     local color = (1 - vec3(0.34, 0.22, 0.18) * lush) * random(0.92, 1)
-    local top = (variant.plant.top or vec3(0)) * size
-    local ahead = top.y * math.sin(math.rad(pitch)) + top.z * math.cos(math.rad(pitch))
     table.insert(variant.places, {
       position = options.position + position, rotation = vec3(pitch, yaw, 0), size = size,
-      top = vec3(0, 0, ahead * math.cos(math.rad(yaw)) - top.x * math.sin(math.rad(yaw))),
       color = { color.x, color.y, color.z, 1 },
     })
   end
@@ -180,7 +188,8 @@ function scatter.add(scene, options, new_material)
     tallest = math.max(tallest, select(2, variant.plant.mesh:bounds()).y)
   end
   local material = new_material {
-    shading = options.shading, normals = "rest", effects = { wind { height_squared = tallest ^ 2 } },
+    shading = options.shading, normals = "rest",
+    effects = { wind { height_squared = tallest ^ 2 } },
   }
   local patch = { material = material, swarms = {} }
   for i, variant in ipairs(variants) do

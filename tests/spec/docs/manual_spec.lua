@@ -15,8 +15,9 @@ describe("the manual's image matches the render of the example", function()
   end
 end)
 
-it("the meadow, which has cutouts and shadow cascades, also draws without MSAA", function()
+it("the meadow, with cutouts and shadow cascades, also draws without MSAA", function()
   local scene <close> = scenes.load("meadow", "scripts")
+  scene:find("sun").shadow_cascades = 2
   local aliased = testing.render(scene, { width = 160, height = 90, samples = 1 })
   local smooth = testing.render(scene, { width = 160, height = 90, samples = 4 })
   assert.is_true(aliased:compare(smooth, 96) < 160 * 90 / 20)

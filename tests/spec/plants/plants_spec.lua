@@ -185,6 +185,16 @@ describe("a patch", function()
     end
   end)
 
+  it("passes on its shading and shadow options", function()
+    local scene <close> = lepida.scene {}
+    local swarm = plants.scatter(scene, {
+      species = "grass", detail = "low", count = 1, shading = "pbr", receive_shadows = false,
+    }).swarms[1]
+    assert.equal("pbr", swarm.material.shading)
+    assert.is_not_nil(swarm.material.normal_texture)
+    assert.same({ true, false }, { swarm.cast_shadows, swarm.receive_shadows })
+  end)
+
   it("has no perch without flowers, and may be empty", function()
     local scene <close> = lepida.scene {}
     assert.is_nil(plants.scatter(scene, { species = "grass", detail = "low", count = 2 }).perch)
