@@ -160,6 +160,7 @@ function Builder:blade(origin, forward, up, blade)
   local side = forward:cross(up):normalized()
   up = side:cross(forward)
   local power, last_t, last_row = blade.curl_at or 1, 0, nil
+  local is_fine = blade.rows > 6 and blade.columns > 4
   for row = 0, blade.rows do
     -- Rows are closer near the tip, where the outline changes fastest.
     local t = 1 - (1 - row / blade.rows) ^ 1.35
@@ -169,13 +170,15 @@ function Builder:blade(origin, forward, up, blade)
     side, up = turn(side, up, (blade.twist or 0) * step)
     origin = origin + (before + forward):normalized() * (step * blade.length)
     local half_width = blade.outline(t) * blade.width / 2
-    local color = Builder.sample(blade.colors, t) * (blade.tint or 1)
+    -- With one row, the colours of the two ends would spread over the whole blade.
+    local color = Builder.sample(blade.colors, blade.rows > 1 and t or 0.2 + 0.6 * t)
+      * (blade.tint or 1)
     local vertices, columns = {}, half_width > 1e-6 and blade.columns or 0
     for column = 0, columns do
       local u = columns > 0 and 2 * column / columns - 1 or 0
       local x, y, z = blade_offset(blade, u, t, half_width)
       vertices[column + 1] = self:vertex(origin + side * x + up * y + forward * z,
-        columns > 4 and weathered(blade, color, u, t) or color, atlas.uv(blade.pattern, u, t))
+        is_fine and weathered(blade, color, u, t) or color, atlas.uv(blade.pattern, u, t))
     end
     if last_row then
       self:join(last_row, vertices)
