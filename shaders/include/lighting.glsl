@@ -16,13 +16,14 @@ struct Receiver {
   float facing;
   Light sum;
   Gloss gloss;
+  vec3 behind; // under PBR, transmitted light is kept out of `sum`
 };
 
 // `size` is the tangent of the light's angular radius.
 void add_light(inout Receiver at, vec3 to_light, Light light, float scale, float size) {
   float facing = dot(at.normal, to_light);
   float transmitted = TRANSLUCENT ? -facing * at.material.translucency : 0.0;
-  at.sum.diffuse += light.diffuse * scale * max(facing, transmitted);
+  at.sum.diffuse += light.diffuse * scale * max(facing, PBR ? 0.0 : transmitted);
   if (PHONG) {
     float alignment = max(dot(reflect(-to_light, at.normal), at.to_eye), 1e-30);
     at.sum.specular += light.specular * scale * pow(alignment, shininess);
@@ -33,6 +34,7 @@ void add_light(inout Receiver at, vec3 to_light, Light light, float scale, float
     float alpha_squared = min(alpha * alpha + 0.25 * size * size, 1.0);
     add_highlight(at.gloss, at.normal, at.to_eye, at.facing, alpha_squared, to_light,
                   light.diffuse * scale);
+    at.behind += light.diffuse * scale * max(transmitted, 0.0);
   }
 }
 
@@ -59,24 +61,22 @@ void add_lights(inout Receiver at, vec3 position, Sunlight sunlight) {
 
 Light finish_pbr(Receiver at) {
   Material material = at.material;
-  vec3 ambient = ambient_light(at.normal);
-  if (TRANSLUCENT) {
-    ambient += material.translucency * ambient_light(-at.normal);
-    ambient /= 1.0 + material.translucency;
-  }
+  // The two sides share the sky's light, so that a white surface is no brighter than the sky.
+  float share = TRANSLUCENT ? material.occlusion / (1.0 + material.translucency) : material.occlusion;
+  vec3 front = share * ambient_light(at.normal);
+  vec3 behind = TRANSLUCENT ? share * material.translucency * ambient_light(-at.normal) : vec3(0.0);
   // A rough lobe leans towards the normal.
   float alpha = material.roughness * material.roughness;
   vec3 direction = mix(reflect(-at.to_eye, at.normal), at.normal, alpha * alpha);
   vec3 reflected =
       material.occlusion * reflected_light(normalize_or_zero(direction), material.roughness);
   vec2 albedo = lobe_albedo(at.facing, material.roughness);
+  Layers layers = layers_of(material, at.facing, albedo);
+  ambient_part = respond(layers, front, behind, Gloss(reflected * albedo.x, reflected * albedo.y));
   Gloss gloss = Gloss(at.gloss.scaled + reflected * albedo.x, at.gloss.bias + reflected * albedo.y);
-  vec3 irradiance = at.sum.diffuse + material.occlusion * ambient;
-  if (OCCLUSION) {
-    ambient_part = combine_layers(material, at.facing, albedo, material.occlusion * ambient,
-                                  Gloss(reflected * albedo.x, reflected * albedo.y));
-  }
-  return combine_layers(material, at.facing, albedo, irradiance, gloss);
+  Light light = respond(layers, at.sum.diffuse + front, at.behind + behind, gloss);
+  light.specular += TWO_LAYERS ? layers.behind_metal * at.behind : vec3(0.0);
+  return light;
 }
 
 Light sum_lights(Material material, vec3 normal, vec3 position, Sunlight sunlight) {
@@ -89,7 +89,8 @@ Light sum_lights(Material material, vec3 normal, vec3 position, Sunlight sunligh
     facing = clamp(abs(facing), 1e-3, 1.0);
     material.roughness = max(material.roughness, MIN_ROUGHNESS);
   }
-  Receiver at = Receiver(material, normal, to_eye, facing, Light(NONE, NONE), Gloss(NONE, NONE));
+  Receiver at =
+      Receiver(material, normal, to_eye, facing, Light(NONE, NONE), Gloss(NONE, NONE), NONE);
   add_lights(at, position, sunlight);
   if (PBR) {
     return finish_pbr(at);

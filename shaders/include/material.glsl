@@ -34,7 +34,13 @@ Surface construct_surface(vec4 color, vec2 uv, vec3 normal, vec3 position) {
 struct Material {
   vec3 base;
   float occlusion, roughness, metallic, iridescence, translucency;
+  float metal_area; // `metallic`, except that a patch's mean is not weighted by its colour
+  vec3 far_base;    // of the other side, if TWO_LAYERS
+  float far_metallic;
 };
+
+// Whether transmitted light is coloured by both sides.
+const bool TWO_LAYERS = PBR && TRANSLUCENT && BACK_TEXTURE;
 
 // A lit surface is its base colour times `diffuse`, plus `specular`.
 struct Light {
@@ -72,15 +78,22 @@ float layer_of_side(float layer, bool is_back) {
   return BACK_TEXTURE ? 2.0 * layer + float(is_back) : layer;
 }
 
-// `texel` is from the surface map: see core/assets/image/data_maps.h.
-Material material_of(vec3 base, vec4 texel, bool is_back) {
-  if (is_body()) {
-    return Material(base, 1.0, body_roughness(), 0.0, 0.0, part_translucency(translucency));
-  }
-  vec4 factors = TWO_SIDED && is_back ? material_factors[1] : material_factors[0];
-  vec3 scaled = factors.yzw * texel.yzw;
-  float occlusion = SURFACE_MAP ? mix(1.0, texel.x, factors.x) : 1.0;
-  return Material(base, occlusion, scaled.x, scaled.y, scaled.z, part_translucency(translucency));
+// `texel` is from the surface map: see core/assets/image/data_maps.h. The colours are left white.
+Material material_of(vec4 texel, float metal_area, bool is_back) {
+  bool flips = TWO_SIDED && is_back;
+  vec4 factors = flips ? material_factors[1] : material_factors[0];
+  float far_metallic = flips ? material_factors[0].z : material_factors[1].z;
+  Material material;
+  material.base = material.far_base = vec3(1.0);
+  material.occlusion = SURFACE_MAP && !is_body() ? mix(1.0, texel.x, factors.x) : 1.0;
+  material.roughness = is_body() ? body_roughness() : factors.y * texel.y;
+  texel = is_body() ? vec4(0.0) : texel;
+  material.metallic = factors.z * texel.z;
+  material.metal_area = is_body() ? 0.0 : factors.z * metal_area;
+  material.far_metallic = far_metallic * texel.z;
+  material.iridescence = factors.w * texel.w;
+  material.translucency = part_translucency(translucency);
+  return material;
 }
 
 // Returns the roughness that also covers normals of some variance, which a pixel cannot resolve.

@@ -4,6 +4,8 @@
 #include "include/material"
 
 const float MIN_ROUGHNESS = 0.045, DIELECTRIC_F0 = 0.04;
+// A film can make a dark channel bright. A white spot in a patch must not be scaled by that much.
+const float MAX_SLOPE = 2.0;
 
 // The light of a specular lobe, split by Schlick's formula: it is F0 * `scaled` + `bias`.
 struct Gloss {
@@ -48,24 +50,51 @@ vec3 multiple_scattering(vec3 f0, vec2 albedo) {
   return 1.0 + f0 * (1.0 / (albedo.x + albedo.y) - 1.0);
 }
 
-// Mixes a dielectric and a metal, given the light that reaches a matt surface and that of the lobe.
-// The result is exact for the colour `material.base`, and close for colours near it.
-Light combine_layers(Material material, float facing, vec2 albedo, vec3 irradiance, Gloss gloss) {
+// How a surface responds to light. The first three multiply its base colour.
+struct Layers {
+  vec3 diffuse, transmitted, metal_scaled;
+  vec3 scaled, bias; // of the lobe
+  vec3 behind_metal; // what the far side's colour shows through it
+};
+
+// Mixes a dielectric and a metal. The result is exact for the colour `material.base`, and close for
+// colours near it.
+Layers layers_of(Material material, float facing, vec2 albedo) {
   vec3 base = clamp(material.base, 1e-4, 1.0);
-  vec3 dielectric = vec3(DIELECTRIC_F0), metal = base;
-  vec3 slope = vec3(1.0); // of the metal's F0 over the base colour
+  // Over a patch, the metal has a share of the colour that may differ from its share of the area.
+  vec3 metal_base = min(base * ((material.metallic + 1e-3) / (material.metal_area + 1e-3)), 1.0);
+  vec3 dielectric = vec3(DIELECTRIC_F0), metal = metal_base;
+  vec3 slope = vec3(1.0), offset = vec3(0.0); // the metal's F0, as a line over the base colour
   if (IRIDESCENT) {
     Film film = film_at(max(facing, 0.1));
     dielectric = mix(dielectric, coated_f0(film, dielectric), material.iridescence);
     metal = mix(metal, coated_f0(film, metal), material.iridescence);
-    slope = min(metal / base, 1.5);
+    slope = min(metal / metal_base, MAX_SLOPE);
+    offset = metal - slope * metal_base;
   }
-  vec3 dielectric_gain = (1.0 - material.metallic) * multiple_scattering(dielectric, albedo);
-  vec3 metal_gain = material.metallic * multiple_scattering(metal, albedo);
+  vec3 dielectric_gain = multiple_scattering(dielectric, albedo);
+  vec3 metal_gain = multiple_scattering(metal, albedo);
   // The diffuse layer gets the light that the dielectric's surface does not reflect.
-  vec3 entering = 1.0 - material.metallic - dielectric_gain * (dielectric * albedo.x + albedo.y);
-  vec3 offset = IRIDESCENT ? metal - slope * base : vec3(0.0);
-  return Light(entering * irradiance + metal_gain * slope * gloss.scaled,
-               dielectric_gain * (dielectric * gloss.scaled + gloss.bias) +
-                   metal_gain * (offset * gloss.scaled + gloss.bias));
+  vec3 entering = 1.0 - dielectric_gain * (dielectric * albedo.x + albedo.y);
+
+  Layers layers;
+  layers.diffuse = layers.transmitted = (1.0 - material.metallic) * entering;
+  layers.metal_scaled = material.metallic * metal_gain * slope;
+  layers.scaled = mix(dielectric_gain * dielectric, metal_gain * offset, material.metal_area);
+  layers.bias = mix(dielectric_gain, metal_gain, material.metal_area);
+  layers.behind_metal = vec3(0.0);
+  if (TWO_LAYERS) {
+    // Transmitted light crosses half the pigment of each side, and a metal has no pigment.
+    vec3 far = clamp(material.far_base, 1e-4, 1.0);
+    layers.transmitted *= mix(sqrt(far / base), vec3(1.0), material.far_metallic);
+    layers.behind_metal = material.metal_area * (1.0 - material.far_metallic) * far * (1.0 - base);
+  }
+  return layers;
+}
+
+// `front` and `behind` are the light that a matt surface gets from each side.
+Light respond(Layers layers, vec3 front, vec3 behind, Gloss gloss) {
+  vec3 diffuse = layers.diffuse * front + layers.metal_scaled * gloss.scaled;
+  return Light(TRANSLUCENT ? diffuse + layers.transmitted * behind : diffuse,
+               layers.scaled * gloss.scaled + layers.bias * gloss.bias);
 }

@@ -17,31 +17,39 @@ struct SmallPatch {
   vec3 tint;
   vec2 uv;
   float uv_extent;
-  float layer; // of `material_texture`
+  float layer; // the item of the choices
 };
 
-vec4 patch_mean(SmallPatch part, int kind) {
+vec4 patch_mean(SmallPatch part, int kind, bool is_back) {
   float level = log2(max(part.uv_extent * float(PATCH_SIZE / 4), 1.0));
-  float layer = part.layer * float(PATCH_KINDS) + float(kind);
+  float layer = layer_of_side(part.layer, is_back) * float(PATCH_KINDS) + float(kind);
   return textureLod(patch_maps, vec3(part.uv, layer), level);
 }
 
 // The share of the last patch's reflected light that ambient occlusion can remove.
 vec3 patch_ambient_share;
 
+Material patch_material(SmallPatch part) {
+  bool has_colors = PBR && (TEXTURED || SURFACE_MAP) && !is_body();
+  vec4 near = has_colors ? patch_mean(part, PATCH_COLOR, part.is_back) : vec4(1.0);
+  vec4 far = has_colors && TWO_LAYERS ? patch_mean(part, PATCH_COLOR, !part.is_back) : near;
+  vec4 factors = SURFACE_MAP ? patch_mean(part, PATCH_SURFACE, part.is_back) : vec4(1.0);
+  Material material = material_of(factors, near.a, part.is_back);
+  material.base = near.rgb * near.rgb * part.tint;
+  material.far_base = far.rgb * far.rgb * part.tint;
+  return material;
+}
+
 Light light_small_patch(SmallPatch part, Instance instance) {
-  vec4 color = PBR && (TEXTURED || NORMAL_MAP) && !is_body() ? patch_mean(part, PATCH_COLOR)
-                                               : vec4(1.0, 1.0, 1.0, 0.0);
-  color *= color;
-  vec4 factors = SURFACE_MAP ? patch_mean(part, PATCH_SURFACE) : vec4(1.0);
-  Material material = material_of(color.rgb * part.tint, factors, part.is_back);
-  material.roughness =
-      widen_roughness(material.roughness, part.variance + color.a * normal_scale * normal_scale);
+  Material material = patch_material(part);
   vec3 normal = part.normal;
+  float variance = part.variance;
   if (NORMAL_MAP && !is_body()) {
-    vec3 texel = patch_mean(part, PATCH_NORMAL).xyz;
-    normal = mapped_normal(normal, part.along_u, part.along_v, texel);
+    vec4 bump = patch_mean(part, PATCH_NORMAL, part.is_back);
+    normal = mapped_normal(normal, part.along_u, part.along_v, bump.xyz);
+    variance += bump.a * bump.a * normal_scale * normal_scale;
   }
+  material.roughness = widen_roughness(material.roughness, variance);
   float side = FLIP_BACKS && part.is_back ? -1.0 : 1.0;
   Light light = light_at(material, side * normal, side * part.normal, part.position,
                          part.rest_position, instance, false);

@@ -15,9 +15,6 @@ struct Fragment {
   vec3 plain_normal; // without the normal map
 };
 
-float texture_layer() {
-  return layer_of_side(surface_layer_and_frame.x, BACK_TEXTURE && !gl_FrontFacing);
-}
 
 // Returns the UV in the sheet, and the mip level. Filtering must not read the next frame, so the
 // level's texels are no larger than a frame, and the UV stays half of one inside it.
@@ -34,19 +31,20 @@ vec3 frame_uv_and_level(vec2 uv, int number, ivec2 texture_size, float bias) {
   return vec3((cell + clamp(uv, margin, 1.0 - margin)) / grid, level);
 }
 
-vec4 sample_frame(vec2 uv, int number, float bias) {
+vec4 sample_frame(vec2 uv, float layer, int number, float bias) {
   vec3 at = frame_uv_and_level(uv, number, textureSize(material_texture, 0).xy, bias);
-  return textureLod(material_texture, IN_LAYER(at.xy, texture_layer()), at.z);
+  return textureLod(material_texture, IN_LAYER(at.xy, layer), at.z);
 }
 
-vec4 sample_texture(vec2 uv, float bias) {
+vec4 sample_texture(vec2 uv, bool is_back, float bias) {
+  float layer = layer_of_side(surface_layer_and_frame.x, is_back);
   int number = int(surface_layer_and_frame.y);
   if (CROSSFADE) {
-    return mix(sample_frame(uv, number, bias), sample_frame(uv, (number + 1) % flipbook.z, bias),
+    return mix(sample_frame(uv, layer, number, bias), sample_frame(uv, layer, (number + 1) % flipbook.z, bias),
                fract(surface_layer_and_frame.y));
   }
-  return FLIPBOOK ? sample_frame(uv, number, bias)
-                  : texture(material_texture, IN_LAYER(uv, texture_layer()), bias);
+  return FLIPBOOK ? sample_frame(uv, layer, number, bias)
+                  : texture(material_texture, IN_LAYER(uv, layer), bias);
 }
 
 vec4 sample_map_frame(sampler2DArray map, int number) {
@@ -96,7 +94,7 @@ int cutout_coverage(float alpha) {
     vec2 offset = frame.sample_offsets[i].xy;
     vec2 uv = surface_uv + uv_per_pixel * offset;
     float sampled = TEXTURED && !FRAGMENT_HOOKS
-                        ? sample_texture(uv, SAMPLE_LOD_BIAS).a * surface_tint.a
+                        ? sample_texture(uv, false, SAMPLE_LOD_BIAS).a * surface_tint.a
                         : alpha + dot(slope, offset);
     sampled = is_body() ? alpha : sampled;
     mask |= sampled < cutoff ? 0 : 1 << i;
@@ -106,11 +104,14 @@ int cutout_coverage(float alpha) {
 
 // All that needs derivatives comes before the hooks, which may discard.
 Fragment evaluate_fragment() {
-  vec4 texel = TEXTURED ? sample_texture(surface_uv, 0.0) : vec4(1.0);
+  bool is_back = (BACK_TEXTURE || PBR) && !gl_FrontFacing;
+  vec4 texel = TEXTURED ? sample_texture(surface_uv, is_back, 0.0) : vec4(1.0);
+  vec3 far_texel = TEXTURED && TWO_LAYERS ? sample_texture(surface_uv, !is_back, 0.0).rgb : texel.rgb;
   mesh_part = surface_part;
   texel = is_body() ? vec4(1.0) : texel;
+  far_texel = is_body() ? vec3(1.0) : far_texel;
   vec4 factors = SURFACE_MAP ? sample_map(surface_map) : vec4(1.0);
-  Material material = material_of(vec3(1.0), factors, PBR && !gl_FrontFacing);
+  Material material = material_of(factors, factors.z, is_back);
   vec3 plain_normal = normalize_or_zero(world_normal), normal = plain_normal;
   float variance = PBR ? variance_in_pixel(normal) : 0.0;
   if (NORMAL_MAP) {
@@ -131,8 +132,10 @@ Fragment evaluate_fragment() {
     s.normal = normalize_or_zero(s.normal);
   }
   material.base = s.color.rgb;
+  // The far side is tinted as the near one was.
+  material.far_base = s.color.rgb * (far_texel + 1e-3) / (texel.rgb + 1e-3);
   material.roughness = widen_roughness(max(s.roughness, 0.0), variance);
-  material.metallic = clamp(s.metallic, 0.0, 1.0);
+  material.metallic = material.metal_area = clamp(s.metallic, 0.0, 1.0);
   // Drivers give up early depth testing for a shader that so much as mentions either of these.
 #if CUTOUT && SAMPLES > 1
   gl_SampleMask[0] = cutout_coverage(s.color.a);

@@ -32,7 +32,7 @@ void main() {
   part.tint = surface_tint.rgb;
   part.uv = surface_uv;
   part.uv_extent = span * max(length(slopes.xy), length(slopes.zw));
-  part.layer = layer_of_side(surface_layer_and_frame.x, part.is_back);
+  part.layer = surface_layer_and_frame.x;
   Light light = light_small_patch(part, instance);
   surface_tint.rgb *= light.diffuse;
   vertex_specular = light.specular;

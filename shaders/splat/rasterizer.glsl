@@ -13,6 +13,7 @@ uniform vec4 probe_colors[8];
 uniform mat3x4 patch_fits[2];
 uniform float patch_diagonals[2]; // the largest sum of a point's two coordinates
 uniform float front_sign;         // of the screen-space area of a front-facing patch
+uniform float patch_overlap;      // see splat_pass.c
 
 // In pixels. Only an effect that understates its reach can exceed this, which bounds the loop.
 const vec2 MAX_EXTENT = vec2(250.0);
@@ -107,12 +108,13 @@ void write_sample(ivec2 pixel, int sample_index, vec3 point, vec3 depths, Shadin
 void fill(Footprint footprint, mat2 to_patch, int sample_index, Shading shading) {
   vec2 offset = SAMPLES > 1 ? frame.sample_offsets[sample_index].xy : vec2(0.0);
   vec2 center = footprint.center - 0.5 - offset;
-  float half_height = (abs(footprint.sides[0].y) + abs(footprint.sides[1].y)) / 2.0;
+  float reach = BUTTERFLY ? 0.5 + patch_overlap : 0.5;
+  float half_height = (abs(footprint.sides[0].y) + abs(footprint.sides[1].y)) * reach;
   float last_row = min(floor(center.y + half_height), float(splat_size.y - 1));
   // Each pair of opposite sides bounds a slanting strip.
   vec2 per_column = mix(to_patch[0], vec2(1e-5), lessThan(abs(to_patch[0]), vec2(1e-5)));
   vec2 slope = -to_patch[1] / per_column;
-  vec2 half_width = 0.5 / abs(per_column);
+  vec2 half_width = reach / abs(per_column);
 
   vec2 pixel = vec2(0.0, max(ceil(center.y - half_height), 0.0));
   do {
@@ -149,9 +151,9 @@ void draw_patch(int which, Instance instance, vec4 instance_color, float layer) 
   vec4 center = tint_of(part.color[0] * instance_color);
   mat3x4 tint = mat3x4(center, tint_of((part.color[0] + part.color[1]) * instance_color) - center,
                        tint_of((part.color[0] + part.color[2]) * instance_color) - center);
-  layer = layer_of_side(layer, area < 0.0);
   Shading shading = Shading(patch_diagonals[which], part.uv, layer, level, tint, vec3(0.0));
   shade_patch(shading, part, instance, world, area < 0.0);
+  shading.layer = layer_of_side(layer, area < 0.0);
   for (int i = 0; i < max(SAMPLES, 1); i++) {
     fill(footprint, to_patch, i, shading);
   }

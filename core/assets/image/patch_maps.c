@@ -5,15 +5,17 @@
 
 enum { SIZE = LEPIDA_PATCH_SIZE, SAMPLES_PER_CELL = 4 };
 
-// Weighted sums. `color` and `normal` have the sum of the weights in w.
+// Weighted sums. `color` is weighted by area, and `normal` has the weight of the others in w.
 typedef struct Sums {
   vec4s color, surface, normal;
+  float area;
 } Sums;
 
 static void accumulate(Sums *total, const Sums *part, float weight) {
   total->color = glms_vec4_muladds(part->color, weight, total->color);
   total->surface = glms_vec4_muladds(part->surface, weight, total->surface);
   total->normal = glms_vec4_muladds(part->normal, weight, total->normal);
+  total->area += part->area * weight;
 }
 
 static const uint8_t *texel_at(const LepidaTexture *image, vec2s at) {
@@ -27,13 +29,13 @@ static Sums sample_maps(const LepidaSurfaceMaps *maps, const float decoded[256],
   const uint8_t *color = texel_at(maps->color, at);
   const uint8_t *metal = texel_at(maps->metallic_roughness, at);
   const vec3s base = {{decoded[color[0]], decoded[color[1]], decoded[color[2]]}};
-  const float weight = glms_vec3_max(base) + 0.05F;
+  const float weight = (base.r + base.g + base.b) / 3 + 0.05F;
   const vec4s surface = {
       {texel_at(maps->occlusion, at)[0], metal[1], metal[2], texel_at(maps->iridescence, at)[0]}};
   const vec3s normal =
       maps->normal ? lepida_normal_decode(texel_at(maps->normal, at)) : (vec3s){{0, 0, 1}};
-  return (Sums){glms_vec4(base, 1), glms_vec4_scale(surface, weight),
-                glms_vec4_scale(glms_vec4(normal, 1), weight)};
+  return (Sums){glms_vec4(base, (float)metal[2] / 255), glms_vec4_scale(surface, weight),
+                glms_vec4_scale(glms_vec4(normal, 1), weight), 1};
 }
 
 // The samples follow the R2 sequence, as a regular grid would alias with a regular pattern.
@@ -78,17 +80,22 @@ static Sums sum_box(const Sums *cells, int size, int x, int y) {
   return sum;
 }
 
+static uint8_t byte_of(float fraction) {
+  return (uint8_t)(255 * LEPIDA_CLAMP(fraction, 0, 1) + 0.5F);
+}
+
 static void store_means(const Sums *sums, LepidaMipmaps *mipmaps, int level, size_t offset) {
-  const vec3s normal = glms_vec3_divs(glms_vec3(sums->normal), sums->normal.w);
-  vec4s color = glms_vec4_divs(sums->color, sums->color.w);
-  color.w = 1 - glms_vec3_norm2(normal);
-  for (size_t channel = 0; channel < 4; channel++) {
-    mipmaps[LEPIDA_PATCH_COLOR].levels[level]->pixels[offset + channel] =
-        (uint8_t)lrintf(255 * sqrtf(LEPIDA_CLAMP(color.raw[channel], 0, 1)));
-    mipmaps[LEPIDA_PATCH_SURFACE].levels[level]->pixels[offset + channel] =
-        (uint8_t)lrintf(sums->surface.raw[channel] / sums->normal.w);
+  uint8_t *color = &mipmaps[LEPIDA_PATCH_COLOR].levels[level]->pixels[offset];
+  uint8_t *surface = &mipmaps[LEPIDA_PATCH_SURFACE].levels[level]->pixels[offset];
+  uint8_t *bump = &mipmaps[LEPIDA_PATCH_NORMAL].levels[level]->pixels[offset];
+  for (int channel = 0; channel < 4; channel++) {
+    const float mean = sums->color.raw[channel] / sums->area;
+    color[channel] = byte_of(channel < 3 ? sqrtf(mean) : mean);
+    surface[channel] = byte_of(sums->surface.raw[channel] / (255 * sums->normal.w));
   }
-  lepida_normal_encode(normal, &mipmaps[LEPIDA_PATCH_NORMAL].levels[level]->pixels[offset]);
+  const vec3s normal = glms_vec3_divs(glms_vec3(sums->normal), sums->normal.w);
+  lepida_normal_encode(normal, bump);
+  bump[3] = byte_of(sqrtf(LEPIDA_MAX(1 - glms_vec3_norm2(normal), 0)));
 }
 
 static bool add_level(const Sums *cells, int size, LepidaMipmaps *mipmaps, LepidaError *error) {

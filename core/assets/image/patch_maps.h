@@ -7,9 +7,9 @@
 // That file has the same numbers.
 enum { LEPIDA_PATCH_SIZE = 128 };
 enum {
-  LEPIDA_PATCH_COLOR,   // the square root of the colour, and the standard deviation of the normals
+  LEPIDA_PATCH_COLOR,   // the square root of the colour, and the area that is metal
   LEPIDA_PATCH_SURFACE, // as `lepida_surface_mipmaps`
-  LEPIDA_PATCH_NORMAL,
+  LEPIDA_PATCH_NORMAL,  // as `lepida_normal_mipmaps`
   LEPIDA_PATCH_KINDS,
 };
 

@@ -33,6 +33,8 @@ static void bind_patches(const LepidaProgram *program, const LepidaPatch *a, con
 static void splat_batch(LepidaPassContext *context, const LepidaDrawItem *item,
                         const LepidaProgram *program, const LepidaCachedLod *lod,
                         LepidaBatch batch) {
+  // A butterfly's wing twists, which would open cracks between its flat patches.
+  lepida_gpu_set_float(program->patch_overlap, lod->patch_count > 2 ? 0.06F : 0);
   for (size_t done = 0; done < batch.count; done += MAX_PER_DISPATCH) {
     const size_t count = LEPIDA_MIN(batch.count - done, MAX_PER_DISPATCH);
     const size_t first = batch.first_texel + done * (size_t)item->instance_texels;

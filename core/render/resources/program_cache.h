@@ -37,7 +37,7 @@ typedef struct LepidaShaders {
   X(view_projection) X(node_transform) X(node_normal_transform) X(normal_epsilon) X(mesh_radius)   \
   X(first_instance) X(instance_count) X(copies) X(edge_length) X(lod_color)                        \
   X(material_color) X(material_ambient) X(material_specular) X(shininess) X(translucency)          \
-  X(material_factors) X(normal_scale) X(film_ior_and_thickness)                                    \
+  X(material_factors) X(normal_scale) X(film_ior_and_thickness) X(patch_overlap)                   \
   X(material_emissive) X(wing_axes)                                                                \
   X(cutoff) X(soft_edge) X(flipbook) X(trail_widths) X(trail_colors)                               \
   X(probe_positions) X(probe_normals) X(probe_uvs) X(probe_colors)                                 \

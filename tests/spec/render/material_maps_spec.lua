@@ -93,7 +93,8 @@ describe("an occlusion map", function()
   for _, shading in ipairs { "lambert", "pbr" } do
     it("dims only ambient light under " .. shading .. ", and is not a colour", function()
       local object = pictures.object {
-        shading = shading, cutoff = 0.5, occlusion_texture = checks({ 0, 9, 9, 255 }, { 204, 9, 9, 0 }),
+        shading = shading, cutoff = 0.5,
+        occlusion_texture = checks({ 0, 9, 9, 255 }, { 204, 9, 9, 0 }),
       }
       local sun = lepida.light.sun { direction = { 0, -1, 0 }, intensity = 0 }
       local scene = pictures.stage { ambient = 1, object, sun }
@@ -159,6 +160,27 @@ describe("a back texture", function()
   end)
 end)
 
+describe("light that crosses a surface with a back texture", function()
+  local function backlit(options)
+    return middle(pictures.stage {
+      color_space = "gamma",
+      pictures.object(pictures.with({
+        shading = "pbr", two_sided = true, translucency = 1, back_metallic = 0,
+        texture = solid(204, 51, 102), back_texture = solid(51, 204, 102),
+      }, options)),
+      lepida.light.sun { direction = { 0, 1, 0 } },
+    })
+  end
+
+  it("has the geometric mean of the two colours", function()
+    support.near({ 0.96 * 102, 0.96 * 102, 0.96 * 102 }, backlit {}, 2)
+  end)
+
+  it("is the back's colour, less what a metal front reflects", function()
+    support.near({ 0.2 * 51, 0.8 * 204, 0.6 * 102 }, backlit { metallic = 1 }, 2)
+  end)
+end)
+
 describe("choices of maps", function()
   local function colors_of(material)
     local swarm = pictures.particle(material, {
@@ -196,9 +218,9 @@ describe("choices of maps", function()
   end)
 
   it("must be as long as the choice of textures", function()
-    local message = support.raises(colors_of,
-      { texture = red, normal_texture = lepida.choice { red, green } })
-    assert.matches("normal_texture is a choice of 2, so its texture must be", message, 1, true)
+    support.raises(function()
+      colors_of { texture = red, normal_texture = lepida.choice { red, green } }
+    end, "normal_texture is a choice of 2, so its texture must be a choice of 2")
   end)
 
   it("are left out if the texture does not share their link", function()

@@ -78,7 +78,6 @@ describe("small particles with every map", function()
       local full = pictures.draw(scene, SIZE)
       for name, image in pairs { splats = splatted, vertices = vertex_lit } do
         local measured = decibels(image, full)
-        print(name, measured)
         assert.is_true(measured >= case[3], name .. ": " .. measured)
       end
     end)
