@@ -8,6 +8,7 @@ local gradient, sample, outline = Builder.gradient, Builder.sample, organs.outli
 local STEM = gradient("#3a5220", "#74943c", "#98b456")
 local LEAF = gradient("#84a050", "#648840", "#6c8c40")
 local BRACT = gradient("#6a8c38", "#557a2c", "#6f8438")
+local CUP = gradient("#6a8c38", "#557a2c", "#486424", "#282410")
 local POLLEN = gradient("#ffc010", "#ffdc40")
 local LANCE = outline(0.12, 0.4, 0, 1.6)
 
@@ -28,7 +29,7 @@ local flowers = {}
 ---Adds the green cup under a head, and the rows of bracts that cover it.
 local function involucre(builder, random, head, radius, depth, bract)
   if builder.detail > 1 then
-    organs.dome(builder, head, { radius = radius, height = -depth, colors = BRACT })
+    organs.dome(builder, head, { radius = 0.9 * radius, height = -depth, colors = CUP })
   end
   for row = 1, builder:by_detail(0, 0, 2, 3) do
     local polar = 1.6 - 0.36 * row
@@ -101,15 +102,15 @@ flowers.daisy = {
 }
 
 local CONEFLOWER = {
-  ray = gradient("#a82c50", "#dc6094", "#e87cac", "#ec8cb8", "#ec98c0", "#e8a0bc"),
+  ray = gradient("#701838", "#c84880", "#e070a8", "#e88cbc", "#eca4cc", "#ecb8d4"),
   young_ray = gradient("#90a048", "#d0b498", "#e09cb8"),
   aged_ray = gradient("#803048", "#b86888", "#c88ca0", "#c49898", "#94683c"),
   young_spine = gradient("#30481a", "#6c8424", "#b87820", "#902c14"),
-  spine = gradient("#1c240c", "#585410", "#c87410", "#f08418", "#e0500e", "#901810"),
+  spine = gradient("#140c08", "#38180c", "#80300e", "#d86014", "#e8540e", "#a01c10"),
   floret = gradient("#303810", "#5c2414", "#381014"),
   aged_spine = gradient("#1c140c", "#48240e", "#98461a", "#50180c"),
   young = { radius = 0.011, height = 0.006, colors = gradient("#304418", "#3c3814") },
-  mature = { radius = 0.0145, height = 0.015, colors = gradient("#2c3010", "#38200c", "#30140c") },
+  mature = { radius = 0.0145, height = 0.015, colors = gradient("#24200c", "#24120a", "#200c08") },
   aged = { radius = 0.0145, height = 0.022, colors = gradient("#28180c", "#20100a") },
   distant = gradient("#7c3814", "#a04c14", "#602410"),
 }
@@ -134,15 +135,16 @@ local function cone(builder, random, head, stage)
     builder:by_detail(0, { 1.3, 0 }, { 1.1, 0.7, 0 }, { 1, 1.05, 0.85, 0.6, 0.42, 0.26, 0 })
   local ring = random(0.55, 0.7)
   organs.florets(head, dome, builder:by_detail(0, 55, 200, 420), function(at, up, t, spacing)
-    local length = (0.0048 + 0.0022 * math.sin(pi * t ^ 0.8)) * random(0.85, 1.12)
-    local axis = (up + head.axis * 0.1 + random:vector(0.08)):normalized() * length
-    local bend, tint = (head.axis * 0.2 + random:vector(0.07)) * length, organs.tint(random, 0.16)
-    local rings = {}
+    local length = (0.0048 + 0.0022 * math.sin(pi * t ^ 0.8)) * random(0.78, 1.15)
+    local axis = (up + head.axis * 0.1 + random:vector(0.13)):normalized() * length
+    local bend = (head.axis * 0.2 + random:vector(0.06 + 0.3 * random() ^ 8)) * length
+    local rings, tint = {}, organs.tint(random, 0.22)
+    at = at + random:vector(0.12 * spacing)
     for i, fraction in ipairs(profile) do
       local along = (i - 1) / (#profile - 1)
       -- The young spines in the middle are red, and the outer ones orange.
-      local color = sample(spines, builder.detail == 2 and 0.25 + 0.4 * along
-        or along ^ (0.65 + 0.55 * t) * builder:by_detail(0, 0, 0.85, 1))
+      local color = sample(spines, builder.detail == 2 and 0.3 + 0.45 * along
+        or along ^ (0.55 + 0.45 * t) * builder:by_detail(0, 0, 0.85, 1))
       rings[i] = { at + axis * along + bend * along ^ 2, 0.42 * spacing * fraction, color * tint }
     end
     builder:tube(rings, builder:by_detail(0, 3, 3, 5), nil, "gloss")
@@ -164,14 +166,14 @@ flowers.coneflower = {
   },
   head = function(builder, random, head, stage)
     local is_young, is_aged = stage == "young", stage == "aged"
-    local count, radius = math.floor(random(16, 21)), CONEFLOWER[stage].radius
+    local count, radius = math.floor(random(19, 25)), CONEFLOWER[stage].radius
     organs.whorl(builder, random:fork(), head, {
       count = builder:by_detail(11, count), radius = 0.9 * radius, height = 0,
       length = is_young and 0.017 or random(0.04, 0.047),
       width = builder:by_detail(1.4, 1) * (is_young and 0.0035 or is_aged and 0.008 or 0.0118),
       rise = is_young and 0.8 or is_aged and -0.5 or random(-0.05, 0.15),
       curl = is_young and 0.1 or random(0.7, 1.05), curl_at = 0.75,
-      disorder = is_aged and 1.7 or 1.25, missing = is_aged and 0.2 or 0,
+      disorder = is_aged and 1.7 or 1.25, layering = 0.28, missing = is_aged and 0.2 or 0,
       outline = outline(0.45, 0.5, 0.36, 3.5), cup = is_aged and -0.7 or -0.38,
       pleats = builder.detail > 2 and 3 or 0, pleat_depth = 0.13, notch = 0.026,
       round = builder:by_detail(0, 0.025), ruffle = 0.11,

@@ -138,6 +138,7 @@ end
 ---@field rise number The angle at which they start, above the plane of the head.
 ---@field first? number The angle around the axis of one of them. Random by default.
 ---@field disorder? number Scales how much they differ. Default 1.
+---@field layering? number The angle between the upper and the lower layer. Default 0.13.
 ---@field missing? number The share that has fallen.
 
 ---@param builder lepida.plants.Builder
@@ -150,7 +151,7 @@ function organs.whorl(builder, random, head, whorl)
     local angle = first + 2 * pi * (i + random:spread(0.3)) / whorl.count
     local out = around(head.axis, angle)
     -- Neighbours alternate in height, so that they overlap and do not cut through each other.
-    local rise = whorl.rise + (i % 2 - 0.5) * 0.13
+    local rise = whorl.rise + (i % 2 - 0.5) * (whorl.layering or 0.13)
       + disorder * (random:spread(0.14) + 0.07 * sin(2 * angle))
     local blade = setmetatable({
       length = whorl.length * (1 + disorder * random:spread(0.13)),
