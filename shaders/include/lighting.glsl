@@ -96,11 +96,13 @@ Light sum_lights(Material material, vec3 normal, vec3 position, Sunlight sunligh
     return finish_pbr(at);
   }
   vec3 ambient = material.occlusion * ambient_light(normal);
+  ambient_part = OWN_AMBIENT ? Light(NONE, material_ambient * ambient) : Light(ambient, NONE);
   if (PHONG && ENVIRONMENT != 0) {
-    at.sum.specular += material.occlusion * phong_sky_light(reflect(-to_eye, normal), shininess);
+    vec3 reflected = material.occlusion * phong_sky_light(reflect(-to_eye, normal), shininess);
+    at.sum.specular += reflected;
+    ambient_part.specular += reflected * material_specular;
   }
   vec3 specular = at.sum.specular * material_specular;
-  ambient_part = OWN_AMBIENT ? Light(NONE, material_ambient * ambient) : Light(ambient, NONE);
   return OWN_AMBIENT ? Light(at.sum.diffuse, specular + material_ambient * ambient)
                      : Light(at.sum.diffuse + ambient, specular);
 }

@@ -146,9 +146,9 @@ float tap_count(float radius, bool use_pcf) {
   return use_pcf ? clamp(ceil(1.5 * radius), 6.0, 48.0) : clamp(ceil(0.75 * radius), 3.0, 12.0);
 }
 
-// Returns the fraction of a sun's disc that is visible, and in y, the fraction that would be without
-// the casters within `layer_depth`. `tangent` is that of the sun's angular radius. Casters that are
-// much higher than the closest one have their own filter, so a sharp shadow can lie in a soft one.
+// Returns the fraction of a sun's disc that is visible, and in y, the fraction that would be
+// without the casters within `layer_depth`. `tangent` is that of the sun's angular radius. Casters
+// far above the closest one have their own filter, so a sharp shadow can lie in a soft one.
 vec2 soft_shadow(int map, vec3 coordinate, vec3 normal, float tangent, float layer_depth,
                  bool use_pcf) {
   MapPoint receiver = make_receiver(map, coordinate, normal, tangent);

@@ -160,7 +160,9 @@ LepidaShadowSoftness lepida_shadow_softness(const LepidaLighting *lighting) {
   const float narrow = 0.045F; // just over 5 degrees across
   float tangent = 0;
   for (int map = 0; map < lighting->shadow_count; map++) {
-    tangent = fmaxf(tangent, lighting->uniforms.shadows[map].to_light.w);
+    // A low sun counts as wider, as the shadow pyramid measures depths from the ground.
+    const vec4s to_light = lighting->uniforms.shadows[map].to_light;
+    tangent = fmaxf(tangent, to_light.w / glm_clamp(2 * fabsf(to_light.y), 0.16F, 1));
   }
   if (tangent == 0) {
     return LEPIDA_SHADOWS_HARD;

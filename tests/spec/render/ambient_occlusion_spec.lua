@@ -123,6 +123,17 @@ describe("ambient occlusion", function()
     end)
   end
 
+  it("darkens the sky's reflection in a Phong surface", function()
+    local mirror = { shading = "phong", color = "#000000", specular_color = "#ffffff" }
+    local scene = face_corner(stage({ wall() }, mirror))
+    local grey = pictures.texture(8, 4, function() return 200, 200, 200, 255 end)
+    scene.sky = lepida.sky { texture = grey }
+    local _, _, occluded = row_mean(pictures.draw(scene, SIZE), NEAR_CORNER)
+    scene.post.ambient_occlusion = 0
+    local _, _, open = row_mean(pictures.draw(scene, SIZE), NEAR_CORNER)
+    assert.near(0.5, occluded / open, 0.08)
+  end)
+
   it("darkens neither unlit surfaces nor fog", function()
     local scene = face_corner(stage({ wall() }, { shading = "unlit" }))
     assert.near(1, row_mean(pictures.draw(scene, SIZE), NEAR_CORNER), 0.004)
@@ -157,10 +168,13 @@ describe("ambient occlusion", function()
       local scene, sun, floor = stage { wall(), carpet }
       floor.visible = false
       scene.ambient_color, sun.color, sun.intensity = "#0000ff", "#ff0000", 0.5
-      local red, green, blue = row_mean(pictures.draw(face_corner(scene), SIZE), NEAR_CORNER)
-      assert.near(0.5, red, 0.02)
-      assert.near(0.5, green, 0.02)
-      assert.near(0.5, blue, 0.08)
+      for _, compute in ipairs { false, true } do
+        pictures.renderer().compute = compute
+        local red, green, blue = row_mean(pictures.draw(face_corner(scene), SIZE), NEAR_CORNER)
+        assert.near(0.5, red, 0.02)
+        assert.near(0.5, green, 0.02)
+        assert.near(0.5, blue, 0.08)
+      end
     end)
   end
 end)

@@ -65,6 +65,20 @@ describe("the penumbra of a sun with an angle", function()
     assert_edge(pictures.draw(scene, SIZE), radius_of(2 * math.sqrt(5), 8), 1 / math.sqrt(5), 0.04)
   end)
 
+  it("is as wide on a wall under a setting sun", function()
+    local function upright(options)
+      return pictures.object({}, pictures.with({ rotation = { -90, 0, 0 } }, options))
+    end
+    local scene = stage({
+      upright { position = { 0, 5, 0 }, scale = 10 },
+      upright { position = { 5, 6, -10 }, scale = 10 },
+    }, { angle = 4, direction = { 0, -0.1, 1 } })
+    scene.camera = lepida.camera {
+      position = { 0, 5, -1 }, target = { 0, 5, 0 }, ortho_height = pictures.SPAN,
+    }
+    assert_edge(pictures.draw(scene, SIZE), radius_of(10, 4), nil, 0.04)
+  end)
+
   it("follows a curve, from the hard shadow of an angle of 0", function()
     local angle = lepida.curve { { 0, 0 }, { 1, 10 } }
     local scene = stage({ strip(0, 10, 3) }, { angle = angle })
