@@ -39,6 +39,9 @@ vec3 environment_irradiance(vec3 normal) {
              frame.sky_irradiance[6] * (n.z * n.x) +
              frame.sky_irradiance[7] * (3.0 * n.y * n.y - 1.0) +
              frame.sky_irradiance[8] * (n.x * n.x - n.z * n.z);
+  for (int i = 0; ENVIRONMENT == PANORAMA && i < LEPIDA_SKY_LOBES; i++) {
+    sum += frame.sky_lobe_colors[i] * max(dot(n, frame.sky_lobe_directions[i].xyz), 0.0);
+  }
   vec3 sun = frame.sky_sun_color * max(dot(normal, frame.sky_to_sun), 0.0);
   return max(sum.rgb, 0.0) + (ENVIRONMENT == PANORAMA ? sun : vec3(0.0));
 }

@@ -6,6 +6,7 @@
 #define LEPIDA_MAX_SHADOW_MAPS 4
 #define LEPIDA_SHADOW_PYRAMID_CELL 4
 #define LEPIDA_MAX_POINT_LIGHTS 32
+#define LEPIDA_SKY_LOBES 3
 #define LEPIDA_MAX_SAMPLES 32
 #define LEPIDA_SPLAT_GROUP_SIZE 256
 #define LEPIDA_SPLAT_DEPTH_BITS 21
@@ -57,6 +58,7 @@ struct FrameUniforms {
   vec3 ray_per_y; float center_y;
   vec4 sky_zenith, sky_horizon, sky_ground, sky_halo;
   vec4 sky_irradiance[9], sky_turn; // the cosine and sine of the sky's turn, then the clouds'
+  vec4 sky_lobe_directions[LEPIDA_SKY_LOBES], sky_lobe_colors[LEPIDA_SKY_LOBES];
   vec3 sky_scale; float sky_sun_tangent;
   vec3 sky_to_sun; float cloud_cover;
   vec3 sky_sun_color; float sky_padding; // a panorama's sun, or the daylight's disc

@@ -28,21 +28,21 @@ vec4 clouds(vec3 direction, vec3 sky) {
   vec2 turn = frame.sky_turn.zw;
   mat2 to_layer = mat2(turn.x, turn.y, -turn.y, turn.x);
   vec2 away = to_layer * direction.xz;
-  vec2 uv = 0.13 * range * away + vec2(0.3, 0.6);
-  float lod = log2(0.13 * 512.0 * pixel_angle() * range * sqrt(range));
+  vec2 uv = 0.085 * range * away + vec2(0.3, 0.6);
+  float lod = log2(0.085 * float(textureSize(cloud_noise, 0).x) * pixel_angle() * range * sqrt(range));
   vec4 noise = textureLod(cloud_noise, uv, lod);
   vec4 detail = textureLod(cloud_noise, mat2(3.1, 2.3, -2.3, 3.1) * uv, lod + 2.0);
-  float depth = max(noise.x + 0.45 * detail.w + 3.6 * frame.cloud_cover - 2.1, 0.0);
-  float opacity = (1.0 - exp2(-5.0 * depth * depth)) * smoothstep(0.0, 0.12, height);
+  float depth = max(noise.x + 0.5 * detail.w + 3.6 * frame.cloud_cover - 1.75, 0.0);
+  float opacity = (1.0 - exp2(-2.2 * depth * depth)) * smoothstep(0.0, 0.1, height);
 
-  // A cloud is bright where it is thin, and on the side that faces the sun.
-  vec2 slope = noise.yz;
-  float facing = -dot(slope, to_layer * frame.sky_to_sun.xz + 0.6 * away);
-  float reached = exp2(-depth * (0.9 - 0.6 * facing * inversesqrt(9.0 + facing * facing)));
-  float toward = 0.5 + 0.5 * dot(direction, frame.sky_to_sun);
-  float lining = 1.6 * pow(max(toward, 1e-6), 24.0) * exp2(-2.5 * depth);
+  // A cloud is bright where it is thin, on the side that faces the sun, and on the near side, where
+  // the eye sees its flank and not its base.
+  vec2 slope = noise.yz + 0.3 * (detail.yz * mat2(0.8, 0.6, -0.6, 0.8));
+  float facing = dot(slope, 1.1 * away - 0.7 * (to_layer * frame.sky_to_sun.xz));
+  float reached = exp2(-depth * (1.1 - facing * inversesqrt(30.0 + facing * facing)));
+  float lining = exp2(-16.0 * (1.0 - dot(direction, frame.sky_to_sun)) - 2.0 * depth);
   vec3 ambient = frame.sky_irradiance[0].rgb + frame.sky_irradiance[2].rgb;
-  vec3 light = 0.75 * ambient + frame.cloud_sunlight * (0.06 + 0.27 * reached + lining);
+  vec3 light = 0.7 * ambient + frame.cloud_sunlight * (0.035 + 0.47 * reached + 1.4 * lining);
   return vec4(mix(sky, light, exp2(-0.09 * range)), opacity);
 }
 

@@ -170,7 +170,8 @@ static void tabulate_scattering(LepidaAir *air, int row) {
 }
 
 void lepida_air_init(LepidaAir *air, float haze) {
-  *air = (LepidaAir){.haze_scattering = (0.004F + 0.5F * square(haze)) / HAZE_HEIGHT};
+  const float optical_depth = 0.004F + square(haze) * (0.45F + 0.55F * square(haze));
+  *air = (LepidaAir){.haze_scattering = optical_depth / HAZE_HEIGHT};
   for (int row = 0; row < LEPIDA_AIR_ALTITUDES; row++) {
     const double horizon = step_at(row_altitude(row)).horizon + 1e-6;
     for (int x = 0; x < LEPIDA_AIR_ANGLES; x++) {
@@ -214,7 +215,7 @@ static vec3s trace_view(LepidaDaylight *daylight, const LepidaAir *air, float su
     const float height = sinf(PI / 2 * view_angle(y));
     Ray ray;
     // The last degree above the horizon would be a dark band, which land hides in most places.
-    trace(air, EYE_ALTITUDE, fminf(hypotf(height, 0.02F), 1), &ray);
+    trace(air, EYE_ALTITUDE, fminf(hypotf(height, 0.014F), 1), &ray);
     const float row_weight = (float)y * sinf(PI * view_angle(y));
     for (int x = 0; x < SIZE; x++) {
       const float cosine = cosine_between(height, sun_height, cosf(PI * view_angle(x)));
@@ -231,11 +232,16 @@ void lepida_daylight_init(LepidaDaylight *daylight, const LepidaAir *air, float 
   const vec3s mean = trace_view(daylight, air, sun_height);
   const Step eye = step_at(EYE_ALTITUDE);
   const Step cloud = step_at(CLOUD_ALTITUDE);
-  // The white balance is that of the sun overhead.
-  const vec3s white = glms_vec3_div(glms_vec3_one(), sunlight_at(air, &eye, 1));
+  // The white balance is that of the sun overhead, without the haze.
+  const float haze_depth =
+      air->haze_scattering / HAZE_ALBEDO * HAZE_HEIGHT * expf(-EYE_ALTITUDE / HAZE_HEIGHT);
+  vec3s white = sunlight_at(air, &eye, 1);
+  for (int c = 0; c < 3; c++) {
+    white.raw[c] = expf(-haze_depth * HAZE_SPECTRUM.raw[c]) / white.raw[c];
+  }
   const vec3s sunlight = glms_vec3_mul(sunlight_at(air, &eye, sun_height), white);
-  // The exposure makes up for 80% of the stops by which the sky is darker than by day.
-  const float dimming = 0.036F / lepida_sky_luminance(glms_vec3_mul(mean, white));
+  // The exposure makes up for 80% of the stops by which the sky is darker than by day, until night.
+  const float dimming = 0.036F / (lepida_sky_luminance(glms_vec3_mul(mean, white)) + 2e-5F);
   const float exposure = powf(1 + square(square(dimming)), 0.8F / 4);
   // A sun of intensity 1 has an irradiance of pi.
   const vec3s scale = glms_vec3_scale(white, PI * exposure);

@@ -1,7 +1,7 @@
 // The physical sky: sunlight scattered by air and haze, as seen from the ground.
 #pragma once
 
-#include "assets/sky/sky_light.h"
+#include "assets/sky/sky_image.h"
 
 enum {
   LEPIDA_AIR_ALTITUDES = 16,
@@ -17,8 +17,8 @@ typedef struct LepidaAir {
   vec3s multiple_scattering[LEPIDA_AIR_ALTITUDES][LEPIDA_AIR_ANGLES];
 } LepidaAir;
 
-// The light for a sun towards -Z that has an intensity of 1 when it is overhead. As a camera's
-// exposure would, it makes up for part of the light that is lost at dusk.
+// The light for a sun towards -Z that has an intensity of 1 when it is overhead in clear air. As a
+// camera's exposure would, it makes up for part of the light that is lost at dusk.
 typedef struct LepidaDaylight {
   // The half of the sky on one side of the sun. Rows run from the horizon to the zenith, and
   // columns from the sun to opposite it. In both, the angle grows with the square of the index.

@@ -107,7 +107,8 @@ static SunSearch visit(const LepidaSkyImage *image, SunSearch search) {
   const float polar = acosf(search.peak.y);
   for (int y = 0; y < image->height; y++) {
     const float area = lepida_sky_image_solid_angle(image, y);
-    const bool is_near = fabs(LEPIDA_PI * (y + 0.5) / image->height - polar) < SURROUNDINGS_RADIUS;
+    const bool is_near =
+        fabs(lepida_sky_image_polar_angle(image, y + 0.5) - polar) < SURROUNDINGS_RADIUS;
     for (int x = 0; is_near && x < image->width; x++) {
       visit_texel(&search, &lepida_sky_image_row(image, y)[x],
                   lepida_sky_image_direction(image, x, y), area);
@@ -140,7 +141,7 @@ LepidaPanoramaSun lepida_panorama_light(const LepidaTexture *texture, LepidaSkyL
     lepida_panorama_row(texture, image->width, image->height, y, lepida_sky_image_row(image, y));
   }
   const LepidaPanoramaSun sun = remove_sun(image);
-  lepida_sky_light_filter(light);
+  lepida_sky_light_filter(light, true);
   for (; image < light->levels + light->level_count; image++) {
     lepida_panorama_limit(image->texels, (size_t)image->width * (size_t)image->height);
   }

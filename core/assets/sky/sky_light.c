@@ -1,13 +1,10 @@
-// Follows Ramamoorthi and Hanrahan, "An Efficient Representation for Irradiance Environment Maps",
-// Sloan, "Deringing Spherical Harmonics", and Karis, "Real Shading in Unreal Engine 4".
+// Follows Karis, "Real Shading in Unreal Engine 4".
 //
 // The GGX lobe is integrated, not sampled, so a small bright light leaves no fireflies. The lobe is
 // cut into rings, each twice as wide as the last and summed over an image of half the size.
 #include "assets/sky/sky_light.h"
 
-#include "base/kernel_math.h"
-
-enum { COARSEST_WIDTH = 16, IRRADIANCE_WIDTH = 64, MAX_MIPMAPS = LEPIDA_SKY_MAX_LEVELS };
+enum { IRRADIANCE_WIDTH = 64, MAX_MIPMAPS = LEPIDA_SKY_MAX_LEVELS - 1 };
 static const double RING_TEXELS = 5; // the outer radius of a ring
 
 static LepidaSkyImage take_image(vec4s **texels, int width) {
@@ -25,21 +22,6 @@ void lepida_sky_light_init(LepidaSkyLight *light, int width, vec4s *texels) {
   light->scratch = texels;
 }
 
-static double polar_angle(const LepidaSkyImage *image, double y) {
-  return LEPIDA_PI * y / image->height;
-}
-
-vec3s lepida_sky_image_direction(const LepidaSkyImage *image, int x, int y) {
-  const float polar = (float)polar_angle(image, y + 0.5);
-  const float azimuth = (float)(LEPIDA_TAU * ((x + 0.5) / image->width - 0.5));
-  return (vec3s){{sinf(polar) * sinf(azimuth), cosf(polar), -sinf(polar) * cosf(azimuth)}};
-}
-
-float lepida_sky_image_solid_angle(const LepidaSkyImage *image, int y) {
-  return (float)(LEPIDA_TAU / image->width *
-                 (cos(polar_angle(image, y)) - cos(polar_angle(image, y + 1))));
-}
-
 static void halve(const LepidaSkyImage *image, const LepidaSkyImage *half) {
   for (int y = 0; y < half->height; y++) {
     const float upper_area = lepida_sky_image_solid_angle(image, 2 * y);
@@ -55,55 +37,6 @@ static void halve(const LepidaSkyImage *image, const LepidaSkyImage *half) {
     }
   }
 }
-
-// ---- Diffuse light
-
-static void evaluate_basis(vec3s n, float basis[9]) {
-  const float values[] = {
-      1, n.x, n.y, n.z, n.x * n.y, n.y * n.z, n.z * n.x, 3 * n.y * n.y - 1, n.x * n.x - n.z * n.z};
-  memcpy(basis, values, sizeof values);
-}
-
-// Ringing is measured against the mean, in the channel where it is worst.
-static bool goes_negative(const vec3s irradiance[9]) {
-  const LepidaSkyImage grid = {24, 12};
-  bool is_negative = false;
-  for (int i = 0; !is_negative && i < grid.width * grid.height; i++) {
-    float basis[9];
-    evaluate_basis(lepida_sky_image_direction(&grid, i % grid.width, i / grid.width), basis);
-    vec3s sum = glms_vec3_scale(irradiance[0], 0.02F);
-    for (int term = 0; term < 9; term++) {
-      sum = glms_vec3_muladds(irradiance[term], basis[term], sum);
-    }
-    is_negative = glms_vec3_min(sum) < 0;
-  }
-  return is_negative;
-}
-
-static void project(const LepidaSkyImage *image, vec3s irradiance[9]) {
-  // 4 pi times the square of each harmonic's constant, times the cosine lobe's 1, 2/3 or 1/4.
-  static const float factors[] = {1, 2, 2, 2, 3.75F, 3.75F, 3.75F, 0.3125F, 0.9375F};
-  memset(irradiance, 0, 9 * sizeof *irradiance);
-  for (int y = 0; y < image->height; y++) {
-    const float share = lepida_sky_image_solid_angle(image, y) / (float)(2 * LEPIDA_TAU);
-    for (int x = 0; x < image->width; x++) {
-      const vec3s color = glms_vec3_scale(glms_vec3(lepida_sky_image_row(image, y)[x]), share);
-      float basis[9];
-      evaluate_basis(lepida_sky_image_direction(image, x, y), basis);
-      for (int term = 0; term < 9; term++) {
-        irradiance[term] = glms_vec3_muladds(color, basis[term] * factors[term], irradiance[term]);
-      }
-    }
-  }
-  // Each round is a slight Gaussian blur, which scales band l by a power l (l + 1).
-  for (int round = 0; round < 64 && goes_negative(irradiance); round++) {
-    for (int term = 1; term < 9; term++) {
-      irradiance[term] = glms_vec3_scale(irradiance[term], term < 4 ? 0.99F : 0.97F);
-    }
-  }
-}
-
-// ---- Glossy light
 
 static void add_scaled(float *restrict sum, const float *restrict values, int count, float scale) {
   for (int i = 0; i < count; i++) {
@@ -128,11 +61,12 @@ static void add_ring(const LepidaSkyImage *source, const LepidaSkyImage *sum, in
                      bool is_innermost) {
   const int width = source->width;
   const double step = LEPIDA_TAU / width;
-  const double radius = width == COARSEST_WIDTH ? 4 : RING_TEXELS * step;
-  const double polar = polar_angle(source, y + 0.5);
+  // The last ring takes the rest of the lobe. Distances are chords, which are at most 2.
+  const double radius = width == LEPIDA_SKY_MIN_WIDTH ? 4 : RING_TEXELS * step;
+  const double polar = lepida_sky_image_polar_angle(source, y + 0.5);
   const int reach = (int)ceil(1.2 * radius / step);
   for (int from = LEPIDA_MAX(y - reach, 0); from <= y + reach && from < source->height; from++) {
-    const double other = polar_angle(source, from + 0.5);
+    const double other = lepida_sky_image_polar_angle(source, from + 0.5);
     const double along = cos(polar) * cos(other);
     const double across = sin(polar) * sin(other);
     const double area = lepida_sky_image_solid_angle(source, from);
@@ -206,32 +140,34 @@ static void average_row(const LepidaSkyImage *image, int y) {
   }
 }
 
-// The inverse of `sky_level` in atmosphere.glsl.
+// The inverse of `sky_level` in environment.glsl.
 static double roughness_of(const LepidaSkyImage *level) {
   const double index = log2((double)LEPIDA_SKY_MAX_WIDTH / level->width);
   return (pow(5, index / (LEPIDA_SKY_MAX_LEVELS - 1)) - 1) / 4;
 }
 
-void lepida_sky_light_filter(LepidaSkyLight *light) {
+void lepida_sky_light_filter(LepidaSkyLight *light, bool fits_lobes) {
   LepidaSkyImage sources[MAX_MIPMAPS];
   LepidaSkyImage sums[MAX_MIPMAPS];
-  const int count = light->level_count;
+  const int count = light->level_count - 1;
   vec4s *scratch = light->scratch;
   for (int i = 0; i < count; i++) {
-    sources[i] = take_image(&scratch, light->levels[i].width / 2);
+    sources[i] = take_image(&scratch, light->levels[i + 1].width);
     sums[i] = take_image(&scratch, sources[i].width);
     halve(i == 0 ? &light->levels[0] : &sources[i - 1], &sources[i]);
     if (sources[i].width == IRRADIANCE_WIDTH) {
-      project(&sources[i], light->irradiance);
+      light->irradiance = lepida_irradiance_project(&sources[i]);
+      if (fits_lobes) {
+        lepida_irradiance_fit_lobes(&light->irradiance, &sources[i]);
+      }
     }
   }
   for (int i = 0; i < count; i++) {
-    const LepidaSkyImage *level = &light->levels[i];
-    if (i > 0) {
-      const double roughness = roughness_of(level);
-      blur(&sources[i - 1], &sums[i - 1], count - i + 1, roughness * roughness, level);
-    }
-    average_row(level, 0);
-    average_row(level, level->height - 1);
+    const double roughness = roughness_of(&sources[i]);
+    blur(&sources[i], &sums[i], count - i, roughness * roughness, &light->levels[i + 1]);
+  }
+  for (int i = 0; i < light->level_count; i++) {
+    average_row(&light->levels[i], 0);
+    average_row(&light->levels[i], light->levels[i].height - 1);
   }
 }

@@ -1,4 +1,4 @@
-// The passes that start the opaque framebuffer.
+// The passes that fill the opaque framebuffer where there is no surface.
 #include "base/srgb.h"
 #include "render/passes/pass.h"
 
@@ -21,6 +21,17 @@ const LepidaPass lepida_clear_pass = {.draw = clear};
 
 static bool has_sky(const LepidaPassContext *context) {
   return context->frame->lighting.has_sky && !context->frame->setup.options.transparent;
+}
+
+// A sky that takes texture lookups is drawn after the opaque surfaces, only where it shows. That
+// cannot be done against a host's depths, which the sky covers.
+static bool has_late_sky(const LepidaPassContext *context) {
+  return has_sky(context) && context->frame->lighting.environment.kind != LEPIDA_ENVIRONMENT_NONE &&
+         !(context->host && context->host->depth);
+}
+
+static bool has_early_sky(const LepidaPassContext *context) {
+  return has_sky(context) && !has_late_sky(context);
 }
 
 static void show_panorama(const LepidaFrame *frame, LepidaScreenDraw *draw) {
@@ -47,7 +58,9 @@ static void record_sky(const LepidaPassContext *context, LepidaScreen *screen) {
   if (environment->kind == LEPIDA_ENVIRONMENT_PANORAMA) {
     show_panorama(context->frame, &draw);
   }
+  draw.state.depth = has_late_sky(context) ? LEPIDA_GPU_DEPTH_READ : LEPIDA_GPU_DEPTH_OFF;
   lepida_screen_record(screen, draw);
 }
 
-const LepidaPass lepida_sky_pass = {has_sky, .record = record_sky};
+const LepidaPass lepida_sky_pass = {has_early_sky, .record = record_sky};
+const LepidaPass lepida_late_sky_pass = {has_late_sky, .record = record_sky};

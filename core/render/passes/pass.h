@@ -27,6 +27,7 @@ typedef struct LepidaPass {
 extern const LepidaPass lepida_shadow_pass, lepida_opaque_pass, lepida_blend_pass; // mesh_passes.c
 extern const LepidaPass lepida_shadow_pyramid_pass, lepida_shadow_pyramid_end_pass;
 extern const LepidaPass lepida_occlusion_pass;
+extern const LepidaPass lepida_late_sky_pass;                            // background_passes.c
 extern const LepidaPass lepida_clear_pass, lepida_sky_pass;              // background_passes.c
 extern const LepidaPass lepida_resolve_pass, lepida_host_composite_pass; // output_passes.c
 extern const LepidaPass lepida_accumulate_pass, lepida_tone_map_pass;    // output_passes.c

@@ -6,6 +6,8 @@
 // A sun without an `angle` is drawn at the size of the real one.
 static const float REAL_SUN_TANGENT = 0.00465F;
 
+_Static_assert(LEPIDA_LOBES == LEPIDA_SKY_LOBES, "the uniforms hold every lobe");
+
 typedef struct CachedPanorama {
   LepidaCacheEntry entry;
   LepidaSkyLight light;
@@ -31,8 +33,13 @@ static void set_light(LepidaFrameUniforms *uniforms, const LepidaSkyLight *light
                       float angle) {
   uniforms->sky_scale = scale;
   uniforms->sky_turn = (vec4s){{cosf(angle), sinf(angle)}};
-  for (int term = 0; term < 9; term++) {
-    uniforms->sky_irradiance[term] = glms_vec4(glms_vec3_mul(light->irradiance[term], scale), 0);
+  const LepidaIrradiance *irradiance = &light->irradiance;
+  for (int i = 0; i < LEPIDA_HARMONICS; i++) {
+    uniforms->sky_irradiance[i] = glms_vec4(glms_vec3_mul(irradiance->harmonics[i], scale), 0);
+  }
+  for (int i = 0; i < LEPIDA_LOBES; i++) {
+    uniforms->sky_lobe_directions[i] = glms_vec4(irradiance->lobes[i].direction, 0);
+    uniforms->sky_lobe_colors[i] = glms_vec4(glms_vec3_mul(irradiance->lobes[i].color, scale), 0);
   }
 }
 
@@ -101,7 +108,7 @@ static void update_daylight(struct Daylight *state, float haze, float sun_height
   state->version++;
   lepida_daylight_init(&state->daylight, &state->air, sun_height, albedo);
   lepida_daylight_paint(&state->daylight, &state->light.levels[0]);
-  lepida_sky_light_filter(&state->light);
+  lepida_sky_light_filter(&state->light, false);
 }
 
 bool lepida_environment_from_sun(LepidaEnvironment *environment, LepidaFrameUniforms *uniforms,

@@ -114,6 +114,26 @@ it("the draw after a failed allocation is correct", function()
   end)
 end)
 
+it("an HDR image loads, and a sky is drawn, after a failed allocation", function()
+  for _, name in ipairs { "runs.hdr", "zip_half.exr" } do
+    fail_each_allocation("core", creating(function()
+      return lepida.texture.load("../../images/" .. name)
+    end, function(texture)
+      return texture:bytes()
+    end))
+  end
+  local renderer <close> = lepida.renderer { width = 4, height = 4, samples = 1 }
+  fail_each_allocation("core", function()
+    local texture = lepida.texture.new { width = 1, height = 1, pixels = "\200\100\50\255" }
+    local scene = lepida.scene { sky = lepida.sky { texture = texture } }
+    return function()
+      renderer:draw(scene)
+    end, function()
+      return renderer:read():bytes()
+    end
+  end)
+end)
+
 it("random API calls survive random allocation failures", function()
   local folder <close> = support.folder()
   local stats = require "api_fuzz.driver" {

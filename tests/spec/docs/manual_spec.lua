@@ -29,6 +29,7 @@ local function fragment_globals(folder)
   local swarm = scene:add(lepida.particles { bursts = { { count = 2 } } })
   local material = lepida.material { effects = { lepida.effect.wobble() } }
   support.write(folder .. "/moth.obj", support.read "tests/fuzz/seeds/obj/house.obj")
+  support.write(folder .. "/park.hdr", support.read "tests/images/runs.hdr")
   assert.equal(0, (support.shell(("convert -size 2x2 xc:red %s/wing.jpg"):format(folder))))
   lepida.export { scene = scene, output = folder .. "/moth.glb", duration = 0 }
   return { lepida = lepida, scene = scene, swarm = swarm, material = material }

@@ -1,0 +1,138 @@
+-- Radiance HDR and OpenEXR images. Blender 3.4 saved those in tests/images.
+local lepida = require "lepida"
+local panoramas = require "panoramas"
+local pictures = require "pictures"
+local support = require "support"
+
+local decode, near = panoramas.decode, support.near
+
+local function fails(bytes, ...)
+  support.raises(function()
+    decode(bytes)
+  end, "cannot load the texture", ...)
+end
+
+local function radiance(size, pixels, header)
+  return ("#?RADIANCE\n%s\n%s\n%s"):format(header or "", size, pixels)
+end
+
+-- Returns an uncompressed OpenEXR file of one row. `channels` is a list, sorted by name, of a name
+-- and then the values.
+local function exr(channels, left, top)
+  local function attribute(name, kind, value)
+    return string.pack("<zzs4", name, kind, value)
+  end
+  local list, row = "", ""
+  for _, channel in ipairs(channels) do
+    list = list .. string.pack("<zi4i4i4i4", channel[1], 2, 0, 1, 1)
+    row = row .. string.pack("<" .. ("f"):rep(#channel - 1), table.unpack(channel, 2))
+  end
+  left, top = left or 0, top or 0
+  local window = string.pack("<i4i4i4i4", left, top, left + #channels[1] - 2, top)
+  local header = "v/1\1\2\0\0\0" .. attribute("channels", "chlist", list .. "\0")
+    .. attribute("compression", "compression", "\0") .. attribute("dataWindow", "box2i", window)
+    .. attribute("displayWindow", "box2i", window) .. attribute("lineOrder", "lineOrder", "\0")
+    .. "\0"
+  return header .. string.pack("<i8i4s4", #header + 8, top, row)
+end
+
+describe("an HDR image from Blender", function()
+  for name, tolerance in pairs {
+    ["piz_float.exr"] = 1e-6, ["zip_half.exr"] = 1e-3,
+    ["dwaa_half.exr"] = 0.03, ["runs.hdr"] = 0.01,
+  } do
+    local bytes = support.read("tests/images/" .. name)
+
+    it("has the light that was saved in " .. name, function()
+      local texture = decode(bytes)
+      assert.same({ 32, 40 }, { texture.width, texture.height })
+      for i = 0, 32 * 40 - 1, 7 do
+        local red, green = 2 ^ (i % 32 / 4 - 2), 0.1 + i // 32 / 10
+        near({ red, green, 0.25 }, { texture:light(i % 32, i // 32) },
+          tolerance * math.max(red, green))
+      end
+    end)
+
+    it("is refused if " .. name .. " is cut off", function()
+      for _, size in ipairs { 5, 40, #bytes // 2, #bytes - 1 } do
+        fails(bytes:sub(1, size), "cut off")
+      end
+    end)
+  end
+end)
+
+describe("an HDR texture", function()
+  local texture = decode(radiance("-Y 1 +X 2", "\128\64\0\128" .. "\128\16\1\132"))
+
+  it("has clipped sRGB pixels, which it saves and materials use", function()
+    assert.same({ 8, 1, 1 / 16 }, { texture:light(1, 0) })
+    assert.equal("\188\137\0\255\255\255\71\255", texture:bytes())
+    local folder <close> = support.folder()
+    texture:save(folder.path .. "/clipped.png")
+    local clipped = lepida.texture.load(folder.path .. "/clipped.png")
+    assert.equal(texture:bytes(), clipped:bytes())
+    near({ 1, 1, 1 / 16 }, { clipped:light(1, 0) }, 0.001)
+    local function draw(image)
+      local quad = pictures.object { texture = image, shading = "unlit" }
+      return pictures.draw(pictures.stage { quad })
+    end
+    assert.equal(draw(clipped):bytes(), draw(texture):bytes())
+  end)
+
+  it("names a pixel that is out of range", function()
+    support.raises(function()
+      texture:light(2, 0)
+    end, "texture:light: x")
+  end)
+end)
+
+describe("a Radiance image", function()
+  it("may run up or to the left, and have other lines in its header", function()
+    local pixels = "\128\0\0\129\128\0\0\130\128\0\0\131\128\0\0\132"
+    for size, corner in pairs { ["-Y 2 +X 2"] = 1, ["-Y 2 -X 2"] = 2, ["+Y 2 +X 2"] = 4 } do
+      local header = "# " .. ("long "):rep(100) .. "\nGAMMA=1\n"
+      assert.equal(corner, (decode(radiance(size, pixels, header)):light(0, 0)))
+    end
+  end)
+
+  it("gets an error that names what is wrong", function()
+    fails(radiance("-Y 1 +X 1", "\1\1\1\1", "FORMAT=32-bit_rle_xyze\n"), "RGBE format")
+    fails(radiance("+X 1 -Y 1", "\1\1\1\1"), "stored in columns")
+    fails(radiance("-Y 0 +X 1", "\1\1\1\1"), "1 to 16384 pixels")
+    fails(radiance("-Y 16384 +X 16384", "\1\1\1\1"), "cut off")
+    fails(radiance("-Y 1 +X 8", "\2\2\0\9\136\1"), "another width")
+    fails(radiance("-Y 1 +X 8", "\2\2\0\8\137\1"), "a run does not fit")
+    fails(radiance("-Y 1 +X 8", "\2\2\0\8\0\0"), "a run does not fit")
+  end)
+end)
+
+describe("an OpenEXR image", function()
+  it("keeps light beyond a half float, and drops what is not light", function()
+    local texture = decode(exr({ { "B", 1e6, -1 }, { "G", 2, 0 / 0 }, { "R", 3, 1 / 0 } }, -7, 5))
+    assert.same({ 3, 2, 1e6 }, { texture:light(0, 0) })
+    assert.same({ 65504, 0, 0 }, { texture:light(1, 0) })
+  end)
+
+  it("may be grey, have premultiplied alpha, or have layers", function()
+    assert.same({ 5, 5, 5 }, { decode(exr { { "Y", 5 } }):light(0, 0) })
+    local faint = decode(exr { { "A", 0.2 }, { "B", 0 }, { "G", 0.1 }, { "R", 0.2 } })
+    assert.same({ 255, 188, 0, 51 }, { faint:pixel(0, 0) })
+    local layers = exr { { "View.AO.R", 1 }, { "View.Combined.R", 2 }, { "View.Emit.R", 3 } }
+    assert.equal(2, (decode(layers):light(0, 0)))
+  end)
+
+  it("gets an error that names what is wrong", function()
+    fails(exr { { "Z", 1 } }, "neither R, G and B")
+    fails(exr { { "Y", ("1"):rep(16385):byte(1, -1) } }, "1 to 16384 pixels")
+    fails((exr { { "Y", 1 } }):gsub("^(....)\2", "%1\9"), "the OpenEXR image is damaged")
+  end)
+
+  it("is read by a helper, which is named if it is missing", function()
+    local folder <close> = support.folder()
+    local _, _, errors = support.shell(("cp %s %s && LUA_CPATH_5_4=%s lua5.4 -e %s"):format(
+      support.quote(support.build .. "/lepida.so"), support.quote(folder.path),
+      support.quote(folder.path .. "/?.so"),
+      support.quote 'require("lepida").texture.load "tests/images/zip_half.exr"'))
+    assert.matches("the program /.*/lepida%-exr, which is missing", errors)
+  end)
+end)
