@@ -64,7 +64,7 @@ struct FrameUniforms {
   vec3 sky_sun_color; float sky_padding; // a panorama's sun, or the daylight's disc
   vec3 cloud_sunlight; float cloud_padding;
   vec3 fog_color; float fog_uses_sky;
-  float draws_distances, padding, fog_start, fog_halvings_per_unit;
+  float draws_distances, inverse_focus, fog_start, fog_halvings_per_unit;
   vec4 sample_offsets[LEPIDA_MAX_SAMPLES]; // from the pixel's centre
   SunUniforms suns[LEPIDA_MAX_SUNS];
   ShadowUniforms shadows[LEPIDA_MAX_SHADOW_MAPS];

@@ -24,9 +24,10 @@ void write_blended(vec3 color, float alpha) {
     alpha *= 1.0 - smoothstep(0.0, 0.5, abs(surface_uv.x - 0.5));
   }
   pixel = vec4(clamp(color, 0.0, HDR ? MAX_LIGHT : 1000.0) * alpha, ADDITIVE ? 0.0 : alpha);
-  // A second pass, for depth of field, sums 1 / distance with a weight for how much it shows.
+  // A second pass, for depth of field, sums how far it is from the focus, by how much it shows.
   if (HDR && frame.draws_distances > 0.0) {
-    pixel.rgb = vec3(gl_FragCoord.w, 1.0, 0.0) * min(max3(pixel.rgb) + pixel.a, 4.0);
+    float defocus = frame.inverse_focus - gl_FragCoord.w;
+    pixel.rgb = vec3(max(defocus, 0.0), max(-defocus, 0.0), 1.0) * min(max3(pixel.rgb) + pixel.a, 4.0);
   }
 }
 

@@ -6,14 +6,14 @@ uniform sampler2D far, far_layer, near_layer, fill;
 
 layout(location = 0) out vec4 pixel;
 
-// A 32-bit float texture cannot be filtered by every GPU.
-Texel filled_texel(ivec2 at) {
-  ivec2 last = textureSize(fill, 0) - 1;
+// Filters an image bilinearly, for a texel of one that is twice as large.
+Texel fetch_enlarged(sampler2D image, ivec2 at) {
+  ivec2 last = textureSize(image, 0) - 1;
   Texel sum = Texel(vec4(0.0), vec4(0.0));
   for (int i = 0; i < 4; i++) {
     ivec2 corner = ivec2(i & 1, i >> 1);
     vec2 weights = 0.75 - 0.5 * vec2(corner);
-    Texel texel = fetch_texel(fill, clamp(at / 2 + corner * (2 * (at & 1) - 1), ivec2(0), last));
+    Texel texel = fetch_texel(image, clamp(at / 2 + corner * (2 * (at & 1) - 1), ivec2(0), last));
     sum.color += texel.color * weights.x * weights.y;
     sum.fields += texel.fields * weights.x * weights.y;
   }
@@ -28,7 +28,7 @@ void main() {
   vec4 near_fields = fetch_texel(near_layer, at).fields;
   vec2 not_hiding = vec2(near_fields.w, near_fields.y * MAX_KERNEL < 0.51 ? near_fields.x : 0.0);
   float near_coverage = max(0.99 - dot(not_hiding, not_hiding), 0.0);
-  Texel guess = filled_texel(at);
+  Texel guess = fetch_enlarged(fill, at);
   near_coverage = max(near_coverage, guess.fields.y);
   pixel = texelFetch(far, at, 0);
   float filled = pixel.a < 0.0 ? 1.0 : near_coverage / (near_coverage + 4.0 * far_coverage + 1e-6);

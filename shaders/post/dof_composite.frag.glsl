@@ -29,4 +29,6 @@ void main() {
   float far = max(1.0 - sharp_coverage - near, 0.0) + uncovered;
   pixel = (sharp + textureLod(background, uv, 0.0) * far) / (sharp_coverage + far);
   pixel = limit_light(over + pixel * (1.0 - over.a));
+  // Each layer rounds to half floats, which must not make an opaque image translucent.
+  pixel /= pixel.a > 0.99 ? pixel.a : 1.0;
 }

@@ -6,7 +6,7 @@
 
 const int START = 0, PULL = 1, PUSH = 2; // VARIANT
 const float OCTAVES = 64.0;              // the range of weights
-const float COARSER_WEIGHT = 1.0 / 200.0;
+const float COARSER_WEIGHT = 1.0 / 64.0;
 
 uniform sampler2D source, coarser, far, near_layer;
 
@@ -20,15 +20,34 @@ void add(vec4 color, float weight) {
   weight_sum += weight;
 }
 
-Texel add_texel(sampler2D image, ivec2 at, float weight) {
-  Texel texel = fetch_texel(image, clamp(at, ivec2(0), textureSize(image, 0) - 1));
-  add(texel.color, weight * exp2(1.0 - OCTAVES * texel.fields.x));
-  return texel;
+Texel texel_at(sampler2D image, ivec2 at) {
+  return fetch_texel(image, clamp(at, ivec2(0), textureSize(image, 0) - 1));
+}
+
+float weight_of(Texel texel) {
+  return exp2(1.0 - OCTAVES * texel.fields.x);
+}
+
+// Filters bilinearly. The weights have so wide a range that they would make blocks of the colours,
+// so those are weighted by a root of them.
+void add_coarser(ivec2 at) {
+  vec4 color = vec4(0.0);
+  float weight = 0.0, root_sum = 0.0;
+  for (int i = 0; i < 4; i++) {
+    ivec2 corner = ivec2(i & 1, i >> 1);
+    vec2 shares = 0.75 - 0.5 * vec2(corner);
+    Texel texel = texel_at(coarser, at / 2 + corner * (2 * (at & 1) - 1));
+    float root = shares.x * shares.y * sqrt(sqrt(weight_of(texel)));
+    color += texel.color * root;
+    root_sum += root;
+    weight += shares.x * shares.y * weight_of(texel);
+  }
+  add(color / root_sum, COARSER_WEIGHT * weight);
 }
 
 // Reads the output of dof_split. A background is taken as it will be once it is blurred.
 void add_pixel(ivec2 at, vec4 blurred) {
-  Texel texel = fetch_texel(source, min(at, textureSize(source, 0) - 1));
+  Texel texel = texel_at(source, at);
   float radius = decode_radius(texel.fields.y);
   float sharpness = 1.2 / max(-radius, 1.2), cubed = sharpness * sharpness * sharpness;
   vec4 color = radius > 6.0 && blurred.a >= 0.0 ? blurred : texel.color;
@@ -40,22 +59,21 @@ void main() {
   ivec2 at = ivec2(gl_FragCoord.xy);
   float near = 0.0;
   if (VARIANT == START) {
+    for (int i = 0; i < 4; i++) { // a rotated grid of 4 of the 16 pixels
+      add_pixel(4 * at + ivec2(i, (0x2031 >> 4 * i) & 3), texelFetch(far, at, 0));
+    }
     float not_near = fetch_texel(near_layer, at).fields.w;
     near = 1.0 - not_near * not_near;
-  } else if (VARIANT == PUSH) {
-    near = add_texel(source, at, 1.0).fields.y;
-  }
-  for (int i = 0; i < 4; i++) {
-    ivec2 corner = ivec2(i & 1, i >> 1);
-    if (VARIANT == START) { // a rotated grid of 4 of the 16 pixels
-      add_pixel(4 * at + ivec2(i, (0x2031 >> 4 * i) & 3), texelFetch(far, at, 0));
-    } else if (VARIANT == PULL) {
-      add_texel(source, 2 * at + corner, 0.25);
-    } else {
-      vec2 weights = 0.75 - 0.5 * vec2(corner);
-      add_texel(coarser, at / 2 + corner * (2 * (at & 1) - 1),
-                COARSER_WEIGHT * weights.x * weights.y);
+  } else if (VARIANT == PULL) {
+    for (int i = 0; i < 4; i++) {
+      Texel texel = texel_at(source, 2 * at + ivec2(i & 1, i >> 1));
+      add(texel.color, 0.25 * weight_of(texel));
     }
+  } else {
+    Texel own = fetch_texel(source, at);
+    add(own.color, weight_of(own));
+    add_coarser(at);
+    near = own.fields.y;
   }
   pixel = pack_texel(color_sum / weight_sum, vec4((1.0 - log2(weight_sum)) / OCTAVES, near, 0, 0));
 }

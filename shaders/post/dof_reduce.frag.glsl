@@ -62,16 +62,24 @@ vec4 layer_texel(vec4 color, float coverage, float radius, vec2 offset, float la
 void main() {
   ivec2 first = ivec2(gl_FragCoord.xy) * FACTOR, last = textureSize(source, 0) - 1;
   Sum sum = Sum(vec4(0.0), vec2(0.0), vec3(0.0), 0.0, 0.0);
+  float left_out = 0.0; // by dof_split, as being far behind the rest of their pixels
   for (int y = 0; y < FACTOR; y++) {
     for (int x = 0; x < FACTOR; x++) {
       ivec2 at = min(first + ivec2(x, y), last);
       vec2 position = (vec2(x, y) + 0.5) / float(FACTOR) - 0.5;
-      add(sum, fetch_texel(source, at), position);
+      Texel texel = fetch_texel(source, at);
+      add(sum, texel, position);
+      bool is_foreground = texel.fields.y < encode_radius(-2.0); // anything may be behind that
+      float rest = 1.0 - texel.fields.x * texel.fields.x - texel.fields.w;
       if (BLENDED && FROM_PIXELS) {
-        add(sum, fetch_texel(blended_source, at), position);
+        texel = fetch_texel(blended_source, at);
+        add(sum, texel, position);
+        rest -= texel.fields.x * texel.fields.x + min(texel.color.a, 1.0) * texel.fields.w;
       }
+      left_out += is_foreground ? 0.0 : rest;
     }
   }
+  sum.larger += FROM_PIXELS && scale.y > 0.0 && left_out > 0.01 ? left_out : 0.0;
   const float AREA = float(FACTOR * FACTOR);
   float radius = sum.nearness.y > 0.0 ? nearness_of(sum.nearness.x / sum.nearness.y) : 0.0;
   vec2 offset = sum.moments.xy / max(sum.moments.z, 1e-30);

@@ -57,12 +57,15 @@ vec4 opaque_surface(ivec2 at) {
 // A blended surface that has written its depth has no entry in `blended_distances`.
 vec4 blended_surface(ivec2 at) {
   vec4 color = vec4(0.0);
-  vec2 sums = vec2(inverse_distance(at, 0), 1.0) * 1e-12;
+  vec3 sums = vec3(0.0); // behind the focus, in front of it, and their weight
   for (int i = 0; i < SAMPLES; i++) {
     color += limit_light(texelFetch(blended_colors, at, i)) / float(SAMPLES);
-    sums += limit_light(texelFetch(blended_distances, at, i)).xy;
+    sums += limit_light(texelFetch(blended_distances, at, i)).xyz;
   }
-  return pack_surface(color, 1.0, min(color.a, 1.0), lens.x - lens.y * sums.x / sums.y);
+  // Light on both sides of the focus must not average to being sharp.
+  float radius = sums.z > 0.0 ? lens.y * (sums.x + sums.y) / sums.z * (sums.x < sums.y ? -1.0 : 1.0)
+                              : lens.x - lens.y * inverse_distance(at, 0);
+  return pack_surface(color, 1.0, min(color.a, 1.0), radius);
 }
 
 void main() {

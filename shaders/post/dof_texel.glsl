@@ -12,7 +12,7 @@ struct Texel {
 
 // The colour is kept away from 0, as a GPU may flush denormal floats.
 vec4 pack_texel(vec4 color, vec4 fields) {
-  ivec4 high = floatBitsToInt(clamp(color, 1e-20, MAX_LIGHT)) & ~4095;
+  ivec4 high = (floatBitsToInt(clamp(color, 1e-20, MAX_LIGHT)) + 2048) & ~4095;
   return intBitsToFloat(high | ivec4(clamp(fields, 0.0, 1.0) * FIELD_STEPS + 0.5));
 }
 

@@ -189,6 +189,7 @@ static void draw_distances(LepidaPassContext *context) {
   if (context->frame->blended_count > 0) {
     LepidaFrameUniforms uniforms = context->frame->lighting.uniforms;
     uniforms.draws_distances = 1;
+    uniforms.inverse_focus = context->frame->defocus.inverse_focus;
     lepida_gpu_buffer_bind(&context->resources->uniforms, LEPIDA_GPU_UNIFORMS, sizeof uniforms);
     lepida_gpu_buffer_write(&context->resources->uniforms, &uniforms, sizeof uniforms);
     lepida_draw_blended_runs(context, &context->resources->target.blended_distances);

@@ -44,3 +44,10 @@ it("a small particle has the circle of its distance, as a splat or as triangles"
     end
   end
 end)
+
+it("glows in front of the focus and behind it stay blurred where they overlap", function()
+  local glow = lens.glow(8, { blend = "additive" })
+  local scene = lens.blurring(9, 2, lens.card(2, 1, 2, 2, 2, glow))
+  scene:add(lens.card(2 / 3, 1, 2, 2, 2, glow)) -- 1 / distance is as far from the focus's
+  support.near(9, select(2, lens.spot(lens.draw(scene))), 0.8)
+end)

@@ -99,8 +99,8 @@ it("a floor of one colour shows no seam through every size of blur", function()
   local scene = lens.scene({
     f_stop = lens.f_stop(40, 1e9), position = { 0, 0.5, 0 }, rotation = { -30, 0, 0 }, floor,
   }, "#ffffff")
-  assert.equal(0, pictures.sum(lens.draw(scene), function(r)
-    return math.abs(r - 128) > 1
+  assert.equal(0, pictures.sum(lens.draw(scene), function(r, _, _, a)
+    return math.abs(r - 128) > 1 or a < 255
   end))
 end)
 
