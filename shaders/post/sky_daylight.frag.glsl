@@ -23,7 +23,7 @@ vec3 sun_disc(vec3 direction) {
 
 // One layer, which curves with the earth. Returns its light, and its opacity in alpha.
 vec4 clouds(vec3 direction, vec3 sky) {
-  float height = max(direction.y, 0.0);
+  float height = direction.y;
   float range = 2.0 / (height + sqrt(height * height + 0.012));
   vec2 turn = frame.sky_turn.zw;
   mat2 to_layer = mat2(turn.x, turn.y, -turn.y, turn.x);
@@ -31,8 +31,12 @@ vec4 clouds(vec3 direction, vec3 sky) {
   vec2 uv = 0.085 * range * away + vec2(0.3, 0.6);
   float lod = log2(0.085 * float(textureSize(cloud_noise, 0).x) * pixel_angle() * range * sqrt(range));
   vec4 noise = textureLod(cloud_noise, uv, lod);
+  float coarse = noise.x + 3.6 * frame.cloud_cover - 1.75;
+  if (coarse < -0.5) {
+    return vec4(0.0);
+  }
   vec4 detail = textureLod(cloud_noise, mat2(3.1, 2.3, -2.3, 3.1) * uv, lod + 2.0);
-  float depth = max(noise.x + 0.5 * detail.w + 3.6 * frame.cloud_cover - 1.75, 0.0);
+  float depth = max(coarse + 0.5 * min(detail.w, 1.0), 0.0);
   float opacity = (1.0 - exp2(-2.2 * depth * depth)) * smoothstep(0.0, 0.1, height);
 
   // A cloud is bright where it is thin, on the side that faces the sun, and on the near side, where
@@ -49,7 +53,10 @@ vec4 clouds(vec3 direction, vec3 sky) {
 void main() {
   vec3 direction = view_direction();
   vec3 sky = sky_light(direction);
-  vec4 cloud = VARIANT == 1 ? clouds(direction, sky) : vec4(0.0);
+  vec4 cloud = vec4(0.0);
+  if (VARIANT == 1 && direction.y > 0.0) {
+    cloud = clouds(direction, sky);
+  }
   float clear = 1.0 - cloud.a;
   sky = mix(with_daylight_ground(sky, direction.y), cloud.rgb, cloud.a);
   write_sky(to_lighting_space(sky + sun_disc(direction) * (clear * clear * clear)));
