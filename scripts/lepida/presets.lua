@@ -113,6 +113,9 @@ end
 ---@return table[]
 local function list_species(species)
   local is_list = type(species) == "table" and species[1] ~= nil
+  if is_list and species.texture then
+    fail("in a list, each species needs a table of its own: { { texture = picture } }")
+  end
   local list = {}
   for index, given in ipairs(is_list and species or { species }) do
     local label = is_list and ("species[%d]"):format(index) or "species"
@@ -165,16 +168,16 @@ local function by_species(kinds, value)
   return lepida.choice(values)
 end
 
--- The material's maps. `plain` is the one texel that a user's species gets, and `shrink` divides
--- the size of a map that has no fine detail.
+-- The material's maps. `plain` is the one texel that a user's species gets, and a map without
+-- fine detail is half the size of the others, up to `largest`.
 local MAPS = {
   texture = { map = "color" },
   back_texture = { map = "underside" },
   normal_texture = { map = "normal", plain = "\128\128\255\255" },
   metallic_roughness_texture = {
-    map = "metallic_roughness", plain = "\255\170\0\255", shrink = 2,
+    map = "metallic_roughness", plain = "\255\170\0\255", largest = 1024,
   },
-  iridescence_texture = { map = "iridescence", plain = "\0\0\0\255", shrink = 2 },
+  iridescence_texture = { map = "iridescence", plain = "\0\0\0\255", largest = 512 },
 }
 
 ---Returns the choice of textures for one of the material's maps.
@@ -189,7 +192,7 @@ local function textures_for(kinds, option, size)
       textures[index] = share(keys[index], function()
         return lepida.texture.butterfly {
           species = species.name, seed = index - 1, map = about.map,
-          size = math.max(size // (about.shrink or 1), 16),
+          size = about.largest and math.min(math.max(size // 2, 16), about.largest) or size,
         }
       end)
     else
@@ -219,6 +222,7 @@ local function new_material(kinds, texture_size)
     metallic = 1,
     back_metallic = 0,
     iridescence = 1,
+    iridescence_thickness = 410,
     back_iridescence = 0,
     effects = { lepida.effect.wings {} },
   }

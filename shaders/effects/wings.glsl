@@ -40,7 +40,7 @@ void fold(inout Vertex v, float drop) {
 void move_wing(inout Vertex v, float standing) {
   vec3 p = v.position / span;
   float hind =
-      mesh_part == PART_WHOLE ? clamp(0.5 - p.z / 0.3, 0.0, 1.0) : float(mesh_part == PART_HINDWING);
+      mesh_part == PART_WHOLE ? clamp(0.5 - p.z / 0.5, 0.0, 1.0) : float(mesh_part == PART_HINDWING);
   float sweep = mix(0.36, 0.16, hind) * max(standing, 0.35 * clamp(hold, 0.0, 1.0));
   float shortening = sweep * sweep / 2.0;
   float ahead = p.z - 0.04;
@@ -78,6 +78,6 @@ void deform(inout Vertex v) {
   float sine = 0.17 * standing;
   float cosine = sqrt(1.0 - sine * sine);
   mat2 pitch = mat2(cosine, -sine, sine, cosine);
-  v.position.yz = pitch * v.position.yz + vec2(0.062 * span * standing, 0.0);
+  v.position.yz = pitch * v.position.yz + vec2(0.062, -0.045) * span * standing;
   v.normal.yz = pitch * v.normal.yz;
 }

@@ -255,16 +255,16 @@ static vec4s above_perch(const LepidaModelBuilder *builder, float x, float heigh
 // A leg has a femur out to the knee, a tibia, and a tarsus of five segments that ends on the perch.
 static void add_leg(LepidaModelBuilder *builder, int pair) {
   static const float HIP_Z[] = {0.078F, 0.056F, 0.034F};
-  static const vec2s FEET[] = {{{0.05F, 0.165F}}, {{0.098F, 0.1F}}, {{0.088F, -0.052F}}};
+  static const vec2s FEET[] = {{{0.042F, 0.148F}}, {{0.08F, 0.085F}}, {{0.066F, -0.034F}}};
   const LepidaBodyStyle *style = &builder->anatomy->style;
   const bool has_four = style->standing_legs == 2;
-  vec2s foot = has_four && pair == 1 ? (vec2s){{0.075F, 0.145F}} : FEET[pair];
+  vec2s foot = has_four && pair == 1 ? (vec2s){{0.06F, 0.128F}} : FEET[pair];
   foot.y += (builder->scale.x < 0) == (pair == 1) ? 0.009F : -0.009F; // no stance is symmetrical
   const float hip = HIP_Z[pair];
   static const struct {
     float out, height, radius;
-  } POINTS[] = {{0.14F, 0.066F, 0.0031F}, {0.44F, 0.082F, 0.0021F},  {0.475F, 0.079F, 0.0021F},
-                {0.63F, 0.033F, 0.0017F}, {0.65F, 0.03F, 0.0018F},   {0.78F, 0.011F, 0.0014F},
+  } POINTS[] = {{0.14F, 0.066F, 0.0031F}, {0.52F, 0.082F, 0.0021F},  {0.56F, 0.079F, 0.0021F},
+                {0.66F, 0.033F, 0.0017F}, {0.675F, 0.03F, 0.0018F},  {0.78F, 0.011F, 0.0014F},
                 {0.9F, 0.003F, 0.0013F},  {0.97F, 0.0012F, 0.0012F}, {1, 0, 0.0004F}};
   vec4s joints[1 + LEPIDA_COUNT(POINTS)] = {
       {{0.006F, pair == 0 ? -0.036F : -0.043F, hip, 0.0034F}}};

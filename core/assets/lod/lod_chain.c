@@ -268,8 +268,10 @@ static bool plan_butterfly(const LepidaMesh *mesh, const LepidaCreases *creases,
   }
   int cards = 0;
   for (bool is_enough = false; !is_enough && cards < LEPIDA_MIN(chain->count, 8); cards++) {
-    chain->levels[cards].geometric_error = span / 4 / PIXELS[0];
-    is_enough = chain->levels[cards].edge <= 10 * span / PIXELS[0];
+    LepidaLod *card = &chain->levels[cards];
+    is_enough = card->edge <= 13 * span / PIXELS[0];
+    card->edge = is_enough ? 10 * span / PIXELS[0] : card->edge;
+    card->geometric_error = span / 4 / PIXELS[0];
   }
   chain->count = cards;
   for (int level = 1; level <= LEPIDA_BUTTERFLY_LEVELS; level++) {

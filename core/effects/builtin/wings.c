@@ -6,7 +6,7 @@ enum { BEAT };
 
 // No point rotates by more than 90 degrees. A butterfly's model also rises as it stands.
 static double reach(const LepidaEffectInputs *inputs, const LepidaMesh *mesh) {
-  return 1.5 * mesh->radius + (mesh->card ? LEPIDA_STANDING_LIFT * *inputs->uniforms[SPAN] : 0);
+  return 1.5 * mesh->radius + (mesh->card ? 0.08 * *inputs->uniforms[SPAN] : 0);
 }
 
 static bool is_butterfly(const LepidaEffectInputs *inputs) {
@@ -65,7 +65,7 @@ static void fold(const LepidaEffectInputs *inputs, LepidaVertex *vertex, double 
 static void move_wing(const LepidaEffectInputs *inputs, LepidaVertex *vertex, double standing) {
   const float span = (float)*inputs->uniforms[SPAN];
   const vec3s p = glms_vec3_divs(vertex->position, span);
-  const double hind = vertex->part == LEPIDA_PART_WHOLE ? glm_clamp_zo(0.5F - p.z / 0.3F)
+  const double hind = vertex->part == LEPIDA_PART_WHOLE ? glm_clamp_zo(0.5F - p.z / 0.5F)
                                                         : vertex->part == LEPIDA_PART_HINDWING;
   const double sweep = lepida_mix(0.36, 0.16, hind) * fmax(standing, 0.35 * held(inputs));
   const double shortening = sweep * sweep / 2;
@@ -108,7 +108,9 @@ static void deform(const LepidaEffectInputs *inputs, LepidaVertex *vertex) {
   const float standing = glm_smoothstep(0, 1, (float)*inputs->custom[LEG_REACH]);
   (vertex->part >= LEPIDA_PART_SCALES ? move_body : move_wing)(inputs, vertex, standing);
   vertex->position = pitched(vertex->position, LEPIDA_STANDING_PITCH * standing);
-  vertex->position.y += LEPIDA_STANDING_LIFT * (float)*inputs->uniforms[SPAN] * standing;
+  const vec3s shift = {{0, LEPIDA_STANDING_LIFT, -0.045F}}; // which centres the feet on the origin
+  vertex->position =
+      glms_vec3_muladds(shift, (float)*inputs->uniforms[SPAN] * standing, vertex->position);
   vertex->normal = pitched(vertex->normal, LEPIDA_STANDING_PITCH * standing);
 }
 

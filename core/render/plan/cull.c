@@ -81,6 +81,20 @@ static void count_bands(const uint8_t *bands, size_t count, uint32_t starts[LEPI
   }
 }
 
+// A butterfly's finer levels lie just beside its coarser ones, and would shade them. So its shadow
+// is no finer than what the camera sees, except that it may be too large to splat.
+static void limit_shadow_bands(const LepidaLodTable *table, const uint8_t *seen, size_t count,
+                               uint8_t *bands) {
+  uint8_t lowest = 0;
+  for (int band = 0; band < table->count; band++) {
+    lowest = table->bands[band].path == LEPIDA_PATH_SPLATS ? (uint8_t)(band + 1) : lowest;
+  }
+  for (size_t i = 0; i < count; i++) {
+    const uint8_t limit = LEPIDA_MAX(seen[i], lowest);
+    bands[i] = bands[i] == LEPIDA_CULLED ? LEPIDA_CULLED : LEPIDA_MIN(bands[i], limit);
+  }
+}
+
 static void cull_in_views(const CullJob *job, const LepidaDrawItem *item, LepidaBlock block,
                           const LepidaPoses *poses) {
   for (int view = 0; view < job->frame->view_count; view++) {
@@ -91,6 +105,10 @@ static void cull_in_views(const CullJob *job, const LepidaDrawItem *item, Lepida
                                                culled->bands);
     } else {
       memset(culled->bands, LEPIDA_CULLED, block.count);
+    }
+    if (view > 0 && item->renderable.mesh->card) {
+      const uint8_t *seen = lepida_frame_block(job->frame, item, block.index, 0)->bands;
+      limit_shadow_bands(&item->lod_table, seen, block.count, culled->bands);
     }
     count_bands(culled->bands, block.count, culled->starts);
   }
