@@ -37,29 +37,48 @@ void fold(inout Vertex v, float drop) {
   v.normal.xy = mirror * (rotation * (mirror * v.normal.xy));
 }
 
-void move_wing(inout Vertex v, float standing) {
+// Turns about the X axis, with the front going up.
+vec2 pitched(vec2 yz, float sine) {
+  return yz * sqrt(1.0 - sine * sine) + vec2(yz.y, -yz.x) * sine;
+}
+
+void move_wing(inout Vertex v, float standing, float closed) {
   vec3 p = v.position / span;
   float hind =
       mesh_part == PART_WHOLE ? clamp(0.5 - p.z / 0.5, 0.0, 1.0) : float(mesh_part == PART_HINDWING);
-  float sweep = mix(0.36, 0.16, hind) * max(standing, 0.35 * clamp(hold, 0.0, 1.0));
+  float sweep = mix(0.36, 0.13, hind) * max(standing, 0.35 * clamp(hold, 0.0, 1.0));
   float shortening = sweep * sweep / 2.0;
   float ahead = p.z - 0.04;
-  v.position.x += span * (sweep * ahead * clamp(p.x / 0.08, -1.0, 1.0) - shortening * p.x);
+  v.position.x += span * (sweep * ahead * clamp(p.x / 0.14, -1.0, 1.0) - shortening * p.x);
   v.position.z -= span * (sweep * abs(p.x) + shortening * ahead);
   float trailing = 0.5 + 0.5 * stroke_at(-0.12);
   fold(v, hind * 0.13 * stroke * abs(amplitude_scale) * trailing * trailing);
+  vec2 root = vec2(0.0, 0.04 * span);
+  v.position.yz = root + pitched(v.position.yz - root, 0.12 * closed);
 }
 
-void move_body(inout Vertex v, float standing) {
+vec3 uncoiled(Vertex v, float t) {
+  vec4 weights = vec4(1.0 - t, 3.0 * t, 3.0 * t, t) * vec4(1.0 - t, 1.0 - t, t, t);
+  weights *= vec4(1.0 - t, 1.0 - t, 1.0 - t, t);
+  vec2 axis = weights * mat2x4(-0.014, 0.02, -0.02, -0.135, 0.13, 0.2, 0.185, 0.16);
+  float radial = dot(v.normal.yz, direction_at(radians(360.0) * (3.5 * t - 0.1)));
+  vec3 outwards = vec3(v.normal.x, radial * direction_at(2.2 * sqrt(t + 0.01) - 0.4));
+  return vec3(0.0, axis) + (0.0012 - 0.0005 * t) * outwards;
+}
+
+void move_body(inout Vertex v, float standing, float closed) {
   vec3 p = v.position / span;
   if (mesh_part == PART_LEG) {
     float below = min(p.y + 0.04, 0.0);
     vec3 tucked = vec3(0.36 * p.x, p.y - 0.72 * below, 0.45 * p.z + 0.025 + 0.4 * below);
     p = mix(tucked, p, standing);
+  } else if (mesh_part == PART_PROBOSCIS) {
+    float t = clamp((v.uv.x - 0.5) * 100.0, 0.0, 1.0);
+    p = mix(p, uncoiled(v, t), smoothstep(0.0, 1.0, proboscis_reach) * min(10.0 * t, 1.0));
   } else {
     float behind = min(p.z, 0.0);
     float flapping = clamp(amplitude_scale, -1.0, 1.0) * (1.0 - clamp(hold, 0.0, 1.0));
-    p.y += 0.6 * behind * behind * flapping * stroke_at(0.4);
+    p.y += 0.6 * behind * behind * flapping * stroke_at(0.4) - 0.07 * behind * closed;
   }
   v.position = p * span;
 }
@@ -70,14 +89,12 @@ void deform(inout Vertex v) {
     return;
   }
   float standing = smoothstep(0.0, 1.0, leg_reach);
+  float closed = standing * smoothstep(40.0, 85.0, hold_angle * clamp(hold, 0.0, 1.0));
   if (is_body()) {
-    move_body(v, standing);
+    move_body(v, standing, closed);
   } else {
-    move_wing(v, standing);
+    move_wing(v, standing, closed);
   }
-  float sine = 0.17 * standing;
-  float cosine = sqrt(1.0 - sine * sine);
-  mat2 pitch = mat2(cosine, -sine, sine, cosine);
-  v.position.yz = pitch * v.position.yz + vec2(0.062, -0.045) * span * standing;
-  v.normal.yz = pitch * v.normal.yz;
+  v.position.yz = pitched(v.position.yz, 0.17 * standing) + vec2(0.062, -0.045) * span * standing;
+  v.normal.yz = pitched(v.normal.yz, 0.17 * standing);
 }

@@ -1,6 +1,7 @@
 // The parts of a butterfly's model: see LepidaPart in core/assets/mesh/mesh.h.
 const int PART_WHOLE = 0, PART_FOREWING = 1, PART_HINDWING = 2;
 const int PART_SCALES = 3, PART_FUR = 4, PART_EYE = 5, PART_CUTICLE = 6, PART_LEG = 7;
+const int PART_PROBOSCIS = 8;
 
 // The part that the vertex or the fragment belongs to.
 int mesh_part = PART_WHOLE;

@@ -10,7 +10,7 @@ enum { STRIPS = LEPIDA_WING_STRIPS, OUTLINE_POINTS = 2048, CANVAS_SPAN = 2000 };
 static const LepidaBodyStyle STYLES[] = {
     {0x171311, 0x131010, 0x131010, 0x1d1613, 0x191413, 0x171313, .fur = 0x5a4030, .eye = 0x17100c,
      .palp = 0x151212, .leg = 0x17161c, .antenna = 0x131112, .antenna_tip = 0x2c1c14,
-     .dots = 0xf6f2e8, .abdomen_length = 0.18F, .fur_length = 0.8F, .club_radius = 0.0042F,
+     .dots = 0xf6f2e8, .abdomen_length = 0.18F, .fur_length = 1, .club_radius = 0.0042F,
      .antenna_end = {{0.095F, 0.277F}}, .standing_legs = 2},
     {0x1c2030, 0x40302a, 0x4c382c, 0x1c2238, 0x3c2e28, 0x6c5844, .fur = 0x5c5468, .eye = 0x3c1c12,
      .palp = 0x9c4428, .leg = 0x48362a, .antenna = 0x1c1614, .antenna_tip = 0x3a2418,

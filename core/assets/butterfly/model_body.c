@@ -169,10 +169,10 @@ static void add_trunk(LepidaModelBuilder *builder) {
 
   const float fur = style->fur_length;
   add_coat(builder, &head, (Coat){700, 0.05F, 0.95F, 0.005F, 0.0005F, 0.6F, 0.25F, 0.5F});
-  add_coat(builder, &thorax, (Coat){4000, 0.08F, 0.92F, 0.0058F, 0.0006F, 0.3F, 0.25F, 0.5F});
-  add_coat(builder, &thorax, (Coat){500, 0.12F, 0.9F, 0.024F * fur, 0.0003F, 0.4F, 1, 0.2F});
-  add_coat(builder, &thorax, (Coat){420, 0.1F, 0.9F, 0.016F * fur, 0.00026F, 0.5F, 0.8F, 0.5F});
-  add_coat(builder, &abdomen, (Coat){2400, 0.05F, 0.95F, 0.005F, 0.0006F, 0.14F, 0.3F, 0.5F});
+  add_coat(builder, &thorax, (Coat){3600, 0.08F, 0.92F, 0.0058F, 0.0006F, 0.3F, 0.25F, 0.5F});
+  add_coat(builder, &thorax, (Coat){900, 0.12F, 0.9F, 0.024F * fur, 0.0003F, 0.45F, 1, 0.22F});
+  add_coat(builder, &thorax, (Coat){600, 0.1F, 0.9F, 0.016F * fur, 0.00026F, 0.5F, 0.8F, 0.5F});
+  add_coat(builder, &abdomen, (Coat){1800, 0.05F, 0.95F, 0.005F, 0.0006F, 0.14F, 0.3F, 0.5F});
   add_coat(builder, &abdomen, (Coat){200, 0.03F, 0.4F, 0.024F * fur, 0.00026F, 0.25F, 1, 0.3F});
 }
 
@@ -198,13 +198,15 @@ static void add_antenna(LepidaModelBuilder *builder) {
   static const float ALONG[] = {0, 0.2F, 0.42F, 0.64F, 0.8F, 0.88F, 0.94F, 0.985F, 1};
   static const float CLUB[] = {0.08F, 0, 0, 0, 0.08F, 0.62F, 1, 0.55F, 0};
   const LepidaBodyStyle *style = &builder->anatomy->style;
-  const float rise = (builder->level == LIMBS ? 0.07F : 0.1F) * (builder->scale.x < 0 ? 1 : 1.15F);
+  const float rise =
+      (builder->level == LIMBS ? 0.07F : 0.1F) * (builder->scale.x < 0 ? 0.85F : 1.3F);
   vec4s joints[LEPIDA_COUNT(ALONG)];
   for (size_t i = 0; i < LEPIDA_COUNT(ALONG); i++) {
     const float t = ALONG[i];
     joints[i] = (vec4s){{glm_lerp(0.0045F, style->antenna_end.x, t * (0.7F + 0.3F * t * t)),
-                         0.005F + rise * t * (1 - 0.3F * t),
-                         glm_lerp(0.12F, style->antenna_end.y, t * (1.1F - 0.1F * t)),
+                         0.005F + rise * t * (1 - 0.3F * t) + 0.003F * (float)lepida_sine(t),
+                         glm_lerp(0.12F, style->antenna_end.y,
+                                  t * (1.1F - (builder->scale.x < 0 ? 0.08F : 0.2F) * t)),
                          t < 1 ? glm_lerp(0.00115F, 0.9F * style->club_radius, CLUB[i]) : 0}};
   }
   const LepidaTube antenna = {JOINTS(joints), .side = X_AXIS,
@@ -227,7 +229,8 @@ static void add_palp(LepidaModelBuilder *builder) {
   add_coat(builder, &palp, (Coat){200, 0, 0.9F, 0.004F, 0.0004F, 0.7F, 0.2F, 0.5F});
 }
 
-// It leaves the face between the palps, and curls down and back into a spiral.
+// It leaves the face between the palps, and curls down and back into a spiral. The wings effect
+// relies on the number of turns.
 static void add_proboscis(LepidaModelBuilder *builder) {
   vec4s joints[25];
   for (int i = 0; i < 25; i++) {
@@ -238,7 +241,7 @@ static void add_proboscis(LepidaModelBuilder *builder) {
                          0.1335F + radius * (float)lepida_sine(turns), 0.0014F - 0.0005F * t}};
   }
   const LepidaTube proboscis = {JOINTS(joints), .side = X_AXIS, .color = 0x241a14};
-  builder->part = LEPIDA_PART_CUTICLE;
+  builder->part = LEPIDA_PART_PROBOSCIS;
   lepida_builder_tube(builder, &proboscis, 28 * (builder->level - 2), 2 * builder->level - 3);
 }
 
@@ -259,13 +262,13 @@ static void add_leg(LepidaModelBuilder *builder, int pair) {
   const LepidaBodyStyle *style = &builder->anatomy->style;
   const bool has_four = style->standing_legs == 2;
   vec2s foot = has_four && pair == 1 ? (vec2s){{0.06F, 0.128F}} : FEET[pair];
-  foot.y += (builder->scale.x < 0) == (pair == 1) ? 0.009F : -0.009F; // no stance is symmetrical
+  foot.y += (builder->scale.x < 0) == (pair == 1) ? 0.013F : -0.013F; // no stance is symmetrical
   const float hip = HIP_Z[pair];
   static const struct {
     float out, height, radius;
-  } POINTS[] = {{0.14F, 0.066F, 0.0031F}, {0.52F, 0.082F, 0.0021F},  {0.56F, 0.079F, 0.0021F},
-                {0.66F, 0.033F, 0.0017F}, {0.675F, 0.03F, 0.0018F},  {0.78F, 0.011F, 0.0014F},
-                {0.9F, 0.003F, 0.0013F},  {0.97F, 0.0012F, 0.0012F}, {1, 0, 0.0004F}};
+  } POINTS[] = {{0.14F, 0.064F, 0.0036F}, {0.56F, 0.083F, 0.0025F},  {0.6F, 0.08F, 0.0021F},
+                {0.7F, 0.037F, 0.0016F},  {0.71F, 0.034F, 0.0018F},  {0.84F, 0.016F, 0.0012F},
+                {0.92F, 0.007F, 0.0011F}, {0.98F, 0.0018F, 0.0011F}, {1, 0, 0.0004F}};
   vec4s joints[1 + LEPIDA_COUNT(POINTS)] = {
       {{0.006F, pair == 0 ? -0.036F : -0.043F, hip, 0.0034F}}};
   for (size_t i = 0; i < LEPIDA_COUNT(POINTS); i++) {

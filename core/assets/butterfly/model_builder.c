@@ -14,10 +14,11 @@ void lepida_builder_vertex(LepidaModelBuilder *builder, LepidaSkin skin, vec2s u
 }
 
 // For programs that know nothing of parts, the body is mapped to the thorax in the picture.
-static void add_body_vertex(LepidaModelBuilder *builder, LepidaSkin skin) {
+static void add_body_vertex(LepidaModelBuilder *builder, LepidaSkin skin, float along) {
   const LepidaAnatomy *anatomy = builder->anatomy;
   const float v = 0.5F + (0.02F - anatomy->center) / anatomy->depth;
-  lepida_builder_vertex(builder, skin, (vec2s){{0.5F, glm_clamp_zo(v)}});
+  const float u = builder->part == LEPIDA_PART_PROBOSCIS ? 0.5F + along / 100 : 0.5F;
+  lepida_builder_vertex(builder, skin, (vec2s){{u, glm_clamp_zo(v)}});
 }
 
 static void add_triangle(LepidaModelBuilder *builder, size_t a, size_t b, size_t c) {
@@ -89,8 +90,8 @@ void lepida_builder_tube(LepidaModelBuilder *builder, const LepidaTube *tube, in
     for (int column = 0; column < sides; column++) {
       const float along = (float)row / (float)spans;
       const float around = -(float)column / (float)sides;
-      add_body_vertex(builder,
-                      builder->mesh ? lepida_tube_skin(tube, along, around) : (LepidaSkin){0});
+      add_body_vertex(
+          builder, builder->mesh ? lepida_tube_skin(tube, along, around) : (LepidaSkin){0}, along);
     }
   }
   lepida_builder_grid(builder, spans + 1, sides, true);
@@ -111,9 +112,11 @@ void lepida_builder_hair(LepidaModelBuilder *builder, const LepidaHair *hair) {
         glms_vec3_muladds(back, CORNERS[i % 3][0], glms_vec3_scale(side, CORNERS[i % 3][1]));
     const vec3s center = glms_vec3_muladds(glms_vec3_muladds(hair->bend, t, hair->direction), t,
                                            hair->root.position);
-    add_body_vertex(builder, (LepidaSkin){glms_vec3_muladds(out, hair->radius * (1 - t), center),
-                                          glms_vec3_muladds(out, 0.6F, hair->root.normal),
-                                          glms_vec3_lerp(hair->root.color, hair->tip_color, t)});
+    add_body_vertex(builder,
+                    (LepidaSkin){glms_vec3_muladds(out, hair->radius * (1 - t), center),
+                                 glms_vec3_muladds(out, 0.6F, hair->root.normal),
+                                 glms_vec3_lerp(hair->root.color, hair->tip_color, t)},
+                    t);
     if (i == 3 * hair->spans - 1) {
       lepida_builder_grid(builder, hair->spans, 3, true);
     }

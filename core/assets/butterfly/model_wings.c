@@ -53,10 +53,11 @@ static Rows place_rows(const LepidaAnatomy *anatomy, const LepidaWingExtent *win
   enclose(wing, wing->rear, -1, &rows, rows.rear);
   for (int i = 0; i <= spans; i++) {
     // Where the wings overlap, the texture cuts nothing out, and a margin would show the other.
+    // Coarse rows keep theirs, or they would cut the corners.
     const int strip = LEPIDA_MIN((int)rows.strip[i], wing->last);
     const LepidaWingExtent *fore = &anatomy->wings[0];
     const LepidaWingExtent *hind = &anatomy->wings[1];
-    if (anatomy->wing_count == 2 && hind->front[strip] > fore->rear[strip]) {
+    if (spans > 8 && anatomy->wing_count == 2 && hind->front[strip] > fore->rear[strip]) {
       rows.rear[i] = wing == fore ? wing->rear[strip] + rows.margin / 2 : rows.rear[i];
       rows.front[i] = wing == hind ? wing->front[strip] - rows.margin / 2 : rows.front[i];
     }
@@ -71,11 +72,11 @@ static float camber(LepidaPart part, float x, float z, float across, float chord
   // Veins fan out from the root, and the membrane is pleated between them.
   const float distance = sqrtf(x * x + (z - 0.03F) * (z - 0.03F));
   const float fan = (z - 0.03F) / (distance + x + 0.02F);
-  const float pleat = 0.0026F * distance * (1 + (float)lepida_sine(5 * fan + distance));
+  const float pleat = 0.0036F * distance * (1 + (float)lepida_sine(5 * fan + distance));
   const float leading = fmaxf(across - 0.45F, 0) / 0.55F;
   const float tip = 0.03F * x * x * x;
   if (part == LEPIDA_PART_FOREWING) {
-    return -0.0015F - tip - pleat - 0.05F * chord * leading * leading;
+    return -0.0015F - tip - pleat - 0.085F * chord * leading * leading;
   }
   // The inner margin of a hindwing curves down, so that it wraps the abdomen when it is closed.
   const float behind = glm_smoothstep(-0.02F, 0.12F, -z);
@@ -84,7 +85,7 @@ static float camber(LepidaPart part, float x, float z, float across, float chord
     return -0.002F - tip - pleat - fold - 0.06F * fminf(z * z, 0.25F);
   }
   const float trailing = fmaxf(0.7F - across, 0) / 0.7F;
-  return -0.0065F - tip - pleat - fold - 0.03F * fminf(chord, 0.4F) * trailing * trailing;
+  return -0.0065F - tip - pleat - fold - 0.075F * fminf(chord, 0.4F) * trailing * trailing;
 }
 
 static void add_sheet(LepidaModelBuilder *builder, const LepidaWingExtent *wing) {

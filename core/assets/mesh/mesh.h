@@ -18,6 +18,7 @@ typedef enum LepidaPart {
   LEPIDA_PART_EYE,
   LEPIDA_PART_CUTICLE,
   LEPIDA_PART_LEG,
+  LEPIDA_PART_PROBOSCIS, // its u is 0.5 at the base and 0.51 at the tip
 } LepidaPart;
 
 // How a butterfly's model stands, in wingspans. The wings effect raises it, and pitches it by the

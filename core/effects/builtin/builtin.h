@@ -10,7 +10,7 @@ typedef struct LepidaBuiltin {
   const char *name, *help;
   const char *library; // another file of shaders/effects to put before the effect's own, or NULL
   LepidaProperty uniforms[9];
-  LepidaCustomInput custom[7];
+  LepidaCustomInput custom[8];
   struct {
     const char *name;
     const char *rate[3]; // the inputs whose sum is the rate

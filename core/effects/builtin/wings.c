@@ -1,7 +1,7 @@
 #include "effects/builtin/builtin.h"
 
 enum { SPEED, STROKE, DIHEDRAL, DOWNSTROKE, LAG, TWIST, SPAN, USE_CUSTOM_DATA };
-enum { PHASE, SPEED_OFFSET, AMPLITUDE_SCALE, HOLD, HOLD_ANGLE, LEG_REACH };
+enum { PHASE, SPEED_OFFSET, AMPLITUDE_SCALE, HOLD, HOLD_ANGLE, LEG_REACH, PROBOSCIS_REACH };
 enum { BEAT };
 
 // No point rotates by more than 90 degrees. A butterfly's model also rises as it stands.
@@ -59,45 +59,73 @@ static void fold(const LepidaEffectInputs *inputs, LepidaVertex *vertex, double 
   vertex->normal.y = (float)(side * normal.x * tangent[1] + normal.y * tangent[0]);
 }
 
+// Turns about the X axis, with the front going up.
+static vec3s pitched(vec3s v, float sine) {
+  const float cosine = sqrtf(1 - sine * sine);
+  return (vec3s){{v.x, cosine * v.y + sine * v.z, cosine * v.z - sine * v.y}};
+}
+
 // A butterfly draws its wings back as it glides, and farther at rest: the forewing by 21 degrees,
-// and the hindwing by 9. The hindwing trails on the upstroke and does not rise as far. It is never
+// and the hindwing by 7. Closed, both lean back by 7 more, which covers the abdomen.
+// The hindwing trails on the upstroke and does not rise as far. It is never
 // above the forewing, which pushes it down. A sheet that is both wings blends the two motions.
-static void move_wing(const LepidaEffectInputs *inputs, LepidaVertex *vertex, double standing) {
+static void move_wing(const LepidaEffectInputs *inputs, LepidaVertex *vertex, double standing,
+                      float closed) {
   const float span = (float)*inputs->uniforms[SPAN];
   const vec3s p = glms_vec3_divs(vertex->position, span);
   const double hind = vertex->part == LEPIDA_PART_WHOLE ? glm_clamp_zo(0.5F - p.z / 0.5F)
                                                         : vertex->part == LEPIDA_PART_HINDWING;
-  const double sweep = lepida_mix(0.36, 0.16, hind) * fmax(standing, 0.35 * held(inputs));
+  const double sweep = lepida_mix(0.36, 0.13, hind) * fmax(standing, 0.35 * held(inputs));
   const double shortening = sweep * sweep / 2;
   const double ahead = p.z - 0.04; // of the wings' roots
   vertex->position.x +=
-      span * (float)(sweep * ahead * glm_clamp(p.x / 0.08F, -1, 1) - shortening * p.x);
+      span * (float)(sweep * ahead * glm_clamp(p.x / 0.14F, -1, 1) - shortening * p.x);
   vertex->position.z -= span * (float)(sweep * fabsf(p.x) + shortening * ahead);
   const double trailing = 0.5 + 0.5 * stroke_at(inputs, -0.12);
   const double stroke = *inputs->uniforms[STROKE] * fabs(*inputs->custom[AMPLITUDE_SCALE]);
   fold(inputs, vertex, hind * 0.13 * stroke * trailing * trailing);
+  const vec3s root = {{0, 0, 0.04F * span}};
+  vertex->position =
+      glms_vec3_add(root, pitched(glms_vec3_sub(vertex->position, root), 0.12F * closed));
+}
+
+// Returns a point of the extended proboscis, whose axis is a cubic Bezier curve from the face down
+// to the perch. The vertex's normal on the coil says where it is round that axis.
+static vec3s uncoiled(const LepidaVertex *vertex, float t) {
+  const float s = 1 - t;
+  const vec4s weights = {{s * s * s, 3 * t * s * s, 3 * t * t * s, t * t * t}};
+  const vec3s axis = {{0, glms_vec4_dot(weights, (vec4s){{-0.014F, 0.02F, -0.02F, -0.135F}}),
+                       glms_vec4_dot(weights, (vec4s){{0.13F, 0.2F, 0.185F, 0.16F}})}};
+  const double coiled = 3.5 * t - 0.1;
+  const double bent = (2.2 * sqrt(t + 0.01) - 0.4) / LEPIDA_TAU;
+  const double radial =
+      vertex->normal.y * lepida_cosine(coiled) + vertex->normal.z * lepida_sine(coiled);
+  const vec3s outwards = {{vertex->normal.x, (float)(radial * lepida_cosine(bent)),
+                           (float)(radial * lepida_sine(bent))}};
+  return glms_vec3_muladds(outwards, 0.0012F - 0.0005F * t, axis);
 }
 
 // In flight the legs are drawn up against the thorax, and the abdomen swings against the wings.
-static void move_body(const LepidaEffectInputs *inputs, LepidaVertex *vertex, double standing) {
+static void move_body(const LepidaEffectInputs *inputs, LepidaVertex *vertex, double standing,
+                      float closed) {
   const float span = (float)*inputs->uniforms[SPAN];
   vec3s p = glms_vec3_divs(vertex->position, span);
   if (vertex->part == LEPIDA_PART_LEG) {
     const float below = fminf(p.y + 0.04F, 0); // the hips
     const vec3s tucked = {{0.36F * p.x, p.y - 0.72F * below, 0.45F * p.z + 0.025F + 0.4F * below}};
     p = glms_vec3_lerp(tucked, p, (float)standing);
+  } else if (vertex->part == LEPIDA_PART_PROBOSCIS) {
+    const float t = glm_clamp_zo((vertex->uv.x - 0.5F) * 100);
+    const float extension = glm_smoothstep(0, 1, (float)*inputs->custom[PROBOSCIS_REACH]);
+    p = glms_vec3_lerp(p, uncoiled(vertex, t), extension * fminf(10 * t, 1));
   } else {
     const double behind = fminf(p.z, 0);
     const double flapping =
         LEPIDA_CLAMP(*inputs->custom[AMPLITUDE_SCALE], -1, 1) * (1 - held(inputs));
-    p.y += (float)(0.6 * behind * behind * flapping * stroke_at(inputs, 0.4));
+    p.y +=
+        (float)(0.6 * behind * behind * flapping * stroke_at(inputs, 0.4) - 0.07 * behind * closed);
   }
   vertex->position = glms_vec3_scale(p, span);
-}
-
-static vec3s pitched(vec3s v, float sine) {
-  const float cosine = sqrtf(1 - sine * sine);
-  return (vec3s){{v.x, cosine * v.y + sine * v.z, cosine * v.z - sine * v.y}};
 }
 
 static void deform(const LepidaEffectInputs *inputs, LepidaVertex *vertex) {
@@ -106,7 +134,9 @@ static void deform(const LepidaEffectInputs *inputs, LepidaVertex *vertex) {
     return;
   }
   const float standing = glm_smoothstep(0, 1, (float)*inputs->custom[LEG_REACH]);
-  (vertex->part >= LEPIDA_PART_SCALES ? move_body : move_wing)(inputs, vertex, standing);
+  const float closed =
+      standing * glm_smoothstep(40, 85, (float)(*inputs->custom[HOLD_ANGLE] * held(inputs)));
+  (vertex->part >= LEPIDA_PART_SCALES ? move_body : move_wing)(inputs, vertex, standing, closed);
   vertex->position = pitched(vertex->position, LEPIDA_STANDING_PITCH * standing);
   const vec3s shift = {{0, LEPIDA_STANDING_LIFT, -0.045F}}; // which centres the feet on the origin
   vertex->position =
@@ -142,7 +172,8 @@ const LepidaBuiltin lepida_wings = {
                [AMPLITUDE_SCALE] = {"amplitude_scale", LEPIDA_NUMBER(1)},
                [HOLD] = {"hold", LEPIDA_NUMBER(0)},
                [HOLD_ANGLE] = {"hold_angle", LEPIDA_NUMBER(0)},
-               [LEG_REACH] = {"leg_reach", LEPIDA_NUMBER(0)}},
+               [LEG_REACH] = {"leg_reach", LEPIDA_NUMBER(0)},
+               [PROBOSCIS_REACH] = {"proboscis_reach", LEPIDA_NUMBER(0)}},
     .clocks = {[BEAT] = {"beat", {"speed", "speed_offset"}}},
     .has_crease = true,
     .crease = 0.5F,

@@ -95,6 +95,8 @@ static const LepidaProperty perch[] = {
     [LEPIDA_PERCH_WAVE_SPEED] = {"wave_speed", OPTIONAL_FROM(1e-6),
                                  .help = "Speed of the startle wave, in units per second. Defaults "
                                          "to the default `wave_radius`."},
+    [LEPIDA_PERCH_FEED] = {"feed", LEPIDA_IS_BOOLEAN(false),
+                           .help = "Whether a resting `mesh.butterfly` uncoils its proboscis."},
 };
 
 static const LepidaProperty gather[] = {
@@ -173,7 +175,7 @@ static const LepidaBehaviorType perch_type = {
      .finalize = lepida_perch_finalize},
     .kind = LEPIDA_BEHAVIOR_PERCH,
     .why_no_loop = "each landing on a perch depends on all earlier landings, so it never repeats",
-    .column = LEPIDA_PERCH_STATE,
+    .column = LEPIDA_STANCE,
     .outputs = lepida_perch_outputs};
 
 static const LepidaBehaviorType gather_type = {

@@ -8,6 +8,10 @@ static void init_perch_state(LepidaSwarm *swarm, size_t row) {
   lepida_columns_store(&swarm->columns, LEPIDA_PERCH_STATE, row, state, LEPIDA_PERCH_COLUMNS);
 }
 
+static void init_stance(LepidaSwarm *swarm, size_t row) {
+  swarm->columns.floats[LEPIDA_STANCE][row] = 0;
+}
+
 void lepida_behaviors_spawn(LepidaSwarm *swarm, size_t row) {
   LepidaColumns *columns = &swarm->columns;
   if (columns->floats[LEPIDA_FLIGHT_STATE]) {
@@ -15,6 +19,9 @@ void lepida_behaviors_spawn(LepidaSwarm *swarm, size_t row) {
   }
   if (columns->floats[LEPIDA_PERCH_STATE]) {
     init_perch_state(swarm, row);
+  }
+  if (columns->floats[LEPIDA_STANCE]) {
+    init_stance(swarm, row);
   }
   if (columns->floats[LEPIDA_TINT]) {
     lepida_columns_store(columns, LEPIDA_TINT, row, glms_vec3_one().raw, 3);
@@ -45,7 +52,8 @@ static bool sync_perch_columns(LepidaSwarm *swarm, bool is_used, LepidaError *er
     states[row] = LEPIDA_STATE_FLYING;
   }
   return sync_columns(swarm, is_used, LEPIDA_PERCH_STATE, LEPIDA_PERCH_COLUMNS, init_perch_state,
-                      error);
+                      error) &&
+         sync_columns(swarm, is_used, LEPIDA_STANCE, 1, init_stance, error);
 }
 
 static bool sync_tint_columns(const LepidaBehaviors *behaviors, LepidaColumns *columns,

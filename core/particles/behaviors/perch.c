@@ -9,6 +9,7 @@ static const float FOLDING_TIME = 0.35F;  // the wings stop this many seconds be
 // Seconds that the legs take to reach out, before a landing ends, and to tuck in after take-off.
 static const float REACHING_TIME = 0.45F;
 static const float TUCKING_TIME = 0.3F;
+static const float UNCOILING_TIME = 0.9F; // of the proboscis, after a landing
 
 // Degrees above horizontal.
 static const float WINGS_OPEN = 8;
@@ -200,6 +201,8 @@ static bool update_state(Particle *p, bool must_leave) {
     return true;
   }
   *p->timer = fminf(*p->timer, 1.5F * (float)sample(p, LEPIDA_PERCH_REST_TIME));
+  const bool feeds = lepida_record_flag(&p->perch->record, LEPIDA_PERCH_FEED);
+  *field(p, LEPIDA_STANCE) = feeds ? fmaxf(*field(p, LEPIDA_STANCE), 1.001F) : 1;
   move_to(p, p->slot[1].position);
   update_posture(p, forward_of(p), 1, 1);
   return true;
@@ -221,25 +224,39 @@ static bool locate_slot(Particle *p, const LepidaPerch *perch) {
   return true;
 }
 
-// Returns how far a row's legs reach, `elapsed` seconds after the step that set its state.
-static float leg_reach(const LepidaColumns *columns, size_t row, float elapsed) {
+// Returns a row's stance, `elapsed` seconds after the step that set its state. It is 0 in flight
+// and 1 when the legs stand. If it is any higher at rest, it goes on to 2 as the proboscis uncoils.
+static float stance_of(const LepidaColumns *columns, size_t row, float elapsed) {
   const float state = columns->floats[LEPIDA_FLIGHT_STATE][row];
+  const float stance = columns->floats[LEPIDA_STANCE][row];
+  if (state == LEPIDA_STATE_RESTING) {
+    return stance > 1 ? fminf(stance + elapsed / UNCOILING_TIME, 2) : 1;
+  }
   const float left = columns->floats[LEPIDA_COLUMN_PERCH_TIMER][row] - elapsed;
-  const float landing = state == LEPIDA_STATE_LANDING ? 1 - left / REACHING_TIME : 0;
-  const float tucking = columns->floats[LEPIDA_COLUMN_LEG_REACH][row] - elapsed / TUCKING_TIME;
-  return state == LEPIDA_STATE_RESTING ? 1 : glm_clamp_zo(LEPIDA_MAX(landing, tucking));
+  const float landing = state == LEPIDA_STATE_LANDING ? glm_clamp_zo(1 - left / REACHING_TIME) : 0;
+  return LEPIDA_MAX(landing, stance - elapsed / TUCKING_TIME);
 }
 
-static void read_leg_reach(const LepidaSwarm *swarm, LepidaBlock rows, float *target,
-                           size_t stride) {
+static void read_stance(const LepidaSwarm *swarm, LepidaBlock rows, float from, float *target,
+                        size_t stride) {
   const float elapsed = lepida_swarm_remainder(swarm);
   for (size_t i = 0; i < rows.count; i++) {
-    target[i * stride] = leg_reach(&swarm->columns, rows.first + i, elapsed);
+    target[i * stride] = glm_clamp_zo(stance_of(&swarm->columns, rows.first + i, elapsed) - from);
   }
 }
 
+static void read_legs(const LepidaSwarm *swarm, LepidaBlock rows, float *target, size_t stride) {
+  read_stance(swarm, rows, 0, target, stride);
+}
+
+static void read_proboscis(const LepidaSwarm *swarm, LepidaBlock rows, float *target,
+                           size_t stride) {
+  read_stance(swarm, rows, 1, target, stride);
+}
+
 const LepidaBehaviorOutput lepida_perch_outputs[] = {
-    {"leg_reach", LEPIDA_OUTPUT_CUSTOM, read_leg_reach},
+    {"leg_reach", LEPIDA_OUTPUT_CUSTOM, read_legs},
+    {"proboscis_reach", LEPIDA_OUTPUT_CUSTOM, read_proboscis},
     {NULL},
 };
 
@@ -256,7 +273,7 @@ void lepida_perches_steer(LepidaPerch *const *perches, LepidaSwarm *swarm, const
     float *timer = &columns->floats[LEPIDA_COLUMN_PERCH_TIMER][row];
     const int number = (int)columns->floats[LEPIDA_COLUMN_PERCH][row];
     const bool is_new = *timer < 0 || (number == 0 && *timer == INFINITY);
-    columns->floats[LEPIDA_COLUMN_LEG_REACH][row] = leg_reach(columns, row, dt);
+    columns->floats[LEPIDA_STANCE][row] = stance_of(columns, row, dt);
     *timer = LEPIDA_MAX(*timer - dt, 0);
     if ((number == 0 && !is_new) || !lepida_columns_alive(columns, row)) {
       continue;

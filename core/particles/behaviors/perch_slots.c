@@ -202,7 +202,7 @@ static void choose_slot(LepidaPerch *perch, const Rules *rules, LepidaColumns *c
   insert_slot(perch, slot_position(perch, best));
   const float state[] = {(float)(perch->index + 1), APPROACH_TIMEOUT, (float)best.triangle,
                          best.weights[0], best.weights[1]};
-  lepida_columns_store(columns, LEPIDA_PERCH_STATE, row, state, LEPIDA_COUNT(state));
+  lepida_columns_store(columns, LEPIDA_PERCH_STATE, row, state, LEPIDA_PERCH_COLUMNS);
 }
 
 bool lepida_perch_assign_slots(LepidaPerch *const *perches, int count, int index,

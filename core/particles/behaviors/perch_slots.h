@@ -16,6 +16,7 @@ enum {
   LEPIDA_PERCH_STARTLE_DISTANCE,
   LEPIDA_PERCH_WAVE_RADIUS,
   LEPIDA_PERCH_WAVE_SPEED,
+  LEPIDA_PERCH_FEED,
 };
 
 enum { LEPIDA_MAX_THREATS = 32 }; // nodes in `startled_by`
@@ -25,9 +26,8 @@ enum {
   LEPIDA_COLUMN_PERCH = LEPIDA_PERCH_STATE, // 1 + the index of its slot's perch; 0 without a slot
   LEPIDA_COLUMN_PERCH_TIMER, // seconds left in the current state; negative until it is first set
   LEPIDA_COLUMN_SLOT_TRIANGLE,
-  LEPIDA_COLUMN_SLOT_WEIGHTS,                               // two barycentric coordinates
-  LEPIDA_COLUMN_LEG_REACH = LEPIDA_COLUMN_SLOT_WEIGHTS + 2, // from 0 (tucked) to 1 (standing)
-  LEPIDA_PERCH_COLUMNS = LEPIDA_COLUMN_LEG_REACH + 1 - LEPIDA_PERCH_STATE,
+  LEPIDA_COLUMN_SLOT_WEIGHTS, // two barycentric coordinates
+  LEPIDA_PERCH_COLUMNS = LEPIDA_COLUMN_SLOT_WEIGHTS + 2 - LEPIDA_PERCH_STATE,
 };
 
 _Static_assert(LEPIDA_PERCH_STATE + LEPIDA_PERCH_COLUMNS == LEPIDA_TINT, "see columns.h");

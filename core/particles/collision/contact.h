@@ -30,7 +30,7 @@ enum {
   LEPIDA_PREDICTION_COLUMNS = LEPIDA_PREDICTION_START + 1 - LEPIDA_PREDICTION,
 };
 
-_Static_assert(LEPIDA_PREDICTION + LEPIDA_PREDICTION_COLUMNS == LEPIDA_CUSTOM, "see columns.h");
+_Static_assert(LEPIDA_PREDICTION + LEPIDA_PREDICTION_COLUMNS == LEPIDA_STANCE, "see columns.h");
 
 enum {
   LEPIDA_CONTACT_NONE,  // it moves in a straight line, possibly along a surface

@@ -147,6 +147,7 @@ LepidaKey lepida_columns_hash(const LepidaColumns *columns, LepidaKey key) {
   key = hash_column(columns, columns->id, sizeof *columns->id, key);
   key = hash_column(columns, columns->birth, sizeof *columns->birth, key);
   // Contacts and trails are left out: they follow from the rest, and many of their rows are stale.
+  // So is the stance on a perch, which is only drawn.
   for (int i = 0; i < LEPIDA_CONTACT; i++) {
     key = hash_column(columns, columns->floats[i], sizeof(float), key);
   }

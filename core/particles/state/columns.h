@@ -23,7 +23,7 @@ enum {
   LEPIDA_SPIN = LEPIDA_SCALE + 3,                // see motion/spin.h
   LEPIDA_FLIGHT_STATE = LEPIDA_SPIN + 3,         // see behaviors/flight_state.h
   LEPIDA_PERCH_STATE = LEPIDA_FLIGHT_STATE + 22, // see behaviors/perch_slots.h
-  LEPIDA_TINT = LEPIDA_PERCH_STATE + 6,          // an RGB factor from a formation
+  LEPIDA_TINT = LEPIDA_PERCH_STATE + 5,          // an RGB factor from a formation
   LEPIDA_CONTACT = LEPIDA_TINT + 3,              // see collision/contact.h
   LEPIDA_TRAIL = LEPIDA_CONTACT + 16,            // see appearance/trail.h
   LEPIDA_MAX_TRAIL_POINTS = 65,
@@ -31,7 +31,8 @@ enum {
   LEPIDA_ROUNDING = LEPIDA_TRAIL_LIFETIME + 5,  // of the position; see motion/motion_kernels.h
   LEPIDA_RATE_OFFSETS = LEPIDA_ROUNDING + 3,    // see rate_offsets.h
   LEPIDA_PREDICTION = LEPIDA_RATE_OFFSETS + 17, // see collision/contact.h
-  LEPIDA_CUSTOM = LEPIDA_PREDICTION + 8,        // see custom_data.h
+  LEPIDA_STANCE = LEPIDA_PREDICTION + 8,        // on a perch; see behaviors/perch.c
+  LEPIDA_CUSTOM = LEPIDA_STANCE + 1,            // see custom_data.h
   LEPIDA_COLUMNS_PER_CUSTOM = 4,
   LEPIDA_COLUMN_COUNT = LEPIDA_CUSTOM + LEPIDA_MAX_CUSTOM * LEPIDA_COLUMNS_PER_CUSTOM,
 };

@@ -173,6 +173,7 @@ api.tables = {
     { "hold?", "number", "With flight: blend from flapping (0) to held at `hold_angle` (1)." },
     { "hold_angle?", "number", "With flight: degrees above horizontal of the held wings." },
     { "leg_reach?", "number", "With a perch: from legs tucked (0) to standing (1)." },
+    { "proboscis_reach?", "number", "With a perch: from coiled (0) to feeding (1)." },
     { "custom", "table<string, any>", "Custom data, by name." },
   },
   ParticleEvent = {

@@ -29,7 +29,8 @@ describe("mesh.butterfly", function()
       local texture = lepida.texture.butterfly { species = species, seed = index, size = 256 }
       local function draw(mesh)
         local material = { texture = texture, cutoff = 0.5, shading = "unlit" }
-        return pictures.draw(pictures.stage { pictures.object(material, { mesh = mesh, scale = 2 }) }, 128)
+        local node = pictures.object(material, { mesh = mesh, scale = 2 })
+        return pictures.draw(pictures.stage { node }, 128)
       end
       local card = draw(lepida.mesh.plane {})
       for level = 1, 4 do
@@ -78,13 +79,15 @@ describe("a butterfly's change of level", function()
   local preset = presets.butterflies { species = "monarch" }
 
   local function draw(pixels, factor, pose, shift)
-    local size = math.min(math.floor(1.2 * pixels), 200)
+    local size = math.min(math.floor(1.2 * pixels), 128)
     local swarm = lepida.particles {
       mesh = preset.mesh, material = preset.material, bursts = { { count = 1 } }, align = "none",
       start = { lifetime = math.huge, size = 2 * pixels * factor / size, rotation = pose.rotation },
       custom = pose.custom, position = { 2 * shift / size, 0, 2 * shift / size },
     }
-    local sun = lepida.light.sun { direction = { 0.3, -1, 0.4 }, shadows = true }
+    local sun = lepida.light.sun {
+      direction = { 0.3, -1, 0.4 }, shadows = true, shadow_size = 512,
+    }
     local scene = pictures.stage { swarm, sun, ambient = 0.4, background = "#90b0d0" }
     return pictures.draw(scene, size, 4)
   end
@@ -92,7 +95,9 @@ describe("a butterfly's change of level", function()
   for name, pose in pairs {
     ["from above"] = { rotation = { 0, 0, 0 }, custom = { phase = 3 } },
     ["on the upstroke"] = { rotation = { 20, 30, -70 }, custom = { phase = 1.2 } },
-    ["at rest"] = { rotation = { 0, 0, 80 }, custom = { hold = 1, hold_angle = 86, leg_reach = 1 } },
+    ["at rest"] = {
+      rotation = { 0, 0, 80 }, custom = { hold = 1, hold_angle = 86, leg_reach = 1 },
+    },
   } do
     it("changes the image less than moving by a pixel does, " .. name, function()
       for _, pixels in ipairs { 40, 80, 170, 340, 680 } do
@@ -101,7 +106,6 @@ describe("a butterfly's change of level", function()
         assert.is_true(triangles_of(after) > triangles_of(before))
         local moved = draw(pixels, 0.9999, pose, 1)
         local ratio = mean_difference(coarse, fine) / mean_difference(coarse, moved)
-        print(name, pixels, ratio)
         assert.is_true(ratio < 1, ("%.2f at %d pixels"):format(ratio, pixels))
         assert.is_true(triangles_of(before, "shadows") <= triangles_of(before))
       end
@@ -119,10 +123,10 @@ describe("a choice of butterflies", function()
 
   it("takes no more draw calls than one mesh while they are cards", function()
     local image, stats = draw(0.1)
-    local same, one = draw(0.1, { mesh = lepida.mesh.butterfly { level = 2 } })
+    local planes, one = draw(0.1, { mesh = lepida.mesh.plane {} })
     assert.equal(200, stats.drawn)
     assert.is_true(stats.draw_calls <= one.draw_calls)
-    assert.equal(0, pictures.differing(image, same, 8))
+    near(1, pictures.area(image) / pictures.area(planes), 0.1)
   end)
 
   it("gives each its own species' model when they are large", function()

@@ -20,7 +20,7 @@ local function wings_of(mesh)
   local data, piece_of, pieces = mesh:data(), {}, {}
   for i = 1, #data.indices, 3 do
     local a, b, c = table.unpack(data.indices, i, i + 2)
-    if data.uvs[a].x ~= 0.5 then
+    if math.abs(data.uvs[a].x - 0.5) > 0.011 then
       local piece = piece_of[a] or piece_of[b] or piece_of[c] or { z = 0, x = data.positions[a].x }
       pieces[#pieces + 1] = #piece == 0 and piece.x > 0 and piece or nil
       piece_of[a], piece_of[b], piece_of[c], piece[#piece + 1] = piece, piece, piece, { a, b, c }
@@ -93,7 +93,7 @@ describe("closed wings", function()
       local p = posed(mesh, { hold = 1, hold_angle = 90, leg_reach = 1 })
       for _, wing in ipairs { wings_of(mesh) } do
         swarms.all(wing, function(triangle)
-          return p[triangle[3]].x > 0.001 and p[triangle[3]].x < 0.04
+          return p[triangle[3]].x > 0.001 and p[triangle[3]].x < 0.06
         end)
       end
     end
@@ -102,8 +102,9 @@ end)
 
 describe("the CPU's wings effect", function()
   it("puts a butterfly's surface where the GPU does", function()
-    local mesh = lepida.mesh.butterfly { species = "swallowtail", level = 2 }
-    local p, scene, node = posed(mesh, { phase = 1, hold = 0.3, hold_angle = 40, leg_reach = 0.6 })
+    local mesh = lepida.mesh.butterfly { species = "swallowtail", level = 3 }
+    local p, scene, node = posed(mesh,
+      { phase = 1, hold = 0.7, hold_angle = 88, leg_reach = 0.6, proboscis_reach = 0.8 })
     local swarm = scene:add(lepida.particles {
       bursts = { { count = 1500 } }, shape = lepida.shape.mesh { object = node },
       start = { speed = 0 },
@@ -130,14 +131,14 @@ describe("the CPU's wings effect", function()
 end)
 
 describe("a butterfly that lands", function()
-  local function land(species, size)
+  local function land(species, size, feed)
     local scene = lepida.scene {}
     local swarm = scene:add(presets.butterflies {
       count = 0, species = species, size = size, texture_size = 16,
       region = lepida.shape.sphere { radius = 10 * size },
       behaviors = { lepida.behavior.perch {
         on = lepida.object { mesh = lepida.mesh.plane { size = size / 100 } },
-        flight_time = 0, rest_time = math.huge,
+        flight_time = 0, rest_time = math.huge, feed = feed,
       } },
     })
     local id = swarm:emit { position = { -4 * size, 1.5 * size, 0 }, velocity = { 4 * size, 0, 0 } }
@@ -175,6 +176,20 @@ describe("a butterfly that lands", function()
     end
     assert.is_true(states.resting)
     assert.equal(0, last)
+  end)
+
+  it("uncoils its proboscis down to a perch that it feeds on", function()
+    for _, feed in ipairs { false, true } do
+      local scene, swarm, id = land("monarch", 1, feed)
+      swarm.mesh = lepida.mesh.butterfly { level = 3 }
+      scene:seek(8)
+      local uvs, lowest = swarm.mesh:data().uvs, math.huge
+      for i, p in ipairs((pictures.renderer():vertices(scene, swarm, id))) do
+        lowest = uvs[i] and math.abs(uvs[i].x - 0.51) < 1e-4 and math.min(lowest, p.y) or lowest
+      end
+      assert.equal(feed and 1 or 0, swarm:get(id).proboscis_reach)
+      near(feed and 0 or 0.1, lowest, 0.015)
+    end
   end)
 
   it("has its legs against its body in flight", function()

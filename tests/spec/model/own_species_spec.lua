@@ -46,7 +46,8 @@ describe("a user's own species", function()
 
   it("has its back_texture underneath", function()
     local back = pictures.texture(2, 2, function() return 255, 255, 0, 255 end)
-    local swarm = presets.butterflies { species = { texture = picture(64, 64), back_texture = back } }
+    local species = { texture = picture(64, 64), back_texture = back }
+    local swarm = presets.butterflies { species = species }
     assert.same({ 255, 255, 0, 255 }, pictures.at(draw(swarm, { 0, 0, 180 }), 0.5, 0))
   end)
 
@@ -82,7 +83,8 @@ describe("a user's own species", function()
     ["{ texture_size = 8 }"] = "texture_size must be a whole number from 16 to 4096",
   } do
     it("names the user's line and the cause: " .. call, function()
-      local script = assert(load("local presets, ok, empty = ...\npresets.butterflies " .. call, "@my.lua"))
+      local source = "local presets, ok, empty = ...\npresets.butterflies " .. call
+      local script = assert(load(source, "@my.lua"))
       local empty = pictures.texture(4, 4, function() return 0, 0, 0, 0 end)
       local message = raises(function() script(presets, picture(16, 16), empty) end, words)
       assert.matches("^my%.lua:2: ", message)
