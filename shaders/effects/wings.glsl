@@ -74,7 +74,10 @@ void move_body(inout Vertex v, float standing, float closed) {
     p = mix(tucked, p, standing);
   } else if (mesh_part == PART_PROBOSCIS) {
     float t = clamp((v.uv.x - 0.5) * 100.0, 0.0, 1.0);
-    p = mix(p, uncoiled(v, t), smoothstep(0.0, 1.0, proboscis_reach) * min(10.0 * t, 1.0));
+    float front = 1.125 * smoothstep(0.0, 1.0, proboscis_reach);
+    vec3 roll = (uncoiled(v, min(front, 1.0)) - vec3(0.0, -0.0235, 0.1335)) * min(8.0 * front, 1.0);
+    vec3 target = mix(p + roll, uncoiled(v, t), clamp(8.0 * (front - t), 0.0, 1.0));
+    p = mix(p, target, min(20.0 * t, 1.0));
   } else {
     float behind = min(p.z, 0.0);
     float flapping = clamp(amplitude_scale, -1.0, 1.0) * (1.0 - clamp(hold, 0.0, 1.0));

@@ -230,7 +230,7 @@ static void add_palp(LepidaModelBuilder *builder) {
 }
 
 // It leaves the face between the palps, and curls down and back into a spiral. The wings effect
-// relies on the number of turns.
+// relies on its centre and its number of turns.
 static void add_proboscis(LepidaModelBuilder *builder) {
   vec4s joints[25];
   for (int i = 0; i < 25; i++) {

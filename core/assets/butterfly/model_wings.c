@@ -13,7 +13,7 @@ static const float STRIP_WIDTH = 0.5F / LEPIDA_WING_STRIPS;
 // The strip, with a fraction, at which each row of vertices lies, and the z of the row's ends.
 typedef struct Rows {
   int count;
-  float margin;
+  float margin, limit; // the limit is the picture's edge
   float strip[MAX_SPANS + 1];
   float front[MAX_SPANS + 1], rear[MAX_SPANS + 1];
 } Rows;
@@ -29,21 +29,26 @@ static void enclose(const LepidaWingExtent *wing, const float *edge, float sign,
     const float to = rows->strip[i + 1];
     for (int strip = (int)ceilf(from - 0.5F); (float)strip + 0.5F < to && strip <= wing->last;
          strip++) {
-      // This is the least movement of the two ends that takes the line past the strip.
+      // This is the least movement of the two ends that takes the line past the strip. If one end
+      // meets the limit, the other makes up for it.
       const float t = ((float)strip + 0.5F - from) / (to - from);
       const float outside = fmaxf(sign * edge[strip] - glm_lerp(z[i], z[i + 1], t), 0);
-      z[i] += outside * (1 - t) / (t * t + (1 - t) * (1 - t));
-      z[i + 1] += outside * t / (t * t + (1 - t) * (1 - t));
+      const float step = outside / (t * t + (1 - t) * (1 - t));
+      z[i] = fminf(z[i] + step * (1 - t), rows->limit);
+      z[i + 1] = fminf(z[i + 1] + step * t, rows->limit);
+      const float missing = fmaxf(sign * edge[strip] - glm_lerp(z[i], z[i + 1], t), 0);
+      const int other = z[i] < z[i + 1] ? i : i + 1;
+      z[other] = fminf(z[other] + missing / fmaxf(other == i ? 1 - t : t, 0.05F), rows->limit);
     }
   }
   for (int i = 0; i < rows->count; i++) {
-    z[i] = sign * (z[i] + rows->margin);
+    z[i] = sign * fminf(z[i] + rows->margin, rows->limit);
   }
 }
 
 // The rows are closer at the root and the tip, where the outline turns most.
 static Rows place_rows(const LepidaAnatomy *anatomy, const LepidaWingExtent *wing, int spans) {
-  Rows rows = {spans + 1, anatomy->margin};
+  Rows rows = {spans + 1, anatomy->margin, anatomy->depth / 2};
   const float end = fminf((float)wing->last + 1 + rows.margin / STRIP_WIDTH, LEPIDA_WING_STRIPS);
   for (int i = 0; i <= spans; i++) {
     const float t = (float)i / (float)spans;
@@ -61,8 +66,6 @@ static Rows place_rows(const LepidaAnatomy *anatomy, const LepidaWingExtent *win
       rows.rear[i] = wing == fore ? wing->rear[strip] + rows.margin / 2 : rows.rear[i];
       rows.front[i] = wing == hind ? wing->front[strip] - rows.margin / 2 : rows.front[i];
     }
-    rows.front[i] = fminf(rows.front[i], anatomy->depth / 2);
-    rows.rear[i] = fmaxf(rows.rear[i], -anatomy->depth / 2);
   }
   return rows;
 }

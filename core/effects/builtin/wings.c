@@ -115,9 +115,14 @@ static void move_body(const LepidaEffectInputs *inputs, LepidaVertex *vertex, do
     const vec3s tucked = {{0.36F * p.x, p.y - 0.72F * below, 0.45F * p.z + 0.025F + 0.4F * below}};
     p = glms_vec3_lerp(tucked, p, (float)standing);
   } else if (vertex->part == LEPIDA_PART_PROBOSCIS) {
+    // It unrolls from its base, and carries what is left of the coil at the front.
     const float t = glm_clamp_zo((vertex->uv.x - 0.5F) * 100);
-    const float extension = glm_smoothstep(0, 1, (float)*inputs->custom[PROBOSCIS_REACH]);
-    p = glms_vec3_lerp(p, uncoiled(vertex, t), extension * fminf(10 * t, 1));
+    const float front = 1.125F * glm_smoothstep(0, 1, (float)*inputs->custom[PROBOSCIS_REACH]);
+    const vec3s roll =
+        glms_vec3_sub(uncoiled(vertex, fminf(front, 1)), (vec3s){{0, -0.0235F, 0.1335F}});
+    const vec3s target = glms_vec3_lerp(glms_vec3_muladds(roll, fminf(8 * front, 1), p),
+                                        uncoiled(vertex, t), glm_clamp_zo(8 * (front - t)));
+    p = glms_vec3_lerp(p, target, fminf(20 * t, 1));
   } else {
     const double behind = fminf(p.z, 0);
     const double flapping =
