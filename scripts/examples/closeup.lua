@@ -1,64 +1,91 @@
--- A monarch lands on a coneflower against the evening sun, through a 180 mm macro lens. In metres.
+-- A monarch lands on a coneflower against the evening sun, seen through a macro lens. In metres.
 local lepida = require "lepida"
 local plants = require "lepida.plants"
 local presets = require "lepida.presets"
 
-local vec3 = lepida.vec3
-local scene = lepida.scene { seed = 1, sky = lepida.sky {} }
-scene.post = lepida.post { exposure = 0.5, bloom = 0.06, vignette = 0.5, white_balance = 7200 }
+local scene = lepida.scene { seed = 1, sky = lepida.sky { haze = 0.4 } }
+-- Without tone mapping, the brightest orange turns to gold, and does not fade to pink.
+scene.post = lepida.post {
+  tone_mapping = "none", contrast = 1.1, saturation = 1.08, white_balance = 7200, vignette = 0.4,
+}
 scene:add(lepida.light.sun {
-  direction = { 0.45, -0.36, 0.8 }, color = "#ffe6bf", intensity = 2.4,
-  angle = 1.5, shadows = true, shadow_distance = 1.6,
+  direction = { -0.42, -0.42, 0.8 }, color = "#fff0d8", intensity = 3,
+  angle = 1, shadows = true, shadow_distance = 1.4,
 })
-scene:add(lepida.light.sun { direction = { 0.5, -0.1, -1 }, color = "#fff0dc", intensity = 0.3 })
+scene:add(lepida.light.sun { direction = { 0.6, -0.4, -0.7 }, intensity = 0.3 }) -- a reflector
 
-local flower = plants.new { species = "coneflower", detail = "macro", height = 0.9, tilt = 10 }
-scene:add(lepida.object { mesh = flower.mesh, material = plants.material { shading = "pbr" } })
+local flower = plants.new {
+  species = "coneflower", detail = "macro", height = 0.9, tilt = 12, seed = 1,
+}
 local top = flower.top
+scene:add(lepida.object { mesh = flower.mesh, material = plants.material { shading = "pbr" } })
+scene.camera = lepida.camera {
+  position = top + { -0.025, 0.025, 1.05 }, target = top + { -0.025, 0.014, 0.006 },
+  up = { 0.1, 1, 0 }, focal_length = 150, f_stop = 7.1,
+}
 
--- The visit repeats every 8 seconds: it rests, leaves at 2, and lands again at 5.
+-- The monarch has keyframes, which repeat: it leaves at 2 seconds, and lands again at 5.
 local function visit(keys)
+  table.insert(keys, { 8, keys[1][2] })
   keys.wrap = "loop"
   return lepida.curve(keys)
 end
-local seat = top + { 0, 0.002, 0 }
+local seat, pose = top + { 0.007, 0.0005, 0.002 }, { -12, -84, 0 }
+local resting = visit { { 0, 1 }, { 2, 1 }, { 2.3, 0 }, { 4.5, 0 }, { 5.05, 1 } }
 local monarch = presets.butterflies { species = "monarch", texture_size = 2048 }
-local resting = visit { { 0, 1 }, { 1.9, 1 }, { 2.1, 0 }, { 4.8, 0 }, { 5.15, 1 }, { 8, 1 } }
+monarch.material.translucency = 0.6
 scene:add(lepida.object {
-  mesh = monarch.mesh.values[1], material = monarch.material, detail = "auto", scale = 0.1,
-  receive_shadows = false,
+  mesh = monarch.mesh.values[1], material = monarch.material, detail = "auto", scale = 0.11,
   position = visit {
     { 0, seat }, { 2, seat }, { 2.7, seat + { -0.2, 0.15, -0.1 } },
-    { 3.2, seat + { 0.1, 0.3, -0.6 } }, { 3.7, seat + { 0.25, 0.06, -0.25 } },
-    { 4.5, seat + { 0.05, 0.03, -0.02 } }, { 5, seat }, { 8, seat },
+    { 3.1, seat + { 0.1, 0.3, -0.5 } }, { 3.5, seat + { 0.2, 0.04, -0.25 } },
+    { 4.1, seat + { 0.075, 0.008, -0.05 } }, { 4.6, seat + { 0.025, 0.016, 0 } }, { 5, seat },
   },
-  rotation = { 0, -90, 0 },
+  rotation = visit {
+    { 0, pose }, { 2, pose }, { 2.4, { -35, -110, 15 } }, { 4, { -10, -55, -30 } },
+    { 4.7, { -35, -75, -10 } }, { 5.1, pose }, { 6.3, { -14, -100, -14 } },
+  },
   custom = {
     hold = resting, leg_reach = resting,
-    hold_angle = visit { { 0, 84 }, { 1, 30 }, { 2, 84 }, { 5.4, 84 }, { 6.5, 25 }, { 8, 84 } },
+    hold_angle = visit { { 0, 74 }, { 1, 50 }, { 2, 84 }, { 5.3, 84 }, { 6.4, 42 } },
   },
 })
 
-scene.camera = lepida.camera {
-  position = top + { 0.02, 0.07, 1.25 }, target = top + { 0.02, 0.005, 0 },
-  focal_length = 180, f_stop = 5.6,
-}
-
-scene:add(lepida.object {
-  mesh = lepida.mesh.plane { size = 400 }, material = lepida.material { color = "#55702a" },
-})
-local function patch(species, count, size, z, height)
-  plants.scatter(scene, {
-    species = species, count = count, size = size, position = { 0, 0, z }, height = height,
-    detail = "low", cast_shadows = false,
-  })
+-- The rest is out of focus, so it is coarse and has no shadows.
+local function behind(options)
+  options.cast_shadows, options.receive_shadows = false, false
+  return options
 end
-patch("grass", 500, { 3, 9 }, -6.5, 0.5)
-patch({ "coneflower", "buttercup", "daisy" }, 70, { 2, 5 }, -4)
-patch("tree", 6, { 14, 10 }, -30, 4)
-scene:add(presets.butterflies {
-  count = 14, species = "monarch", size = 0.1, texture_size = 64, prewarm = 3, cast_shadows = false,
-  region = lepida.shape.box { size = { 1.2, 0.5, 1.6 }, position = top + { 0, 0, -1.4 } },
+local swarm = scene:add(presets.butterflies(behind {
+  count = 22, species = "monarch", size = 0.07, texture_size = 128, prewarm = 6,
+  region = lepida.shape.box { size = { 1, 0.35, 0.7 }, position = top + { -0.1, 0.1, -0.6 } },
+}))
+swarm.material.shading, swarm.material.translucency = "lambert", 0.5
+scene:add(lepida.particles(behind { -- drops of dew, which the lens turns into discs
+  mesh = lepida.mesh.sphere {}, material = lepida.material { shading = "unlit", brightness = 24 },
+  bursts = { { count = 50 } },
+  shape = lepida.shape.box { size = { 1.2, 0.3, 3 }, position = top + { 0, -0.11, -2.5 } },
+  start = {
+    lifetime = math.huge, speed = 0, size = lepida.range(0.001, 0.004),
+    color = lepida.choice { "#ffefa8", "#ffd060", "#dcf078" },
+  },
+}))
+plants.scatter(scene, behind {
+  species = { "grass", "grass", "coneflower", "buttercup" }, count = 140, detail = "low",
+  height = 0.68, size = { 1.6, 4 }, position = { 0, 0, -3.4 },
+})
+local neighbour = plants.new { species = "coneflower", detail = "medium", tilt = 30 }
+scene:add(lepida.object(behind {
+  mesh = neighbour.mesh, material = plants.material(),
+  position = top - neighbour.top + { -0.15, -0.05, -0.5 },
+}))
+-- The ground, and a bank in the shade with a patch of warm light on it.
+local turf = lepida.material { color = "#52662c" }
+for _, mesh in ipairs { lepida.mesh.plane { size = 100 }, lepida.mesh.sphere { radius = 8 } } do
+  scene:add(lepida.object(behind { mesh = mesh, material = turf, position = { 0, 0, -36 } }))
+end
+scene:add(lepida.light.point {
+  position = { 4.2, 2.6, -27.5 }, color = "#ffc8e0", intensity = 11, range = 4.5,
 })
 
 return scene
