@@ -101,6 +101,37 @@ static void sample_each_row(const Sampling *sampling, const LepidaValue *value,
   }
 }
 
+// Gets the ends of each item, if the value is a choice of constant numbers and of ranges of them.
+static bool find_choice_ends(const LepidaValue *value, double ends[LEPIDA_MAX_ASSET_CHOICES][2]) {
+  const LepidaList *choice = lepida_value_as(value, &lepida_choice_type);
+  bool ok = choice && choice->count <= LEPIDA_MAX_ASSET_CHOICES;
+  for (size_t i = 0; ok && i < choice->count; i++) {
+    const LepidaValue *item = &choice->items[i].value;
+    const LepidaList *range = lepida_value_as(item, &lepida_range_type);
+    for (int end = 0; ok && end < 2; end++) {
+      const LepidaValue *number = range ? &range->items[end].value : item;
+      ends[i][end] = number->components[0];
+      ok = number->kind == LEPIDA_VALUE_NUMBER && isfinite(ends[i][end]);
+    }
+  }
+  return ok;
+}
+
+// Gives exactly what lepida_value_sample does, without a branch that depends on the pick.
+static void sample_choice(const Sampling *sampling, const LepidaValue *choice,
+                          double ends[LEPIDA_MAX_ASSET_CHOICES][2], float *values) {
+  const LepidaRows *rows = sampling->rows;
+  const uint64_t *ids = rows->swarm->columns.id + rows->block.first;
+  uint8_t picks[LEPIDA_BLOCK];
+  lepida_rows_pick(rows, choice, sampling->stream, picks);
+  for (size_t i = 0; i < rows->block.count; i++) {
+    const LepidaKey key = lepida_swarm_random_keys(rows->swarm, ids[i], sampling->stream).key;
+    const double number =
+        lepida_mix(ends[picks[i]][0], ends[picks[i]][1], lepida_random(lepida_key(key, 4), 0));
+    values[i] = (float)LEPIDA_CLAMP(number, sampling->property->min, sampling->property->max);
+  }
+}
+
 void lepida_rows_sample(const LepidaRows *rows, const LepidaRecord *record, int index, int stream,
                         float (*values)[LEPIDA_BLOCK]) {
   lepida_rows_sample_value(rows, &lepida_record_schema(record)->properties[index],
@@ -118,6 +149,7 @@ void lepida_rows_sample_value(const LepidaRows *rows, const LepidaProperty *prop
     sampling.at = ages;
   }
   const LepidaList *range = lepida_value_as(value, &lepida_range_type);
+  double ends[LEPIDA_MAX_ASSET_CHOICES][2];
   if (has_kernel(&sampling, value)) {
     for (int i = 0; i < sampling.width; i++) {
       sample_kernel(&sampling, value, i, values[i]);
@@ -125,6 +157,8 @@ void lepida_rows_sample_value(const LepidaRows *rows, const LepidaProperty *prop
   } else if (range && has_kernel(&sampling, &range->items[0].value) &&
              has_kernel(&sampling, &range->items[1].value)) {
     sample_range(&sampling, range, values);
+  } else if (sampling.width == 1 && find_choice_ends(value, ends)) {
+    sample_choice(&sampling, value, ends, values[0]);
   } else {
     sample_each_row(&sampling, value, values);
   }
