@@ -104,7 +104,7 @@ int cutout_coverage(float alpha) {
 
 // All that needs derivatives comes before the hooks, which may discard.
 Fragment evaluate_fragment() {
-  bool is_back = (BACK_TEXTURE || PBR) && !gl_FrontFacing;
+  bool is_back = (BACK_TEXTURE || PBR) && TRAIL_POINTS == 0 && !gl_FrontFacing;
   vec4 texel = TEXTURED ? sample_texture(surface_uv, is_back, 0.0) : vec4(1.0);
   vec3 far_texel = TEXTURED && TWO_LAYERS ? sample_texture(surface_uv, !is_back, 0.0).rgb : texel.rgb;
   mesh_part = surface_part;

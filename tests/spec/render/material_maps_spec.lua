@@ -160,6 +160,27 @@ describe("a back texture", function()
   end)
 end)
 
+describe("a flipbook", function()
+  it("shows the same frame of the back and of each map, with MSAA", function()
+    local function frames(first, second)
+      return pictures.texture(16, 8, function(x) return table.unpack(x < 8 and first or second) end)
+    end
+    local swarm = pictures.particle({
+      two_sided = true, cutoff = 0.5,
+      texture = frames({ 255, 0, 0, 0 }, { 255, 0, 0, 255 }),
+      back_texture = frames({ 0, 255, 0, 255 }, { 0, 0, 255, 255 }),
+      occlusion_texture = frames({ 50, 0, 0, 255 }, { 150, 0, 0, 255 }),
+    }, {
+      flipbook = { columns = 2, rows = 1, frame = 1 },
+      start = { lifetime = math.huge, rotation = { 0, 0, 180 } },
+    })
+    local scene = pictures.stage {
+      color_space = "gamma", ambient = 1, swarm, lepida.light.sun { intensity = 0 },
+    }
+    assert.same({ 0, 0, 150, 255 }, pictures.at(pictures.draw(scene, 16, 4), 0, 0))
+  end)
+end)
+
 describe("light that crosses a surface with a back texture", function()
   local function backlit(options)
     return middle(pictures.stage {
