@@ -8,7 +8,8 @@ install(TARGETS module ${helpers} DESTINATION ${LEPIDA_MODULE_DIRECTORY})
 install(DIRECTORY scripts/bench scripts/examples scripts/starter scripts/types
         DESTINATION share/lepida USE_SOURCE_PERMISSIONS)
 # The module embeds these. The copies are for editors, and for users to read.
-install(FILES scripts/lepida/presets.lua scripts/lepida/testing.lua DESTINATION share/lepida/lepida)
+install(FILES scripts/lepida/presets.lua scripts/lepida/plants.lua scripts/lepida/testing.lua
+        DESTINATION share/lepida/lepida)
 install(FILES LICENSE DESTINATION share/doc/lepida RENAME copyright)
 
 # The command contains paths under the prefix, which is known only at install time.
