@@ -303,6 +303,20 @@ static void does_not_touch_another_context(void **state) {
   assert_int_equal(count_gl_objects(), before);
 }
 
+// The host's wall is 2 m away, in front of the focus, and the square's circle has a radius of 5.
+static void blurs_only_its_own_surfaces(void **state) {
+  const Target target = new_target(GL_RGBA8, GL_DEPTH_COMPONENT24, 0);
+  run(*state, "eye = lepida.camera { focal_length = 72, near = 1, focus = 3, f_stop = 0.08 }\n"
+              "show(square(-4, { color = '#ff0000' }))");
+  expect_pixel(target, SIDE / 2 - 1, 32, (float[]){0, 0, 1, 0.5F});
+  expect_pixel(target, SIDE / 2, 32, (float[]){1, 0, 0, 0.75F / 0.999F});
+  float across_edge[2];
+  glReadPixels(47, 32, 2, 1, GL_RED, GL_FLOAT, across_edge);
+  assert_float_equal(across_edge[0], 0.56F, 0.04F);
+  assert_float_equal(across_edge[1], 0.44F, 0.04F);
+  expect_error(*state, "renderer.accumulate = 4", "cannot accumulate");
+}
+
 static void rejects_unsupported_targets(void **state) {
   new_target(GL_RGBA8, GL_DEPTH_COMPONENT24, 0);
   glDepthRange(1, 0);
@@ -322,6 +336,7 @@ int main(void) {
       TEST(writes_unclipped_light_to_a_float_buffer),
       TEST(tone_maps_for_an_8_bit_buffer),
       TEST(adds_bloom_to_the_hosts_image),
+      TEST(blurs_only_its_own_surfaces),
       TEST(respects_the_viewport_and_scissor_box),
       TEST(ignores_and_restores_host_gl_state),
       TEST(ignores_and_restores_host_gl_state_with_post),
