@@ -40,7 +40,8 @@ vec3 to_world(Instance instance, vec3 position) {
 }
 
 vec3 direction_to_world(Instance instance, vec3 direction) {
-  return mat3(node_transform) * instance.size * rotate_by(instance.rotation, direction * instance.scale);
+  mat3 to_node = mat3(node_transform) * instance.size;
+  return to_node * rotate_by(instance.rotation, direction * instance.scale);
 }
 
 vec3 normal_to_world(Instance instance, vec3 normal) {

@@ -1,13 +1,13 @@
 // Thin-film interference: Belcour and Barla, "A Practical Extension to Microfacet Theory for the
 // Modeling of Varying Iridescence", 2017, simplified as in glTF's KHR_materials_iridescence.
 
-uniform vec2 film_ior_and_thickness; // in nanometres
+uniform vec2 film_ior_and_thickness; // the second is in nanometres
 
 // What a film does at one angle, whatever is under it.
 struct Film {
-  float amplitude;       // of the reflection from its top, at normal incidence
-  float outer, inner;    // Schlick's weights, in the air and in the film
-  vec3 first, second;    // the colours of the first two orders of interference
+  float amplitude;    // of the reflection from its top, at normal incidence
+  float outer, inner; // Schlick's weights, in the air and in the film
+  vec3 first, second; // the colours of the first two orders of interference
 };
 
 float schlick_weight(float cosine) {

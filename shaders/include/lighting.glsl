@@ -62,12 +62,14 @@ void add_lights(inout Receiver at, vec3 position, Sunlight sunlight) {
 Light finish_pbr(Receiver at) {
   Material material = at.material;
   // The two sides share the sky's light, so that a white surface is no brighter than the sky.
-  float share = TRANSLUCENT ? material.occlusion / (1.0 + material.translucency) : material.occlusion;
+  float share = material.occlusion / (TRANSLUCENT ? 1.0 + material.translucency : 1.0);
   vec3 front = share * ambient_light(at.normal);
   vec3 behind = TRANSLUCENT ? share * material.translucency * ambient_light(-at.normal) : vec3(0.0);
-  // A rough lobe leans towards the normal.
+  // A rough lobe leans towards the normal: Lagarde et al., "Moving Frostbite to PBR", 2014.
   float alpha = material.roughness * material.roughness;
-  vec3 direction = mix(reflect(-at.to_eye, at.normal), at.normal, alpha * alpha);
+  float smoothness = max(1.0 - alpha, 0.0);
+  vec3 direction =
+      mix(at.normal, reflect(-at.to_eye, at.normal), smoothness * (sqrt(smoothness) + alpha));
   vec3 reflected =
       material.occlusion * reflected_light(normalize_or_zero(direction), material.roughness);
   vec2 albedo = lobe_albedo(at.facing, material.roughness);

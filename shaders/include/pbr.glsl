@@ -15,7 +15,8 @@ struct Gloss {
 // Returns that split for a uniform environment of 1: Karis, "Real Shading in Unreal Engine 4",
 // 2013. It is a least-squares fit to the integrals, within 0.03 for a `facing` above 0.03.
 vec2 lobe_albedo(float facing, float roughness) {
-  const mat3 LOST = mat3(0.3568, -4.6317, 10.0344, 1.5823, 6.6694, -17.535, -1.2126, -6.0966, 13.8974);
+  const mat3 LOST =
+      mat3(0.3568, -4.6317, 10.0344, 1.5823, 6.6694, -17.535, -1.2126, -6.0966, 13.8974);
   const mat3 BIAS = mat3(0.353, -5.679, 0.5735, 2.5598, 6.0457, -2.007, -3.3877, -0.5646, 2.1358);
   float alpha = roughness * roughness;
   float t = alpha / (alpha + facing);

@@ -1,5 +1,5 @@
-// The shading of small particles, for splats and for per-vertex lighting alike. A patch of a mesh is
-// lit once, and each of its samples is then its own base colour times `diffuse`, plus `specular`.
+// The shading of small particles, for splats and for per-vertex lighting alike. A patch is lit once,
+// and each of its samples is then its own base colour times `diffuse`, plus `specular`.
 #include "include/lighting"
 #include "occlusion/share"
 

@@ -40,7 +40,8 @@ vec4 sample_texture(vec2 uv, bool is_back, float bias) {
   float layer = layer_of_side(surface_layer_and_frame.x, is_back);
   int number = int(surface_layer_and_frame.y);
   if (CROSSFADE) {
-    return mix(sample_frame(uv, layer, number, bias), sample_frame(uv, layer, (number + 1) % flipbook.z, bias),
+    return mix(sample_frame(uv, layer, number, bias),
+               sample_frame(uv, layer, (number + 1) % flipbook.z, bias),
                fract(surface_layer_and_frame.y));
   }
   return FLIPBOOK ? sample_frame(uv, layer, number, bias)
@@ -78,7 +79,7 @@ vec3 apply_normal_map(vec3 normal, vec3 texel) {
                        (up * uv_right.x - right * uv_up.x) * scale, texel);
 }
 
-// Specular anti-aliasing: Tokuyoshi and Kaplanyan, "Improved Geometric Specular Antialiasing", 2019.
+// Tokuyoshi and Kaplanyan, "Improved Geometric Specular Antialiasing", 2019.
 float variance_in_pixel(vec3 normal) {
   vec3 right = dFdx(normal), up = dFdy(normal);
   return min(0.3 * (dot(right, right) + dot(up, up)), 0.18);
@@ -106,7 +107,8 @@ int cutout_coverage(float alpha) {
 Fragment evaluate_fragment() {
   bool is_back = (BACK_TEXTURE || PBR) && TRAIL_POINTS == 0 && !gl_FrontFacing;
   vec4 texel = TEXTURED ? sample_texture(surface_uv, is_back, 0.0) : vec4(1.0);
-  vec3 far_texel = TEXTURED && TWO_LAYERS ? sample_texture(surface_uv, !is_back, 0.0).rgb : texel.rgb;
+  vec3 far_texel =
+      TEXTURED && TWO_LAYERS ? sample_texture(surface_uv, !is_back, 0.0).rgb : texel.rgb;
   mesh_part = surface_part;
   texel = is_body() ? vec4(1.0) : texel;
   far_texel = is_body() ? vec3(1.0) : far_texel;
