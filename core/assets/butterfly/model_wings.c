@@ -13,7 +13,7 @@ static const float STRIP_WIDTH = 0.5F / LEPIDA_WING_STRIPS;
 // The strip, with a fraction, at which each row of vertices lies, and the z of the row's ends.
 typedef struct Rows {
   int count;
-  float margin;
+  float margin, limit; // the limit is the picture's edge
   float strip[MAX_SPANS + 1];
   float front[MAX_SPANS + 1], rear[MAX_SPANS + 1];
 } Rows;
@@ -29,21 +29,26 @@ static void enclose(const LepidaWingExtent *wing, const float *edge, float sign,
     const float to = rows->strip[i + 1];
     for (int strip = (int)ceilf(from - 0.5F); (float)strip + 0.5F < to && strip <= wing->last;
          strip++) {
-      // This is the least movement of the two ends that takes the line past the strip.
+      // This is the least movement of the two ends that takes the line past the strip. If one end
+      // meets the limit, the other makes up for it.
       const float t = ((float)strip + 0.5F - from) / (to - from);
       const float outside = fmaxf(sign * edge[strip] - glm_lerp(z[i], z[i + 1], t), 0);
-      z[i] += outside * (1 - t) / (t * t + (1 - t) * (1 - t));
-      z[i + 1] += outside * t / (t * t + (1 - t) * (1 - t));
+      const float step = outside / (t * t + (1 - t) * (1 - t));
+      z[i] = fminf(z[i] + step * (1 - t), rows->limit);
+      z[i + 1] = fminf(z[i + 1] + step * t, rows->limit);
+      const float missing = fmaxf(sign * edge[strip] - glm_lerp(z[i], z[i + 1], t), 0);
+      const int other = z[i] < z[i + 1] ? i : i + 1;
+      z[other] = fminf(z[other] + missing / fmaxf(other == i ? 1 - t : t, 0.05F), rows->limit);
     }
   }
   for (int i = 0; i < rows->count; i++) {
-    z[i] = sign * (z[i] + rows->margin);
+    z[i] = sign * fminf(z[i] + rows->margin, rows->limit);
   }
 }
 
 // The rows are closer at the root and the tip, where the outline turns most.
 static Rows place_rows(const LepidaAnatomy *anatomy, const LepidaWingExtent *wing, int spans) {
-  Rows rows = {spans + 1, anatomy->margin};
+  Rows rows = {spans + 1, anatomy->margin, anatomy->depth / 2};
   const float end = fminf((float)wing->last + 1 + rows.margin / STRIP_WIDTH, LEPIDA_WING_STRIPS);
   for (int i = 0; i <= spans; i++) {
     const float t = (float)i / (float)spans;
@@ -53,15 +58,14 @@ static Rows place_rows(const LepidaAnatomy *anatomy, const LepidaWingExtent *win
   enclose(wing, wing->rear, -1, &rows, rows.rear);
   for (int i = 0; i <= spans; i++) {
     // Where the wings overlap, the texture cuts nothing out, and a margin would show the other.
+    // Coarse rows keep theirs, or they would cut the corners.
     const int strip = LEPIDA_MIN((int)rows.strip[i], wing->last);
     const LepidaWingExtent *fore = &anatomy->wings[0];
     const LepidaWingExtent *hind = &anatomy->wings[1];
-    if (anatomy->wing_count == 2 && hind->front[strip] > fore->rear[strip]) {
+    if (spans > 8 && anatomy->wing_count == 2 && hind->front[strip] > fore->rear[strip]) {
       rows.rear[i] = wing == fore ? wing->rear[strip] + rows.margin / 2 : rows.rear[i];
       rows.front[i] = wing == hind ? wing->front[strip] - rows.margin / 2 : rows.front[i];
     }
-    rows.front[i] = fminf(rows.front[i], anatomy->depth / 2);
-    rows.rear[i] = fmaxf(rows.rear[i], -anatomy->depth / 2);
   }
   return rows;
 }
@@ -71,11 +75,11 @@ static float camber(LepidaPart part, float x, float z, float across, float chord
   // Veins fan out from the root, and the membrane is pleated between them.
   const float distance = sqrtf(x * x + (z - 0.03F) * (z - 0.03F));
   const float fan = (z - 0.03F) / (distance + x + 0.02F);
-  const float pleat = 0.0026F * distance * (1 + (float)lepida_sine(5 * fan + distance));
+  const float pleat = 0.0036F * distance * (1 + (float)lepida_sine(5 * fan + distance));
   const float leading = fmaxf(across - 0.45F, 0) / 0.55F;
   const float tip = 0.03F * x * x * x;
   if (part == LEPIDA_PART_FOREWING) {
-    return -0.0015F - tip - pleat - 0.05F * chord * leading * leading;
+    return -0.0015F - tip - pleat - 0.085F * chord * leading * leading;
   }
   // The inner margin of a hindwing curves down, so that it wraps the abdomen when it is closed.
   const float behind = glm_smoothstep(-0.02F, 0.12F, -z);
@@ -84,7 +88,7 @@ static float camber(LepidaPart part, float x, float z, float across, float chord
     return -0.002F - tip - pleat - fold - 0.06F * fminf(z * z, 0.25F);
   }
   const float trailing = fmaxf(0.7F - across, 0) / 0.7F;
-  return -0.0065F - tip - pleat - fold - 0.03F * fminf(chord, 0.4F) * trailing * trailing;
+  return -0.0065F - tip - pleat - fold - 0.075F * fminf(chord, 0.4F) * trailing * trailing;
 }
 
 static void add_sheet(LepidaModelBuilder *builder, const LepidaWingExtent *wing) {
