@@ -52,7 +52,8 @@ void move_wing(inout Vertex v, float standing, float closed) {
   v.position.x += span * (sweep * ahead * clamp(p.x / 0.14, -1.0, 1.0) - shortening * p.x);
   v.position.z -= span * (sweep * abs(p.x) + shortening * ahead);
   float trailing = 0.5 + 0.5 * stroke_at(-0.12);
-  fold(v, hind * 0.13 * stroke * abs(amplitude_scale) * trailing * trailing);
+  float freedom = mesh_part == PART_FOREWING ? 0.0 : clamp(0.3 - p.z / 0.4, 0.0, 1.0);
+  fold(v, freedom * 0.11 * stroke * abs(amplitude_scale) * trailing * trailing);
   vec2 root = vec2(0.0, 0.04 * span);
   v.position.yz = root + pitched(v.position.yz - root, 0.12 * closed);
 }

@@ -12,7 +12,7 @@ bool is_body() {
 }
 
 float body_roughness() {
-  return mesh_part == PART_EYE ? 0.4 : mesh_part > PART_EYE ? 0.48 : 0.75;
+  return mesh_part == PART_EYE ? 0.4 : mesh_part > PART_EYE ? 0.6 : 0.75;
 }
 
 // Returns the translucency of the part, given the material's.

@@ -134,6 +134,8 @@ static void add_coat(LepidaModelBuilder *builder, const LepidaTube *tube, Coat c
       const vec3s pale = glms_vec3_maxv(hair.root.color, lepida_rgb(tube->style->fur));
       hair.tip_color =
           glms_vec3_lerp(hair.root.color, pale, coat.tipping * (1 + random_signed(key, 7) / 2));
+      hair.tip_color = glms_vec3_scale(hair.tip_color, 1.1F);
+      hair.root.color = glms_vec3_scale(hair.root.color, 0.8F); // in the shade of its neighbours
     }
     lepida_builder_hair(builder, &hair);
   }

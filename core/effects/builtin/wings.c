@@ -83,7 +83,9 @@ static void move_wing(const LepidaEffectInputs *inputs, LepidaVertex *vertex, do
   vertex->position.z -= span * (float)(sweep * fabsf(p.x) + shortening * ahead);
   const double trailing = 0.5 + 0.5 * stroke_at(inputs, -0.12);
   const double stroke = *inputs->uniforms[STROKE] * fabs(*inputs->custom[AMPLITUDE_SCALE]);
-  fold(inputs, vertex, hind * 0.13 * stroke * trailing * trailing);
+  // The front of a hindwing is coupled to the forewing, and its rear is free.
+  const double freedom = vertex->part == LEPIDA_PART_FOREWING ? 0 : glm_clamp_zo(0.3F - p.z / 0.4F);
+  fold(inputs, vertex, freedom * 0.11 * stroke * trailing * trailing);
   const vec3s root = {{0, 0, 0.04F * span}};
   vertex->position =
       glms_vec3_add(root, pitched(glms_vec3_sub(vertex->position, root), 0.12F * closed));
