@@ -22,6 +22,8 @@ LepidaGpuInfo lepida_gpu_info(void) {
       .name = name,
       .version = (const char *)glGetString(GL_VERSION),
       .is_llvmpipe = strstr(name, "llvmpipe") != NULL,
+      .is_software = strstr(name, "llvmpipe") || strstr(name, "softpipe") ||
+                     strstr(name, "SwiftShader") || strstr(name, "Software"),
       .max_samples = LEPIDA_MIN(color_samples, depth_samples),
       .max_buffer_texels = (size_t)lepida_gl_integer(GL_MAX_TEXTURE_BUFFER_SIZE),
       .max_storage_bytes = (size_t)LEPIDA_MIN(storage_bytes, INT32_MAX),

@@ -16,6 +16,7 @@ enum { LEPIDA_GPU_TEXTURE_UNITS = 32 };
 typedef struct LepidaGpuInfo {
   const char *name, *version;
   bool is_llvmpipe; // llvmpipe needs some workarounds
+  bool is_software; // it draws on the CPU
   int max_samples;
   size_t max_buffer_texels;
   size_t max_storage_bytes; // 0 without compute shaders

@@ -9,6 +9,7 @@
 enum { MAX_TARGET_SAMPLES = 1 << 28 };
 
 static const char *const contexts[] = {"own", "host", NULL};
+static const char *const rasterizers[] = {"auto", "cpu", "compute", NULL};
 
 static const LepidaProperty properties[] = {
     [LEPIDA_DISPLAY_WIDTH] = {"width", LEPIDA_IS_NUMBER_IN(1280, 1, LEPIDA_MAX_TEXTURE_SIDE),
@@ -33,7 +34,7 @@ static const LepidaProperty properties[] = {
              "Lowers \"auto\" LODs until a frame has at most this many triangles, if possible."},
     [LEPIDA_DISPLAY_COMPUTE] =
         {"compute", LEPIDA_IS_BOOLEAN(true),
-         .help = "Draws small particles with a compute shader, if the driver has them."},
+         .help = "Draws small particles as splats, with the `rasterizer`, and not as triangles."},
     [LEPIDA_DISPLAY_TRANSPARENT] =
         {"transparent", LEPIDA_IS_BOOLEAN(false),
          .help = "Omits the background and the sky. The sky still lights the scene."},
@@ -47,6 +48,10 @@ static const LepidaProperty properties[] = {
     [LEPIDA_DISPLAY_ACCUMULATE] =
         {"accumulate", LEPIDA_IS_NUMBER_IN(1, 1, 1024), .flags = LEPIDA_INTEGER,
          .help = "Sub-frames per draw, for [exact](film.md) depth of field, shadows and edges."},
+    [LEPIDA_DISPLAY_RASTERIZER] =
+        {"rasterizer", LEPIDA_IS_ENUM(rasterizers),
+         .help =
+             "What draws small particles. \"auto\" is a GPU's compute shader, or else the CPU."},
 };
 
 // Saves and releases the thread's EGL context. EGL and GLX cannot both have a current context, and
@@ -146,6 +151,7 @@ static LepidaRenderOptions render_options(const LepidaRecord *options) {
                              ? lepida_record_number(options, LEPIDA_DISPLAY_TRIANGLE_BUDGET, 0)
                              : INFINITY,
       .compute = lepida_record_flag(options, LEPIDA_DISPLAY_COMPUTE),
+      .rasterizer = (LepidaRasterizer)lepida_record_integer(options, LEPIDA_DISPLAY_RASTERIZER),
       .transparent = lepida_record_flag(options, LEPIDA_DISPLAY_TRANSPARENT) ||
                      lepida_display_is_embedded((const LepidaDisplay *)options),
       .wireframe = lepida_record_flag(options, LEPIDA_DISPLAY_WIREFRAME),

@@ -20,6 +20,7 @@ enum {
   LEPIDA_DISPLAY_CONTEXT,
   LEPIDA_DISPLAY_DEVICE,
   LEPIDA_DISPLAY_ACCUMULATE,
+  LEPIDA_DISPLAY_RASTERIZER,
 };
 
 extern const LepidaSchema lepida_display_schema;

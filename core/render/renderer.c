@@ -84,6 +84,7 @@ static LepidaFrameSetup frame_setup(LepidaRenderer *renderer, LepidaWorkers *wor
       .sample_offsets = target->sample_offsets,
       .max_instance_texels = renderer->gpu.max_buffer_texels,
       .max_splat_words = renderer->gpu.max_storage_bytes / sizeof(uint32_t),
+      .is_software = renderer->gpu.is_software,
       .workers = workers,
       .cache = &renderer->cache,
   };

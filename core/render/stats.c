@@ -34,7 +34,7 @@ void lepida_stats_count(LepidaStats *stats, const LepidaFrame *frame,
     }
     for (int view = 0; view < frame->view_count; view++) {
       for (int band = 0; band < item->lod_table.count; band++) {
-        const bool is_splatted = item->lod_table.bands[band].path == LEPIDA_PATH_SPLATS;
+        const bool is_splatted = lepida_path_is_splatted(item->lod_table.bands[band].path);
         const size_t count = item->batches[view][band].count;
         if (count > 0) {
           const uint64_t triangles = resources[i].lods[band]->index_count / 3;

@@ -46,7 +46,7 @@ static void draw_item(LepidaPassContext *context, size_t index, int view, Lepida
   // Higher bands are nearer, so drawing them first saves overdraw.
   for (int band = item->lod_table.count; band-- > 0;) {
     const LepidaDrawPath path = item->lod_table.bands[band].path;
-    if (item->batches[view][band].count == 0 || path == LEPIDA_PATH_SPLATS) {
+    if (item->batches[view][band].count == 0 || lepida_path_is_splatted(path)) {
       continue;
     }
     const LepidaProgram *program = resources->programs[view > 0][path];

@@ -29,7 +29,10 @@ static LepidaLodTable build_lod_table(const LepidaFrame *frame, const LepidaDraw
       .lod_bias = lod_bias,
       .can_light_vertices = item->allows_path[LEPIDA_PATH_VERTEX_LIT],
       .max_splat_bias = max_splat_bias,
-      .can_splat = item->allows_path[LEPIDA_PATH_SPLATS] && max_splat_bias >= 1,
+      .can_splat =
+          (item->allows_path[LEPIDA_PATH_SPLATS] || item->allows_path[LEPIDA_PATH_NATIVE]) &&
+          max_splat_bias >= 1,
+      .is_native = item->allows_path[LEPIDA_PATH_NATIVE],
   };
   const LepidaLodTable lod_table = lepida_lod_table_build(&item->lods->chain, options);
   if (item->sort == LEPIDA_SORT_NONE || item->blend == LEPIDA_BLEND_ADDITIVE) {
@@ -87,7 +90,7 @@ static void limit_shadow_bands(const LepidaLodTable *table, const uint8_t *seen,
                                uint8_t *bands) {
   uint8_t lowest = 0;
   for (int band = 0; band < table->count; band++) {
-    lowest = table->bands[band].path == LEPIDA_PATH_SPLATS ? (uint8_t)(band + 1) : lowest;
+    lowest = lepida_path_is_splatted(table->bands[band].path) ? (uint8_t)(band + 1) : lowest;
   }
   for (size_t i = 0; i < count; i++) {
     const uint8_t limit = LEPIDA_MAX(seen[i], lowest);
@@ -260,7 +263,8 @@ static bool cull_all(LepidaFrame *frame, float lod_bias, double *triangles, Lepi
     for (int band = 0; band < item->lod_table.count; band++) {
       const LepidaLodBand *lod_band = &item->lod_table.bands[band];
       const size_t triangles_each = item->lods->chain.levels[lod_band->level].triangle_count;
-      for (int view = 0; lod_band->path != LEPIDA_PATH_SPLATS && view < frame->view_count; view++) {
+      for (int view = 0; !lepida_path_is_splatted(lod_band->path) && view < frame->view_count;
+           view++) {
         *triangles += (double)item->batches[view][band].count * (double)triangles_each;
       }
     }
@@ -293,13 +297,20 @@ bool lepida_cull(LepidaFrame *frame, LepidaError *error) {
   }
   frame->texel_count = 0;
   memset(frame->has_splats, 0, sizeof frame->has_splats);
+  memset(frame->has_native_splats, 0, sizeof frame->has_native_splats);
+  memset(frame->has_instances, 0, sizeof frame->has_instances);
   for (size_t i = 0; i < frame->item_count; i++) {
     LepidaDrawItem *item = &frame->items[i];
     for (int view = 0; view < frame->view_count; view++) {
       for (int band = 0; band < item->lod_table.count; band++) {
         LepidaBatch *batch = &item->batches[view][band];
         batch->first_texel = frame->texel_count;
+        if (item->lod_table.bands[band].path == LEPIDA_PATH_NATIVE) {
+          frame->has_native_splats[view] |= batch->count > 0;
+          continue;
+        }
         frame->texel_count += batch->count * (size_t)item->instance_texels;
+        frame->has_instances[view] |= batch->count > 0;
         frame->has_splats[view] |=
             batch->count > 0 && item->lod_table.bands[band].path == LEPIDA_PATH_SPLATS;
       }

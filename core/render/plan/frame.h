@@ -14,9 +14,17 @@
 // View 0 is the camera's, and view 1 + n is that of shadow map n.
 enum { LEPIDA_MAX_VIEWS = 1 + LEPIDA_MAX_SHADOW_MAPS };
 
+// What draws splats.
+typedef enum LepidaRasterizer {
+  LEPIDA_RASTERIZER_AUTO,
+  LEPIDA_RASTERIZER_CPU,
+  LEPIDA_RASTERIZER_COMPUTE,
+} LepidaRasterizer;
+
 typedef struct LepidaRenderOptions {
   double triangle_budget; // may be infinity
   bool compute, transparent;
+  LepidaRasterizer rasterizer;
   bool wireframe, lod_colors; // debug views, in which everything is opaque
   // For motion blur, a frame is drawn as several sub-frames, and is finished by the last.
   int subframe, subframes;
@@ -31,6 +39,7 @@ typedef struct LepidaFrameSetup {
   const vec2s *sample_offsets;
   size_t max_instance_texels;
   size_t max_splat_words; // in one view; 0 without compute shaders
+  bool is_software;       // the GL driver runs on the CPU
   LepidaWorkers *workers;
   LepidaCache *cache;
 } LepidaFrameSetup;
@@ -44,7 +53,8 @@ typedef struct LepidaMeshLods {
   bool magnifies; // some of it has too little UV area to use a prefiltered texture
 } LepidaMeshLods;
 
-// The instances of one item in one LOD band and one view. They are contiguous.
+// The instances of one item in one LOD band and one view. They are contiguous. Those on
+// LEPIDA_PATH_NATIVE are counted, but are not in the instance buffer.
 typedef struct LepidaBatch {
   size_t first_texel, count;
 } LepidaBatch;
@@ -87,10 +97,11 @@ typedef struct LepidaFrame {
   LepidaLighting lighting;
   LepidaPost post;
   vec4s background;
-  bool can_splat;
+  bool can_splat, can_splat_natively;
   int view_count;
   LepidaView views[LEPIDA_MAX_VIEWS];
-  bool has_splats[LEPIDA_MAX_VIEWS];
+  bool has_splats[LEPIDA_MAX_VIEWS], has_native_splats[LEPIDA_MAX_VIEWS];
+  bool has_instances[LEPIDA_MAX_VIEWS]; // GL draws something, as triangles or as splats
 
   LepidaDrawItem *items;
   size_t item_count;

@@ -83,6 +83,8 @@ bool lepida_frame_set_camera(LepidaFrame *frame, const LepidaScene *scene, Lepid
     const size_t size = (size_t)frame->lighting.shadows[map].size;
     frame->can_splat &= size * size <= setup->max_splat_words;
   }
+  frame->can_splat_natively = setup->options.compute && !setup->options.wireframe &&
+                              setup->options.rasterizer == LEPIDA_RASTERIZER_CPU;
   return true;
 }
 

@@ -20,7 +20,7 @@ static LepidaDrawPath choose_path(const LepidaLod *level, float scale,
   }
   if (options.can_splat && pixels <= SPLAT_PIXELS &&
       level->triangle_count <= LEPIDA_MAX_SPLAT_TRIANGLES) {
-    return LEPIDA_PATH_SPLATS;
+    return options.is_native ? LEPIDA_PATH_NATIVE : LEPIDA_PATH_SPLATS;
   }
   return options.can_light_vertices && pixels <= LIT_VERTEX_PIXELS ? LEPIDA_PATH_VERTEX_LIT
                                                                    : LEPIDA_PATH_TRIANGLES;
@@ -37,8 +37,8 @@ static float limit_of(const LepidaLodChain *chain, int index, LepidaLodTableOpti
   return index + 1 == chain->count ? INFINITY : limit;
 }
 
-// Splat bands also end at each half octave of size. Grouping similar sizes matters because the
-// threads of a group all take as long as the one with the largest splat.
+// The compute shader's bands also end at each half octave of size. Grouping similar sizes
+// matters because the threads of a group all take as long as the one with the largest splat.
 LepidaLodTable lepida_lod_table_build(const LepidaLodChain *chain, LepidaLodTableOptions options) {
   const float small_bias = fminf(fminf(options.lod_bias, MAX_SMALL_BIAS),
                                  options.can_splat ? options.max_splat_bias : INFINITY);

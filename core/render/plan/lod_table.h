@@ -5,11 +5,16 @@
 
 typedef enum LepidaDrawPath {
   LEPIDA_PATH_TRIANGLES,
-  // These two are for particles a few pixels wide.
+  // These three are for particles a few pixels wide.
   LEPIDA_PATH_VERTEX_LIT, // triangles, with Gouraud shading
   LEPIDA_PATH_SPLATS,     // rasterised by a compute shader
+  LEPIDA_PATH_NATIVE,     // splats, rasterised on the CPU: see render/raster/raster.h
   LEPIDA_PATH_COUNT,
 } LepidaDrawPath;
+
+static inline bool lepida_path_is_splatted(LepidaDrawPath path) {
+  return path == LEPIDA_PATH_SPLATS || path == LEPIDA_PATH_NATIVE;
+}
 
 enum {
   LEPIDA_SMALL_SIZES = 9,
@@ -35,6 +40,7 @@ typedef struct LepidaLodTableOptions {
   float lod_bias;       // 1, or more to save triangles
   float max_splat_bias; // at least 1; above it, an effect could make a splat too large to draw
   bool can_light_vertices, can_splat;
+  bool is_native; // its splats take LEPIDA_PATH_NATIVE
 } LepidaLodTableOptions;
 
 LepidaLodTable lepida_lod_table_build(const LepidaLodChain *chain, LepidaLodTableOptions options);

@@ -216,7 +216,7 @@ static void scatter(const Writer *writer, int view, Chunk chunk) {
     LepidaCulledBlock *culled = blocks[variant];
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): each variant is below the count
     const int band = culled->bands[chunk.first_pose + i];
-    if (band != LEPIDA_CULLED) {
+    if (band != LEPIDA_CULLED && group[variant].lod_table.bands[band].path != LEPIDA_PATH_NATIVE) {
       const size_t index = ranks ? ranks[i] : culled->starts[band]++;
       float *target = writer->texels + 4 * batches[band].first_texel + index * chunk.stride;
       for (size_t at = 0; at < chunk.stride; at += 4) {

@@ -138,7 +138,7 @@ static bool find_programs(const LepidaFrame *frame, const LepidaDrawItem *item,
                               {{[LEPIDA_GPU_COMPUTE] = "splat/shadow.comp"}}},
   };
   bool ok = true;
-  for (int path = 0; path < LEPIDA_PATH_COUNT; path++) {
+  for (int path = 0; path < LEPIDA_PATH_NATIVE; path++) {
     for (int shadow = 0; ok && item->allows_path[path] && shadow <= item->casts_shadows; shadow++) {
       LepidaFeatures of_path = features[shadow];
       if (path == LEPIDA_PATH_SPLATS && renderable->mesh->card) {
@@ -171,7 +171,8 @@ static bool find_material_textures(const LepidaFrame *frame, const LepidaDrawIte
     LepidaGpuTexture *texture;
   } textures[] = {
       {LEPIDA_TEXTURE_COLOR, has_colors(maps), &units[LEPIDA_UNIT_MATERIAL]},
-      {LEPIDA_TEXTURE_PREFILTERED, has_colors(maps) && item->splats_prefiltered,
+      {LEPIDA_TEXTURE_PREFILTERED,
+       has_colors(maps) && item->splats_prefiltered && item->allows_path[LEPIDA_PATH_SPLATS],
        &resources->splat_texture},
       {LEPIDA_TEXTURE_EMISSIVE, maps->of[LEPIDA_MAP_EMISSIVE] != NULL,
        &units[LEPIDA_UNIT_EMISSIVE]},
