@@ -120,6 +120,46 @@ bool lepida_glsl_mentions(const char *source, const char *name) {
   return false;
 }
 
+// Returns whether the operand that ends at the token, or one of its components, is assigned to.
+static bool is_assigned(Scanner scanner) {
+  const int depth = scanner.depth;
+  while (advance(&scanner) &&
+         (scanner.depth > depth || is_one_of(scanner.token, ".[])") || is(scanner.previous, "."))) {
+  }
+  const char *at = scanner.token.start;
+  return (at[0] == '=' && at[1] != '=') || (is_one_of(scanner.token, "+-*/") && at[1] == '=');
+}
+
+bool lepida_glsl_may_write(const char *source, const char *field) {
+  bool is_used = false;
+  bool has_indirect_writes = false; // through a parameter or a macro
+  bool is_in_statement = false;
+  bool has_increment = false; // in this statement
+  for (Scanner scanner = start_scanner(source); advance(&scanner);) {
+    const Token token = scanner.token;
+    const bool is_field = is(token, field);
+    const bool goes_on = !is_one_of(token, ";{");
+    is_used |= is_field;
+    is_in_statement = goes_on && (is_in_statement || is_field);
+    has_increment =
+        goes_on && (has_increment || (is_one_of(token, "+-") && token.start[1] == token.start[0]));
+    // A Vertex that is constructed, or declared without a value, need not keep the field.
+    const bool is_new_vertex =
+        is(token, "Vertex") &&
+        (is(scanner.next, "(") || is(scanner.previous, "out") ||
+         is_one_of(read_token(scanner.next.start + scanner.next.length), ";["));
+    if (is_new_vertex || (is_in_statement && has_increment) ||
+        (is_field && is(scanner.previous, ".") && is_assigned(scanner))) {
+      return true;
+    }
+    has_indirect_writes |= is(token, "out") ||
+                           (is(token, "inout") && !is(scanner.next, "Vertex")) ||
+                           is(token, "modf") || is(token, "frexp") ||
+                           (in_directive(&scanner) && (is_field || is(token, "=")));
+  }
+  return is_used && has_indirect_writes;
+}
+
 bool lepida_glsl_declares(const char *source, const char *name) {
   for (Scanner scanner = start_scanner(source); advance(&scanner);) {
     if (is(scanner.token, name) && at_global_declaration(&scanner)) {

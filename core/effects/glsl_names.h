@@ -7,6 +7,9 @@
 // Returns whether the source uses `name`, other than in a comment or as a struct's field.
 bool lepida_glsl_mentions(const char *source, const char *name);
 
+// Returns false only if a vertex hook's source cannot change that field of a Vertex.
+bool lepida_glsl_may_write(const char *source, const char *field);
+
 // Returns whether the source declares `name` at global scope.
 bool lepida_glsl_declares(const char *source, const char *name);
 

@@ -1,6 +1,7 @@
 #include "effects/material.h"
 
 #include "base/suggest.h"
+#include "effects/glsl_names.h"
 
 #include <string.h>
 
@@ -260,7 +261,7 @@ bool lepida_stack_may_deform(const LepidaEffectStack *stack, const char *field) 
   bool may = false;
   for (int slot = 0; slot < stack->count; slot++) {
     const char *glsl = stack->definitions[slot]->hooks[LEPIDA_HOOK_VERTEX].glsl;
-    may |= glsl && !stack->definitions[slot]->cpu && strstr(glsl, field);
+    may |= glsl && !stack->definitions[slot]->cpu && lepida_glsl_may_write(glsl, field);
   }
   return may;
 }

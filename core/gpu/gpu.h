@@ -187,7 +187,7 @@ typedef enum LepidaGpuStage {
 
 typedef unsigned LepidaGpuProgram;
 
-// Compiles and links the stages that have a source. `captured` is NULL, or names the two outputs
+// Compiles and links the stages that have a source. `captured` names up to two outputs
 // that `lepida_gpu_capture` reads back. On failure, returns 0 with the driver's log as the message.
 LepidaGpuProgram lepida_gpu_program_new(const char *const sources[LEPIDA_GPU_STAGE_COUNT],
                                         const char *const captured[2], LepidaError *log);

@@ -24,7 +24,8 @@ LepidaGpuProgram lepida_gpu_program_new(const char *const sources[LEPIDA_GPU_STA
     }
   }
   if (ok) {
-    glTransformFeedbackVaryings(program, captured ? 2 : 0, captured, GL_INTERLEAVED_ATTRIBS);
+    const int count = (captured[0] != NULL) + (captured[1] != NULL);
+    glTransformFeedbackVaryings(program, count, captured, GL_INTERLEAVED_ATTRIBS);
     glLinkProgram(program);
     glGetProgramiv(program, GL_LINK_STATUS, &ok);
     glGetProgramInfoLog(program, sizeof log->message, NULL, log->message);

@@ -2,6 +2,7 @@
 
 #include "os/clock.h"
 #include "render/passes/pass.h"
+#include "render/pose_store.h"
 
 // In the order that they run.
 static const LepidaPass *const PASSES[] = {
@@ -36,6 +37,7 @@ struct LepidaRenderer {
   LepidaCache cache;
   LepidaFrame frame;
   LepidaResources resources;
+  LepidaPoseStore poses;
   Report reports[REPORT_COUNT]; // a ring
   int last_report;
 };
@@ -59,6 +61,7 @@ void lepida_renderer_free(LepidaRenderer *renderer, bool delete_gpu_objects) {
     lepida_gpu_query_delete(renderer->reports[i / PASS_COUNT].passes[i % PASS_COUNT].end_time);
   }
   lepida_resources_free(&renderer->resources, delete_gpu_objects);
+  lepida_pose_store_free(&renderer->poses, delete_gpu_objects);
   lepida_cache_free(&renderer->cache, delete_gpu_objects);
   lepida_frame_free(&renderer->frame);
   lepida_free(renderer);
@@ -182,6 +185,18 @@ static bool measure_items(LepidaRenderer *renderer, const LepidaScene *scene,
   return ok;
 }
 
+// The plan is made again if an item turns out to be too varied for pose tables.
+static bool plan_and_pose(LepidaRenderer *renderer, const LepidaScene *scene,
+                          const LepidaCameraState *camera, LepidaError *error) {
+  bool ok = true;
+  for (bool fits = false; ok && !fits;) {
+    ok = lepida_frame_plan(&renderer->frame, scene, camera, error) &&
+         lepida_pose_store_fill(&renderer->poses, &renderer->resources, &renderer->frame, &fits,
+                                error);
+  }
+  return ok;
+}
+
 bool lepida_renderer_draw(LepidaRenderer *renderer, LepidaRenderOptions options,
                           const LepidaScene *scene, const LepidaCameraState *camera,
                           const LepidaHostContext *host, LepidaWorkers *workers,
@@ -199,7 +214,7 @@ bool lepida_renderer_draw(LepidaRenderer *renderer, LepidaRenderOptions options,
   frame->setup.options = options;
   frame->setup.has_float_output = host && output.is_float;
   if (!lepida_frame_gather(frame, scene, error) || !measure_items(renderer, scene, camera, error) ||
-      !lepida_frame_plan(frame, scene, camera, error)) {
+      !plan_and_pose(renderer, scene, camera, error)) {
     return false;
   }
 

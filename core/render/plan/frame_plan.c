@@ -93,6 +93,7 @@ static bool add_item(void *context, const LepidaRenderable *renderable, LepidaEr
   if (!LEPIDA_RESERVE(frame->items, frame->item_count + 1, error)) {
     return false;
   }
+  frame->items[frame->item_count].is_too_varied = false;
   frame->items[frame->item_count++].renderable = *renderable;
   return true;
 }

@@ -1,7 +1,9 @@
-// A pose table holds a LOD's patches as an item's vertex effects deform them, for a grid of values
-// of the effects' per-particle inputs. A particle is drawn with the entry nearest to its own values.
+// A pose table holds a LOD's patches as an item's vertex effects deform them. Small particles whose
+// inputs to the effects are nearly equal share an entry (see pose_grid.h), and any other particle
+// has its own. render/pose_store.h fills the tables.
 #pragma once
 
+#include "assets/mesh/patches.h"
 #include "render/plan/frame.h"
 
 // In each of these, [0] is the value at the patch's centre, and [1] and [2] are its changes along
@@ -25,25 +27,31 @@ typedef struct LepidaRestPatch {
   bool is_triangle;
 } LepidaRestPatch;
 
-// Patch `p` of entry `e` is at index e * patch_count + p.
+// Patch `p` of entry `e` is at index starts[e] + p. A table holds only the entries of the particles
+// that are drawn with its LOD, in any view. Other entries start at 0.
 typedef struct LepidaPoseTable {
-  uint32_t patch_count, entry_count;
+  uint32_t patch_count;
   const LepidaRestPatch *rest; // one for each patch
+  const uint32_t *starts;
   const LepidaPatchShape *shapes;
   const LepidaPatchColors *colors; // NULL if all are white
 } LepidaPoseTable;
 
-// The tables of one item in one frame. All have the same entries, as do the items of one group.
+// The tables of one item in one frame.
 typedef struct LepidaPoseTables {
-  LepidaPoseTable levels[LEPIDA_MAX_LODS]; // only those of the bands that the rasteriser draws
+  LepidaPoseTable levels[LEPIDA_MAX_LODS]; // only those that the rasteriser draws a particle with
+  const uint32_t *entries;                 // of each row; NULL if all have entry 0
 } LepidaPoseTables;
 
 // Returns whether a table can hold the item's effects. It is asked while the item's paths are
 // planned, so only its renderable and its instance layout are known.
 bool lepida_pose_table_can_hold(const LepidaDrawItem *item);
 
-// Writes the entry of each row of a block, which is always below `entry_count`. `poses` is complete.
-// Any thread may call it.
-void lepida_pose_entries(const LepidaPoseTables *tables, const LepidaDrawItem *item,
-                         LepidaBlock block, const LepidaPoses *poses, LepidaSimd simd,
+// Writes the entry of each row of a block. Any thread may call it.
+void lepida_pose_entries(const LepidaPoseTables *tables, LepidaBlock block,
                          uint32_t entries[LEPIDA_BLOCK]);
+
+// These fit a patch that no effect deforms. Colours are decoded from sRGB if `is_linear`.
+LepidaRestPatch lepida_rest_patch(const LepidaPatch *patch);
+LepidaPatchShape lepida_rest_shape(const LepidaPatch *patch);
+LepidaPatchColors lepida_rest_colors(const LepidaPatch *patch, bool is_linear);

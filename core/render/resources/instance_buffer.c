@@ -2,9 +2,7 @@
 
 #include "particles/appearance/flipbook.h"
 #include "particles/appearance/trail.h"
-#include "particles/behaviors/behavior_outputs.h"
-#include "particles/state/custom_data.h"
-#include "render/shading/instance_layout.h"
+#include "render/plan/input_reader.h"
 
 _Static_assert(LEPIDA_LAYER_STRIDE >= LEPIDA_MAX_FRAMES, "a frame would be taken for a layer");
 
@@ -29,10 +27,7 @@ typedef struct Writer {
   const LepidaFrame *frame;
   const LepidaDrawItem *item;
   const LepidaRenderable *renderable;
-  LepidaInstanceLayout layout;
-  float defaults[4 * LEPIDA_MAX_INSTANCE_TEXELS];                 // all of an object's instance
-  int custom_slots[LEPIDA_MAX_EFFECTS][LEPIDA_MAX_EFFECT_CUSTOM]; // in the swarm, or -1
-  const LepidaBehaviorOutput *outputs[LEPIDA_MAX_FIELDS];         // what drives each field, or NULL
+  LepidaInputReader inputs; // with the fixed texels, its defaults are all of an object's instance
   LepidaViewer viewer;
   LepidaSimd simd;
   Scratch *scratch;
@@ -44,101 +39,17 @@ static const float IDENTITY[][4] = {[LEPIDA_INSTANCE_POSITION] = {0, 0, 0, 1},
                                     [LEPIDA_INSTANCE_COLOR] = {1, 1, 1, 1},
                                     [LEPIDA_INSTANCE_EXTRA] = {1, 1, 1, 0}};
 
-static void prepare_effect(Writer *writer, int slot) {
-  const LepidaRenderable *renderable = writer->renderable;
-  const LepidaDefinition *definition = renderable->stack.definitions[slot];
-  const bool is_per_particle =
-      renderable->swarm && lepida_effect_uses_custom(renderable->stack.effects[slot]);
-  for (int i = 0; i < definition->custom_count; i++) {
-    writer->custom_slots[slot][i] =
-        is_per_particle ? lepida_custom_find(renderable->swarm, definition->custom[i].name) : -1;
-  }
-  LepidaEffectInputs inputs;
-  lepida_renderable_inputs(renderable, slot, &inputs);
-  for (int i = 0; i < writer->layout.field_count; i++) {
-    const LepidaInstanceField *field = &writer->layout.fields[i];
-    if (field->kind < LEPIDA_FIELD_CUSTOM || field->slot != slot) {
-      continue;
-    }
-    const bool is_clock = field->kind == LEPIDA_FIELD_CLOCK;
-    if (is_per_particle && field->width == 1) {
-      writer->outputs[i] = lepida_swarm_find_output(
-          renderable->swarm, field->name, is_clock ? LEPIDA_OUTPUT_CLOCK : LEPIDA_OUTPUT_CUSTOM);
-    }
-    const double *components =
-        is_clock ? &inputs.clocks[field->index] : inputs.custom[field->index];
-    for (int component = 0; component < field->width; component++) {
-      writer->defaults[field->offset + component] = (float)components[component];
-    }
-  }
-}
-
 static void prepare(Writer *writer, const LepidaFrame *frame, const LepidaDrawItem *item) {
   const LepidaRenderable *renderable = &item->renderable;
   writer->frame = frame;
   writer->item = item;
   writer->simd = lepida_workers_simd(frame->setup.workers);
   writer->renderable = renderable;
-  lepida_instance_layout(&renderable->stack, item->has_extra_texel, &writer->layout);
-  memset(writer->defaults, 0, (size_t)writer->layout.texels * sizeof(vec4s));
-  memcpy(writer->defaults, IDENTITY, (size_t)writer->layout.fixed_texels * sizeof(vec4s));
-  memset(writer->outputs, 0, (size_t)writer->layout.field_count * sizeof *writer->outputs);
-  for (int slot = 0; slot < renderable->stack.count; slot++) {
-    prepare_effect(writer, slot);
-  }
+  lepida_input_reader_init(&writer->inputs, renderable, item->has_extra_texel);
+  memcpy(writer->inputs.defaults, IDENTITY,
+         (size_t)writer->inputs.layout.fixed_texels * sizeof(vec4s));
   if (renderable->swarm) {
     writer->viewer = lepida_swarm_viewer(renderable->swarm, &frame->camera);
-  }
-}
-
-static void write_clock(const Writer *writer, const LepidaInstanceField *field, Chunk chunk) {
-  const LepidaRenderable *renderable = writer->renderable;
-  const LepidaDefinition *definition = renderable->stack.definitions[field->slot];
-  const LepidaTerms *rate = &definition->clocks[field->index].rate;
-  double clocks[LEPIDA_BLOCK];
-  for (size_t i = 0; i < chunk.rows.count; i++) {
-    clocks[i] = writer->defaults[field->offset];
-  }
-  for (const LepidaTerm *term = rate->terms; term < rate->terms + rate->count; term++) {
-    const int slot =
-        term->source == LEPIDA_TERM_CUSTOM ? writer->custom_slots[field->slot][term->index] : -1;
-    if (slot >= 0) {
-      const double default_value = definition->custom[term->index].default_value.components[0];
-      lepida_custom_add_integrals(renderable->swarm, slot, chunk.rows, default_value, clocks);
-    }
-  }
-  for (size_t i = 0; i < chunk.rows.count; i++) {
-    chunk.instances[i * chunk.stride + (size_t)field->offset] = (float)lepida_wrap_angle(clocks[i]);
-  }
-}
-
-static void write_field(const Writer *writer, const LepidaInstanceField *field,
-                        const LepidaPoses *poses, Chunk chunk) {
-  const LepidaRenderable *renderable = writer->renderable;
-  float *target = chunk.instances + field->offset;
-  const LepidaBehaviorOutput *output = writer->outputs[field - writer->layout.fields];
-  if (output) {
-    output->read(renderable->swarm, chunk.rows, target, chunk.stride);
-  } else if (field->kind == LEPIDA_FIELD_CLOCK) {
-    write_clock(writer, field, chunk);
-  } else if (field->kind == LEPIDA_FIELD_CUSTOM) {
-    const int slot = writer->custom_slots[field->slot][field->index];
-    for (int component = 0; component < field->width; component++) {
-      const float default_value = writer->defaults[field->offset + component];
-      lepida_custom_read_component(renderable->swarm, slot, component, chunk.rows, default_value,
-                                   target + component, chunk.stride);
-    }
-  } else if (field->kind == LEPIDA_FIELD_AGE) {
-    for (size_t i = 0; i < chunk.rows.count; i++) {
-      target[i * chunk.stride] =
-          (float)(renderable->time - renderable->swarm->columns.birth[chunk.rows.first + i]);
-    }
-  } else {
-    for (size_t i = 0, at = chunk.first_pose; i < chunk.rows.count; i++, at++) {
-      const vec3s velocity = lepida_pose_vec3(poses->velocity, at);
-      memcpy(&target[i * chunk.stride],
-             lepida_transform_vector(renderable->transform, velocity).raw, sizeof velocity);
-    }
   }
 }
 
@@ -178,7 +89,7 @@ static void write_chunk(const Writer *writer, const LepidaPoses *poses, Chunk ch
   }
   for (size_t i = 0; writer->renderable->is_trail && i < chunk.rows.count; i++) {
     vec4s *texels = (vec4s *)&chunk.instances[i * chunk.stride];
-    vec4s *points = texels + writer->layout.texels;
+    vec4s *points = texels + writer->inputs.layout.texels;
     lepida_trail_read(writer->renderable->swarm, chunk.rows.first + i,
                       lepida_pose_vec3(poses->position, chunk.first_pose + i), points);
     // A ribbon has no rotation, so that texel says whether it must be kept from overlapping itself.
@@ -186,8 +97,12 @@ static void write_chunk(const Writer *writer, const LepidaPoses *poses, Chunk ch
         writer->item->blend != LEPIDA_BLEND_NONE &&
         lepida_trail_has_corner(points, writer->item->trail_points);
   }
-  for (int field = 0; field < writer->layout.field_count; field++) {
-    write_field(writer, &writer->layout.fields[field], poses, chunk);
+  for (int i = 0; i < writer->inputs.layout.field_count; i++) {
+    const LepidaInstanceField *field = &writer->inputs.layout.fields[i];
+    for (int component = 0; component < field->width; component++) {
+      lepida_input_read(&writer->inputs, field, component, chunk.rows, poses, chunk.first_pose,
+                        &chunk.instances[field->offset + component], chunk.stride);
+    }
   }
 }
 
@@ -260,8 +175,8 @@ static void write_item(Writer *writer, const LepidaFrame *frame, const LepidaDra
   for (int view = 0; view < frame->view_count; view++) {
     for (int band = 0; band < item->lod_table.count; band++) {
       const LepidaBatch *batch = &item->batches[view][band];
-      memcpy(writer->texels + 4 * batch->first_texel, writer->defaults,
-             batch->count * (size_t)writer->layout.texels * sizeof(vec4s));
+      memcpy(writer->texels + 4 * batch->first_texel, writer->inputs.defaults,
+             batch->count * (size_t)writer->inputs.layout.texels * sizeof(vec4s));
     }
   }
 }
@@ -314,7 +229,7 @@ bool lepida_instances_upload_rows(LepidaInstanceBuffer *buffer, const LepidaFram
                                   LepidaError *error) {
   Writer writer;
   prepare(&writer, frame, item);
-  const size_t stride = 4 * (size_t)writer.layout.texels;
+  const size_t stride = 4 * (size_t)writer.inputs.layout.texels;
   if (!begin(&writer, buffer, frame, rows.count * stride / 4, error)) {
     return false;
   }
@@ -323,10 +238,10 @@ bool lepida_instances_upload_rows(LepidaInstanceBuffer *buffer, const LepidaFram
     finish_poses(&writer, rows, &writer.scratch->poses);
     write_chunk(&writer, &writer.scratch->poses, (Chunk){rows, 0, stride, writer.texels});
   } else {
-    memcpy(writer.texels, writer.defaults, stride * sizeof(float));
+    memcpy(writer.texels, writer.inputs.defaults, stride * sizeof(float));
   }
   // The extra texel's last float, the layer and frame, is kept.
-  const size_t floats = 4 * (size_t)writer.layout.fixed_texels - item->has_extra_texel;
+  const size_t floats = 4 * (size_t)writer.inputs.layout.fixed_texels - item->has_extra_texel;
   for (size_t i = 0; untransformed && i < rows.count; i++) {
     memcpy(&writer.texels[i * stride], IDENTITY, floats * sizeof(float));
   }

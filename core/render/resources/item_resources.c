@@ -241,7 +241,8 @@ bool lepida_item_resources(const LepidaFrame *frame, const LepidaDrawItem *item,
 bool lepida_item_capture_resources(const LepidaFrame *frame, const LepidaDrawItem *item, int level,
                                    LepidaItemResources *resources, LepidaError *error) {
   static const LepidaShaders shaders = {
-      {"mesh/mesh.vert", [LEPIDA_GPU_FRAGMENT] = "mesh/depth_only.frag"}, .captures = true};
+      {"mesh/mesh.vert", [LEPIDA_GPU_FRAGMENT] = "mesh/depth_only.frag"},
+      .captured = {"world_position", "world_normal"}};
   const LepidaFeatures features = shape_features(frame, item);
   LepidaCache *cache = frame->setup.cache;
   *resources = (LepidaItemResources){

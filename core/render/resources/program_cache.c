@@ -4,7 +4,6 @@
 
 static LepidaGpuProgram compile(const LepidaShaders *shaders, const LepidaFeatures *features,
                                 const LepidaEffectStack *stack, LepidaError *error) {
-  static const char *const captured[] = {"world_position", "world_normal"};
   LepidaText texts[LEPIDA_GPU_STAGE_COUNT] = {0};
   const char *sources[LEPIDA_GPU_STAGE_COUNT] = {0};
   bool ok = true;
@@ -17,8 +16,7 @@ static LepidaGpuProgram compile(const LepidaShaders *shaders, const LepidaFeatur
   }
   LepidaError log;
   LepidaGpuProgram program = 0;
-  if (ok &&
-      !(program = lepida_gpu_program_new(sources, shaders->captures ? captured : NULL, &log))) {
+  if (ok && !(program = lepida_gpu_program_new(sources, shaders->captured, &log))) {
     lepida_effect_glsl_error(stack, log.message, error);
   }
   for (int stage = 0; stage < LEPIDA_GPU_STAGE_COUNT; stage++) {
@@ -67,8 +65,8 @@ static void delete_gpu_objects(LepidaCacheEntry *entry) {
 const LepidaProgram *lepida_cached_program(LepidaCache *cache, const LepidaShaders *shaders,
                                            const LepidaFeatures *features,
                                            const LepidaEffectStack *stack, LepidaError *error) {
-  LepidaCacheEntry entry =
-      lepida_cache_describe(shaders->captures ? "capture" : "program", features, sizeof *features);
+  LepidaCacheEntry entry = lepida_cache_describe(shaders->captured[0] ? "capture" : "program",
+                                                 features, sizeof *features);
   for (int stage = 0; stage < LEPIDA_GPU_STAGE_COUNT; stage++) {
     entry.key = lepida_key_named(entry.key, shaders->entries[stage] ? shaders->entries[stage] : "");
   }

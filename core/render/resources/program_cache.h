@@ -28,7 +28,7 @@ _Static_assert((int)LEPIDA_UNIT_COUNT <= LEPIDA_GPU_TEXTURE_UNITS, "units");
 // The entry file of each stage that the program has.
 typedef struct LepidaShaders {
   const char *entries[LEPIDA_GPU_STAGE_COUNT];
-  bool captures; // its world positions and normals are read back
+  const char *captured[2]; // the vertex stage's outputs that are read back, if any
 } LepidaShaders;
 
 // The uniforms outside the frame's block, by their names in the GLSL.
@@ -41,7 +41,8 @@ typedef struct LepidaShaders {
   X(material_emissive) X(wing_axes)                                                                \
   X(cutoff) X(soft_edge) X(flipbook) X(trail_widths) X(trail_colors)                               \
   X(probe_positions) X(probe_normals) X(probe_uvs) X(probe_colors)                                 \
-  X(patch_fits) X(patch_diagonals) X(front_sign) X(splat_size) X(splat_sample)
+  X(patch_fits) X(patch_diagonals) X(front_sign) X(splat_size) X(splat_sample)                    \
+  X(patch_count)
 // clang-format on
 
 // A program, and the locations of its uniforms.

@@ -11,7 +11,8 @@
 typedef struct LepidaResources {
   LepidaTarget target;
   LepidaScreen screen;
-  LepidaItemResources *items; // one for each draw item
+  LepidaItemResources *items;                 // one for each draw item
+  const struct LepidaPoseTables *pose_tables; // one for each draw item, from the pose store
   LepidaInstanceBuffer instances;
   LepidaSkyTextures sky;
   LepidaGpuBuffer uniforms, splats;

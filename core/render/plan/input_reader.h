@@ -1,0 +1,26 @@
+// Reads the per-instance inputs of a renderable's effects: custom data, clocks, age and velocity.
+#pragma once
+
+#include "particles/behaviors/behavior_outputs.h"
+#include "render/shading/instance_layout.h"
+#include "scene/renderable.h"
+
+typedef struct LepidaInputReader {
+  const LepidaRenderable *renderable;
+  LepidaInstanceLayout layout;
+  float defaults[4 * LEPIDA_MAX_INSTANCE_TEXELS];                 // by offset in the instance
+  int custom_slots[LEPIDA_MAX_EFFECTS][LEPIDA_MAX_EFFECT_CUSTOM]; // in the swarm, or -1
+  const LepidaBehaviorOutput *outputs[LEPIDA_MAX_FIELDS];         // what drives each field, or NULL
+} LepidaInputReader;
+
+void lepida_input_reader_init(LepidaInputReader *reader, const LepidaRenderable *renderable,
+                              bool has_extra_texel);
+
+// Returns false if every particle has the field's default. `field` is one of the reader's layout.
+bool lepida_input_may_vary(const LepidaInputReader *reader, const LepidaInstanceField *field);
+
+// Writes one component of a field of a swarm's rows to every `stride`th float of `target`. Only the
+// velocity is read from `poses`, in which the rows begin at `first_pose`.
+void lepida_input_read(const LepidaInputReader *reader, const LepidaInstanceField *field,
+                       int component, LepidaBlock rows, const LepidaPoses *poses, size_t first_pose,
+                       float *target, size_t stride);

@@ -1,0 +1,57 @@
+#include "render/raster/pose_grid.h"
+
+// Adding this leaves the nearest whole number in a float's low bits, for magnitudes up to 2^22.
+static const float ROUNDER = 0x1.8p23F;
+
+static inline uint32_t bits_of(float value) {
+  uint32_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
+static void add_axis(const LepidaPoseGrid *grid, int axis, const float *inputs, size_t stride,
+                     size_t count, uint32_t *restrict cells) {
+  const float *values = &inputs[(size_t)axis * stride];
+  float sums[LEPIDA_BLOCK];
+  for (int n = 0; n < grid->input_count; n++) {
+    if (n != axis && grid->inputs[n].axis == axis) {
+      for (size_t i = 0; i < count; i++) {
+        sums[i] = values[i] + inputs[(size_t)n * stride + i];
+      }
+      values = sums;
+    }
+  }
+  const LepidaGridInput input = grid->inputs[axis];
+  const uint32_t origin = bits_of(ROUNDER) + (uint32_t)input.first_step;
+  const uint32_t mask = input.is_periodic ? input.step_count - 1 : UINT32_MAX;
+  for (size_t i = 0; i < count; i++) {
+    const uint32_t step = (bits_of(values[i] * input.steps_per_unit + ROUNDER) - origin) & mask;
+    cells[i] = cells[i] * input.step_count + step;
+  }
+}
+
+// NaN is outside too.
+static void mark_outside(LepidaGridInput input, const float *values, size_t count,
+                         uint32_t *restrict cells) {
+  for (size_t i = 0; i < count; i++) {
+    cells[i] |= (uint32_t)((values[i] >= input.low) & (values[i] <= input.high)) - 1;
+  }
+  for (size_t i = 0; input.is_whole && i < count; i++) {
+    cells[i] |= (uint32_t)(values[i] + ROUNDER - ROUNDER == values[i]) - 1;
+  }
+}
+
+static void find_cells(const LepidaPoseGrid *grid, const float *inputs, size_t stride, size_t count,
+                       uint32_t *cells) {
+  memset(cells, 0, count * sizeof *cells);
+  for (int n = 0; n < grid->input_count; n++) {
+    if (grid->inputs[n].step_count > 1) {
+      add_axis(grid, n, inputs, stride, count, cells);
+    }
+  }
+  for (int n = 0; n < grid->input_count; n++) {
+    mark_outside(grid->inputs[n], &inputs[(size_t)n * stride], count, cells);
+  }
+}
+
+const LepidaGridKernels LEPIDA_KERNELS(lepida_grid_kernels) = {find_cells};
