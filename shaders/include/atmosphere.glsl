@@ -1,4 +1,5 @@
 // The light that any kind of sky gives, and fog.
+// Mirrored in C by core/render/raster/shading/atmosphere.h.
 #include "include/environment"
 
 // Blending linear light would be grey between a deep blue and a pale one. This is close to sRGB.

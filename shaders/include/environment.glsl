@@ -1,4 +1,5 @@
 // The light of a sky that is an image: see core/assets/sky/sky_light.h. All of it is linear.
+// Mirrored in C by core/render/raster/shading/environment.h.
 #include "include/common"
 
 // The values of ENVIRONMENT, which is 0 for a gradient or no sky.

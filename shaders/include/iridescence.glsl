@@ -1,5 +1,6 @@
 // Thin-film interference: Belcour and Barla, "A Practical Extension to Microfacet Theory for the
 // Modeling of Varying Iridescence", 2017, simplified as in glTF's KHR_materials_iridescence.
+// Mirrored in C by core/render/raster/shading/iridescence.h.
 
 uniform vec2 film_ior_and_thickness; // the second is in nanometres
 

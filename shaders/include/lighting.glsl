@@ -1,4 +1,5 @@
 // Lambert, Phong and metallic-roughness shading under suns, point lights and the sky.
+// Mirrored in C by core/render/raster/shading/lighting.h.
 #include "include/atmosphere"
 #include "include/pbr"
 #include "include/shadows"

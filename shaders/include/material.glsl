@@ -1,4 +1,5 @@
 // The material's colour and texture, and the types and inputs of its effects.
+// Mirrored in C by core/render/raster/shading/material.h.
 #include "include/instance"
 #include "include/parts"
 

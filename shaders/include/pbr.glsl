@@ -1,5 +1,6 @@
 // glTF's metallic-roughness model: GGX microfacets (Walter et al., 2007), height-correlated Smith
 // masking (Heitz, 2014) and Schlick's Fresnel term. docs/guide/materials.md has the formulas.
+// Mirrored in C by core/render/raster/shading/pbr.h.
 #include "include/iridescence"
 #include "include/material"
 

@@ -1,4 +1,5 @@
 // Compares a depth with a shadow map, through a filter of a fixed width.
+// Mirrored in C by core/render/raster/shading/shadow_filter.h.
 #include "include/common"
 
 // A layer for each map. One that is smaller than the others uses a corner of its layer.

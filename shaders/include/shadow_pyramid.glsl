@@ -6,6 +6,7 @@
 //
 // Depths are measured from a horizontal plane. Under a low sun, the far side of a cell of ground
 // would otherwise hide the casters in that cell.
+// Mirrored in C by core/render/raster/shading/shadow_pyramid.c.
 #include "include/common"
 
 uniform sampler2D shadow_pyramid;

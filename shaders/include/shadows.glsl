@@ -1,4 +1,5 @@
 // Samples the suns' cascaded shadow maps.
+// Mirrored in C by core/render/raster/shading/shadows.h.
 #include "include/shadow_filter"
 
 // The map does not know which casters are translucent. Such a surface takes those that are near it

@@ -1,5 +1,6 @@
 // The shading of small particles, for splats and for per-vertex lighting alike. A patch is lit once,
 // and each of its samples is then its own base colour times `diffuse`, plus `specular`.
+// Mirrored in C by core/render/raster/shading/small_particle_kernels.c.
 #include "include/lighting"
 #include "occlusion/share"
 

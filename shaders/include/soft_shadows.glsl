@@ -4,6 +4,7 @@
 //
 // llvmpipe runs both sides of an `if`, and a loop's body once more if its test comes first. The
 // loops therefore test last, and one loop serves for sharp and for soft edges.
+// Mirrored in C by core/render/raster/shading/soft_shadows.h.
 #include "include/shadow_filter"
 #include "include/shadow_pyramid"
 

@@ -3,6 +3,7 @@
 #include "particles/appearance/flipbook.h"
 #include "particles/appearance/trail.h"
 #include "render/passes/pass.h"
+#include "render/plan/material_values.h"
 
 static void set_number(int location, const LepidaRecord *record, int index, double time) {
   lepida_gpu_set_float(location, (float)lepida_record_number(record, index, time));
@@ -37,37 +38,19 @@ static void bind_effects(const LepidaRenderable *renderable, const LepidaProgram
   }
 }
 
-static void bind_surface(const LepidaRecord *material, double time, const LepidaProgram *program,
-                         const LepidaLighting *lighting) {
-  vec4s color = lepida_lighting_color(lighting, material, LEPIDA_MATERIAL_COLOR, time);
-  vec4s ambient = lepida_lighting_color(lighting, material, LEPIDA_MATERIAL_AMBIENT_COLOR, time);
-  vec4s specular = lepida_lighting_color(lighting, material, LEPIDA_MATERIAL_SPECULAR_COLOR, time);
-  const float brightness = (float)lepida_record_number(material, LEPIDA_MATERIAL_BRIGHTNESS, time);
-  color = glms_vec4(glms_vec3_scale(glms_vec3(color), brightness), color.w);
-  lepida_gpu_set_floats(program->material_color, 4, 1, color.raw);
-  lepida_gpu_set_floats(program->material_ambient, 3, 1, ambient.raw);
-  lepida_gpu_set_floats(program->material_specular, 3, 1, specular.raw);
-  vec4s emissive = lepida_record_has(material, LEPIDA_MATERIAL_EMISSIVE)
-                       ? lepida_lighting_color(lighting, material, LEPIDA_MATERIAL_EMISSIVE, time)
-                       : glms_vec4_one();
-  emissive = glms_vec4_scale(
-      emissive, (float)lepida_record_number(material, LEPIDA_MATERIAL_EMISSIVE_STRENGTH, time));
-  lepida_gpu_set_floats(program->material_emissive, 3, 1, emissive.raw);
-  set_number(program->soft_edge, material, LEPIDA_MATERIAL_SOFT_EDGE, time);
-  set_number(program->shininess, material, LEPIDA_MATERIAL_SHININESS, time);
-  set_number(program->translucency, material, LEPIDA_MATERIAL_TRANSLUCENCY, time);
-  set_number(program->cutoff, material, LEPIDA_MATERIAL_CUTOFF, time);
-}
-
-static void bind_factors(const LepidaRecord *material, double time, const LepidaProgram *program) {
-  const LepidaMaterialFactors sides[] = {lepida_material_factors(material, false, time),
-                                         lepida_material_factors(material, true, time)};
-  const float film[] = {
-      (float)lepida_record_number(material, LEPIDA_MATERIAL_IRIDESCENCE_IOR, time),
-      (float)lepida_record_number(material, LEPIDA_MATERIAL_IRIDESCENCE_THICKNESS, time)};
-  lepida_gpu_set_floats(program->material_factors, 4, 2, (const float *)sides);
-  lepida_gpu_set_floats(program->film_ior_and_thickness, 2, 1, film);
-  set_number(program->normal_scale, material, LEPIDA_MATERIAL_NORMAL_SCALE, time);
+static void bind_surface(const LepidaMaterialUniforms *values, const LepidaProgram *program) {
+  lepida_gpu_set_floats(program->material_color, 4, 1, values->color.raw);
+  lepida_gpu_set_floats(program->material_ambient, 3, 1, values->ambient.raw);
+  lepida_gpu_set_floats(program->material_specular, 3, 1, values->specular.raw);
+  lepida_gpu_set_floats(program->material_emissive, 3, 1, values->emissive.raw);
+  lepida_gpu_set_floats(program->material_factors, 4, 2, (const float *)values->factors);
+  lepida_gpu_set_floats(program->film_ior_and_thickness, 2, 1, values->film_ior_and_thickness);
+  lepida_gpu_set_float(program->soft_edge, values->soft_edge);
+  lepida_gpu_set_float(program->shininess, values->shininess);
+  lepida_gpu_set_float(program->translucency, values->translucency);
+  lepida_gpu_set_float(program->cutoff, values->cutoff);
+  lepida_gpu_set_float(program->normal_scale, values->normal_scale);
+  lepida_gpu_set_float(program->mesh_radius, values->mesh_radius);
 }
 
 static void bind_trail(const LepidaRenderable *renderable, const LepidaProgram *program,
@@ -96,12 +79,10 @@ void lepida_bind_material(const LepidaFrame *frame, int view, const LepidaDrawIt
   lepida_gpu_set_matrices(program->node_transform, 4, 4, 1, renderable->transform.raw[0]);
   lepida_gpu_set_matrices(program->node_normal_transform, 3, 3, 1, normal_matrix.raw[0]);
   lepida_gpu_set_float(program->normal_epsilon, lepida_mesh_normal_epsilon(renderable->mesh));
-  lepida_gpu_set_float(program->mesh_radius, lepida_box_radius(renderable->mesh->bounds) *
-                                                 lepida_transform_max_scale(renderable->transform));
   lepida_gpu_set_floats(program->wing_axes, 4, 3, (const float *)&renderable->mesh->wing_axes);
   set_number(program->edge_length, renderable->node, LEPIDA_OBJECT_EDGE_LENGTH, renderable->time);
-  bind_surface(renderable->material, renderable->time, program, &frame->lighting);
-  bind_factors(renderable->material, renderable->time, program);
+  const LepidaMaterialUniforms values = lepida_material_uniforms(renderable, &frame->lighting);
+  bind_surface(&values, program);
   bind_effects(renderable, program, &frame->lighting);
   if (renderable->is_trail) {
     bind_trail(renderable, program, &frame->lighting);

@@ -3,7 +3,9 @@
 #pragma once
 
 #include "assets/image/mipmaps.h"
+#include "render/plan/material_values.h"
 #include "render/raster/pose_table.h"
+#include "render/shading/shader_source.h"
 
 enum { LEPIDA_PATCH_BATCH = 128 }; // a multiple of every SIMD width
 
@@ -31,11 +33,30 @@ typedef struct LepidaPatchLight {
   float unreflected[3][LEPIDA_PATCH_BATCH], ambient_share[3][LEPIDA_PATCH_BATCH];
 } LepidaPatchLight;
 
+// The least depths of ever larger cells of a shadow map: see shaders/include/shadow_pyramid.glsl.
+typedef struct LepidaShadowPyramid {
+  const float *levels;
+  int cells; // on each side of the finest level
+  vec3s map_scale;
+  vec2s ground_slope; // per texel
+} LepidaShadowPyramid;
+
 // A complete shadow map: window-space depths, with the bottom row first.
 typedef struct LepidaShadowDepths {
   const float *depths;
   int size, stride;
+  LepidaShadowPyramid pyramid; // only for soft shadows
 } LepidaShadowDepths;
+
+// The memory of a frame's pyramids. Starts zeroed.
+typedef struct LepidaShadowPyramids {
+  float *levels;
+} LepidaShadowPyramids;
+
+// Gives each of the frame's shadow maps its pyramid, if the shadows are soft.
+bool lepida_shadow_pyramids_build(LepidaShadowPyramids *pyramids, const LepidaFrame *frame,
+                                  LepidaShadowDepths *shadows, LepidaError *error);
+void lepida_shadow_pyramids_free(LepidaShadowPyramids *pyramids);
 
 // A texture for nearest-texel look-ups. A texel is RGBA8, with red in the low byte. If the frame is
 // lit in linear light, its colour is the square root of that. The texel at (u, v) is
@@ -59,23 +80,36 @@ typedef struct LepidaCutoutMask {
 
 // The masks of one LOD. That of a patch is at
 // ((layer * frame_count + frame) * patch_count + patch) * LEPIDA_OPACITY_STEPS + step,
-// in which `layer` is as in the texture, and `frame` is the flipbook's.
+// in which `layer` is the item of the choices, and `frame` is the flipbook's. Both sides share it.
 typedef struct LepidaCutoutMasks {
   const LepidaCutoutMask *masks; // NULL without both a cutoff and a texture
   uint32_t frame_count;
   // Step s is for a tint whose alpha is max_opacity * (s + 1) / LEPIDA_OPACITY_STEPS.
   float max_opacity;
+  // The masks are kept from frame to frame, and remade when what they were made from changes.
+  LepidaCutoutMask *memory;
+  LepidaKey source;
+  float threshold;
 } LepidaCutoutMasks;
 
-// What one item's patches share in one frame. Starts zeroed, and owns nothing.
+// What one item's patches share in one frame. Starts zeroed, and is reused for later frames.
 typedef struct LepidaShading {
-  vec4s color; // the material's, in the space that the scene is lit in
+  vec4s color;  // the material's, in the space that the scene is lit in
   float cutoff; // 0 without one
   bool adds_tint, is_two_sided, has_back_texture, has_deformed_normals;
   bool needs_rest_positions, needs_tangents;
   LepidaRasterTexture texture;
   LepidaCutoutMasks cutouts[LEPIDA_MAX_LODS]; // of the levels that have a pose table
+  LepidaFeatures features;
+  LepidaMaterialUniforms material;
+  LepidaRasterTexture patch_maps; // see assets/image/patch_maps.h
+  LepidaSimd simd;
 } LepidaShading;
+
+void lepida_shading_free(LepidaShading *shading);
+
+// Returns whether the item's cutout can be held in masks. It is asked while its paths are planned.
+bool lepida_shading_can_hold(const LepidaDrawItem *item);
 
 bool lepida_shading_prepare(LepidaShading *shading, const LepidaFrame *frame,
                             const LepidaDrawItem *item, const LepidaPoseTables *tables,
@@ -85,3 +119,11 @@ bool lepida_shading_prepare(LepidaShading *shading, const LepidaFrame *frame,
 void lepida_shade_patches(const LepidaShading *shading, const LepidaFrame *frame,
                           const LepidaShadowDepths *shadows, const LepidaPatchBatch *patches,
                           LepidaPatchLight *light);
+
+typedef struct LepidaShadingKernels {
+  void (*shade)(const LepidaShading *shading, const LepidaFrame *frame,
+                const LepidaShadowDepths *shadows, const LepidaPatchBatch *patches,
+                LepidaPatchLight *light);
+} LepidaShadingKernels;
+
+LEPIDA_DECLARE_KERNELS(LepidaShadingKernels, lepida_shading_kernels)

@@ -71,7 +71,7 @@ static LepidaFeatures shape_features(const LepidaFrame *frame, const LepidaDrawI
   return features;
 }
 
-static LepidaFeatures color_features(const LepidaFrame *frame, const LepidaDrawItem *item) {
+LepidaFeatures lepida_item_features(const LepidaFrame *frame, const LepidaDrawItem *item) {
   const LepidaRecord *material = item->renderable.material;
   const LepidaLighting *lighting = &frame->lighting;
   const int shading = lepida_record_integer(material, LEPIDA_MATERIAL_SHADING);
@@ -121,7 +121,8 @@ static LepidaShaders triangle_shaders(const LepidaRenderable *renderable, const 
 static bool find_programs(const LepidaFrame *frame, const LepidaDrawItem *item,
                           LepidaItemResources *resources, LepidaError *error) {
   const LepidaRenderable *renderable = &item->renderable;
-  const LepidaFeatures features[] = {color_features(frame, item), shape_features(frame, item)};
+  const LepidaFeatures features[] = {lepida_item_features(frame, item),
+                                     shape_features(frame, item)};
   const int shading = lepida_record_integer(renderable->material, LEPIDA_MATERIAL_SHADING);
   const bool is_catcher = shading == LEPIDA_SHADING_SHADOW_CATCHER && features[0].BLENDED;
   const char *lit = is_catcher ? "mesh/shadow_catcher.frag" : "mesh/lit.frag";
@@ -160,6 +161,18 @@ static bool needs_patch_maps(const LepidaDrawItem *item) {
           (shading == LEPIDA_SHADING_PBR && has_colors(maps)));
 }
 
+LepidaTextureUse lepida_item_texture_use(const LepidaFrame *frame, const LepidaDrawItem *item) {
+  const LepidaRenderable *renderable = &item->renderable;
+  const LepidaValue *cutoff = &renderable->material->values[LEPIDA_MATERIAL_CUTOFF];
+  return (LepidaTextureUse){
+      .alpha = {cutoff->resource ? 0.5F : (float)cutoff->components[0],
+                lepida_material_blend(renderable->material) != LEPIDA_BLEND_NONE},
+      .decodes_srgb = frame->lighting.is_linear,
+      .sampler = lepida_material_sampler(renderable->material,
+                                         lepida_mesh_has_tiled_uvs(renderable->mesh)),
+  };
+}
+
 static bool find_material_textures(const LepidaFrame *frame, const LepidaDrawItem *item,
                                    LepidaItemResources *resources, LepidaError *error) {
   const LepidaRenderable *renderable = &item->renderable;
@@ -180,14 +193,7 @@ static bool find_material_textures(const LepidaFrame *frame, const LepidaDrawIte
       {LEPIDA_TEXTURE_SURFACE, has_surface_map(maps), &units[LEPIDA_UNIT_SURFACE_MAP]},
       {LEPIDA_TEXTURE_PATCH, needs_patch_maps(item), &units[LEPIDA_UNIT_PATCH_MAPS]},
   };
-  const LepidaValue *cutoff = &renderable->material->values[LEPIDA_MATERIAL_CUTOFF];
-  LepidaTextureUse use = {
-      .alpha = {cutoff->resource ? 0.5F : (float)cutoff->components[0],
-                lepida_material_blend(renderable->material) != LEPIDA_BLEND_NONE},
-      .decodes_srgb = frame->lighting.is_linear,
-      .sampler = lepida_material_sampler(renderable->material,
-                                         lepida_mesh_has_tiled_uvs(renderable->mesh)),
-  };
+  LepidaTextureUse use = lepida_item_texture_use(frame, item);
   bool ok = true;
   for (size_t i = 0; ok && i < LEPIDA_COUNT(textures); i++) {
     use.kind = textures[i].kind;

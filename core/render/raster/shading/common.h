@@ -1,0 +1,27 @@
+// Mirrors shaders/include/common.glsl.
+#pragma once
+
+#include "render/raster/shading.h"
+#include "render/raster/shading/glsl.h"
+
+// What the GLSL has as constants, uniforms and samplers.
+typedef struct Uniforms {
+  const LepidaFeatures *features;
+  const LepidaFrameUniforms *frame;
+  const LepidaMaterialUniforms *material;
+  const LepidaRasterTexture *patch_maps;
+  const LepidaSkyLight *sky_map;
+  const LepidaShadowDepths *shadow_maps;
+  float shadow_size; // of the largest map, in which all their coordinates are measured
+} Uniforms;
+
+LEPIDA_INLINE Floats linear_to_srgb(Floats light) {
+  const Floats curved = 1.055F * pow_floats(light, 1 / 2.4F) - 0.055F;
+  return select_floats(light <= 0.0031308F, light * 12.92F, curved);
+}
+
+// Not a unit vector.
+LEPIDA_INLINE Vec3 towards_eye(const LepidaFrameUniforms *frame, Vec3 position) {
+  return frame->is_orthographic > 0 ? vec3_of(frame->backward.raw)
+                                    : subtract(vec3_of(frame->eye.raw), position);
+}

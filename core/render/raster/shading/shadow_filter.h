@@ -1,0 +1,83 @@
+// Mirrors shaders/include/shadow_filter.glsl, of which patches take only single taps.
+#pragma once
+
+#include "render/raster/quads.h"
+#include "render/raster/shading/common.h"
+
+// The four depths around a point of a shadow map, and the weights of the right and upper ones.
+typedef struct Tap {
+  Floats depths[2][2];
+  Floats right, up;
+} Tap;
+
+// Beyond its edges, a map has no casters.
+static void read_at_edges(const LepidaShadowDepths *map, Ints x, Ints y, Tap *tap) {
+  for (int i = 0; i < 4; i++) {
+    const Ints column = x + i % 2;
+    const Ints row = y + i / 2;
+    const Ints is_inside =
+        ((Words)column < (uint32_t)map->size) & ((Words)row < (uint32_t)map->size);
+    const Floats depth = gather_floats(map->depths, (row * map->stride + column) & is_inside);
+    tap->depths[i / 2][i % 2] = select_floats(is_inside, depth, floats_of(1));
+  }
+}
+
+// Returns two words from each of two indices.
+LEPIDA_INLINE Quad load_pairs(const float *values, int32_t first, int32_t second) {
+  typedef uint64_t Pairs __attribute__((vector_size(16)));
+  uint64_t pairs[2];
+  memcpy(&pairs[0], &values[(uint32_t)first], sizeof *pairs);
+  memcpy(&pairs[1], &values[(uint32_t)second], sizeof *pairs);
+  return (Quad)(Pairs){pairs[0], pairs[1]};
+}
+
+// Reads the word at each index and the next one.
+LEPIDA_INLINE void gather_pairs(const float *values, Ints at, Floats pairs[2]) {
+  enum { HIGH = LEPIDA_LANES - 4 };
+  const Quad quads[] = {
+      load_pairs(values, at[0], at[1]), load_pairs(values, at[HIGH], at[HIGH + 1]),
+      load_pairs(values, at[2], at[3]), load_pairs(values, at[HIGH + 2], at[HIGH + 3])};
+  const Floats first = load_halves(&quads[0], &quads[1]);
+  const Floats second = load_halves(&quads[2], &quads[3]);
+  pairs[0] = LEPIDA_SHUFFLE(first, second, 0, 2, 4, 6);
+  pairs[1] = LEPIDA_SHUFFLE(first, second, 1, 3, 5, 7);
+}
+
+// The point is in texels.
+LEPIDA_INLINE Tap tap_at(const LepidaShadowDepths *map, Floats x, Floats y) {
+  // Two texels are added, so that rounding towards zero rounds down.
+  const Floats across = clamp_floats(x + 1.5F, 0, (float)map->size + 2);
+  const Floats up = clamp_floats(y + 1.5F, 0, (float)map->size + 2);
+  const Ints column = to_ints(across) - 2;
+  const Ints row = to_ints(up) - 2;
+  Tap tap = {.right = across - to_floats(to_ints(across)), .up = up - to_floats(to_ints(up))};
+  if (lane_bits(column | row | (map->size - 2 - column) | (map->size - 2 - row))) {
+    Tap at_edges = tap;
+    read_at_edges(map, column, row, &at_edges);
+    return at_edges;
+  }
+  const Ints index = row * map->stride + column;
+  gather_pairs(map->depths, index, tap.depths[0]);
+  gather_pairs(map->depths + map->stride, index, tap.depths[1]);
+  return tap;
+}
+
+// Returns the fraction of a tap that does not hide a depth.
+LEPIDA_INLINE Floats hard_shadow(const Tap *tap, Floats depth) {
+  depth = at_most(depth, 1);
+  Floats rows[2];
+  for (int i = 0; i < 2; i++) {
+    rows[i] = or_zero(depth <= tap->depths[i][0], 1 - tap->right) +
+              or_zero(depth <= tap->depths[i][1], tap->right);
+  }
+  return mix(rows[0], rows[1], tap->up);
+}
+
+// The fraction of a sun's light that passes a map, and that would without the near casters.
+typedef struct Visibility {
+  Floats direct, without_layers;
+} Visibility;
+
+LEPIDA_INLINE bool is_layered(const LepidaFeatures *features) {
+  return features->PBR && features->TRANSLUCENT;
+}
