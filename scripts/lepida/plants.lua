@@ -69,7 +69,7 @@ local function some_species(value)
   for i = 1, math.max(#names, 1) do
     local name, expected = a_species(names[i])
     if not name then
-      return nil, expected .. ", or a list of them", names[i]
+      return nil, expected .. ", or a list of them", #names == 0 and "an empty list" or names[i]
     end
   end
   return names
@@ -192,7 +192,11 @@ function plants.material(options)
   for name, value in pairs(options or {}) do
     merged[name] = value
   end
-  return lepida.material(merged)
+  local ok, material = pcall(lepida.material, merged)
+  if not ok then
+    error(material, 2)
+  end
+  return material
 end
 
 ---@class lepida.plants.ScatterOptions

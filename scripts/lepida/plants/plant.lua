@@ -57,7 +57,7 @@ function plant.build(options)
   local top = species.head(builder, random:fork(), head, options.stage)
   add_branches(builder, random, species, path, height)
 
-  local perch = Builder.new(2)
+  local perch = Builder.new(math.min(options.detail, 2))
   organs.dome(perch, head, { radius = top.radius, height = top.height, colors = WHITE })
   return {
     mesh = lepida.mesh.new(builder.data),

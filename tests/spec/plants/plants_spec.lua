@@ -209,6 +209,11 @@ describe("the material", function()
     assert.equal(0.25, material.translucency)
     assert.is_true(material.texture.width > 0)
   end)
+
+  it("reports a bad option at the line that gave it", function()
+    assert.error_matches(function() plants.material { colour = "#ffffff" } end,
+      "plants_spec.lua:%d+: material: unknown option 'colour'")
+  end)
 end)
 
 describe("bad options raise an error that names the cause:", function()
@@ -230,6 +235,7 @@ describe("bad options raise an error that names the cause:", function()
     local scene <close> = lepida.scene {}
     for message, options in pairs {
       ["or a list of them, not rose"] = { species = { "daisy", "rose" } },
+      ["not an empty list"] = { species = {} },
       ["size must be one or two positive lengths"] = { species = "daisy", size = { 1, 0 } },
       ["position must be a vec3"] = { species = "daisy", position = "here" },
       ["count must be an integer from 0"] = { species = "daisy", count = -1 },
