@@ -136,6 +136,8 @@ local lepida = {
 ---@field beat? number # With flight: wingbeat phase in radians. The wings peak at pi / 2.
 ---@field hold? number # With flight: blend from flapping (0) to held at `hold_angle` (1).
 ---@field hold_angle? number # With flight: degrees above horizontal of the held wings.
+---@field leg_reach? number # With a perch: from legs tucked (0) to standing (1).
+---@field proboscis_reach? number # With a perch: from coiled (0) to feeding (1).
 ---@field custom table<string, any> # Custom data, by name.
 
 ---@class lepida.ParticleEvent
@@ -169,6 +171,7 @@ local lepida = {
 ---@field ambient_color lepida.Rgb|lepida.Curve # Colour of the ambient light.
 ---@field sky? lepida.Sky # Replaces the background and the ambient light.
 ---@field fog? lepida.Fog # Distance fog. Off by default.
+---@field post? lepida.Post # Exposure, bloom and tone mapping. Without it, light is clipped.
 ---@field step_rate number # Fixed time steps per second, whatever the frame rate.
 ---@field loop? number # Length of a seamless loop, in seconds. See [loops](docs/guide/timeline.md#loops).
 ---@field color_space "linear"|"gamma" # Linear lighting decodes sRGB and encodes the result. Gamma converts nothing.
@@ -245,6 +248,7 @@ function Scene:view(aspect) end
 ---@field ambient_color? lepida.Rgb|lepida.Curve # Colour of the ambient light.
 ---@field sky? lepida.Sky # Replaces the background and the ambient light.
 ---@field fog? lepida.Fog # Distance fog. Off by default.
+---@field post? lepida.Post # Exposure, bloom and tone mapping. Without it, light is clipped.
 ---@field step_rate? number # Fixed time steps per second, whatever the frame rate.
 ---@field loop? number # Length of a seamless loop, in seconds. See [loops](docs/guide/timeline.md#loops).
 ---@field color_space? "linear"|"gamma" # Linear lighting decodes sRGB and encodes the result. Gamma converts nothing.
@@ -273,23 +277,66 @@ local Fog = {}
 ---@return lepida.Fog
 function lepida.fog(options) end
 
----A background gradient that also gives the scene its ambient light.
+---Post-processing of HDR light.
+---@class lepida.Post: lepida.Resource
+---@field exposure number|lepida.Curve # In stops: each one doubles the light.
+---@field tone_mapping "neutral"|"agx"|"none" # How bright light is fitted to the display: Khronos PBR Neutral, AgX, or clipping.
+---@field bloom number|lepida.Curve # Fraction of all light that is spread into a glow.
+---@field white_balance number|lepida.Curve # Colour temperature, in kelvin, of the light that looks white. Higher is warmer.
+---@field contrast number|lepida.Curve # Multiplies the stops between each luminance and middle grey.
+---@field saturation number|lepida.Curve # Scales colourfulness. 0 is black and white.
+---@field vignette number|lepida.Curve # Stops by which the corners are darker than the centre.
+---@field ambient_occlusion number|lepida.Curve # Strength of screen-space ambient occlusion (SSAO). 1 is physical.
+---@field ambient_occlusion_distance number|lepida.Curve # Distance within which surfaces block ambient light.
+local Post = {}
+
+---@class lepida.PostOptions
+---@field exposure? number|lepida.Curve # In stops: each one doubles the light.
+---@field tone_mapping? "neutral"|"agx"|"none" # How bright light is fitted to the display: Khronos PBR Neutral, AgX, or clipping.
+---@field bloom? number|lepida.Curve # Fraction of all light that is spread into a glow.
+---@field white_balance? number|lepida.Curve # Colour temperature, in kelvin, of the light that looks white. Higher is warmer.
+---@field contrast? number|lepida.Curve # Multiplies the stops between each luminance and middle grey.
+---@field saturation? number|lepida.Curve # Scales colourfulness. 0 is black and white.
+---@field vignette? number|lepida.Curve # Stops by which the corners are darker than the centre.
+---@field ambient_occlusion? number|lepida.Curve # Strength of screen-space ambient occlusion (SSAO). 1 is physical.
+---@field ambient_occlusion_distance? number|lepida.Curve # Distance within which surfaces block ambient light.
+
+---Post-processing of HDR light.
+---@param options? lepida.PostOptions
+---@return lepida.Post
+function lepida.post(options) end
+
+---A panorama, a physical sky or a gradient: the background and the ambient light.
 ---@class lepida.Sky: lepida.Resource
----@field zenith lepida.Rgb|lepida.Curve # Colour straight up.
----@field horizon lepida.Rgb|lepida.Curve # Colour at the horizon.
----@field ground lepida.Rgb|lepida.Curve # Colour straight down.
----@field ambient number|lepida.Curve # Linear intensity of its light. Replaces the scene's `ambient`.
----@field halo number|lepida.Curve # Strength of the glow around the first sun.
+---@field zenith lepida.Rgb|lepida.Curve # Gradient: the colour straight up.
+---@field horizon lepida.Rgb|lepida.Curve # Gradient: the colour at the horizon.
+---@field ground lepida.Rgb|lepida.Curve # Gradient: the colour straight down.
+---@field ambient number|lepida.Curve # Gradient: the linear intensity of its light.
+---@field halo number|lepida.Curve # Gradient: the strength of the glow around the first sun.
+---@field model "auto"|"gradient"|"physical" # Auto is the `texture`, or else physical given `post` and no gradient option.
+---@field texture? lepida.Texture # An equirectangular panorama, such as a .hdr or .exr file.
+---@field rotation number|lepida.Curve # Turns the panorama, or the clouds, about the Y axis. In degrees.
+---@field intensity number|lepida.Curve # Linear multiplier of the background and of its light.
+---@field haze number|lepida.Curve # Physical: from 0 for clear mountain air to 1 for a milky sky.
+---@field clouds number|lepida.Curve # Physical: about how much of the background is cloud. Clouds do not change the light.
+---@field ground_albedo lepida.Rgb|lepida.Curve # Physical: the colour of the land, which reflects light upwards.
 local Sky = {}
 
 ---@class lepida.SkyOptions
----@field zenith? lepida.Rgb|lepida.Curve # Colour straight up.
----@field horizon? lepida.Rgb|lepida.Curve # Colour at the horizon.
----@field ground? lepida.Rgb|lepida.Curve # Colour straight down.
----@field ambient? number|lepida.Curve # Linear intensity of its light. Replaces the scene's `ambient`.
----@field halo? number|lepida.Curve # Strength of the glow around the first sun.
+---@field zenith? lepida.Rgb|lepida.Curve # Gradient: the colour straight up.
+---@field horizon? lepida.Rgb|lepida.Curve # Gradient: the colour at the horizon.
+---@field ground? lepida.Rgb|lepida.Curve # Gradient: the colour straight down.
+---@field ambient? number|lepida.Curve # Gradient: the linear intensity of its light.
+---@field halo? number|lepida.Curve # Gradient: the strength of the glow around the first sun.
+---@field model? "auto"|"gradient"|"physical" # Auto is the `texture`, or else physical given `post` and no gradient option.
+---@field texture? lepida.Texture # An equirectangular panorama, such as a .hdr or .exr file.
+---@field rotation? number|lepida.Curve # Turns the panorama, or the clouds, about the Y axis. In degrees.
+---@field intensity? number|lepida.Curve # Linear multiplier of the background and of its light.
+---@field haze? number|lepida.Curve # Physical: from 0 for clear mountain air to 1 for a milky sky.
+---@field clouds? number|lepida.Curve # Physical: about how much of the background is cloud. Clouds do not change the light.
+---@field ground_albedo? lepida.Rgb|lepida.Curve # Physical: the colour of the land, which reflects light upwards.
 
----A background gradient that also gives the scene its ambient light.
+---A panorama, a physical sky or a gradient: the background and the ambient light.
 ---@param options? lepida.SkyOptions
 ---@return lepida.Sky
 function lepida.sky(options) end
@@ -304,10 +351,17 @@ function lepida.sky(options) end
 ---@field visible boolean # False hides the node, its shadow and its children.
 ---@field target? lepida.Vec|lepida.Curve # The world-space point to look at. Without it, the camera looks along its own -Z.
 ---@field up lepida.Vec|lepida.Curve # The world-space up vector. It is used only with a `target`.
----@field fov number|lepida.Curve # Vertical field of view, in degrees.
+---@field fov number|lepida.Curve # Vertical field of view, in degrees. A `focal_length` overrides it.
 ---@field near number|lepida.Curve # Distance to the near clipping plane.
 ---@field far number|lepida.Curve # Distance to the far clipping plane.
 ---@field ortho_height? number|lepida.Curve # Makes the camera orthographic, with a view this many units high.
+---@field focal_length? number|lepida.Curve # In millimetres. With the sensor's size, it sets the field of view.
+---@field sensor_width number # In millimetres.
+---@field sensor_height number # In millimetres. It is used only if `sensor_fit` is "vertical".
+---@field sensor_fit "auto"|"horizontal"|"vertical" # The side of the image that the sensor spans. "auto" is the longer one.
+---@field shift lepida.Vec|lepida.Curve # Moves the view right and up without turning it, in lengths of the fitted side.
+---@field f_stop? number|lepida.Curve # Turns on depth of field. A lower number blurs more. One scene unit is a metre.
+---@field focus? number|lepida.Node|lepida.Curve # The distance that is sharp, or an object or swarm to follow. Defaults to `target`.
 local Camera = {}
 
 ---@class lepida.CameraOptions
@@ -319,10 +373,17 @@ local Camera = {}
 ---@field visible? boolean # False hides the node, its shadow and its children.
 ---@field target? lepida.Vec|lepida.Curve # The world-space point to look at. Without it, the camera looks along its own -Z.
 ---@field up? lepida.Vec|lepida.Curve # The world-space up vector. It is used only with a `target`.
----@field fov? number|lepida.Curve # Vertical field of view, in degrees.
+---@field fov? number|lepida.Curve # Vertical field of view, in degrees. A `focal_length` overrides it.
 ---@field near? number|lepida.Curve # Distance to the near clipping plane.
 ---@field far? number|lepida.Curve # Distance to the far clipping plane.
 ---@field ortho_height? number|lepida.Curve # Makes the camera orthographic, with a view this many units high.
+---@field focal_length? number|lepida.Curve # In millimetres. With the sensor's size, it sets the field of view.
+---@field sensor_width? number # In millimetres.
+---@field sensor_height? number # In millimetres. It is used only if `sensor_fit` is "vertical".
+---@field sensor_fit? "auto"|"horizontal"|"vertical" # The side of the image that the sensor spans. "auto" is the longer one.
+---@field shift? lepida.Vec|lepida.Curve # Moves the view right and up without turning it, in lengths of the fitted side.
+---@field f_stop? number|lepida.Curve # Turns on depth of field. A lower number blurs more. One scene unit is a metre.
+---@field focus? number|lepida.Node|lepida.Curve # The distance that is sharp, or an object or swarm to follow. Defaults to `target`.
 
 ---A perspective or orthographic camera. Assign it to `scene.camera`.
 ---@param options? lepida.CameraOptions
@@ -376,6 +437,8 @@ function lepida.light.point(options) end
 ---@field shadow_size integer # Shadow map resolution, in texels along each side.
 ---@field shadow_cascades integer # Cascaded shadow maps, for sharp near shadows. Each covers 1/3 the range of the next.
 ---@field shadow_distance? number|lepida.Curve # Distance from the camera at which shadows end. Unlimited if unset.
+---@field angle number|lepida.Curve # The diameter of its disc, in degrees, which softens shadows. The real sun's is 0.53.
+---@field from_sky boolean # Takes over the sun in the sky's panorama, with its direction and its light.
 local SunLight = {}
 
 ---@class lepida.SunLightOptions
@@ -393,6 +456,8 @@ local SunLight = {}
 ---@field shadow_size? integer # Shadow map resolution, in texels along each side.
 ---@field shadow_cascades? integer # Cascaded shadow maps, for sharp near shadows. Each covers 1/3 the range of the next.
 ---@field shadow_distance? number|lepida.Curve # Distance from the camera at which shadows end. Unlimited if unset.
+---@field angle? number|lepida.Curve # The diameter of its disc, in degrees, which softens shadows. The real sun's is 0.53.
+---@field from_sky? boolean # Takes over the sun in the sky's panorama, with its direction and its light.
 
 ---A directional light, with parallel rays.
 ---@param options? lepida.SunLightOptions
@@ -1329,6 +1394,7 @@ function lepida.behavior.gather(options) end
 ---@field startle_distance? number|lepida.Curve # A `startled_by` node this close to a landed particle starts a startle wave. Defaults to 1, kept within 2 to 10 times the size of the largest particle.
 ---@field wave_radius? number|lepida.Curve # How far the startle wave spreads. Defaults to 4 times the default `startle_distance`.
 ---@field wave_speed? number|lepida.Curve # Speed of the startle wave, in units per second. Defaults to the default `wave_radius`.
+---@field feed boolean # Whether a resting `mesh.butterfly` uncoils its proboscis.
 local PerchBehavior = {}
 
 ---@class lepida.PerchBehaviorOptions
@@ -1343,6 +1409,7 @@ local PerchBehavior = {}
 ---@field startle_distance? number|lepida.Curve # A `startled_by` node this close to a landed particle starts a startle wave. Defaults to 1, kept within 2 to 10 times the size of the largest particle.
 ---@field wave_radius? number|lepida.Curve # How far the startle wave spreads. Defaults to 4 times the default `startle_distance`.
 ---@field wave_speed? number|lepida.Curve # Speed of the startle wave, in units per second. Defaults to the default `wave_radius`.
+---@field feed? boolean # Whether a resting `mesh.butterfly` uncoils its proboscis.
 
 ---Makes particles land on an object now and then. Requires flight.
 ---@param options? lepida.PerchBehaviorOptions
@@ -1465,7 +1532,7 @@ function lepida.collider.sphere(options) end
 
 ---Shading options and a stack of effects. Objects and swarms can share one.
 ---@class lepida.Material: lepida.Resource
----@field shading "lambert"|"phong"|"unlit"|"shadow_catcher" # "lambert" is diffuse, "phong" adds highlights, "unlit" ignores lights, and "shadow_catcher" shows only shadows.
+---@field shading "lambert"|"phong"|"unlit"|"shadow_catcher"|"pbr" # "lambert" is diffuse, "phong" adds highlights, "pbr" is glTF's metallic-roughness model, "unlit" ignores lights, and "shadow_catcher" shows only shadows.
 ---@field color lepida.Rgb|lepida.Curve # Base colour, which multiplies the texture.
 ---@field brightness number|lepida.Curve # Linear multiplier of `color`. Above 1, a glow can saturate to white.
 ---@field texture? lepida.Texture|lepida.Random # Base colour (albedo) texture. An object uses the first item of a choice.
@@ -1474,12 +1541,26 @@ function lepida.collider.sphere(options) end
 ---@field texture_filter "linear"|"nearest" # Texture filter; "nearest" keeps the edges of texels sharp, as for pixel art.
 ---@field emissive? lepida.Rgb|lepida.Curve # Colour of a glow that is added after lighting. The default is none, or white with `emissive_texture`.
 ---@field emissive_strength number|lepida.Curve # Linear multiplier of `emissive`.
----@field emissive_texture? lepida.Texture # Multiplies `emissive`. It has the same UVs, wrap modes, filter and flipbook as `texture`.
+---@field emissive_texture? lepida.Texture|lepida.Random # Multiplies `emissive`. It has the same UVs, wrap modes, filter and flipbook as `texture`.
+---@field metallic number|lepida.Curve # PBR: 1 is a metal, whose reflections have the base colour, and 0 is any other surface.
+---@field roughness number|lepida.Curve # PBR: 0 is a mirror, and 1 is matt.
+---@field metallic_roughness_texture? lepida.Texture|lepida.Random # PBR: its green multiplies `roughness`, and its blue `metallic`.
+---@field normal_texture? lepida.Texture|lepida.Random # Tangent-space normal map, in which red points right in the image, and green up.
+---@field normal_scale number|lepida.Curve # Multiplies the slopes of `normal_texture`.
+---@field occlusion_texture? lepida.Texture|lepida.Random # Baked ambient occlusion: its red multiplies the light from the sky and `ambient`.
+---@field occlusion_strength number|lepida.Curve # How much of `occlusion_texture` applies.
+---@field iridescence number|lepida.Curve # PBR: how much of the surface has a thin film, whose colour shifts with the angle.
+---@field iridescence_ior number|lepida.Curve # PBR: the film's index of refraction.
+---@field iridescence_thickness number|lepida.Curve # PBR: the film's thickness, in nanometres.
+---@field iridescence_texture? lepida.Texture|lepida.Random # PBR: its red multiplies `iridescence`.
 ---@field cutoff? number|lepida.Curve # Alpha cutout threshold: lower alpha makes a hole, in the shadow too.
 ---@field blend "none"|"alpha"|"additive" # Blend mode: opaque, alpha blending (transparency), or additive and scaled by alpha.
 ---@field soft_edge number|lepida.Curve # Soft particles: a blended surface fades out within this distance of an opaque one.
 ---@field two_sided boolean # Draws back faces too, instead of culling them.
 ---@field back_normal "flip"|"keep" # Whether a back face is lit with its normal flipped, or the same as its front.
+---@field back_texture? lepida.Texture|lepida.Random # Replaces the colour of `texture` on the back faces of a two-sided surface. The alpha stays the front's.
+---@field back_metallic? number|lepida.Curve # PBR: `metallic` for back faces. The default is the front's.
+---@field back_iridescence? number|lepida.Curve # PBR: `iridescence` for back faces. The default is the front's.
 ---@field translucency number|lepida.Curve # Fraction of the light from behind that shows through, as through a wing.
 ---@field tint "multiply"|"add" # How vertex and particle colours combine with `color`.
 ---@field ambient_color? lepida.Rgb|lepida.Curve # Phong: the colour under ambient light. The default is the surface's own colour.
@@ -1490,7 +1571,7 @@ function lepida.collider.sphere(options) end
 local Material = {}
 
 ---@class lepida.MaterialOptions
----@field shading? "lambert"|"phong"|"unlit"|"shadow_catcher" # "lambert" is diffuse, "phong" adds highlights, "unlit" ignores lights, and "shadow_catcher" shows only shadows.
+---@field shading? "lambert"|"phong"|"unlit"|"shadow_catcher"|"pbr" # "lambert" is diffuse, "phong" adds highlights, "pbr" is glTF's metallic-roughness model, "unlit" ignores lights, and "shadow_catcher" shows only shadows.
 ---@field color? lepida.Rgb|lepida.Curve # Base colour, which multiplies the texture.
 ---@field brightness? number|lepida.Curve # Linear multiplier of `color`. Above 1, a glow can saturate to white.
 ---@field texture? lepida.Texture|lepida.Random # Base colour (albedo) texture. An object uses the first item of a choice.
@@ -1499,12 +1580,26 @@ local Material = {}
 ---@field texture_filter? "linear"|"nearest" # Texture filter; "nearest" keeps the edges of texels sharp, as for pixel art.
 ---@field emissive? lepida.Rgb|lepida.Curve # Colour of a glow that is added after lighting. The default is none, or white with `emissive_texture`.
 ---@field emissive_strength? number|lepida.Curve # Linear multiplier of `emissive`.
----@field emissive_texture? lepida.Texture # Multiplies `emissive`. It has the same UVs, wrap modes, filter and flipbook as `texture`.
+---@field emissive_texture? lepida.Texture|lepida.Random # Multiplies `emissive`. It has the same UVs, wrap modes, filter and flipbook as `texture`.
+---@field metallic? number|lepida.Curve # PBR: 1 is a metal, whose reflections have the base colour, and 0 is any other surface.
+---@field roughness? number|lepida.Curve # PBR: 0 is a mirror, and 1 is matt.
+---@field metallic_roughness_texture? lepida.Texture|lepida.Random # PBR: its green multiplies `roughness`, and its blue `metallic`.
+---@field normal_texture? lepida.Texture|lepida.Random # Tangent-space normal map, in which red points right in the image, and green up.
+---@field normal_scale? number|lepida.Curve # Multiplies the slopes of `normal_texture`.
+---@field occlusion_texture? lepida.Texture|lepida.Random # Baked ambient occlusion: its red multiplies the light from the sky and `ambient`.
+---@field occlusion_strength? number|lepida.Curve # How much of `occlusion_texture` applies.
+---@field iridescence? number|lepida.Curve # PBR: how much of the surface has a thin film, whose colour shifts with the angle.
+---@field iridescence_ior? number|lepida.Curve # PBR: the film's index of refraction.
+---@field iridescence_thickness? number|lepida.Curve # PBR: the film's thickness, in nanometres.
+---@field iridescence_texture? lepida.Texture|lepida.Random # PBR: its red multiplies `iridescence`.
 ---@field cutoff? number|lepida.Curve # Alpha cutout threshold: lower alpha makes a hole, in the shadow too.
 ---@field blend? "none"|"alpha"|"additive" # Blend mode: opaque, alpha blending (transparency), or additive and scaled by alpha.
 ---@field soft_edge? number|lepida.Curve # Soft particles: a blended surface fades out within this distance of an opaque one.
 ---@field two_sided? boolean # Draws back faces too, instead of culling them.
 ---@field back_normal? "flip"|"keep" # Whether a back face is lit with its normal flipped, or the same as its front.
+---@field back_texture? lepida.Texture|lepida.Random # Replaces the colour of `texture` on the back faces of a two-sided surface. The alpha stays the front's.
+---@field back_metallic? number|lepida.Curve # PBR: `metallic` for back faces. The default is the front's.
+---@field back_iridescence? number|lepida.Curve # PBR: `iridescence` for back faces. The default is the front's.
 ---@field translucency? number|lepida.Curve # Fraction of the light from behind that shows through, as through a wing.
 ---@field tint? "multiply"|"add" # How vertex and particle colours combine with `color`.
 ---@field ambient_color? lepida.Rgb|lepida.Curve # Phong: the colour under ambient light. The default is the surface's own colour.
@@ -1706,6 +1801,7 @@ function lepida.effect.wobble(options) end
 ---@field transparent boolean # Omits the background and the sky. The sky still lights the scene.
 ---@field context "own"|"host" # Whether it makes its own GL context or [uses the host's](docs/guide/embedding.md).
 ---@field device? integer # The GPU of a headless renderer, as an index into `lepida.devices()`.
+---@field accumulate integer # Sub-frames per draw, for [exact](docs/guide/film.md) depth of field, shadows and edges.
 ---@field driver string # The GL driver's name and version.
 local Renderer = {}
 
@@ -1765,6 +1861,7 @@ function Renderer:ray(scene, x, y, camera) end
 ---@field transparent? boolean # Omits the background and the sky. The sky still lights the scene.
 ---@field context? "own"|"host" # Whether it makes its own GL context or [uses the host's](docs/guide/embedding.md).
 ---@field device? integer # The GPU of a headless renderer, as an index into `lepida.devices()`.
+---@field accumulate? integer # Sub-frames per draw, for [exact](docs/guide/film.md) depth of field, shadows and edges.
 
 ---Draws scenes into an image that can be read back or shown in a window.
 ---@param options? lepida.RendererOptions
@@ -1803,6 +1900,17 @@ function lepida.export(options) end
 ---@param options? lepida.BoxMeshOptions
 ---@return lepida.Mesh
 function lepida.mesh.box(options) end
+
+---@class lepida.ButterflyMeshOptions
+---@field species? "monarch"|"blue_morpho"|"swallowtail"|"cabbage_white" # The kind of butterfly.
+---@field seed? integer # The `seed` of the `texture.butterfly` whose outline the wings follow.
+---@field texture? lepida.Texture # A picture from above, head at the top, to follow instead of a species.
+---@field level? integer # The detail without LOD, as in an export. 4 and 5 have fur.
+
+---A 3D butterfly, 1 wide, facing +Z, for `texture.butterfly` and `effect.wings`.
+---@param options? lepida.ButterflyMeshOptions
+---@return lepida.Mesh
+function lepida.mesh.butterfly(options) end
 
 ---@class lepida.PlaneMeshOptions
 ---@field segments? lepida.Vec|number # Grid cells along X and Z.
@@ -1887,6 +1995,7 @@ function lepida.mesh.torus(options) end
 ---@field sheet? lepida.Vec # Columns and rows of a sprite sheet (flipbook): all frames go in one PNG.
 ---@field motion_blur? integer # Sub-frames averaged into each frame.
 ---@field shutter? number # Fraction of a frame's duration that the motion blur sub-frames span.
+---@field accumulate? integer # Sub-frames that give exact depth of field, soft shadows and anti-aliasing.
 ---@field transparent? boolean # Omits the background and the sky.
 ---@field skip_existing? boolean # Skips files that already exist.
 ---@field progress? boolean # Shows progress if stderr is a terminal.
@@ -1902,6 +2011,7 @@ function lepida.render(options) end
 ---@field species? "monarch"|"blue_morpho"|"swallowtail"|"cabbage_white" # The kind of butterfly.
 ---@field seed? integer # Varies the outline, spots and hue.
 ---@field size? integer # Width and height in pixels.
+---@field map? "flat"|"color"|"underside"|"normal"|"metallic_roughness"|"iridescence" # A flat drawing, or one of the maps of a lifelike material.
 
 ---A butterfly seen from above, head at the top, for an alpha cutout on a plane.
 ---@param options? lepida.ButterflyTextureOptions
@@ -1951,6 +2061,14 @@ local Texture = {}
 ---@return integer
 ---@return integer
 function Texture:pixel(x, y) end
+
+---Returns a pixel's linear red, green and blue, which in an HDR image may exceed 1.
+---@param x integer
+---@param y integer
+---@return number
+---@return number
+---@return number
+function Texture:light(x, y) end
 
 ---Returns the pixels as RGBA bytes, top row first.
 ---@return string
@@ -2059,7 +2177,7 @@ function lepida.model.load(path, options) end
 ---@return lepida.Mesh
 function lepida.mesh.new(data) end
 
----Loads a PNG, JPEG, TGA or BMP image.
+---Loads a PNG, JPEG, TGA, BMP, .hdr or .exr image.
 ---@param path string
 ---@return lepida.Texture
 function lepida.texture.load(path) end
