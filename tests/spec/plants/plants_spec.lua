@@ -211,8 +211,8 @@ describe("the material", function()
   end)
 
   it("reports a bad option at the line that gave it", function()
-    assert.error_matches(function() plants.material { colour = "#ffffff" } end,
-      "plants_spec.lua:%d+: material: unknown option 'colour'")
+    local _, message = pcall(function() plants.material { colour = "#ffffff" } end)
+    assert.matches("plants_spec.lua:%d+: material: unknown option 'colour'", message)
   end)
 end)
 
