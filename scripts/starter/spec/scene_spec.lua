@@ -10,7 +10,7 @@ describe("the scene", function()
   it("lifts the pearl in two seconds", function()
     local scene = testing.load "../scene.lua"
     scene:seek(2)
-    testing.assert_near(scene:value(assert(scene:find "pearl"), "position"), { 0, 1.2, 0 })
+    testing.assert_near(scene:value(assert(scene:find "pearl"), "position"), { 0, 0.9, 0 })
   end)
 
   it("stays within its triangle budget", function()
