@@ -10,7 +10,7 @@ scene.post = lepida.post {
 }
 scene:add(lepida.light.sun {
   direction = { -0.42, -0.42, 0.8 }, color = "#fff0d8", intensity = 3,
-  angle = 1, shadows = true, shadow_distance = 1.4,
+  angle = 1, shadows = true, shadow_size = 1024, shadow_distance = 1.4,
 })
 scene:add(lepida.light.sun { direction = { 0.6, -0.4, -0.7 }, intensity = 0.3 }) -- a reflector
 
@@ -30,7 +30,7 @@ local function visit(keys)
   keys.wrap = "loop"
   return lepida.curve(keys)
 end
-local seat, pose = top + { 0.007, 0.0005, 0.002 }, { -12, -84, 0 }
+local seat, pose = top + { 0.007, 0.0012, 0.002 }, { -12, -84, 0 }
 local resting = visit { { 0, 1 }, { 2, 1 }, { 2.3, 0 }, { 4.5, 0 }, { 5.05, 1 } }
 local monarch = presets.butterflies { species = "monarch", texture_size = 2048 }
 monarch.material.translucency = 0.6
@@ -47,6 +47,7 @@ scene:add(lepida.object {
   },
   custom = {
     hold = resting, leg_reach = resting,
+    proboscis_reach = visit { { 0, 1 }, { 1.2, 1 }, { 1.9, 0 }, { 5.1, 0 }, { 6, 1 } },
     hold_angle = visit { { 0, 74 }, { 1, 50 }, { 2, 84 }, { 5.3, 84 }, { 6.4, 42 } },
   },
 })
@@ -57,10 +58,11 @@ local function behind(options)
   return options
 end
 local swarm = scene:add(presets.butterflies(behind {
-  count = 22, species = "monarch", size = 0.07, texture_size = 128, prewarm = 6,
-  region = lepida.shape.box { size = { 1, 0.35, 0.7 }, position = top + { -0.1, 0.1, -0.6 } },
+  count = 24, species = "monarch", size = 0.065, texture_size = 128, prewarm = 3,
+  region = lepida.shape.box { size = { 1, 0.3, 0.6 } }, position = top + { -0.085, 0.126, -0.6 },
+  rotation = { 45, 0, 0 }, -- so that their wings are seldom edge-on
 }))
-swarm.material.shading, swarm.material.translucency = "lambert", 0.5
+swarm.material.shading, swarm.material.translucency = "lambert", 0.36
 scene:add(lepida.particles(behind { -- drops of dew, which the lens turns into discs
   mesh = lepida.mesh.sphere {}, material = lepida.material { shading = "unlit", brightness = 24 },
   bursts = { { count = 50 } },
@@ -72,8 +74,8 @@ scene:add(lepida.particles(behind { -- drops of dew, which the lens turns into d
 }))
 plants.scatter(scene, behind {
   species = { "grass", "grass", "coneflower", "buttercup" }, count = 140, detail = "low",
-  height = 0.68, size = { 1.6, 4 }, position = { 0, 0, -3.4 },
-})
+  height = 0.8, size = { 1.6, 4 }, position = { 0, 0, -3.4 },
+}).material.texture = nil
 local neighbour = plants.new { species = "coneflower", detail = "medium", tilt = 30 }
 scene:add(lepida.object(behind {
   mesh = neighbour.mesh, material = plants.material(),

@@ -100,7 +100,7 @@ static void color_to_material(Surface *surface, const LepidaScales *scales, size
   const float pale = glm_clamp_zo((float)LEPIDA_MAX(pixel[0], pixel[2]) / 160);
   const float tube = lepida_vein_radius(at.x, at.y) - scales->veins->distances[i];
   const float bare = glm_clamp_zo(0.5F + tube / scales->veins->grid.spacing);
-  const float roughness = glm_lerp(glm_lerp(0.78F - 0.16F * pale, 0.49F, structural), 0.55F, bare);
+  const float roughness = glm_lerp(glm_lerp(0.97F - 0.05F * pale, 0.49F, structural), 0.55F, bare);
   memcpy(pixel, (uint8_t[]){255, (uint8_t)(255 * roughness), (uint8_t)(255 * structural)}, 3);
 }
 
