@@ -85,3 +85,10 @@ void lepida_gpu_read(const LepidaGpuFramebuffer *framebuffer, uint8_t *pixels) {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer->name);
   glReadPixels(0, 0, framebuffer->width, framebuffer->height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
 }
+
+void lepida_gpu_read_depths(const LepidaGpuFramebuffer *framebuffer, LepidaGpuPixels depths) {
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer->name);
+  glPixelStorei(GL_PACK_ROW_LENGTH, depths.stride);
+  glReadPixels(0, 0, depths.width, depths.height, GL_DEPTH_COMPONENT, GL_FLOAT, depths.first);
+  glPixelStorei(GL_PACK_ROW_LENGTH, 0);
+}

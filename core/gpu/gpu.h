@@ -134,6 +134,14 @@ void lepida_gpu_texture_write(LepidaGpuTexture texture, int level, int layer, in
 // Fills the rows from `y` on, in one mip level of a float texture.
 void lepida_gpu_texture_write_floats(LepidaGpuTexture texture, int level, int y, int width,
                                      int rows, const vec4s *pixels);
+// Rows of pixels in the CPU's memory, bottom row first. RGBA16F has half floats.
+typedef struct LepidaGpuPixels {
+  void *first;
+  LepidaGpuFormat format;
+  int width, height, stride; // in pixels; the stride is even
+} LepidaGpuPixels;
+// Copies pixels to the corner of a texture's first level. They must have its format.
+void lepida_gpu_texture_upload(LepidaGpuTexture texture, int layer, LepidaGpuPixels pixels);
 // Makes shaders sample only the first mip levels.
 void lepida_gpu_texture_limit_levels(LepidaGpuTexture texture, int levels);
 // Switches a LEPIDA_GPU_COMPARE texture between comparing depths and giving them to texelFetch.
@@ -173,6 +181,7 @@ void lepida_gpu_clear(int parts, vec4s color);
 void lepida_gpu_blit(const LepidaGpuFramebuffer *from, const LepidaGpuFramebuffer *to, int parts);
 // Reads RGBA8 pixels, bottom row first.
 void lepida_gpu_read(const LepidaGpuFramebuffer *framebuffer, uint8_t *pixels);
+void lepida_gpu_read_depths(const LepidaGpuFramebuffer *framebuffer, LepidaGpuPixels depths);
 
 // ---- Programs and drawing
 

@@ -99,6 +99,22 @@ void lepida_gpu_texture_write_floats(LepidaGpuTexture texture, int level, int y,
   glTexSubImage2D(texture.target, level, 0, y, width, rows, GL_RGBA, GL_FLOAT, pixels);
 }
 
+void lepida_gpu_texture_upload(LepidaGpuTexture texture, int layer, LepidaGpuPixels pixels) {
+  const GLenum layout = FORMATS[pixels.format].layout;
+  const GLenum type =
+      pixels.format == LEPIDA_GPU_RGBA16F ? GL_HALF_FLOAT : FORMATS[pixels.format].type;
+  lepida_gpu_texture_bind(texture, 0);
+  glPixelStorei(GL_UNPACK_ROW_LENGTH, pixels.stride);
+  if (texture.target == GL_TEXTURE_2D) {
+    glTexSubImage2D(texture.target, 0, 0, 0, pixels.width, pixels.height, layout, type,
+                    pixels.first);
+  } else {
+    glTexSubImage3D(texture.target, 0, 0, 0, layer, pixels.width, pixels.height, 1, layout, type,
+                    pixels.first);
+  }
+  glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+}
+
 void lepida_gpu_texture_limit_levels(LepidaGpuTexture texture, int levels) {
   lepida_gpu_texture_bind(texture, 0);
   glTexParameteri(texture.target, GL_TEXTURE_MAX_LEVEL, levels - 1);

@@ -6,15 +6,26 @@
 
 // In the order that they run.
 static const LepidaPass *const PASSES[] = {
-    &lepida_shadow_splat_pass,   &lepida_shadow_pass,
-    &lepida_shadow_pyramid_pass, &lepida_shadow_pyramid_end_pass,
-    &lepida_clear_pass,          &lepida_sky_pass,
-    &lepida_splat_pass,          &lepida_opaque_pass,
-    &lepida_late_sky_pass,       &lepida_occlusion_pass,
-    &lepida_blend_pass,          &lepida_resolve_pass,
-    &lepida_resolve_light_pass,  &lepida_dof_pass,
-    &lepida_accumulate_pass,     &lepida_bloom_pass,
-    &lepida_tone_map_pass,       &lepida_host_composite_pass,
+    &lepida_shadow_splat_pass,
+    &lepida_shadow_pass,
+    &lepida_raster_pass,
+    &lepida_shadow_pyramid_pass,
+    &lepida_shadow_pyramid_end_pass,
+    &lepida_clear_pass,
+    &lepida_sky_pass,
+    &lepida_raster_image_pass,
+    &lepida_splat_pass,
+    &lepida_opaque_pass,
+    &lepida_late_sky_pass,
+    &lepida_occlusion_pass,
+    &lepida_blend_pass,
+    &lepida_resolve_pass,
+    &lepida_resolve_light_pass,
+    &lepida_dof_pass,
+    &lepida_accumulate_pass,
+    &lepida_bloom_pass,
+    &lepida_tone_map_pass,
+    &lepida_host_composite_pass,
 };
 enum { PASS_COUNT = LEPIDA_COUNT(PASSES) };
 
@@ -213,6 +224,7 @@ bool lepida_renderer_draw(LepidaRenderer *renderer, LepidaRenderOptions options,
   frame->setup = frame_setup(renderer, workers);
   frame->setup.options = options;
   frame->setup.has_float_output = host && output.is_float;
+  frame->setup.has_host_depth = host && output.depth;
   if (!lepida_frame_gather(frame, scene, error) || !measure_items(renderer, scene, camera, error) ||
       !plan_and_pose(renderer, scene, camera, error)) {
     return false;

@@ -7,6 +7,9 @@ static void clear(LepidaPassContext *context) {
   const LepidaGpuFramebuffer *opaque = &context->resources->target.opaque;
   context->resources->target.is_resolved = false;
   lepida_gpu_framebuffer_bind(opaque);
+  if (context->resources->raster.is_direct) {
+    return; // its image has the background
+  }
   vec4s background = context->frame->background;
   if (lepida_frame_is_hdr(context->frame) && context->frame->lighting.is_linear) {
     lepida_srgb_decode_color(background.raw);
@@ -23,10 +26,13 @@ static bool has_sky(const LepidaPassContext *context) {
   return context->frame->lighting.has_sky && !context->frame->setup.options.transparent;
 }
 
-// A sky that takes texture lookups is drawn after the opaque surfaces, only where it shows. That
-// cannot be done against a host's depths, which the sky covers.
+// A sky that takes texture lookups is drawn after the opaque surfaces, only where it shows, as is
+// one that the native rasteriser's image would overwrite. That cannot be done against a host's
+// depths, which the sky covers.
 static bool has_late_sky(const LepidaPassContext *context) {
-  return has_sky(context) && context->frame->lighting.environment.kind != LEPIDA_ENVIRONMENT_NONE &&
+  return has_sky(context) &&
+         (context->frame->lighting.environment.kind != LEPIDA_ENVIRONMENT_NONE ||
+          context->resources->raster.is_direct) &&
          !(context->host && context->host->depth);
 }
 

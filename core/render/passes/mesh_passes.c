@@ -67,6 +67,10 @@ static void draw_shadows(LepidaPassContext *context) {
   const LepidaFrame *frame = context->frame;
   for (int map = 0; map < frame->lighting.shadow_count; map++) {
     const LepidaGpuFramebuffer *framebuffer = &context->resources->target.shadow_maps[map];
+    if (!frame->has_instances[1 + map] &&
+        lepida_raster_draws_in(&context->resources->raster.cpu, 1 + map)) {
+      continue; // the native rasteriser writes all of it
+    }
     lepida_gpu_framebuffer_bind(framebuffer);
     if (!frame->has_splats[1 + map]) {
       lepida_gpu_clear(LEPIDA_GPU_DEPTH, glms_vec4_zero());

@@ -33,6 +33,7 @@ extern const LepidaPass lepida_resolve_pass, lepida_host_composite_pass; // outp
 extern const LepidaPass lepida_accumulate_pass, lepida_tone_map_pass;    // output_passes.c
 extern const LepidaPass lepida_resolve_light_pass, lepida_bloom_pass;    // and bloom_pass.c
 extern const LepidaPass lepida_splat_pass, lepida_shadow_splat_pass;     // splat_pass.c
+extern const LepidaPass lepida_raster_pass, lepida_raster_image_pass;    // raster_passes.c
 extern const LepidaPass lepida_dof_pass;                                 // dof_pass.c
 
 // Runs the program in use over every pixel of the bound framebuffer.

@@ -1,6 +1,7 @@
 // Decides from a renderable's material and options how it can be drawn.
 #include "particles/appearance/flipbook.h"
 #include "render/plan/frame.h"
+#include "render/raster/shading.h"
 #include "render/shading/instance_layout.h"
 
 static void plan_instances(LepidaDrawItem *item) {
@@ -50,11 +51,16 @@ static void plan_paths(LepidaDrawItem *item, const LepidaFrame *frame) {
   // Highlights do not survive interpolation between a few vertices.
   item->allows_path[LEPIDA_PATH_VERTEX_LIT] =
       may_be_small && shading != LEPIDA_SHADING_UNLIT && shading != LEPIDA_SHADING_PHONG;
-  // Splats have no flipbooks or emissive textures, and must be known to be small, which takes a
-  // reach.
+  // Splats have no emissive textures, and must be known to be small, which takes a reach.
+  const bool may_splat = renderable->is_bounded && may_be_small &&
+                         !lepida_record_has(renderable->material, LEPIDA_MATERIAL_EMISSIVE_TEXTURE);
+  const bool crossfades =
+      item->flipbook && lepida_record_flag(item->flipbook, LEPIDA_FLIPBOOK_CROSSFADE);
+  item->allows_path[LEPIDA_PATH_NATIVE] = may_splat && frame->can_splat_natively && !crossfades &&
+                                          lepida_pose_table_can_hold(item) &&
+                                          lepida_shading_can_hold(item);
   item->allows_path[LEPIDA_PATH_SPLATS] =
-      renderable->is_bounded && may_be_small && frame->can_splat && !item->flipbook &&
-      !lepida_record_has(renderable->material, LEPIDA_MATERIAL_EMISSIVE_TEXTURE);
+      may_splat && frame->can_splat && !item->flipbook && !item->allows_path[LEPIDA_PATH_NATIVE];
 }
 
 // A prefiltered texture has at most 128 texels a side, and a splatted mesh is up to 40 pixels
@@ -101,7 +107,8 @@ bool lepida_draw_item_plan(LepidaDrawItem *item, const LepidaFrame *frame, Lepid
   plan_paths(item, frame);
   item->lods = find_lods(&item->renderable, frame->setup.cache, error);
   item->splats_prefiltered =
-      item->allows_path[LEPIDA_PATH_SPLATS] && item->lods &&
+      (item->allows_path[LEPIDA_PATH_SPLATS] || item->allows_path[LEPIDA_PATH_NATIVE]) &&
+      !item->flipbook && item->lods &&
       lepida_record_is_initial(item->renderable.material, LEPIDA_MATERIAL_TEXTURE_FILTER) &&
       !item->lods->magnifies && !lepida_stack_may_deform(&item->renderable.stack, "uv");
   return item->lods != NULL;

@@ -36,6 +36,7 @@ typedef struct LepidaFrameSetup {
   LepidaRenderOptions options;
   int width, height, samples;
   bool has_float_output; // a host takes the light unclipped
+  bool has_host_depth;   // the scene is drawn against a host's depth buffer
   const vec2s *sample_offsets;
   size_t max_instance_texels;
   size_t max_splat_words; // in one view; 0 without compute shaders

@@ -51,7 +51,7 @@ LepidaLodTable lepida_lod_table_build(const LepidaLodChain *chain, LepidaLodTabl
     const float limit = fminf(small_limit, level_limit);
     const LepidaDrawPath path = choose_path(&chain->levels[level], limit / small_bias, options);
     LepidaLodBand *last = table.count > 0 ? &table.bands[table.count - 1] : NULL;
-    if (last && last->level == level && last->path == path && path != LEPIDA_PATH_SPLATS) {
+    if (last && last->level == level && last->path == path && !lepida_path_is_splatted(path)) {
       last->limit = limit;
     } else if (!last || limit > last->limit) {
       table.bands[table.count++] = (LepidaLodBand){level, path, limit};

@@ -99,6 +99,12 @@ LEPIDA_INLINE void prefetch_list(LepidaBinnedPatches list, int bin) {
   }
 }
 
+static void clear(float *depths, size_t count, float depth) {
+  for (size_t i = 0; i < count; i += LEPIDA_LANES) {
+    store_floats(&depths[i], floats_of(depth));
+  }
+}
+
 static void fill(const LepidaBinnedPatches *lists, size_t list_count, const LepidaRasterView *view,
                  int bin, int sample) {
   const size_t offset = (size_t)sample * view->plane_size;
@@ -123,4 +129,4 @@ static void fill(const LepidaBinnedPatches *lists, size_t list_count, const Lepi
   }
 }
 
-const LepidaFillKernels LEPIDA_KERNELS(lepida_fill_kernels) = {fill};
+const LepidaFillKernels LEPIDA_KERNELS(lepida_fill_kernels) = {clear, fill};

@@ -40,6 +40,10 @@ LEPIDA_INLINE Vectors subtract_vectors(Vectors a, Vectors b) {
   return (Vectors){a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
+LEPIDA_INLINE Vectors multiply_vectors(Vectors a, Vectors b) {
+  return (Vectors){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
 LEPIDA_INLINE Vectors scale_vectors(Vectors v, Floats factor) {
   return (Vectors){v.x * factor, v.y * factor, v.z * factor};
 }
@@ -132,4 +136,11 @@ LEPIDA_INLINE Shapes divide_triangles(Shapes shapes) {
 // in counter-clockwise order.
 LEPIDA_INLINE Floats screen_areas(const Shapes *shapes) {
   return shapes->a.x * shapes->b.y - shapes->a.y * shapes->b.x;
+}
+
+// Returns how a point's coordinates along the two sides change: both per x, and then both per y.
+LEPIDA_INLINE Quads coordinate_slopes(const Shapes *shapes, Floats area) {
+  const Floats inverse = 1 / area;
+  return (Quads){shapes->b.y * inverse, -shapes->a.y * inverse, -shapes->b.x * inverse,
+                 shapes->a.x * inverse};
 }

@@ -89,11 +89,11 @@ LEPIDA_INLINE void scatter_quads(const Addresses *to, size_t offset, Quads value
 }
 
 // Returns the addresses of items of an array.
-LEPIDA_INLINE Addresses addresses_of(const void *items, size_t item_size, Ints indices) {
+LEPIDA_INLINE Addresses addresses_of(const void *items, size_t item_size, const uint32_t *indices) {
   Addresses addresses;
 #pragma GCC unroll 8
   for (int i = 0; i < LEPIDA_LANES; i++) {
-    addresses.of[i] = (char *)items + item_size * (uint32_t)indices[i];
+    addresses.of[i] = (char *)items + item_size * indices[i];
   }
   return addresses;
 }

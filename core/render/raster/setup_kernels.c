@@ -22,7 +22,7 @@ typedef struct Group {
   Transforms to_view;
   Addresses shapes; // of the first patch
   Ints is_drawn, first_id;
-  Ints front_mask, back_mask; // the index of the first patch's
+  Ints first_mask; // the index of the first patch's
   Floats depth_bias;
 } Group;
 
@@ -50,32 +50,28 @@ LEPIDA_INLINE void choose_masks(const Setup *setup, const Particles *particles, 
   if (shading->cutoff > 0) {
     group->is_drawn &= opacity >= shading->cutoff;
   }
-  group->front_mask = group->back_mask = ints_of(0);
+  group->first_mask = ints_of(0);
   if (cutout->masks) {
     const Floats steps = opacity * (LEPIDA_OPACITY_STEPS / cutout->max_opacity);
     const Ints step = to_ints(clamp_floats(steps - 0.5F, 0, LEPIDA_OPACITY_STEPS - 1));
     const Ints both = to_ints(particles->scale.w);
-    const Ints layer = both / LEPIDA_LAYER_STRIDE << (int)shading->has_back_texture;
-    const int32_t per_frame = (int32_t)setup->batch->table->patch_count * LEPIDA_OPACITY_STEPS;
-    const int32_t per_layer = (int32_t)cutout->frame_count * per_frame;
-    group->front_mask = layer * per_layer + both % LEPIDA_LAYER_STRIDE * per_frame + step;
-    // As with triangles, a shadow has the shape of the side that the sun sees.
-    group->back_mask = group->front_mask + (shading->has_back_texture ? per_layer : 0);
+    const Ints frame =
+        both / LEPIDA_LAYER_STRIDE * (int32_t)cutout->frame_count + both % LEPIDA_LAYER_STRIDE;
+    group->first_mask =
+        frame * (int32_t)(setup->batch->table->patch_count * LEPIDA_OPACITY_STEPS) + step;
   }
 }
 
 LEPIDA_INLINE Group load_group(const Setup *setup, const LepidaBatchRows *rows, uint32_t first) {
   const LepidaRasterBatch *batch = setup->batch;
-  const Ints row = load_ints(&rows->rows[first]);
-  const Addresses from = addresses_of(rows->particles, sizeof *rows->particles, row);
+  const Addresses from = addresses_of(rows->particles, sizeof *rows->particles, &rows->rows[first]);
   const Particles particles = gather_particles(&from);
   const Transforms to_swarm = particle_transforms(&particles);
   const Ints index = (int32_t)first + lane_indices();
   Group group;
   group.to_view = compose(batch->projection.rows, &to_swarm);
   group.shapes =
-      addresses_of(batch->table->shapes, batch->table->patch_count * sizeof(LepidaPatchShape),
-                   gather_ints(rows->entries, row));
+      addresses_of(batch->table->shapes, sizeof(LepidaPatchShape), &rows->first_shapes[first]);
   group.is_drawn = index < (int32_t)rows->count;
   group.first_id = (Ints)((rows->first_slot + (Words)index) << LEPIDA_PATCH_BITS);
   group.depth_bias = batch->view == 0 ? depth_biases(&particles) : floats_of(0);
@@ -175,13 +171,11 @@ LEPIDA_INLINE void set_up_patch(const Setup *setup, const Group *group, uint32_t
   is_visible &= find_span(setup, 1, shapes.center.y, shapes.a.y, shapes.b.y, is_triangle,
                           &windows.y, &windows.rows);
 
-  Ints masks = select_ints(front_area < 0, group->back_mask, group->front_mask);
-  masks += setup->masks == &SOLID ? 0 : (int32_t)patch * LEPIDA_OPACITY_STEPS;
+  const Ints masks =
+      group->first_mask + (setup->masks == &SOLID ? 0 : (int32_t)patch * LEPIDA_OPACITY_STEPS);
   const Addresses to = append(list, windows, lane_bits(is_visible), setup->masks, masks);
 
-  const Floats inverse = 1 / area;
-  const Quads slopes = {shapes.b.y * inverse, -shapes.a.y * inverse, -shapes.b.x * inverse,
-                        shapes.a.x * inverse};
+  const Quads slopes = coordinate_slopes(&shapes, area);
   const Floats x = to_floats(windows.x) + 0.5F - shapes.center.x;
   const Floats y = to_floats(windows.y) + 0.5F - shapes.center.y;
   const Floats depth = shapes.center.z - (abs_floats(shapes.center.z) * group->depth_bias +

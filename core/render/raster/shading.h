@@ -53,9 +53,11 @@ typedef struct LepidaShadowPyramids {
   float *levels;
 } LepidaShadowPyramids;
 
-// Gives each of the frame's shadow maps its pyramid, if the shadows are soft.
-bool lepida_shadow_pyramids_build(LepidaShadowPyramids *pyramids, const LepidaFrame *frame,
-                                  LepidaShadowDepths *shadows, LepidaError *error);
+bool lepida_shadow_pyramids_reserve(LepidaShadowPyramids *pyramids, const LepidaFrame *frame,
+                                    LepidaError *error);
+// Then gives each of the frame's shadow maps its pyramid, if the shadows are soft.
+void lepida_shadow_pyramids_build(const LepidaShadowPyramids *pyramids, const LepidaFrame *frame,
+                                  LepidaShadowDepths *shadows);
 void lepida_shadow_pyramids_free(LepidaShadowPyramids *pyramids);
 
 // A texture for nearest-texel look-ups. A texel is RGBA8, with red in the low byte. If the frame is

@@ -60,6 +60,7 @@ typedef struct LepidaPatchList {
 typedef struct LepidaRasterBatch {
   const LepidaDrawItem *item;
   const LepidaShading *shading;
+  const LepidaPoseTables *tables;
   const LepidaPoseTable *table;
   const LepidaCutoutMasks *cutout;
   int view, band;
@@ -70,9 +71,9 @@ typedef struct LepidaRasterBatch {
 // Those of them that are in one block.
 typedef struct LepidaBatchRows {
   const LepidaRasterParticle *particles; // of the whole block
-  const uint32_t *entries;               // likewise, in the pose table
+  // Both go on with valid numbers up to a multiple of 8.
+  const uint32_t *rows, *first_shapes;
   uint32_t count, first_slot;
-  int32_t rows[LEPIDA_BLOCK + 8]; // filled with valid rows up to a multiple of 8
 } LepidaBatchRows;
 
 typedef struct LepidaSetupKernels {
@@ -88,6 +89,7 @@ typedef struct LepidaBinnedPatches {
 } LepidaBinnedPatches;
 
 typedef struct LepidaFillKernels {
+  void (*clear)(float *depths, size_t count, float depth); // `count` is a multiple of 8
   // Draws one bin's patches from each list into one plane. Of two at one depth, the first is kept.
   void (*fill)(const LepidaBinnedPatches *lists, size_t list_count, const LepidaRasterView *view,
                int bin, int sample);

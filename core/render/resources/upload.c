@@ -16,7 +16,10 @@ bool lepida_upload_frame(LepidaResources *resources, const LepidaFrame *frame, L
   for (size_t i = 0; ok && i < frame->item_count; i++) {
     ok = lepida_item_resources(frame, &frame->items[i], &resources->items[i], error);
   }
-  return ok && lepida_target_reserve(&resources->target, frame, error) &&
+  return ok &&
+         lepida_raster_resources_prepare(&resources->raster, frame, resources->pose_tables,
+                                         error) &&
+         lepida_target_reserve(&resources->target, frame, error) &&
          lepida_instances_upload(&resources->instances, frame, error);
 }
 
@@ -29,6 +32,7 @@ void lepida_resources_free(LepidaResources *resources, bool delete_gpu_objects) 
   lepida_target_free(&resources->target, delete_gpu_objects);
   lepida_screen_free(&resources->screen, delete_gpu_objects);
   lepida_instances_free(&resources->instances, delete_gpu_objects);
+  lepida_raster_resources_free(&resources->raster, delete_gpu_objects);
   lepida_free(resources->items);
   lepida_free(resources->captured);
 }

@@ -3,6 +3,7 @@
 
 #include "render/resources/instance_buffer.h"
 #include "render/resources/item_resources.h"
+#include "render/resources/raster_resources.h"
 #include "render/resources/screen.h"
 #include "render/resources/sky_textures.h"
 #include "render/resources/target.h"
@@ -14,6 +15,7 @@ typedef struct LepidaResources {
   LepidaItemResources *items;                 // one for each draw item
   const struct LepidaPoseTables *pose_tables; // one for each draw item, from the pose store
   LepidaInstanceBuffer instances;
+  LepidaRasterResources raster;
   LepidaSkyTextures sky;
   LepidaGpuBuffer uniforms, splats;
   LepidaGpuMesh fullscreen; // has no attributes

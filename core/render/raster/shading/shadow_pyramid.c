@@ -40,20 +40,30 @@ static void reduce_rows(void *context, size_t task) {
   }
 }
 
-bool lepida_shadow_pyramids_build(LepidaShadowPyramids *pyramids, const LepidaFrame *frame,
-                                  LepidaShadowDepths *shadows, LepidaError *error) {
-  const LepidaLighting *lighting = &frame->lighting;
-  if (lepida_shadow_softness(lighting) == LEPIDA_SHADOWS_HARD) {
-    return true;
-  }
+static int finest_cells(const LepidaLighting *lighting) {
   int cells = 2;
   while (cells * LEPIDA_SHADOW_PYRAMID_CELL < lighting->max_shadow_size) {
     cells *= 2;
   }
-  const size_t size = lepida_pyramid_level(2 * cells);
-  if (!LEPIDA_RESERVE(pyramids->levels, size * (size_t)lighting->shadow_count, error)) {
-    return false;
+  return cells;
+}
+
+bool lepida_shadow_pyramids_reserve(LepidaShadowPyramids *pyramids, const LepidaFrame *frame,
+                                    LepidaError *error) {
+  const LepidaLighting *lighting = &frame->lighting;
+  const size_t size = lepida_pyramid_level(2 * finest_cells(lighting));
+  return lepida_shadow_softness(lighting) == LEPIDA_SHADOWS_HARD ||
+         LEPIDA_RESERVE(pyramids->levels, size * (size_t)lighting->shadow_count, error);
+}
+
+void lepida_shadow_pyramids_build(const LepidaShadowPyramids *pyramids, const LepidaFrame *frame,
+                                  LepidaShadowDepths *shadows) {
+  const LepidaLighting *lighting = &frame->lighting;
+  if (lepida_shadow_softness(lighting) == LEPIDA_SHADOWS_HARD) {
+    return;
   }
+  const int cells = finest_cells(lighting);
+  const size_t size = lepida_pyramid_level(2 * cells);
   LepidaWorkers *workers = frame->setup.workers;
   for (int i = 0; i < lighting->shadow_count; i++) {
     Reduction job = {lepida_pyramid_kernels(lepida_workers_simd(workers)), &shadows[i],
@@ -66,7 +76,6 @@ bool lepida_shadow_pyramids_build(LepidaShadowPyramids *pyramids, const LepidaFr
                                  &job);
     }
   }
-  return true;
 }
 
 void lepida_shadow_pyramids_free(LepidaShadowPyramids *pyramids) {

@@ -1,0 +1,71 @@
+// Runs the native rasteriser, and hands its shadow maps and its image to GL.
+#include "render/passes/pass.h"
+
+static bool has_patches(const LepidaPassContext *context) {
+  return context->resources->raster.cpu.batch_count > 0;
+}
+
+static LepidaGpuPixels plane_of(const LepidaRasterView *view, LepidaGpuFormat format, void *samples,
+                                int sample) {
+  const size_t sample_size = format == LEPIDA_GPU_RGBA16F ? 8 : 4;
+  return (LepidaGpuPixels){(char *)samples + (size_t)sample * view->plane_size * sample_size,
+                           format, view->width, view->height, (int)view->stride};
+}
+
+// Adds to what GL has drawn in each shadow map. The camera's depths are found along with them.
+static void draw_patches(LepidaPassContext *context) {
+  const LepidaFrame *frame = context->frame;
+  const LepidaTarget *target = &context->resources->target;
+  LepidaRaster *raster = &context->resources->raster.cpu;
+  LepidaGpuPixels maps[LEPIDA_MAX_SHADOW_MAPS];
+  for (int map = 0; map < frame->lighting.shadow_count; map++) {
+    const LepidaRasterView *view = &raster->views[1 + map];
+    maps[map] = plane_of(view, LEPIDA_GPU_DEPTH32F, view->depths, 0);
+    if (view->width > 0 && frame->has_instances[1 + map]) {
+      lepida_gpu_read_depths(&target->shadow_maps[map], maps[map]);
+    }
+  }
+  lepida_raster_draw(raster, frame);
+  for (int map = 0; map < frame->lighting.shadow_count; map++) {
+    if (lepida_raster_draws_in(raster, 1 + map)) {
+      lepida_gpu_texture_upload(target->shadow_texture, map, maps[map]);
+    }
+  }
+}
+
+const LepidaPass lepida_raster_pass = {has_patches, draw_patches};
+
+static bool has_image(const LepidaPassContext *context) {
+  return lepida_raster_draws_in(&context->resources->raster.cpu, 0);
+}
+
+static void draw_image(LepidaPassContext *context) {
+  LepidaRasterResources *raster = &context->resources->raster;
+  const LepidaGpuFramebuffer *opaque = &context->resources->target.opaque;
+  const LepidaRasterView *view = &raster->cpu.views[0];
+  const LepidaGpuFormat color =
+      lepida_frame_is_hdr(context->frame) ? LEPIDA_GPU_RGBA16F : LEPIDA_GPU_RGBA8;
+  const LepidaGpuFormat depth = raster->is_direct ? LEPIDA_GPU_DEPTH32F : LEPIDA_GPU_R32F;
+  lepida_raster_resolve(&raster->cpu, context->frame);
+  for (int sample = 0; sample < view->samples; sample++) {
+    lepida_gpu_texture_upload(raster->is_direct ? opaque->color : raster->colors, sample,
+                              plane_of(view, color, raster->cpu.pixels, sample));
+    lepida_gpu_texture_upload(raster->is_direct ? opaque->depth : raster->depths, sample,
+                              plane_of(view, depth, view->depths, sample));
+  }
+}
+
+static void record_merge(const LepidaPassContext *context, LepidaScreen *screen) {
+  const LepidaRasterResources *raster = &context->resources->raster;
+  for (int sample = 0; !raster->is_direct && sample < context->frame->setup.samples; sample++) {
+    lepida_screen_record(screen, (LepidaScreenDraw){
+                                     "splat/native_merge.frag",
+                                     context->resources->target.opaque,
+                                     {{"colors", raster->colors}, {"depths", raster->depths}},
+                                     {{"layer", {{(float)sample}}}},
+                                     {LEPIDA_GPU_DEPTH_WRITE, .sample_mask = 1U << sample},
+                                 });
+  }
+}
+
+const LepidaPass lepida_raster_image_pass = {has_image, draw_image, .record = record_merge};

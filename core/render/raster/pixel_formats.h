@@ -1,0 +1,36 @@
+// Converts vectors of colours to and from the formats of framebuffers. Only `*_kernels.c` files
+// include this.
+#pragma once
+
+#include "render/raster/lanes.h"
+
+// The power 2.4 is a square times a fifth root of that. One step of Halley's method, from the power
+// 3/8, finds the root to 4 parts in 10,000.
+LEPIDA_INLINE Floats decode_srgb(Floats encoded) {
+  const Floats base = (clamp_floats(encoded, 0, 1e4F) + 0.055F) * (1 / 1.055F);
+  const Floats square = base * base;
+  const Floats guess = sqrt_floats(sqrt_floats(sqrt_floats(square * base)));
+  const Floats fifth = guess * (guess * guess) * (guess * guess);
+  const Floats root = guess * (2 * fifth + 3 * square) / (3 * fifth + 2 * square);
+  return select_floats(encoded <= 0.04045F, encoded * (1 / 12.92F), square * root);
+}
+
+// For light from 0 to 1. A minimax polynomial in the square root is within 0.1 of an 8-bit step.
+LEPIDA_INLINE Floats encode_srgb(Floats linear) {
+  const Floats root = sqrt_floats(linear);
+  const Floats even = -0.0401134F + linear * (-1.4029908F + linear * -1.6240997F);
+  const Floats odd = 1.5180060F + linear * (2.0320767F + linear * 0.5174444F);
+  return select_floats(linear <= 0.0031308F, linear * 12.92F, even + root * odd);
+}
+
+// For values from 0 to 1.
+LEPIDA_INLINE Words to_bytes(Floats values) {
+  return (Words)to_ints(values * 255 + 0.5F);
+}
+
+// For values from 0 to 65,504. Adding 0.5 aligns a small one with a subnormal half float.
+LEPIDA_INLINE Words to_halves(Floats values) {
+  const Words normal = ((Words)values - ((127 - 15) << 23) + (1 << 12)) >> 13;
+  const Words subnormal = (Words)(values + 0.5F) - (Words)floats_of(0.5F);
+  return (Words)select_ints(values < 0x1p-14F, (Ints)subnormal, (Ints)normal);
+}

@@ -1,0 +1,40 @@
+// The native rasteriser, which draws opaque splats on the CPU and calls no GL. See
+// docs/internals/rasterizer.md.
+#pragma once
+
+#include "render/raster/resolve.h"
+
+// Starts zeroed. Its arrays are reused, so a steady scene allocates nothing.
+typedef struct LepidaRaster {
+  LepidaShading *shadings; // one for each draw item
+  size_t shading_count;
+  LepidaShadowPyramids pyramids;
+  // Only the views that the frame uses have samples; the others have a width of 0.
+  LepidaRasterView views[LEPIDA_MAX_VIEWS];
+  uint32_t *pixels; // see LepidaResolve
+
+  LepidaRasterBatch *batches; // by view, item and band
+  size_t batch_count, view_starts[LEPIDA_MAX_VIEWS + 1];
+  struct LepidaRasterTask *tasks;
+  size_t task_count;
+  LepidaBinnedPatches *lists; // for each view, those of the tasks of a round
+  size_t max_round_tasks;
+  char *particles, *arena;
+} LepidaRaster;
+
+// Plans the work and allocates all that it needs. `tables` has an item for each draw item.
+bool lepida_raster_plan(LepidaRaster *raster, const LepidaFrame *frame,
+                        const LepidaPoseTables *tables, LepidaError *error);
+
+static inline bool lepida_raster_draws_in(const LepidaRaster *raster, int view) {
+  return raster->view_starts[view + 1] > raster->view_starts[view];
+}
+
+// Finds the nearest patch at each sample of every view. A shadow map in which the frame has
+// instances must already hold their depths.
+void lepida_raster_draw(LepidaRaster *raster, const LepidaFrame *frame);
+
+// Then writes the camera's pixels and window-space depths, which are 1 where there is no patch.
+void lepida_raster_resolve(LepidaRaster *raster, const LepidaFrame *frame);
+
+void lepida_raster_free(LepidaRaster *raster);

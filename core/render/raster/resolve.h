@@ -1,0 +1,46 @@
+// The kernels that turn the camera's ids into pixels. Only the patches that show are shaded, and
+// the texture is read once a sample: Burns and Hunt, "The Visibility Buffer", 2013.
+#pragma once
+
+#include "render/raster/visibility.h"
+
+// What all the bins share.
+typedef struct LepidaResolve {
+  const LepidaFrame *frame;
+  const LepidaRasterView *view;
+  const LepidaRasterBatch *batches; // the camera's, in the order of their slots
+  size_t batch_count;
+  const LepidaRasterParticle *particles; // by slot
+  LepidaShadowDepths shadows[LEPIDA_MAX_SHADOW_MAPS];
+  bool has_gradients, wraps; // some batch has vertex colours; some texture repeats
+  uint32_t *pixels;          // laid out as the view is: RGBA8, or in an HDR frame RGBA16F
+} LepidaResolve;
+
+// A shaded patch, as its samples need it. Texture coordinates are in texels of its mip level.
+typedef struct LepidaSurface {
+  float x, y, u, v; // at its centre
+  float u_per_x, v_per_x, u_per_y, v_per_y;
+  float least_u, least_v, greatest_u, greatest_v;
+  float factor[3], width; // the light is `factor` times the texel, plus `added`
+  float added[3], height;
+  const uint32_t *texels;
+  _Alignas(8) float periods[2];           // of the texture, with its mirror image if it has one
+  float factor_per_x[4], factor_per_y[4]; // only with gradients
+  float unreflected[4], ambient_share[4]; // only with ambient occlusion
+} LepidaSurface;
+
+enum { LEPIDA_MAX_SURFACES = 512 };
+
+typedef struct LepidaSurfaceKernels {
+  void (*shade)(const LepidaResolve *resolve, const uint32_t *ids, size_t count,
+                LepidaSurface surfaces[LEPIDA_MAX_SURFACES]);
+} LepidaSurfaceKernels;
+
+typedef struct LepidaResolveKernels {
+  // Writes every pixel of a bin, with the background where there is no patch, and converts its
+  // depths to window space.
+  void (*resolve)(const LepidaResolve *resolve, int bin);
+} LepidaResolveKernels;
+
+LEPIDA_DECLARE_KERNELS(LepidaSurfaceKernels, lepida_surface_kernels)
+LEPIDA_DECLARE_KERNELS(LepidaResolveKernels, lepida_resolve_kernels)
