@@ -89,11 +89,17 @@ LEPIDA_INLINE void scatter_quads(const Addresses *to, size_t offset, Quads value
 }
 
 // Returns the addresses of items of an array.
-LEPIDA_INLINE Addresses addresses_of(const void *items, size_t item_size, const uint32_t *indices) {
+LEPIDA_INLINE Addresses addresses_at(const void *items, size_t item_size, const uint32_t *indices) {
   Addresses addresses;
 #pragma GCC unroll 8
   for (int i = 0; i < LEPIDA_LANES; i++) {
     addresses.of[i] = (char *)items + item_size * indices[i];
   }
   return addresses;
+}
+
+LEPIDA_INLINE Addresses addresses_of(const void *items, size_t item_size, Ints indices) {
+  uint32_t stored[LEPIDA_LANES];
+  store_ints(stored, indices);
+  return addresses_at(items, item_size, stored);
 }

@@ -107,7 +107,7 @@ LEPIDA_INLINE void write_pixels(const Samples *samples, size_t at) {
   const LepidaFrame *frame = samples->resolve->frame;
   uint32_t *pixels = samples->resolve->pixels;
   const Addresses surfaces =
-      addresses_of(samples->surfaces, sizeof *samples->surfaces, &samples->surface_indices[at]);
+      addresses_at(samples->surfaces, sizeof *samples->surfaces, &samples->surface_indices[at]);
   const Vectors light = light_of(samples, &surfaces, at);
   const int32_t *places = &samples->places[at];
   if (samples->is_hdr) {

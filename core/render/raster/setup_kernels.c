@@ -64,14 +64,14 @@ LEPIDA_INLINE void choose_masks(const Setup *setup, const Particles *particles, 
 
 LEPIDA_INLINE Group load_group(const Setup *setup, const LepidaBatchRows *rows, uint32_t first) {
   const LepidaRasterBatch *batch = setup->batch;
-  const Addresses from = addresses_of(rows->particles, sizeof *rows->particles, &rows->rows[first]);
+  const Addresses from = addresses_at(rows->particles, sizeof *rows->particles, &rows->rows[first]);
   const Particles particles = gather_particles(&from);
   const Transforms to_swarm = particle_transforms(&particles);
   const Ints index = (int32_t)first + lane_indices();
   Group group;
   group.to_view = compose(batch->projection.rows, &to_swarm);
   group.shapes =
-      addresses_of(batch->table->shapes, sizeof(LepidaPatchShape), &rows->first_shapes[first]);
+      addresses_at(batch->table->shapes, sizeof(LepidaPatchShape), &rows->first_shapes[first]);
   group.is_drawn = index < (int32_t)rows->count;
   group.first_id = (Ints)((rows->first_slot + (Words)index) << LEPIDA_PATCH_BITS);
   group.depth_bias = batch->view == 0 ? depth_biases(&particles) : floats_of(0);
