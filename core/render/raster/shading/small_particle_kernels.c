@@ -172,9 +172,9 @@ static void shade_plain_lambert(Uniforms u, const LepidaPatchBatch *batch, const
   shade_lit(&u, batch, sunlight, out);
 }
 
-static void shade(const LepidaShading *shading, const LepidaFrame *frame,
-                  const LepidaShadowDepths *shadows, const LepidaPatchBatch *batch,
-                  LepidaPatchLight *restrict out) {
+static void light_patches(const LepidaShading *shading, const LepidaFrame *frame,
+                          const LepidaShadowDepths *shadows, const LepidaPatchBatch *batch,
+                          LepidaPatchLight *restrict out) {
   const LepidaFeatures *features = &shading->features;
   const Uniforms u = {features,
                       &frame->lighting.uniforms,
@@ -196,4 +196,4 @@ static void shade(const LepidaShading *shading, const LepidaFrame *frame,
   }
 }
 
-const LepidaShadingKernels LEPIDA_KERNELS(lepida_shading_kernels) = {shade};
+const LepidaShadingKernels LEPIDA_KERNELS(lepida_shading_kernels) = {light_patches};
