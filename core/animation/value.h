@@ -22,6 +22,7 @@ typedef struct LepidaValue {
   int width; // the number of components before padding
   double components[4];
   LepidaResource *resource; // borrowed, unless the value is documented as owned
+  bool is_given;            // in a record: it is not there by default, though it may equal that
 } LepidaValue;
 
 // Initialisers for constants.

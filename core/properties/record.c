@@ -89,6 +89,7 @@ bool lepida_record_init_value(LepidaRecord *record, int index, LepidaValue value
       !lepida_hierarchy_check(record, (const LepidaRecord *)value.resource, error)) {
     return false;
   }
+  value.is_given = true;
   lepida_record_set_unchecked(record, index, value);
   return true;
 }

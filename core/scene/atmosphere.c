@@ -85,7 +85,7 @@ LepidaSkyModel lepida_sky_model(const LepidaRecord *sky, const LepidaScene *scen
   }
   bool is_physical = lepida_record_has(&scene->record, LEPIDA_SCENE_POST);
   for (int option = LEPIDA_SKY_ZENITH; option <= LEPIDA_SKY_HALO; option++) {
-    is_physical &= lepida_record_is_initial(sky, option);
+    is_physical &= !sky->values[option].is_given;
   }
   return is_physical ? LEPIDA_SKY_PHYSICAL : LEPIDA_SKY_GRADIENT;
 }

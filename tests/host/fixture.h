@@ -18,7 +18,7 @@ enum { SIDE = 64 };
 
 // Lua helpers for the tests. `eye` is an orthographic camera at z = 5 that covers -1 to 1, with its
 // near plane at 0 and its far plane at 10, so z = 0 has a depth of 0.5. Scenes take the global
-// `post`.
+// `post`, and `show_everything` also `sky`, `angle` and `f_stop`.
 static const char PRELUDE[] =
     "lepida = require 'lepida'\n"
     "eye = { view = { 1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,-5,1 },\n"
@@ -36,14 +36,14 @@ static const char PRELUDE[] =
     "end\n"
     // Uses shadows, splats, textures, tessellation, blending and a soft edge.
     "function show_everything()\n"
-    "  local scene = lepida.scene { post = post }\n"
-    "  scene:add(lepida.light.sun { shadows = true, shadow_size = 64 })\n"
+    "  local scene = lepida.scene { post = post, sky = sky }\n"
+    "  scene:add(lepida.light.sun { shadows = true, shadow_size = 64, angle = angle })\n"
     "  scene:add(require 'lepida.presets'.butterflies { count = 500, size = 0.05 })\n"
     "  local ball = scene:add(lepida.object { mesh = lepida.mesh.sphere { radius = 0.3 },\n"
     "    position = { 0.5, 0, 0 }, detail = 'tessellate' })\n"
     "  scene:add(square(0.1, { blend = 'alpha', soft_edge = 1, color = '#ff000080' }))\n"
     "  renderer = renderer or lepida.renderer { context = 'host' }\n"
-    "  scene.camera = lepida.camera { position = { 0, 0, 3 } }\n"
+    "  scene.camera = lepida.camera { position = { 0, 0, 3 }, f_stop = f_stop }\n"
     "  renderer:draw(scene)\n"
     "  assert(#renderer:vertices(scene, ball) > 0 and renderer:stats().drawn > 100)\n"
     "end\n";

@@ -262,6 +262,15 @@ static void ignores_and_restores_host_gl_state_with_post(void **state) {
   ignores_and_restores_host_gl_state(state);
 }
 
+static const char EVERY_EFFECT[] =
+    "post, angle, f_stop = lepida.post { ambient_occlusion = 1 }, 5, 0.5\n"
+    "sky = lepida.sky { clouds = 0.5 }";
+
+static void ignores_and_restores_host_gl_state_with_every_effect(void **state) {
+  run(*state, EVERY_EFFECT);
+  ignores_and_restores_host_gl_state(state);
+}
+
 static void ignores_and_restores_compatibility_profile_state(void **state) {
   enum { POLYGON_STIPPLE = 0x0B42, ALPHA_TEST = 0x0BC0 };
   close_context();
@@ -282,6 +291,10 @@ static void deletes_its_gl_objects_on_close(void **state) {
   new_target(GL_RGBA8, GL_DEPTH_COMPONENT24, 4);
   const int before = count_gl_objects();
   run(*state, "show_everything() post = lepida.post {} show_everything()");
+  run(*state, EVERY_EFFECT);
+  run(*state, "show_everything()\n"
+              "sky.texture = lepida.texture.new { width = 1, height = 1, pixels = 'abcd' }\n"
+              "show_everything()");
   assert_true(count_gl_objects() > before + 20);
   run(*state, "renderer:close()");
   assert_int_equal(count_gl_objects(), before);
@@ -340,6 +353,7 @@ int main(void) {
       TEST(respects_the_viewport_and_scissor_box),
       TEST(ignores_and_restores_host_gl_state),
       TEST(ignores_and_restores_host_gl_state_with_post),
+      TEST(ignores_and_restores_host_gl_state_with_every_effect),
       TEST(ignores_and_restores_compatibility_profile_state),
       TEST(deletes_its_gl_objects_on_close),
       TEST(does_not_touch_another_context),

@@ -20,6 +20,7 @@ static const ImageFormat IMAGE_FORMATS[] = {
     {"\xFF\xD8\xFF", lepida_jpeg_decode},
     {"BM", lepida_bmp_decode},
     {"#?", lepida_radiance_decode},
+    {"\xEF\xBB\xBF#?", lepida_radiance_decode}, // after a byte order mark
     {"v/1\x01", lepida_exr_decode},
 };
 

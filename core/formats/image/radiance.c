@@ -41,7 +41,7 @@ static bool read_line(Reader *reader, char line[LINE_SIZE]) {
 
 // Parses a sign, an axis and a count, as in "-Y 512". Returns what follows, or NULL.
 static const char *parse_axis(const char *text, char axis, bool *is_negative, long long *count) {
-  text += strspn(text, " ");
+  text += strspn(text, " \t");
   if ((text[0] != '-' && text[0] != '+') || text[1] != axis) {
     return NULL;
   }
@@ -51,18 +51,21 @@ static const char *parse_axis(const char *text, char axis, bool *is_negative, lo
   return end;
 }
 
+static bool is_size(const char *line) {
+  line += strspn(line, " \t");
+  return (line[0] == '-' || line[0] == '+') && (line[1] == 'X' || line[1] == 'Y');
+}
+
+// The size ends the header. One blank line should come before it, but writers differ.
 static bool read_header(Reader *reader, Header *header) {
-  char line[LINE_SIZE];
-  do {
+  char line[LINE_SIZE] = "";
+  while (!is_size(line)) {
     if (!read_line(reader, line)) {
       return false;
     }
     if (strncmp(line, "FORMAT=", 7) == 0 && !strstr(line, "32-bit_rle_rgbe")) {
       return lepida_fail(reader->error, "only Radiance HDR images in the RGBE format are read");
     }
-  } while (*line);
-  if (!read_line(reader, line)) {
-    return false;
   }
   bool runs_down = false;
   const char *rest = parse_axis(line, 'Y', &runs_down, &header->height);
@@ -95,19 +98,33 @@ static bool read_runs(Reader *reader, int width, int channel, uint8_t (*row)[4])
   return true;
 }
 
+// In the older encoding, a pixel of 1, 1, 1, n repeats the one before it n times. Several in a row
+// are the digits of the count in base 256, lowest first.
+static bool read_whole_pixels(Reader *reader, int width, uint8_t (*row)[4]) {
+  for (int x = 0, shift = 0; x < width; reader->at += 4) {
+    if (!has(reader, 4)) {
+      return false;
+    }
+    const bool repeats = x > 0 && memcmp(reader->at, "\1\1\1", 3) == 0;
+    const int count = repeats ? reader->at[3] << shift : 1;
+    if (count > width - x) {
+      return lepida_fail(reader->error, "the Radiance HDR image is damaged: a run does not fit");
+    }
+    for (int i = 0; i < count; i++, x++) {
+      memcpy(row[x], repeats ? row[x - 1] : reader->at, 4);
+    }
+    shift = repeats ? LEPIDA_MIN(shift + 8, 16) : 0;
+  }
+  return true;
+}
+
 static bool read_row(Reader *reader, int width, uint8_t (*row)[4]) {
   const uint8_t *start = reader->at;
   if (!has(reader, 4)) {
     return false;
   }
   if (width < 8 || start[0] != 2 || start[1] != 2 || start[2] > 127) {
-    const size_t size = 4 * (size_t)width;
-    if (!has(reader, size)) {
-      return false;
-    }
-    memcpy(row, start, size);
-    reader->at += size;
-    return true;
+    return read_whole_pixels(reader, width, row);
   }
   reader->at += 4;
   bool ok =

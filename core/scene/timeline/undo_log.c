@@ -246,6 +246,8 @@ bool lepida_undo_log_serialize(LepidaUndoLog *undo_log, LepidaSerializer *serial
     LEPIDA_SERIALIZE(serializer, entry->property);
     lepida_value_serialize(&entry->original, serializer);
     lepida_value_serialize(&entry->latest, serializer);
+    LEPIDA_SERIALIZE(serializer, entry->original.is_given);
+    LEPIDA_SERIALIZE(serializer, entry->latest.is_given);
     if (lepida_serializer_is_reading(serializer)) {
       lepida_record_set_unchecked(entry->record, entry->property, entry->latest);
       test_and_clear_written(entry);

@@ -134,6 +134,32 @@ it("an HDR image loads, and a sky is drawn, after a failed allocation", function
   end)
 end)
 
+-- A new renderer for each allocation would compile every program each time. So one renderer keeps
+-- what it has made, and the failure comes later and later until a draw gets through.
+it("a first draw with every screen effect is correct after failed allocations", function()
+  local scene = lepida.scene {
+    post = lepida.post { ambient_occlusion = 1 },
+    sky = lepida.sky { clouds = 0.5 },
+    camera = lepida.camera { position = { 0, 1, 3 }, target = { 0, 0, 0 }, f_stop = 0.5 },
+  }
+  scene:add(lepida.light.sun { shadows = true, shadow_size = 64, angle = 5 })
+  scene:add(lepida.object { mesh = lepida.mesh.torus { segments = 6 } })
+  local options = { width = 16, height = 16, samples = 1 }
+  local renderer <close> = lepida.renderer(options)
+  local nth = 0
+  repeat
+    nth = nth + 1
+    local was_reached, ok, message = fail_allocation("core", nth, function()
+      renderer:draw(scene)
+    end)
+    assert(ok or message:find "memory", message)
+  until not was_reached
+  assert.is_true(nth > 10)
+  local fresh <close> = lepida.renderer(options)
+  fresh:draw(scene)
+  assert.equal(fresh:read():bytes(), renderer:read():bytes())
+end)
+
 it("random API calls survive random allocation failures", function()
   local folder <close> = support.folder()
   local stats = require "api_fuzz.driver" {

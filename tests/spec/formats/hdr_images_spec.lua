@@ -95,6 +95,23 @@ describe("a Radiance image", function()
     end
   end)
 
+  it("may have a byte order mark, CRLF, and any number of blank lines", function()
+    for _, header in ipairs {
+      "\239\187\191#?RADIANCE\n\n-Y 1 +X 1\n", "#?RGBE\r\nGAMMA=1\r\n\r\n-Y 1 +X 1\r\n",
+      "#?RADIANCE\n-Y 1\t+X 1\n", "#?RADIANCE\n# A\n\nFORMAT=32-bit_rle_rgbe\n \n\n-Y 1 +X 1\n",
+    } do
+      assert.same({ 10, 128, 0 }, { decode(header .. "\10\128\0\136"):light(0, 0) })
+    end
+  end)
+
+  it("may repeat pixels in the older encoding", function()
+    local red, green = "\128\0\0\130", "\0\128\0\129"
+    local texture = decode(radiance("-Y 1 +X 260", red .. "\1\1\1\2\1\1\1\1" .. green))
+    assert.same({ 2, 0, 0 }, { texture:light(258, 0) })
+    assert.same({ 0, 1, 0 }, { texture:light(259, 0) })
+    fails(radiance("-Y 1 +X 3", red .. "\1\1\1\3"), "a run does not fit")
+  end)
+
   it("gets an error that names what is wrong", function()
     fails(radiance("-Y 1 +X 1", "\1\1\1\1", "FORMAT=32-bit_rle_xyze\n"), "RGBE format")
     fails(radiance("+X 1 -Y 1", "\1\1\1\1"), "stored in columns")

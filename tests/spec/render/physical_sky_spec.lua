@@ -51,6 +51,24 @@ describe("a sky's model", function()
     end
   end)
 
+  it("is a gradient while one of its options is given, even as the default", function()
+    assert.equal(view({ model = "gradient" }, true), view({ ambient = lepida.sky().ambient }, true))
+    local scene = lepida.scene { post = lepida.post {}, sky = lepida.sky {} }
+    scene:at(1, function()
+      scene.sky.halo = scene.sky.halo
+    end)
+    local function view_at(time)
+      scene:seek(time)
+      return panoramas.view(scene, { 0, 0, -1 }, 60, 8):bytes()
+    end
+    local before, after = view_at(0), view_at(20)
+    assert.not_equal(before, after)
+    assert.has_error(function()
+      scene.sky.ambient = -1
+    end)
+    assert.same({ after, before, after }, { view_at(15), view_at(0.5), view_at(20) })
+  end)
+
   it("scales a gradient by the intensity too", function()
     local sky = lepida.sky { zenith = "#ffffff", halo = 0, intensity = 0.5 }
     close(0.5, background(lepida.scene { sky = sky }, UP), 0.02)
