@@ -8,8 +8,8 @@ static const float DEFAULT_FOCUS = 10;
 // The formula has no limit as the focus nears the focal length. Macro lenses end at about this.
 static const float MAX_MAGNIFICATION = 5;
 static const double GOLDEN_FRACTION = 0.6180339887498949;
-// The discs of n samples, each with a radius of this over sqrt(n), overlap enough to leave no gaps.
-static const float GAP_RADIUS = 1.7F;
+// The discs of n samples, each with a radius of this over sqrt(n), overlap enough to look even.
+static const float GAP_RADIUS = 2.3F;
 
 // Each of these visits the sequence in its own order, so that it is independent of the others and
 // of the time, which rises with the index. The steps are those of Roberts's R3 sequence.
@@ -63,11 +63,28 @@ static vec2s lattice_point(int index, int count) {
   return (vec2s){{((float)index + 0.5F) / (float)count, (float)fmod(index * GOLDEN_FRACTION, 1)}};
 }
 
+// Evenly spaced rings in the unit disc, each with points in proportion to its area. Unlike a
+// spiral, they give the bokeh of a bright point a round rim.
+static vec2s ring_point(int index, int count) {
+  const int rings = (int)lrint(sqrt(count / LEPIDA_PI));
+  int ring = 0;
+  int first = 0;
+  int end = 0;
+  while (end <= index) {
+    ring++;
+    first = end;
+    end = (count * ring * ring + rings * rings / 2) / (rings * rings);
+  }
+  // So few points may not be shuffled. Opposite ones then take turns, and do not follow the time.
+  const int place = rings == 1 ? index / 2 + index % 2 * ((count + 1) / 2) : index - first;
+  const double turns = (double)place / (end - first) + ring * GOLDEN_FRACTION;
+  const float angle = (float)(2 * LEPIDA_PI * turns);
+  return glms_vec2_scale((vec2s){{cosf(angle), sinf(angle)}},
+                         sqrtf((float)(first + end) / (float)(2 * count)));
+}
+
 static vec2s point_in_shape(int index, int count, Dimension dimension) {
-  const vec2s point = lattice_point(index, count);
-  const float angle = 2 * (float)LEPIDA_PI * point.y;
-  return dimension == PIXEL ? point
-                            : glms_vec2_scale((vec2s){{cosf(angle), sinf(angle)}}, sqrtf(point.x));
+  return dimension == PIXEL ? lattice_point(index, count) : ring_point(index, count);
 }
 
 // Returns a point of the unit disc, or of a pixel. The points' mean is 0, so nothing is displaced.

@@ -39,6 +39,19 @@ it("a few sub-frames do not show a point as separate copies", function()
   end
 end)
 
+it("the bokeh of a point is as bright all the way round", function()
+  local point = lens.card(3, 0, 0, 2, 2, lens.glow(math.pi * 30 ^ 2 / 8))
+  local image = lens.draw(lens.blurring(30, 3, point), { accumulate = 12 })
+  local least, most = math.huge, 0
+  for i = 1, 36 do
+    local angle = math.rad(10 * i)
+    local x, y = 27 * math.cos(angle), 27 * math.sin(angle)
+    local light = lens.light(image, x // 1 + 0.5, y // 1 + 0.5)
+    least, most = math.min(least, light), math.max(most, light)
+  end
+  assert.is_true(least > 0.6 * most, least / most)
+end)
+
 it("an edge covers its share of a pixel, without MSAA", function()
   for _, share in ipairs { 0.15, 0.4, 0.8 } do
     local scene = lens.scene { lens.card(1, share - 30, share - 30, 60, 60) }
@@ -66,7 +79,7 @@ end)
 describe("a film", function()
   local function moving()
     local card = lens.card(3, 0, 0, 20, 20)
-    card.position = lepida.curve { { 0, { -0.5, 0, -3 } }, { 1, { 0.5, 0, -3 } } }
+    card.position = lepida.curve { { 0, { -0.5, 0, -3 } }, { 1, { 1, 0, -3 } } }
     return lens.blurring(6, 3, card)
   end
 
