@@ -140,8 +140,7 @@ static const int map_properties[LEPIDA_MAP_COUNT] = {
 };
 // clang-format on
 
-// A linked choice belongs to a set, such as a preset's species, which `texture` may have left.
-static bool is_left_out(const LepidaRecord *material, int index) {
+bool lepida_material_leaves_out(const LepidaRecord *material, int index) {
   const LepidaList *map = lepida_value_as_random(&material->values[index]);
   const LepidaList *texture = lepida_value_as_random(&material->values[LEPIDA_MATERIAL_TEXTURE]);
   return map && map->link &&
@@ -163,7 +162,7 @@ LepidaMaterialMaps lepida_material_maps(const LepidaRecord *material, bool takes
   LepidaMaterialMaps maps = {0};
   for (int map = 0; map < LEPIDA_MAP_COUNT; map++) {
     const LepidaValue *value = &material->values[map_properties[map]];
-    if (is_used[map] && !is_left_out(material, map_properties[map])) {
+    if (is_used[map] && !lepida_material_leaves_out(material, map_properties[map])) {
       maps.of[map] = takes_choices ? value->resource : lepida_value_asset(value, 0);
     }
   }
@@ -174,7 +173,8 @@ bool lepida_material_check_choices(const LepidaRecord *material, LepidaError *er
   const size_t textures = lepida_value_asset_count(&material->values[LEPIDA_MATERIAL_TEXTURE]);
   for (int map = 0; map < LEPIDA_MAP_COUNT; map++) {
     const size_t count = lepida_value_asset_count(&material->values[map_properties[map]]);
-    if (count > 1 && count != textures && !is_left_out(material, map_properties[map])) {
+    if (count > 1 && count != textures &&
+        !lepida_material_leaves_out(material, map_properties[map])) {
       return lepida_fail(error,
                          "the material's %s is a choice of %zu, so its texture must be a choice "
                          "of %zu too: a particle picks the same item of each",
@@ -186,7 +186,7 @@ bool lepida_material_check_choices(const LepidaRecord *material, LepidaError *er
 
 bool lepida_material_is_iridescent(const LepidaRecord *material) {
   return lepida_record_integer(material, LEPIDA_MATERIAL_SHADING) == LEPIDA_SHADING_PBR &&
-         !is_left_out(material, LEPIDA_MATERIAL_IRIDESCENCE_TEXTURE) &&
+         !lepida_material_leaves_out(material, LEPIDA_MATERIAL_IRIDESCENCE_TEXTURE) &&
          (!lepida_record_is_initial(material, LEPIDA_MATERIAL_IRIDESCENCE) ||
           lepida_record_has(material, LEPIDA_MATERIAL_BACK_IRIDESCENCE));
 }
@@ -204,7 +204,8 @@ LepidaMaterialFactors lepida_material_factors(const LepidaRecord *material, bool
   return (LepidaMaterialFactors){
       (float)lepida_record_number(material, LEPIDA_MATERIAL_OCCLUSION_STRENGTH, time),
       (float)lepida_record_number(material, LEPIDA_MATERIAL_ROUGHNESS, time),
-      is_left_out(material, LEPIDA_MATERIAL_METALLIC_ROUGHNESS_TEXTURE) ? 0 : metallic,
+      lepida_material_leaves_out(material, LEPIDA_MATERIAL_METALLIC_ROUGHNESS_TEXTURE) ? 0
+                                                                                       : metallic,
       side_factor(material, LEPIDA_MATERIAL_IRIDESCENCE, LEPIDA_MATERIAL_BACK_IRIDESCENCE, is_back,
                   time),
   };

@@ -83,13 +83,16 @@ typedef struct LepidaMaterialMaps {
   const void *of[LEPIDA_MAP_COUNT];
 } LepidaMaterialMaps;
 
+// Whether the map with this property index is a linked choice, such as a preset's species, that
+// `texture` no longer matches. It is then ignored, with the metal or film that it would place.
+bool lepida_material_leaves_out(const LepidaRecord *material, int index);
+
 // Returns the maps that its other options let it use. Unless it takes choices, each choice is
-// replaced by its first item. A choice whose link `texture` does not share is left out, and the
-// metal or film that it would have placed goes with it.
+// replaced by its first item.
 LepidaMaterialMaps lepida_material_maps(const LepidaRecord *material, bool takes_choices);
 
-// Fails if any other map is a choice of another length than `texture`. This is checked when it is drawn, so
-// that a script can replace the maps one at a time.
+// Fails if any other map is a choice of another length than `texture`. This is checked when it is
+// drawn, so that a script can replace the maps one at a time.
 bool lepida_material_check_choices(const LepidaRecord *material, LepidaError *error);
 
 bool lepida_material_is_iridescent(const LepidaRecord *material);

@@ -70,26 +70,34 @@ static int record(lua_State *L) {
   return 1;
 }
 
-// Pushes a table of the batch's textures, by the names of the material's options.
-static void push_textures(lua_State *L, const LepidaBakeBatch *batch) {
+// Pushes a table of the material's options as the batch is drawn with them: its textures, and the
+// factors that are 0 because their maps are left out.
+static void push_overrides(lua_State *L, const LepidaBakeBatch *batch) {
   lua_newtable(L);
   for (int i = 0; i < lepida_material_schema.count; i++) {
     const LepidaProperty *property = &lepida_material_schema.properties[i];
     const LepidaValue *value = &batch->material->values[i];
-    if (property->kind == LEPIDA_KIND_RESOURCE && value->resource) {
+    if (property->kind == LEPIDA_KIND_RESOURCE && value->resource &&
+        !lepida_material_leaves_out(batch->material, i)) {
       const size_t index = batch->texture_index % lepida_value_asset_count(value);
       lepida_lua_set_resource(L, property->name, lepida_value_asset(value, index));
     }
   }
+  if (lepida_material_leaves_out(batch->material, LEPIDA_MATERIAL_METALLIC_ROUGHNESS_TEXTURE)) {
+    lepida_lua_set_integer(L, "metallic", 0);
+  }
+  if (!lepida_material_is_iridescent(batch->material)) {
+    lepida_lua_set_integer(L, "iridescence", 0);
+  }
 }
 
-// sources(bake, batch) returns its node, material and textures, and whether it has a fragment hook.
+// sources(bake, batch) returns its node, material, overrides and whether it has a fragment hook.
 static int sources(lua_State *L) {
   const LepidaBakeBatch *batch = check_batch(L, check_bake(L));
   const LepidaEffectStack stack = lepida_material_stack(batch->material);
   lepida_lua_push_resource(L, batch->node);
   lepida_lua_push_resource(L, batch->material);
-  push_textures(L, batch);
+  push_overrides(L, batch);
   lua_pushboolean(L, lepida_stack_has_hook(&stack, LEPIDA_HOOK_FRAGMENT));
   return 4;
 }

@@ -66,6 +66,13 @@ static Rows place_rows(const LepidaAnatomy *anatomy, const LepidaWingExtent *win
       rows.rear[i] = wing == fore ? wing->rear[strip] + rows.margin / 2 : rows.rear[i];
       rows.front[i] = wing == hind ? wing->front[strip] - rows.margin / 2 : rows.front[i];
     }
+    // A single sheet's outline jumps at the tip of a hindwing. Cells that followed it would be
+    // slivers, which crease when the wing bends. Near the root it must cut off painted antennae.
+    if (spans > 8 && anatomy->wing_count == 1 && i > spans / 3) {
+      const float step = (rows.strip[i] - rows.strip[i - 1]) * STRIP_WIDTH;
+      rows.front[i] = fmaxf(rows.front[i], rows.front[i - 1] - step);
+      rows.rear[i] = fminf(rows.rear[i], rows.rear[i - 1] + step);
+    }
   }
   return rows;
 }

@@ -53,9 +53,10 @@ end
 
 ---@param node any
 ---@param material any
+---@param has_back boolean whether it has a back texture
 ---@param has_fragment_glsl boolean
 ---@return string[] warnings one for each feature of the node that glTF cannot represent
-local function unsupported_features(node, material, has_fragment_glsl)
+local function unsupported_features(node, material, has_back, has_fragment_glsl)
   local function varies(color)
     return tostring(color):find "^lepida%.%a+:" ~= nil
   end
@@ -69,7 +70,7 @@ local function unsupported_features(node, material, has_fragment_glsl)
       "its flipbook does not play",
     },
     {
-      material.two_sided and material.back_texture ~= nil,
+      material.two_sided and has_back,
       "its back looks like its front, as glTF has no back texture",
     },
     { material.tint == "add", 'glTF can only multiply colours, so tint = "add" may look wrong' },
@@ -94,15 +95,16 @@ end
 ---@param batch integer
 ---@return lepida.export.Appearance
 function materials.capture(scene, bake, batch)
-  local node, material, textures, has_fragment_glsl = native.sources(bake, batch)
+  local node, material, overrides, has_fragment_glsl = native.sources(bake, batch)
   local name = node.name or tostring(node):match "^lepida%.(%a+)"
   name = utf8.len(name) and name or name:gsub("[\128-\255]", "?") -- JSON must be valid UTF-8
   local flipbook = is_swarm(node) and node.flipbook or { columns = 1, rows = 1 }
+  local has_back = overrides.back_texture ~= nil
   local appearance = {
     name = name,
     columns = flipbook.columns,
     rows = flipbook.rows,
-    warnings = unsupported_features(node, material, has_fragment_glsl),
+    warnings = unsupported_features(node, material, has_back, has_fragment_glsl),
   }
   for _, field in ipairs {
     "color", "brightness", "cutoff", "shininess", "shading", "blend", "tint", "texture_wrap",
@@ -112,8 +114,8 @@ function materials.capture(scene, bake, batch)
   } do
     appearance[field] = scene:value(material, field)
   end
-  for field, texture in pairs(textures) do
-    appearance[field] = texture
+  for field, value in pairs(overrides) do
+    appearance[field] = value
   end
   return appearance
 end

@@ -52,6 +52,19 @@ describe("an exported PBR material", function()
     assert.same({ [10] = 11, [20] = 21 }, seen)
   end)
 
+  it("drops the linked maps that a new texture leaves out, with their metal and film", function()
+    local function linked(red) return lepida.choice { link = "kind", flat(red), flat(red + 1) } end
+    local material = export_and_load(pictures.particle {
+      shading = "pbr", two_sided = true, metallic = 1, iridescence = 1, texture = flat(5),
+      back_texture = linked(10), normal_texture = linked(20),
+      metallic_roughness_texture = linked(30), iridescence_texture = linked(40),
+    })[1].material
+    assert.same({ 0, 0 }, { material.metallic, material.iridescence })
+    assert.is_nil(material.normal_texture)
+    assert.is_nil(material.metallic_roughness_texture)
+    assert.same({}, models.warnings)
+  end)
+
   it("warns that a back texture is left out", function()
     export_and_load(pictures.object { two_sided = true, texture = flat(1), back_texture = flat(2) })
     assert.matches("no back texture", models.warnings[1])

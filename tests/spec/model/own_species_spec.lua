@@ -44,6 +44,23 @@ describe("a user's own species", function()
     end)
   end
 
+  it("has no slivers, which would crease, where its outline jumps", function()
+    local stepped = pictures.texture(64, 64, function(column, row)
+      local x, z = math.abs(column - 31.5), math.abs(row - 31.5)
+      return 255, 0, 0, (x < 22 and z < 28 or x < 30 and z < 6) and 255 or 0
+    end)
+    local data = lepida.mesh.butterfly { texture = stepped }:data()
+    local longest = 0
+    for i = 1, #data.indices, 3 do
+      local a, b, c = table.unpack(data.indices, i, i + 2)
+      a, b, c = data.positions[a], data.positions[b], data.positions[c]
+      if a.x > 0.3 then
+        longest = math.max(longest, (b - a):length(), (c - b):length(), (a - c):length())
+      end
+    end
+    assert.is_true(longest > 0 and longest < 0.15, longest) -- the jump is 0.34
+  end)
+
   it("has its back_texture underneath", function()
     local back = pictures.texture(2, 2, function() return 255, 255, 0, 255 end)
     local species = { texture = picture(64, 64), back_texture = back }
