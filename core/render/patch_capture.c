@@ -60,7 +60,8 @@ bool lepida_patch_capturer_init(LepidaPatchCapturer *capturer, LepidaError *erro
   static const LepidaShaders shaders = {
       {"pose/patches.vert", [LEPIDA_GPU_FRAGMENT] = "pose/unused.frag"}, .captured = {"fitted"}};
   const LepidaRenderable *renderable = &capturer->item->renderable;
-  lepida_pose_inputs_init(&capturer->inputs, renderable);
+  lepida_pose_inputs_init(&capturer->inputs, renderable,
+                          lepida_workers_simd(capturer->frame->setup.workers));
   const LepidaMesh *card = renderable->mesh->card;
   LepidaFeatures features = {.LINEAR_LIGHT = capturer->frame->lighting.is_linear,
                              .VERTEX_COLORS = (card ? card : renderable->mesh)->has_colors,

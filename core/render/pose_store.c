@@ -6,6 +6,10 @@ enum { MAX_PATCHES = 1 << 20, MAX_PATCHES_PER_ROW = 3 };
 // Probing costs about as much as this many particles for each input. A LOD with fewer has no grid.
 enum { PARTICLES_PER_PROBED_INPUT = 192 };
 
+// A smaller particle gets the grid of one this many pixels across, or its light would change in
+// visible steps as it turns.
+static const float MIN_PIXELS = 12;
+
 // Costs are counted in patches. A grid that costs less than this is as good as free.
 static const double FREE_COST = 2048;
 static const double COST_OF_EMPTY_CELL = 0.02;
@@ -33,7 +37,7 @@ typedef struct Filler {
   const LepidaCachedLod *lods[LEPIDA_MAX_LODS]; // of the levels that have some
   LepidaPatchCapturer capturer;
   bool deforms;
-  size_t probed_patch_count;
+  size_t probed_patch_count, drawn_patch_count; // of one probe, and of those LODs' particles
   LepidaPoseGrid grid;
   int first_own_band;
 } Filler;
@@ -56,6 +60,13 @@ static size_t count_particles(Filler *filler, const LepidaFrame *frame,
 }
 
 // ---- Choosing the grid
+
+// Returns the pixels for each unit of the mesh that a grid needs, to serve the first `count` bands.
+static float pixels_of_bands(const Filler *filler, int count) {
+  const LepidaDrawItem *item = filler->capturer.item;
+  const float diameter = 2 * lepida_box_radius(item->renderable.mesh->bounds);
+  return fmaxf(item->lod_table.bands[count - 1].limit, MIN_PIXELS / diameter);
+}
 
 static float *reserve_points(void *context, size_t count, LepidaError *error) {
   const Filler *filler = context;
@@ -91,12 +102,13 @@ static int count_probed_bands(const Filler *filler) {
 // The patches of all those LODs are probed together.
 static bool gather_probed_patches(Filler *filler, int last_level, LepidaError *error) {
   LepidaPoseStore *store = filler->store;
-  filler->probed_patch_count = 0;
+  filler->probed_patch_count = filler->drawn_patch_count = 0;
   for (int level = 0; level <= last_level; level++) {
     const LepidaCachedLod *lod = filler->lods[level];
-    if (lod && lod->patch_count > 0) {
+    if (lod) {
       const size_t first = filler->probed_patch_count;
       filler->probed_patch_count += lod->patch_count;
+      filler->drawn_patch_count += lod->patch_count * filler->in_level[level];
       if (!LEPIDA_RESERVE(store->probed_patches, filler->probed_patch_count, error)) {
         return false;
       }
@@ -133,11 +145,10 @@ static double estimate_cost(const Filler *filler, int first_own_band) {
 // the number of bands for which it is cheapest. Among equals the finest is best, as it shades most
 // smoothly.
 static int cheapest_band_count(Filler *filler, int probed_bands) {
-  const LepidaLodBand *bands = filler->capturer.item->lod_table.bands;
   int best = 0;
   double least = estimate_cost(filler, 0);
   for (int count = 1; count <= probed_bands; count++) {
-    lepida_pose_grid_divide(&filler->grid, bands[count - 1].limit);
+    lepida_pose_grid_divide(&filler->grid, pixels_of_bands(filler, count));
     const double cost = filler->grid.cell_count > 0 ? estimate_cost(filler, count) : INFINITY;
     best = cost <= least ? count : best;
     least = fmin(cost, least);
@@ -145,7 +156,7 @@ static int cheapest_band_count(Filler *filler, int probed_bands) {
   return best;
 }
 
-static bool choose_grid(Filler *filler, size_t particle_count, LepidaError *error) {
+static bool choose_grid(Filler *filler, LepidaError *error) {
   const LepidaPoseInputs *inputs = &filler->capturer.inputs;
   const LepidaLodBand *bands = filler->capturer.item->lod_table.bands;
   const int probed_bands = count_probed_bands(filler);
@@ -159,13 +170,12 @@ static bool choose_grid(Filler *filler, size_t particle_count, LepidaError *erro
       !gather_probed_patches(filler, bands[probed_bands - 1].level, error)) {
     return false;
   }
-  const LepidaSimd simd = lepida_workers_simd(filler->capturer.frame->setup.workers);
   const LepidaGridProblem problem = {
       .input_count = inputs->count,
       .samples = store->samples,
-      .sample_count = lepida_pose_inputs_sample(inputs, simd, store->samples),
-      .particle_count = particle_count,
-      .max_pixels = bands[probed_bands - 1].limit,
+      .sample_count = lepida_pose_inputs_sample(inputs, store->samples),
+      .particle_count = filler->drawn_patch_count / LEPIDA_MAX(filler->probed_patch_count, 1),
+      .max_pixels = pixels_of_bands(filler, probed_bands),
       .reserve_points = reserve_points,
       .evaluate = evaluate,
       .context = filler,
@@ -178,7 +188,7 @@ static bool choose_grid(Filler *filler, size_t particle_count, LepidaError *erro
     filler->grid.cell_count = 0;
     return true;
   }
-  const float pixels = bands[filler->first_own_band - 1].limit;
+  const float pixels = pixels_of_bands(filler, filler->first_own_band);
   lepida_pose_grid_divide(&filler->grid, pixels);
   return lepida_pose_grid_check(&filler->grid, &problem, pixels, error);
 }
@@ -189,43 +199,40 @@ static size_t entry_count(const Filler *filler) {
   return filler->tables->entries ? filler->grid.cell_count + filler->store->rows.own_count : 1;
 }
 
-static bool is_needed(const Filler *filler, size_t entry, int level) {
-  const LepidaPoseRows *rows = &filler->store->rows;
-  const size_t cells = filler->grid.cell_count;
-  const uint32_t levels =
-      !filler->tables->entries ? UINT32_MAX
-      : entry < cells ? atomic_load_explicit(&rows->cell_levels[entry], memory_order_relaxed)
-                      : rows->own_levels[entry - cells];
-  return levels >> level & 1;
-}
-
 static size_t count_needed(const Filler *filler, int level) {
-  size_t count = 0;
+  if (!filler->tables->entries) {
+    return 1;
+  }
+  const uint32_t *levels = filler->store->rows.levels;
+  uint32_t count = 0;
   for (size_t entry = 0, end = entry_count(filler); entry < end; entry++) {
-    count += is_needed(filler, entry, level);
+    count += levels[entry] >> level & 1;
   }
   return count;
 }
 
 // Writes the start of each entry, and the points of those that the level needs.
 static void lay_out(const Filler *filler, int level, float *points) {
-  const size_t width = filler->tables->entries ? (size_t)filler->capturer.inputs.count : 0;
+  const LepidaPoseRows *rows = &filler->store->rows;
+  const size_t width = (size_t)filler->capturer.inputs.count;
   const size_t cells = filler->grid.cell_count;
+  const size_t end = entry_count(filler);
+  const uint32_t patch_count = (uint32_t)filler->lods[level]->patch_count;
   uint32_t *starts = filler->poses->levels[level].starts;
   uint32_t start = 0;
-  memset(starts, 0, entry_count(filler) * sizeof *starts);
-  for (size_t entry = 0, end = width > 0 ? entry_count(filler) : 0; entry < end; entry++) {
-    if (!is_needed(filler, entry, level)) {
+  memset(starts, 0, end * sizeof *starts);
+  for (size_t entry = 0; width > 0 && entry < end; entry++) {
+    if (!(rows->levels[entry] >> level & 1)) {
       continue;
     }
     if (entry < cells) {
       lepida_pose_grid_point(&filler->grid, (uint32_t)entry, points);
-    } else {
-      memcpy(points, &filler->store->rows.own_points[(entry - cells) * width],
-             width * sizeof *points);
+    }
+    for (size_t n = 0; entry >= cells && n < width; n++) {
+      points[n] = rows->own_points[(entry - cells) * width + n];
     }
     starts[entry] = start;
-    start += (uint32_t)filler->lods[level]->patch_count;
+    start += patch_count;
     points += width;
   }
 }
@@ -283,21 +290,20 @@ static bool fill_level(Filler *filler, int level, size_t needed, LepidaError *er
   return ok;
 }
 
-static bool assign_entries(Filler *filler, size_t particle_count, LepidaError *error) {
+static bool assign_entries(Filler *filler, LepidaError *error) {
   const LepidaPatchCapturer *capturer = &filler->capturer;
   const size_t rows = capturer->item->renderable.swarm->columns.rows;
   if (!LEPIDA_RESERVE(filler->poses->entries, rows, error)) {
     return false;
   }
   filler->tables->entries = filler->poses->entries;
-  return choose_grid(filler, particle_count, error) &&
+  return choose_grid(filler, error) &&
          lepida_pose_rows_assign(&filler->store->rows, capturer->frame, capturer->item,
                                  &capturer->inputs, &filler->grid, filler->first_own_band,
                                  filler->poses->entries, error);
 }
 
-static bool fill_item(Filler *filler, LepidaDrawItem *item, size_t particle_count,
-                      LepidaError *error) {
+static bool fill_item(Filler *filler, LepidaDrawItem *item, LepidaError *error) {
   LepidaPatchCapturer *capturer = &filler->capturer;
   capturer->item = item;
   capturer->inputs.count = 0;
@@ -312,7 +318,7 @@ static bool fill_item(Filler *filler, LepidaDrawItem *item, size_t particle_coun
       filler->lods[item->lod_table.bands[band].level] = capturer->resources.lods[band];
     }
   }
-  if (capturer->inputs.count > 0 && !assign_entries(filler, particle_count, error)) {
+  if (capturer->inputs.count > 0 && !assign_entries(filler, error)) {
     return false;
   }
   size_t needed[LEPIDA_MAX_LODS];
@@ -349,9 +355,8 @@ bool lepida_pose_store_fill(LepidaPoseStore *store, LepidaResources *resources, 
   bool is_bound = false;
   for (size_t i = 0; ok && *fits && i < frame->item_count; i++) {
     LepidaDrawItem *item = &frame->items[i];
-    const size_t particle_count = count_particles(&filler, frame, item);
     store->tables[i] = (LepidaPoseTables){0};
-    if (particle_count == 0) {
+    if (count_particles(&filler, frame, item) == 0) {
       continue;
     }
     if (!is_bound) {
@@ -361,7 +366,7 @@ bool lepida_pose_store_fill(LepidaPoseStore *store, LepidaResources *resources, 
     }
     filler.poses = &store->items[i];
     filler.tables = &store->tables[i];
-    ok = fill_item(&filler, item, particle_count, error);
+    ok = fill_item(&filler, item, error);
     *fits = !item->is_too_varied;
   }
   return ok;

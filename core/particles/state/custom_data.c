@@ -1,6 +1,7 @@
 #include "particles/state/custom_data.h"
 
 #include "animation/birth_function.h"
+#include "particles/state/custom_data_kernels.h"
 #include "particles/state/row_sampling.h"
 
 enum { DRIFT = 1 }; // a number's second column
@@ -288,24 +289,24 @@ void lepida_custom_read_component(const LepidaSwarm *swarm, int slot, int compon
     }
   } else {
     float *const *columns = &swarm->columns.floats[first_column(slot)];
-    const float *column = component < custom->prototype.width ? columns[component] : NULL;
-    for (size_t i = 0, row = rows.first; i < rows.count; i++, row++) {
-      target[i * stride] = isnan(columns[0][row]) ? default_value : column ? column[row] : 1;
+    const bool has_column = component < custom->prototype.width;
+    const float *firsts = columns[0] + rows.first;
+    const float *values = has_column ? columns[component] + rows.first : firsts;
+    for (size_t i = 0; i < rows.count; i++) {
+      const float value = lepida_select(has_column, values[i], 1);
+      target[i * stride] = lepida_select(isnan(firsts[i]), default_value, value);
     }
   }
 }
 
 void lepida_custom_add_integrals(const LepidaSwarm *swarm, int slot, LepidaBlock rows,
-                                 double default_value, double *sums) {
+                                 double default_value, LepidaSimd simd, double *sums) {
   if (swarm->custom[slot].prototype.kind != LEPIDA_VALUE_NUMBER) {
     return;
   }
-  const double now = lepida_swarm_now(swarm);
-  const float *numbers = swarm->columns.floats[first_column(slot)] + rows.first;
-  const float *drifts = swarm->columns.floats[first_column(slot) + DRIFT] + rows.first;
-  for (size_t i = 0; i < rows.count; i++) {
-    const double sum =
-        drifts[i] + (numbers[i] - default_value) * clock_time(swarm, rows.first + i, now);
-    sums[i] += isnan(sum) ? 0 : sum;
-  }
+  float *const *columns = &swarm->columns.floats[first_column(slot)];
+  const LepidaRateRows rates = {
+      columns[0] + rows.first, columns[DRIFT] + rows.first,
+      swarm->clock.config.loop > 0 ? swarm->columns.birth + rows.first : NULL, rows.count};
+  lepida_custom_kernels(simd)->add_integrals(rates, default_value, lepida_swarm_now(swarm), sums);
 }

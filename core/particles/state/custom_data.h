@@ -41,4 +41,4 @@ void lepida_custom_read_component(const LepidaSwarm *swarm, int slot, int compon
 
 // Adds to `sums` each row's integral of (number - default) up to the scene time, modulo 2 pi.
 void lepida_custom_add_integrals(const LepidaSwarm *swarm, int slot, LepidaBlock rows,
-                                 double default_value, double *sums);
+                                 double default_value, LepidaSimd simd, double *sums);

@@ -2,6 +2,7 @@
 
 #include "base/kernel_math.h"
 #include "particles/state/custom_data.h"
+#include "particles/state/custom_data_kernels.h"
 
 static void prepare_effect(LepidaInputReader *reader, int slot) {
   const LepidaRenderable *renderable = reader->renderable;
@@ -33,7 +34,8 @@ static void prepare_effect(LepidaInputReader *reader, int slot) {
 }
 
 void lepida_input_reader_init(LepidaInputReader *reader, const LepidaRenderable *renderable,
-                              bool has_extra_texel) {
+                              bool has_extra_texel, LepidaSimd simd) {
+  reader->simd = simd;
   reader->renderable = renderable;
   lepida_instance_layout(&renderable->stack, has_extra_texel, &reader->layout);
   memset(reader->defaults, 0, (size_t)reader->layout.texels * sizeof(vec4s));
@@ -82,12 +84,11 @@ static void read_clock(const LepidaInputReader *reader, const LepidaInstanceFiel
     const int slot = slot_of(reader, field, term);
     if (slot >= 0) {
       const double default_value = definition->custom[term->index].default_value.components[0];
-      lepida_custom_add_integrals(renderable->swarm, slot, rows, default_value, clocks);
+      lepida_custom_add_integrals(renderable->swarm, slot, rows, default_value, reader->simd,
+                                  clocks);
     }
   }
-  for (size_t i = 0; i < rows.count; i++) {
-    target[i * stride] = (float)lepida_wrap_angle(clocks[i]);
-  }
+  lepida_custom_kernels(reader->simd)->wrap_angles(clocks, rows.count, target, stride);
 }
 
 void lepida_input_read(const LepidaInputReader *reader, const LepidaInstanceField *field,

@@ -7,6 +7,7 @@
 
 typedef struct LepidaInputReader {
   const LepidaRenderable *renderable;
+  LepidaSimd simd;
   LepidaInstanceLayout layout;
   float defaults[4 * LEPIDA_MAX_INSTANCE_TEXELS];                 // by offset in the instance
   int custom_slots[LEPIDA_MAX_EFFECTS][LEPIDA_MAX_EFFECT_CUSTOM]; // in the swarm, or -1
@@ -14,7 +15,7 @@ typedef struct LepidaInputReader {
 } LepidaInputReader;
 
 void lepida_input_reader_init(LepidaInputReader *reader, const LepidaRenderable *renderable,
-                              bool has_extra_texel);
+                              bool has_extra_texel, LepidaSimd simd);
 
 // Returns false if every particle has the field's default. `field` is one of the reader's layout.
 bool lepida_input_may_vary(const LepidaInputReader *reader, const LepidaInstanceField *field);

@@ -14,23 +14,34 @@ static const float SAME = 0.05F;
 static const float JUMP = 0.5F;
 
 static const float TAU = (float)LEPIDA_TAU;
+static const float PERIODIC_MARGIN = 1;
 static const float MAX_STEP = 0x1p21F; // from zero: see ROUNDER in pose_grid_kernels.c
 
 enum { BASES = 8, MIN_SWEEP_STEPS = 31, MAX_SWEEP_STEPS = 255, PATCH_FLOATS = 12 };
 
 // ---- Differences between poses
 
-// NaN counts as infinite.
-static inline float larger(float largest, float value) {
-  return value <= largest ? largest : value >= 0 ? value : INFINITY;
+static inline int32_t bits_of(float value) {
+  int32_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return bits;
 }
 
+// NaN becomes infinity.
+static float from_bits(int32_t bits) {
+  float value;
+  memcpy(&value, &bits, sizeof value);
+  return isnan(value) ? INFINITY : value;
+}
+
+// The bits of magnitudes sort as the magnitudes do, with NaN last, and their maximum vectorises.
 static float max_difference(const float *a, const float *b, size_t count) {
-  float largest = 0;
+  int32_t largest = 0;
   for (size_t i = 0; i < count; i++) {
-    largest = larger(largest, fabsf(a[i] - b[i]));
+    const int32_t bits = bits_of(fabsf(a[i] - b[i]));
+    largest = LEPIDA_MAX(bits, largest);
   }
-  return largest;
+  return from_bits(largest);
 }
 
 static const float *floats_at(const void *patches, const LepidaPosedPatches *posed, size_t point) {
@@ -57,7 +68,7 @@ static LepidaPoseChange difference(const LepidaPosedPatches *posed, size_t a, si
 // Along a smooth sweep, and at a kink, each interval's change lies between those of its neighbours.
 // Returns the most by which one does not. At an end, the missing neighbour is extrapolated.
 static float max_jump(const float *values, size_t floats, size_t intervals) {
-  float largest = 0;
+  int32_t largest = 0;
   for (size_t k = 0; k < intervals; k++) {
     const bool is_end = k == 0 || k + 1 == intervals;
     const float *own = &values[k * floats];
@@ -69,10 +80,10 @@ static float max_jump(const float *values, size_t floats, size_t intervals) {
       const float far = other[i + floats] - other[i];
       const float b = is_end ? 2 * a - far : far;
       const float excess = LEPIDA_MAX(LEPIDA_MIN(a, b) - change, change - LEPIDA_MAX(a, b));
-      largest = LEPIDA_MAX(excess, largest);
+      largest = LEPIDA_MAX(bits_of(excess), largest);
     }
   }
-  return largest;
+  return from_bits(largest);
 }
 
 // ---- Ranges
@@ -240,8 +251,8 @@ static void read_sweep(LepidaGridInput *input, const LepidaPosedPatches *posed, 
                        size_t steps) {
   const LepidaPoseChange change = difference(posed, first, first + 1, steps);
   const float steps_per_unit = (float)steps / sweep_length(input);
-  input->slope.position = larger(input->slope.position, change.position * steps_per_unit);
-  input->slope.color = larger(input->slope.color, change.color * steps_per_unit);
+  input->slope.position = fmaxf(input->slope.position, change.position * steps_per_unit);
+  input->slope.color = fmaxf(input->slope.color, change.color * steps_per_unit);
   const size_t floats = posed->patch_count * PATCH_FLOATS;
   input->jump.position =
       fmaxf(input->jump.position, max_jump(floats_at(posed->shapes, posed, first), floats, steps));
@@ -299,7 +310,16 @@ bool lepida_pose_grid_measure(LepidaPoseGrid *grid, const LepidaGridProblem *pro
   for (int n = 0; n < grid->input_count; n++) {
     grid->inputs[n] = find_range(problem, n);
   }
-  return find_periods(grid, problem, error) && find_slopes(grid, problem, error);
+  if (!find_periods(grid, problem, error) || !find_slopes(grid, problem, error)) {
+    return false;
+  }
+  // A periodic axis holds any angle, so it can take in more of the particles that were not sampled.
+  for (LepidaGridInput *input = grid->inputs; input < grid->inputs + grid->input_count; input++) {
+    const float margin = grid->inputs[input->axis].is_periodic ? PERIODIC_MARGIN : 0;
+    input->low -= margin;
+    input->high += margin;
+  }
+  return true;
 }
 
 // ---- Cells
@@ -335,7 +355,8 @@ static bool divide_axis(LepidaPoseGrid *grid, int axis, float pixels, float fine
   if (!(max_sum(grid, axis) * input->steps_per_unit < MAX_STEP)) {
     return false;
   }
-  const float first = nearbyintf(input->low * input->steps_per_unit);
+  const float start = input->is_periodic ? input->low + PERIODIC_MARGIN : input->low;
+  const float first = nearbyintf(start * input->steps_per_unit);
   const float last = nearbyintf(input->high * input->steps_per_unit);
   input->first_step = (int32_t)first;
   input->step_count = (uint32_t)(input->is_periodic ? steps_per_turn : last - first + 1);
@@ -375,7 +396,7 @@ bool lepida_pose_grid_check(LepidaPoseGrid *grid, const LepidaGridProblem *probl
                             LepidaError *error) {
   const size_t width = (size_t)grid->input_count;
   const size_t count =
-      LEPIDA_MIN(LEPIDA_MAX(problem->particle_count / 512, 32), problem->sample_count);
+      LEPIDA_MIN(LEPIDA_MAX(problem->particle_count / 1024, 32), problem->sample_count);
   float *points = problem->reserve_points(problem->context, 2 * count, error);
   for (size_t i = 0; points && i < count; i++) {
     const float *sample = &problem->samples[i * problem->sample_count / count * width];

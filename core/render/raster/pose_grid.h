@@ -86,6 +86,10 @@ typedef struct LepidaGridKernels {
   // particle `i` is inputs[n * stride + i].
   void (*find_cells)(const LepidaPoseGrid *grid, const float *inputs, size_t stride, size_t count,
                      uint32_t *cells);
+  // Lists the particles that have no cell, or that some view draws in a band from `first_band` on.
+  // Returns their number.
+  size_t (*list_pending)(const uint32_t *cells, const uint8_t *const *bands, int view_count,
+                         uint8_t first_band, size_t count, uint16_t *pending);
 } LepidaGridKernels;
 
 LEPIDA_DECLARE_KERNELS(LepidaGridKernels, lepida_grid_kernels)

@@ -43,7 +43,10 @@ static void mark_outside(LepidaGridInput input, const float *values, size_t coun
 
 static void find_cells(const LepidaPoseGrid *grid, const float *inputs, size_t stride, size_t count,
                        uint32_t *cells) {
-  memset(cells, 0, count * sizeof *cells);
+  memset(cells, grid->cell_count > 0 ? 0 : 0xff, count * sizeof *cells);
+  if (grid->cell_count == 0) {
+    return;
+  }
   for (int n = 0; n < grid->input_count; n++) {
     if (grid->inputs[n].step_count > 1) {
       add_axis(grid, n, inputs, stride, count, cells);
@@ -54,4 +57,29 @@ static void find_cells(const LepidaPoseGrid *grid, const float *inputs, size_t s
   }
 }
 
-const LepidaGridKernels LEPIDA_KERNELS(lepida_grid_kernels) = {find_cells};
+static size_t list_pending(const uint32_t *cells, const uint8_t *const *bands, int view_count,
+                           uint8_t first_band, size_t count, uint16_t *pending) {
+  uint8_t is_pending[LEPIDA_BLOCK] = {0};
+  for (size_t i = 0; i < count; i++) {
+    is_pending[i] = cells[i] == LEPIDA_NO_CELL;
+  }
+  for (int view = 0; view < view_count; view++) {
+    const uint8_t *in_view = bands[view];
+    for (size_t i = 0; i < count; i++) {
+      is_pending[i] |= (in_view[i] >= first_band) & (in_view[i] != LEPIDA_CULLED);
+    }
+  }
+  // Usually few are, so eight are skipped at a time.
+  size_t listed = 0;
+  for (size_t first = 0; first < count; first += 8) {
+    uint64_t eight;
+    memcpy(&eight, &is_pending[first], sizeof eight);
+    for (size_t i = first; eight != 0 && i < first + 8; i++) {
+      pending[listed] = (uint16_t)i;
+      listed += is_pending[i];
+    }
+  }
+  return listed;
+}
+
+const LepidaGridKernels LEPIDA_KERNELS(lepida_grid_kernels) = {find_cells, list_pending};

@@ -5,8 +5,6 @@
 #include "render/plan/input_reader.h"
 #include "render/raster/pose_grid.h"
 
-#include <stdatomic.h>
-
 // One component of a field that may differ between particles. A point has a value for each.
 typedef struct LepidaPoseInput {
   const LepidaInstanceField *field;
@@ -21,15 +19,15 @@ typedef struct LepidaPoseInputs {
   bool has_velocity;
 } LepidaPoseInputs;
 
-void lepida_pose_inputs_init(LepidaPoseInputs *inputs, const LepidaRenderable *renderable);
+void lepida_pose_inputs_init(LepidaPoseInputs *inputs, const LepidaRenderable *renderable,
+                             LepidaSimd simd);
 
 // Writes the points of up to LEPIDA_GRID_SAMPLES live particles, and returns their number.
-size_t lepida_pose_inputs_sample(const LepidaPoseInputs *inputs, LepidaSimd simd, float *points);
+size_t lepida_pose_inputs_sample(const LepidaPoseInputs *inputs, float *points);
 
 // The memory that `lepida_pose_rows_assign` works in, and its result. Starts zeroed.
 typedef struct LepidaPoseRows {
-  _Atomic uint32_t *cell_levels; // for each cell, a bit for each LOD that needs it
-  uint32_t *own_levels;          // the same for each particle that has its own entry
+  uint32_t *levels; // for each entry, a bit for each LOD that needs it
   float *own_points;
   size_t own_count, own_capacity;
   float *columns; // scratch, for each worker
