@@ -1,5 +1,6 @@
 #include "render/patch_capture.h"
 
+#include "effects/glsl_names.h"
 #include "render/passes/pass.h"
 
 // A long list of points is captured in parts, which bounds the driver's memory. GL guarantees a
@@ -28,16 +29,28 @@ static LepidaKey key_of_bytes(LepidaKey key, const void *bytes, size_t size) {
   return lepida_key(key, size);
 }
 
+// Returns whether the effect has a texture, or reads one of the renderer's own uniforms.
+static bool reads_more_than_numbers(const LepidaDefinition *definition) {
+  static const char *const names[] = {"frame", "node_transform", "view_projection"};
+  const char *glsl = definition->cpu ? NULL : definition->hooks[LEPIDA_HOOK_VERTEX].glsl;
+  bool reads = false;
+  for (int i = 0; i < definition->schema.count; i++) {
+    reads |= definition->uniforms[i].kind == LEPIDA_KIND_RESOURCE;
+  }
+  for (size_t i = 0; glsl && i < LEPIDA_COUNT(names); i++) {
+    reads |= lepida_glsl_mentions(glsl, names[i]);
+  }
+  return reads;
+}
+
 static LepidaKey key_of_effects(const LepidaPatchCapturer *capturer) {
   const LepidaRenderable *renderable = &capturer->item->renderable;
   LepidaKey key = key_of_bytes(capturer->programs[0]->entry.key, &renderable->mesh->wing_axes,
                                sizeof(LepidaWingAxes));
   for (int slot = 0; slot < renderable->stack.count; slot++) {
     const LepidaDefinition *definition = renderable->stack.definitions[slot];
-    for (int i = 0; i < definition->schema.count; i++) {
-      if (definition->uniforms[i].kind == LEPIDA_KIND_RESOURCE) {
-        return 0;
-      }
+    if (reads_more_than_numbers(definition)) {
+      return 0;
     }
     LepidaEffectInputs inputs = {0};
     lepida_renderable_inputs(renderable, slot, &inputs);

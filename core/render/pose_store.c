@@ -211,29 +211,33 @@ static size_t count_needed(const Filler *filler, int level) {
   return count;
 }
 
-// Writes the start of each entry, and the points of those that the level needs.
+// Writes the start of each entry, and the points of those that the level needs. They are in the
+// order of cells and then of rows, whatever the threads did, so an unchanged swarm gives the same.
 static void lay_out(const Filler *filler, int level, float *points) {
   const LepidaPoseRows *rows = &filler->store->rows;
   const size_t width = (size_t)filler->capturer.inputs.count;
-  const size_t cells = filler->grid.cell_count;
-  const size_t end = entry_count(filler);
+  const size_t blocks = lepida_block_count(filler->capturer.item->renderable.swarm->columns.rows);
+  const uint32_t cells = filler->grid.cell_count;
   const uint32_t patch_count = (uint32_t)filler->lods[level]->patch_count;
   uint32_t *starts = filler->poses->levels[level].starts;
   uint32_t start = 0;
-  memset(starts, 0, end * sizeof *starts);
-  for (size_t entry = 0; width > 0 && entry < end; entry++) {
-    if (!(rows->levels[entry] >> level & 1)) {
-      continue;
+  memset(starts, 0, entry_count(filler) * sizeof *starts);
+  for (size_t i = 0; width > 0 && i <= blocks; i++) {
+    const LepidaEntryRun run = i == 0 ? (LepidaEntryRun){0, cells} : rows->own_runs[i - 1];
+    for (uint32_t entry = run.first; entry < run.first + run.count; entry++) {
+      if (!(rows->levels[entry] >> level & 1)) {
+        continue;
+      }
+      if (entry < cells) {
+        lepida_pose_grid_point(&filler->grid, entry, points);
+      }
+      for (size_t n = 0; entry >= cells && n < width; n++) {
+        points[n] = rows->own_points[(entry - cells) * width + n];
+      }
+      starts[entry] = start;
+      start += patch_count;
+      points += width;
     }
-    if (entry < cells) {
-      lepida_pose_grid_point(&filler->grid, (uint32_t)entry, points);
-    }
-    for (size_t n = 0; entry >= cells && n < width; n++) {
-      points[n] = rows->own_points[(entry - cells) * width + n];
-    }
-    starts[entry] = start;
-    start += patch_count;
-    points += width;
   }
 }
 

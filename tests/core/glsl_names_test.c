@@ -75,6 +75,39 @@ TEST(a_name_is_a_letter_and_then_letters_digits_and_underscores) {
   }
 }
 
+TEST(a_field_that_is_only_read_is_not_written) {
+  const char *const readers[] = {
+      "void deform(inout Vertex v) { v.position.y += v.uv.x * v.uv[1]; }",
+      "void deform(inout Vertex v) { vec2 uv = v.uv; uv += 1.0; v.position.xy = uv; }",
+      "void deform(inout Vertex v) { if (v.uv.x == 0.0 || v.uv.y <= 1.0) v.position.x = 0.0; }",
+      "void deform(inout Vertex v) { for (int i = 0; i < 2; i++) { v.position.x += v.uv.x; } }",
+      "float f(Vertex v) { return v.uv.x; } void deform(inout Vertex v) { /* v.uv = 0 */ }",
+  };
+  for (size_t i = 0; i < sizeof readers / sizeof *readers; i++) {
+    assert_false(lepida_glsl_may_write(readers[i], "uv"));
+  }
+}
+
+TEST(every_way_to_write_a_field_counts) {
+  const char *const writers[] = {
+      "v.uv = vec2(0.0);",
+      "v . uv . x *= 2.0;",
+      "v.uv[int(a[0])] -= 1.0;",
+      "(v.uv).x /* shift */ += 1.0;",
+      "v.uv.x++;",
+      "--v.uv.x;",
+      "v = Vertex(v.position, v.normal, vec2(0.0), v.color);",
+      "void shift(inout vec2 a) { a += 1.0; } void deform(inout Vertex v) { shift(v.uv); }",
+      "void reset(out float a) { a = 0.0; } void deform(inout Vertex v) { reset(v.uv.x); }",
+      "modf(time, v.uv.x);",
+      "#define COORDINATES v.uv\n COORDINATES = vec2(0.0);",
+      "#define RESET(a) a = 0.0\n RESET(v.uv.x);",
+  };
+  for (size_t i = 0; i < sizeof writers / sizeof *writers; i++) {
+    assert_true(lepida_glsl_may_write(writers[i], "uv"));
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(inputs_and_functions_are_prefixed_but_not_locals),
@@ -85,6 +118,8 @@ int main(void) {
       cmocka_unit_test(continued_lines_are_joined_and_later_lines_keep_their_numbers),
       cmocka_unit_test(comments_and_numbers_are_left_alone),
       cmocka_unit_test(a_mention_is_a_use_of_the_whole_name),
+      cmocka_unit_test(a_field_that_is_only_read_is_not_written),
+      cmocka_unit_test(every_way_to_write_a_field_counts),
       cmocka_unit_test(only_globals_count_as_declared),
       cmocka_unit_test(a_name_is_a_letter_and_then_letters_digits_and_underscores),
   };

@@ -17,7 +17,7 @@ static const float TAU = (float)LEPIDA_TAU;
 static const float PERIODIC_MARGIN = 1;
 static const float MAX_STEP = 0x1p21F; // from zero: see ROUNDER in pose_grid_kernels.c
 
-enum { BASES = 8, MIN_SWEEP_STEPS = 31, MAX_SWEEP_STEPS = 255, PATCH_FLOATS = 12 };
+enum { BASES = 8, MAX_SWEEP_STEPS = 1021, PATCH_FLOATS = 12 };
 
 // ---- Differences between poses
 
@@ -236,11 +236,16 @@ static bool is_swept(const LepidaPoseGrid *grid, int n) {
   return is_continuous(&grid->inputs[n]) && grid->inputs[n].axis == n;
 }
 
+// Each axis is swept from several base points.
+typedef struct Sweeps {
+  int axis_count, per_axis;
+  size_t least_steps;
+} Sweeps;
+
 // The sweeps of an axis differ in their steps, so that no frequency or narrow feature hides between
 // the points of them all.
-static size_t sweep_steps(const LepidaGridProblem *problem, int sweep) {
-  return LEPIDA_CLAMP(problem->particle_count / 4096, MIN_SWEEP_STEPS, MAX_SWEEP_STEPS) +
-         3 * (size_t)sweep;
+static size_t sweep_steps(Sweeps sweeps, int sweep) {
+  return sweeps.least_steps + 3 * (size_t)sweep;
 }
 
 static float sweep_length(const LepidaGridInput *input) {
@@ -262,25 +267,16 @@ static void read_sweep(LepidaGridInput *input, const LepidaPosedPatches *posed, 
   }
 }
 
-static bool find_slopes(LepidaPoseGrid *grid, const LepidaGridProblem *problem,
-                        LepidaError *error) {
-  int swept = 0;
-  int varying = 0;
-  for (int n = 0; n < grid->input_count; n++) {
-    swept += is_swept(grid, n);
-    varying += is_swept(grid, n) || grid->inputs[n].is_whole;
-  }
-  if (swept == 0) {
-    return true;
-  }
-  const int sweeps = LEPIDA_MIN(2 * varying, BASES);
+static bool run_sweeps(LepidaPoseGrid *grid, const LepidaGridProblem *problem, Sweeps sweeps,
+                       LepidaProbeKind kind, LepidaError *error) {
   const size_t width = (size_t)grid->input_count;
-  const size_t most = (size_t)(swept * sweeps) * (sweep_steps(problem, sweeps) + 1);
+  const size_t most =
+      (size_t)(sweeps.axis_count * sweeps.per_axis) * sweep_steps(sweeps, sweeps.per_axis);
   float *points = problem->reserve_points(problem->context, most, error);
   size_t count = 0;
   for (int n = 0; points && n < grid->input_count; n++) {
-    for (int sweep = 0; is_swept(grid, n) && sweep < sweeps; sweep++) {
-      const size_t steps = sweep_steps(problem, sweep);
+    for (int sweep = 0; is_swept(grid, n) && sweep < sweeps.per_axis; sweep++) {
+      const size_t steps = sweep_steps(sweeps, sweep);
       float base[LEPIDA_MAX_GRID_INPUTS];
       base_point(grid, problem, sweep, base);
       for (size_t k = 0; k <= steps; k++) {
@@ -290,17 +286,44 @@ static bool find_slopes(LepidaPoseGrid *grid, const LepidaGridProblem *problem,
     }
   }
   LepidaPosedPatches posed;
-  if (!points || !problem->evaluate(problem->context, LEPIDA_PROBE_SLOPES, count, &posed, error)) {
+  if (!points || !problem->evaluate(problem->context, kind, count, &posed, error)) {
     return false;
   }
   size_t first = 0;
   for (int n = 0; n < grid->input_count; n++) {
-    for (int sweep = 0; is_swept(grid, n) && sweep < sweeps; sweep++) {
-      read_sweep(&grid->inputs[n], &posed, first, sweep_steps(problem, sweep));
-      first += sweep_steps(problem, sweep) + 1;
+    grid->inputs[n].jump = (LepidaPoseChange){0};
+    for (int sweep = 0; is_swept(grid, n) && sweep < sweeps.per_axis; sweep++) {
+      read_sweep(&grid->inputs[n], &posed, first, sweep_steps(sweeps, sweep));
+      first += sweep_steps(sweeps, sweep) + 1;
     }
   }
   return true;
+}
+
+// What looks like a jump may be a fast wave or a steep ramp, which a finer sweep resolves. That may
+// cost an eighth as much as giving each particle its own pose.
+static bool find_slopes(LepidaPoseGrid *grid, const LepidaGridProblem *problem,
+                        LepidaError *error) {
+  Sweeps sweeps = {.least_steps = LEPIDA_CLAMP(problem->particle_count / 4096, 31, 255)};
+  for (int n = 0; n < grid->input_count; n++) {
+    sweeps.axis_count += is_swept(grid, n);
+    sweeps.per_axis +=
+        2 * (sweeps.per_axis < BASES && (is_swept(grid, n) || grid->inputs[n].is_whole));
+  }
+  if (sweeps.axis_count == 0 || !run_sweeps(grid, problem, sweeps, LEPIDA_PROBE_SLOPES, error)) {
+    return sweeps.axis_count == 0;
+  }
+  bool has_jump = false;
+  for (int n = 0; n < grid->input_count; n++) {
+    has_jump |= in_steps(grid->inputs[n].jump, problem->max_pixels) > JUMP;
+  }
+  const size_t affordable =
+      problem->particle_count / 8 / (size_t)(sweeps.axis_count * sweeps.per_axis);
+  if (!has_jump || affordable < 2 * sweeps.least_steps) {
+    return true;
+  }
+  sweeps.least_steps = LEPIDA_MIN(affordable, MAX_SWEEP_STEPS);
+  return run_sweeps(grid, problem, sweeps, LEPIDA_PROBE_FINE_SLOPES, error);
 }
 
 bool lepida_pose_grid_measure(LepidaPoseGrid *grid, const LepidaGridProblem *problem,

@@ -22,6 +22,7 @@ typedef struct LepidaPosedPatches {
 typedef enum LepidaProbeKind {
   LEPIDA_PROBE_PERIODS,
   LEPIDA_PROBE_SLOPES,
+  LEPIDA_PROBE_FINE_SLOPES, // only if a pose seemed to jump
   LEPIDA_PROBE_ERRORS,
   LEPIDA_PROBE_KIND_COUNT,
 } LepidaProbeKind;

@@ -91,11 +91,13 @@ static bool has_native_rows(const Job *job, LepidaBlock block, const uint8_t *co
 }
 
 // If the entries do not fit, they are only counted.
-static void add_own_entries(Job *job, const Owners *owners, const float *columns,
+static void add_own_entries(Job *job, LepidaBlock block, const Owners *owners, const float *columns,
                             uint32_t *entries) {
   LepidaPoseRows *rows = job->rows;
   const size_t width = (size_t)job->inputs->count;
   const size_t first = atomic_fetch_add(&job->own_count, owners->count);
+  rows->own_runs[block.index] =
+      (LepidaEntryRun){job->grid->cell_count + (uint32_t)first, (uint32_t)owners->count};
   for (size_t k = 0; first + owners->count <= rows->own_capacity && k < owners->count; k++) {
     const size_t i = owners->rows[k];
     entries[i] = job->grid->cell_count + (uint32_t)(first + k);
@@ -115,6 +117,7 @@ static void assign_block(void *context, LepidaBlock block) {
   }
   if (!has_native_rows(job, block, bands)) {
     memset(entries, 0, block.count * sizeof *entries);
+    job->rows->own_runs[block.index] = (LepidaEntryRun){0};
     return;
   }
   LepidaPoses poses;
@@ -146,7 +149,7 @@ static void assign_block(void *context, LepidaBlock block) {
       __atomic_fetch_or(&levels[cell], needs, __ATOMIC_RELAXED);
     }
   }
-  add_own_entries(job, &owners, columns, entries);
+  add_own_entries(job, block, &owners, columns, entries);
 }
 
 // Returns the LODs that every cell is filled for.
@@ -179,6 +182,7 @@ bool lepida_pose_rows_assign(LepidaPoseRows *rows, const LepidaFrame *frame,
   LepidaWorkers *workers = frame->setup.workers;
   const size_t width = (size_t)inputs->count;
   const size_t threads = (size_t)lepida_workers_threads(workers);
+  const size_t row_count = item->renderable.swarm->columns.rows;
   Job job = {rows, frame, item, inputs, grid, item->casts_shadows ? frame->view_count : 1};
   job.entries = entries;
   const uint32_t filled_levels = plan_bands(&job, first_own_band);
@@ -187,6 +191,7 @@ bool lepida_pose_rows_assign(LepidaPoseRows *rows, const LepidaFrame *frame,
   for (size_t capacity = LEPIDA_MAX(rows->own_capacity, LEPIDA_BLOCK);;
        capacity = rows->own_count + rows->own_count / 4) {
     if (!LEPIDA_RESERVE(rows->columns, threads * width * LEPIDA_BLOCK, error) ||
+        !LEPIDA_RESERVE(rows->own_runs, lepida_block_count(row_count), error) ||
         !LEPIDA_RESERVE(rows->levels, grid->cell_count + capacity, error) ||
         !LEPIDA_RESERVE(rows->own_points, capacity * width, error)) {
       return false;
@@ -196,7 +201,7 @@ bool lepida_pose_rows_assign(LepidaPoseRows *rows, const LepidaFrame *frame,
     }
     rows->own_capacity = capacity;
     atomic_store(&job.own_count, 0);
-    lepida_workers_run(workers, item->renderable.swarm->columns.rows, assign_block, &job);
+    lepida_workers_run(workers, row_count, assign_block, &job);
     rows->own_count = atomic_load(&job.own_count);
     if (rows->own_count <= capacity) {
       return true;
@@ -206,6 +211,7 @@ bool lepida_pose_rows_assign(LepidaPoseRows *rows, const LepidaFrame *frame,
 
 void lepida_pose_rows_free(LepidaPoseRows *rows) {
   lepida_free(rows->levels);
+  lepida_free(rows->own_runs);
   lepida_free(rows->own_points);
   lepida_free(rows->columns);
 }

@@ -25,9 +25,14 @@ void lepida_pose_inputs_init(LepidaPoseInputs *inputs, const LepidaRenderable *r
 // Writes the points of up to LEPIDA_GRID_SAMPLES live particles, and returns their number.
 size_t lepida_pose_inputs_sample(const LepidaPoseInputs *inputs, float *points);
 
+typedef struct LepidaEntryRun {
+  uint32_t first, count;
+} LepidaEntryRun;
+
 // The memory that `lepida_pose_rows_assign` works in, and its result. Starts zeroed.
 typedef struct LepidaPoseRows {
-  uint32_t *levels; // for each entry, a bit for each LOD that needs it
+  uint32_t *levels;         // for each entry, a bit for each LOD that needs it
+  LepidaEntryRun *own_runs; // for each block, the entries that its particles own
   float *own_points;
   size_t own_count, own_capacity;
   float *columns; // scratch, for each worker

@@ -45,7 +45,7 @@ static void prepare(Writer *writer, const LepidaFrame *frame, const LepidaDrawIt
   writer->item = item;
   writer->simd = lepida_workers_simd(frame->setup.workers);
   writer->renderable = renderable;
-  lepida_input_reader_init(&writer->inputs, renderable, item->has_extra_texel);
+  lepida_input_reader_init(&writer->inputs, renderable, item->has_extra_texel, writer->simd);
   memcpy(writer->inputs.defaults, IDENTITY,
          (size_t)writer->inputs.layout.fixed_texels * sizeof(vec4s));
   if (renderable->swarm) {
