@@ -1,8 +1,10 @@
--- The native rasteriser's C lights a patch as the GLSL does. The cards here have no cutout and plain
--- textures, so that the two pictures can be compared pixel by pixel.
+-- The native rasteriser's C lights a patch as the GLSL does. The cards here have plain textures and
+-- no cutout, so that the two pictures can be compared pixel by pixel.
 local lepida = require "lepida"
 local panoramas = require "panoramas"
 local pictures = require "pictures"
+local presets = require "lepida.presets"
+local support = require "support"
 
 local SIZE = 128
 
@@ -48,7 +50,8 @@ local CASES = {
     material = {
       shading = "phong", shininess = 6, color = "#a06040",
       ambient_color = "#203040", specular_color = "#505050",
-      two_sided = true, back_normal = "keep", normals = "rest", effects = { lepida.effect.flap { speed = 0 } },
+      two_sided = true, back_normal = "keep", normals = "rest",
+      effects = { lepida.effect.flap { speed = 0 } },
     },
     scene = { color_space = "gamma", sky = panorama() },
     sun = { intensity = 0.4 },
@@ -121,8 +124,8 @@ describe("the native rasteriser's shading", function()
     lepida.configure { simd = defaults.simd, threads = defaults.threads }
   end)
 
-  for index, case in ipairs(CASES) do
-    it("matches the compute shader's, and is the same at every SIMD level: " .. case.name, function()
+  for _, case in ipairs(CASES) do
+    it("matches the compute shader's at every SIMD level: " .. case.name, function()
       local scene = scene_of(case)
       local native, computed = draw(scene, "cpu"), draw(scene, "compute")
       local differing = pictures.differing(native, computed, 3)
@@ -133,4 +136,22 @@ describe("the native rasteriser's shading", function()
       end
     end)
   end
+
+  it("gives the preset's wings the area and the colour of their triangles", function()
+    local scene = lepida.scene { seed = 2, background = "#00000000" }
+    scene.camera = lepida.camera { position = { 0, 6, 8 }, target = { 0, 0, 0 } }
+    scene:add(lepida.light.sun { direction = { -0.4, -1, 0.3 } })
+    local swarm = scene:add(presets.butterflies {
+      mesh = lepida.mesh.plane {},
+      count = 1500, size = 0.3, texture_size = 64, region = lepida.shape.box { size = { 9, 2, 9 } },
+    })
+    scene:seek(0.3)
+    local native = draw(scene, "cpu")
+    swarm.detail = "full"
+    local full = pictures.draw(scene, SIZE)
+    for channel = 1, 4 do
+      local function value(...) return (select(channel, ...)) end
+      support.near(1, pictures.sum(native, value) / pictures.sum(full, value), 0.05, "sum " .. channel)
+    end
+  end)
 end)

@@ -99,7 +99,8 @@ describe("the native rasteriser", function()
     }
     local left = with_alpha(64, function(x) return x < 24 and 1 or 0 end)
     local right = with_alpha(64, function(x) return x >= 48 and 1 or 0 end)
-    for _, case in ipairs { { "repeat", left, 0.75 }, { "mirror", right, 0.5 }, { "clamp", right, 0.75 } } do
+    local cases = { { "repeat", left, 0.75 }, { "mirror", right, 0.5 }, { "clamp", right, 0.75 } }
+    for _, case in ipairs(cases) do
       local material = { texture = case[2], texture_wrap = case[1], cutoff = 0.5, two_sided = true }
       near(case[3] / 1.5, fraction(cards(material, { mesh = plane })), case[1])
     end
@@ -119,7 +120,9 @@ describe("the native rasteriser", function()
   end)
 
   it("gives a back its own colour and the front's outline, for each choice", function()
-    local function plain(r, g, b) return pictures.texture(1, 1, function() return r, g, b, 255 end) end
+    local function plain(r, g, b)
+      return pictures.texture(1, 1, function() return r, g, b, 255 end)
+    end
     local scene = cards {
       texture = lepida.choice { pictures.disc(64), CONE },
       back_texture = lepida.choice { plain(0, 255, 0), plain(0, 0, 255) },
@@ -133,7 +136,9 @@ describe("the native rasteriser", function()
   end)
 
   it("averages a fine pattern in linear light, with either filter", function()
-    local checks = pictures.texture(512, 512, function(x, y) return (x + y) % 2 * 255, 0, 0, 255 end)
+    local checks = pictures.texture(512, 512, function(x, y)
+      return (x + y) % 2 * 255, 0, 0, 255
+    end)
     for _, filter in ipairs { "linear", "nearest" } do
       local scene = cards { texture = checks, texture_filter = filter }
       near(0.5, fraction(scene, function(r) return pictures.decode(r / 255) end), filter)

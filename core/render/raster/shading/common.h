@@ -15,6 +15,13 @@ typedef struct Uniforms {
   float shadow_size; // of the largest map, in which all their coordinates are measured
 } Uniforms;
 
+enum { BATCH_VECTORS = LEPIDA_PATCH_BATCH / LEPIDA_LANES };
+
+LEPIDA_INLINE Vec3 load_vec3(const float values[3][LEPIDA_PATCH_BATCH], size_t first) {
+  return (Vec3){load_floats(&values[0][first]), load_floats(&values[1][first]),
+                load_floats(&values[2][first])};
+}
+
 LEPIDA_INLINE Floats linear_to_srgb(Floats light) {
   const Floats curved = 1.055F * pow_floats(light, 1 / 2.4F) - 0.055F;
   return select_floats(light <= 0.0031308F, light * 12.92F, curved);

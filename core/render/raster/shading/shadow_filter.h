@@ -62,6 +62,17 @@ LEPIDA_INLINE Tap tap_at(const LepidaShadowDepths *map, Floats x, Floats y) {
   return tap;
 }
 
+LEPIDA_INLINE void prefetch_tap(const LepidaShadowDepths *map, Floats x, Floats y) {
+  const float last = (float)map->size - 2;
+  const Ints indices =
+      to_ints(clamp_floats(y - 0.5F, 0, last)) * map->stride + to_ints(clamp_floats(x, 0, last));
+#pragma GCC unroll 8
+  for (int i = 0; i < LEPIDA_LANES; i++) {
+    __builtin_prefetch(&map->depths[(uint32_t)indices[i]]);
+    __builtin_prefetch(&map->depths[(uint32_t)(indices[i] + map->stride)]);
+  }
+}
+
 // Returns the fraction of a tap that does not hide a depth.
 LEPIDA_INLINE Floats hard_shadow(const Tap *tap, Floats depth) {
   depth = at_most(depth, 1);

@@ -16,10 +16,9 @@ LEPIDA_INLINE Floats cascade_fade(float far, Floats depth) {
   return clamp_floats(5 / far * depth - 4, 0, 1);
 }
 
-LEPIDA_INLINE Visibility map_visibility(const Uniforms *u, int i, Vec3 position, Vec3 normal,
+LEPIDA_INLINE Visibility map_visibility(const Uniforms *u, int i, Vec3 coordinate, Vec3 normal,
                                         Floats layer_distance) {
   const ShadowUniforms *shadow = &u->frame->shadows[i];
-  const Vec3 coordinate = shadow_coordinate(shadow, position, normal);
   const Floats layer_depth = -to_map(shadow, vec3_of(shadow->to_light.raw)).z * layer_distance;
   const Tap tap =
       tap_at(&u->shadow_maps[i], coordinate.x * u->shadow_size, coordinate.y * u->shadow_size);
@@ -37,28 +36,67 @@ typedef struct Sunlight {
   Floats direct[LEPIDA_MAX_SUNS], layered[LEPIDA_MAX_SUNS];
 } Sunlight;
 
-LEPIDA_INLINE void sunlight_at(const Uniforms *u, Vec3 position, Vec3 normal, Floats size,
-                               Sunlight *light) {
-  const LepidaFrameUniforms *frame = u->frame;
-#pragma GCC unroll 4
-  for (int i = 0; i < LEPIDA_MAX_SUNS; i++) {
-    light->direct[i] = floats_of(1);
-    light->layered[i] = floats_of(0);
+LEPIDA_INLINE Floats cascade_weight(const Uniforms *u, const ShadowUniforms *shadow,
+                                    Vec3 position) {
+  if (!u->features->CASCADES) {
+    return floats_of(1);
+  }
+  const Floats depth =
+      dot(subtract(vec3_of(u->frame->eye.raw), position), vec3_of(u->frame->backward.raw));
+  return at_least(cascade_fade(shadow->near, depth) - cascade_fade(shadow->far, depth), 0);
+}
+
+LEPIDA_INLINE void prefetch_map(const Uniforms *u, int i, Vec3 coordinate) {
+  const Floats x = coordinate.x * u->shadow_size;
+  const Floats y = coordinate.y * u->shadow_size;
+  prefetch_tap(&u->shadow_maps[i], x, y);
+  if (u->features->SOFT_SHADOWS) {
+    prefetch_cell(&u->shadow_maps[i].pyramid, x, y);
+  }
+}
+
+// The body of the loop in `sunlight_at`, for a whole batch. Neighbours on screen are far apart in
+// the map, so all their texels are requested before any is read. The bias is to the side that faces
+// the sun, so it does not matter which way a normal points.
+static void add_shadow_map(const Uniforms *u, int i, const LepidaPatchBatch *batch,
+                           Sunlight sunlight[BATCH_VECTORS]) {
+  const ShadowUniforms *shadow = &u->frame->shadows[i];
+  const size_t count = (batch->count + LEPIDA_LANES - 1) / LEPIDA_LANES;
+  Floats weights[BATCH_VECTORS];
+  Vec3 coordinates[BATCH_VECTORS];
+  for (size_t v = 0; v < count; v++) {
+    const Vec3 position = load_vec3(batch->position, v * LEPIDA_LANES);
+    weights[v] = cascade_weight(u, shadow, position);
+    coordinates[v] =
+        shadow_coordinate(shadow, position, load_vec3(batch->normal, v * LEPIDA_LANES));
+    if (lane_bits(weights[v] > 0)) {
+      prefetch_map(u, i, coordinates[v]);
+    }
+  }
+  const int sun = (int)shadow->sun;
+  for (size_t v = 0; v < count; v++) {
+    const Ints is_served = weights[v] > 0;
+    if (lane_bits(is_served)) {
+      const Visibility lit =
+          map_visibility(u, i, coordinates[v], load_vec3(batch->normal, v * LEPIDA_LANES),
+                         u->material->mesh_radius * load_floats(&batch->size[v * LEPIDA_LANES]));
+      sunlight[v].direct[sun] -= or_zero(is_served, weights[v] * (1 - lit.direct));
+      sunlight[v].layered[sun] +=
+          or_zero(is_served, weights[v] * (lit.without_layers - lit.direct));
+    }
+  }
+}
+
+// Gives each vector of a batch its sunlight.
+static void sunlight_at(const Uniforms *u, const LepidaPatchBatch *batch,
+                        Sunlight sunlight[BATCH_VECTORS]) {
+  for (int sun = 0; sun < u->features->SUNS; sun++) {
+    for (int v = 0; v < BATCH_VECTORS; v++) {
+      sunlight[v].direct[sun] = floats_of(1);
+      sunlight[v].layered[sun] = floats_of(0);
+    }
   }
   for (int i = 0; i < u->features->SHADOW_MAPS; i++) {
-    const ShadowUniforms *shadow = &frame->shadows[i];
-    Floats weight = floats_of(1);
-    if (u->features->CASCADES) {
-      const Floats depth =
-          dot(subtract(vec3_of(frame->eye.raw), position), vec3_of(frame->backward.raw));
-      weight = at_least(cascade_fade(shadow->near, depth) - cascade_fade(shadow->far, depth), 0);
-    }
-    if (lane_bits(weight > 0)) {
-      const Visibility lit =
-          map_visibility(u, i, position, normal, u->material->mesh_radius * size);
-      const int sun = (int)shadow->sun;
-      light->direct[sun] -= or_zero(weight > 0, weight * (1 - lit.direct));
-      light->layered[sun] += or_zero(weight > 0, weight * (lit.without_layers - lit.direct));
-    }
+    add_shadow_map(u, i, batch, sunlight);
   }
 }

@@ -11,11 +11,6 @@ typedef struct SmallPatch {
   Ints texel; // of the patch maps, in the first layer of its item of the choices
 } SmallPatch;
 
-LEPIDA_INLINE Vec3 load_vec3(const float values[3][LEPIDA_PATCH_BATCH], size_t first) {
-  return (Vec3){load_floats(&values[0][first]), load_floats(&values[1][first]),
-                load_floats(&values[2][first])};
-}
-
 LEPIDA_INLINE Ints wrap_texel(const LepidaRasterTexture *texture, int axis, Floats coordinate,
                               Floats size) {
   if (texture->mirrors[axis]) {
@@ -145,15 +140,6 @@ static void shade_unlit(const Uniforms *u, const LepidaPatchBatch *batch, Lepida
   }
 }
 
-// Shadows have their own loop, so that the reads of several vectors overlap. They are biased to the
-// side that faces the sun, so it does not matter which way the normal points.
-static void find_sunlight(const Uniforms *u, const LepidaPatchBatch *batch, Sunlight *sunlight) {
-  for (size_t first = 0; first < batch->count; first += LEPIDA_LANES) {
-    sunlight_at(u, load_vec3(batch->position, first), load_vec3(batch->normal, first),
-                load_floats(&batch->size[first]), sunlight++);
-  }
-}
-
 LEPIDA_INLINE void shade_lit(const Uniforms *u, const LepidaPatchBatch *batch,
                              const Sunlight *sunlight, LepidaPatchLight *out) {
   for (size_t first = 0; first < batch->count; first += LEPIDA_LANES) {
@@ -187,8 +173,8 @@ static void light_patches(const LepidaShading *shading, const LepidaFrame *frame
     shade_unlit(&u, batch, out);
     return;
   }
-  Sunlight sunlight[LEPIDA_PATCH_BATCH / LEPIDA_LANES];
-  find_sunlight(&u, batch, sunlight);
+  Sunlight sunlight[BATCH_VECTORS];
+  sunlight_at(&u, batch, sunlight);
   if (features->PBR || features->PHONG || u.patch_maps) {
     shade_lit(&u, batch, sunlight, out);
   } else {

@@ -71,15 +71,28 @@ LEPIDA_INLINE Heading spiral_start(const MapPoint *receiver) {
   return (Heading){cos_turns(turns), cos_turns(turns - 0.25F)};
 }
 
+LEPIDA_INLINE Ints cell_index(Floats column, Floats row, int cells) {
+  return to_ints(clamp_floats(row, 0, (float)(cells - 1))) * cells +
+         to_ints(clamp_floats(column, 0, (float)(cells - 1)));
+}
+
+// Only the finest level is too large for a core's own cache. The point is in texels.
+LEPIDA_INLINE void prefetch_cell(const LepidaShadowPyramid *pyramid, Floats x, Floats y) {
+  const float *least = &pyramid->levels[lepida_pyramid_level(pyramid->cells)];
+  const Ints indices = cell_index(x * (1 / PYRAMID_CELL), y * (1 / PYRAMID_CELL), pyramid->cells);
+#pragma GCC unroll 8
+  for (int i = 0; i < LEPIDA_LANES; i++) {
+    __builtin_prefetch(&least[(uint32_t)indices[i]]);
+  }
+}
+
 // Returns the radius of the penumbra, and gets whether its caster cannot be the receiver itself.
 LEPIDA_INLINE Floats penumbra_in_cell(const MapPoint *receiver, Floats x, Floats y, int cells,
                                       float size, Ints *is_other) {
   const Floats column = floor_floats(x * (1 / size));
   const Floats row = floor_floats(y * (1 / size));
-  const Ints index = to_ints(clamp_floats(row, 0, (float)(cells - 1))) * cells +
-                     to_ints(clamp_floats(column, 0, (float)(cells - 1)));
-  const Floats least =
-      gather_floats(&receiver->map->pyramid.levels[lepida_pyramid_level(cells)], index);
+  const Floats least = gather_floats(&receiver->map->pyramid.levels[lepida_pyramid_level(cells)],
+                                     cell_index(column, row, cells));
   const Vec3 levelled = receiver->levelled;
   const Floats to_corner = floats_of(1.5F * size - PYRAMID_CELL);
   const Floats highest_x = (column + 0.5F) * size - negate_if(levelled.x < 0, to_corner);
