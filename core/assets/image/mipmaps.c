@@ -59,12 +59,30 @@ static void downsample(const LepidaTexture *image, bool weighted, LepidaTexture 
   }
 }
 
+// `rows` are a texel's own, and those above and below it.
+static bool has_visible_neighbor(const uint8_t *const rows[3], int x, int width) {
+  const size_t columns[] = {(size_t)LEPIDA_MAX(x - 1, 0), (size_t)x,
+                            (size_t)LEPIDA_MIN(x + 1, width - 1)};
+  int alphas = 0;
+  for (int i = 0; i < 9; i++) {
+    alphas |= rows[i / 3][4 * columns[i % 3] + 3];
+  }
+  return alphas != 0;
+}
+
 // Gives each transparent texel the colour of its visible neighbours, or else of the next level.
 static void bleed_colors(LepidaTexture *image, const LepidaTexture *half) {
   uint8_t *target = image->pixels;
+  const int width = image->width;
   for (int y = 0; y < image->height; y++) {
-    for (int x = 0; x < image->width; x++, target += 4) {
+    const uint8_t *const rows[] = {lepida_texture_texel(image, 0, y - 1), target,
+                                   lepida_texture_texel(image, 0, y + 1)};
+    for (int x = 0; x < width; x++, target += 4) {
       if (target[3] > 0) {
+        continue;
+      }
+      if (!has_visible_neighbor(rows, x, width)) {
+        memcpy(target, lepida_texture_texel(half, x / 2, y / 2), 3);
         continue;
       }
       int sums[3] = {0};
@@ -76,9 +94,8 @@ static void bleed_colors(LepidaTexture *image, const LepidaTexture *half) {
         }
         weights += texel[3];
       }
-      const uint8_t *coarse = lepida_texture_texel(half, x / 2, y / 2);
       for (int channel = 0; channel < 3; channel++) {
-        target[channel] = weights ? (uint8_t)(sums[channel] / weights) : coarse[channel];
+        target[channel] = (uint8_t)(sums[channel] / LEPIDA_MAX(weights, 1));
       }
     }
   }

@@ -45,10 +45,11 @@ void lepida_texture_finish_hdr(LepidaTexture *texture) {
 }
 
 void lepida_texture_flip(LepidaTexture *texture) {
+  const int row_size = 4 * texture->width;
   for (int y = 0; y < texture->height / 2; y++) {
     uint8_t *top = &texture->pixels[lepida_texture_offset(texture, 0, y)];
     uint8_t *bottom = &texture->pixels[lepida_texture_offset(texture, 0, texture->height - 1 - y)];
-    for (int i = 0; i < 4 * texture->width; i++) {
+    for (int i = 0; i < row_size; i++) {
       const uint8_t byte = top[i];
       top[i] = bottom[i];
       bottom[i] = byte;

@@ -137,7 +137,7 @@ describe("the native rasteriser's shading", function()
     end)
   end
 
-  it("gives the preset's wings the area and the colour of their triangles", function()
+  it("gives the preset's wings the colour of splats and the area of triangles", function()
     local scene = lepida.scene { seed = 2, background = "#00000000" }
     scene.camera = lepida.camera { position = { 0, 6, 8 }, target = { 0, 0, 0 } }
     scene:add(lepida.light.sun { direction = { -0.4, -1, 0.3 } })
@@ -146,12 +146,12 @@ describe("the native rasteriser's shading", function()
       count = 1500, size = 0.3, texture_size = 64, region = lepida.shape.box { size = { 9, 2, 9 } },
     })
     scene:seek(0.3)
-    local native = draw(scene, "cpu")
-    swarm.detail = "full"
-    local full = pictures.draw(scene, SIZE)
-    for channel = 1, 4 do
+    local native, computed = draw(scene, "cpu"), draw(scene, "compute")
+    for channel = 1, 3 do
       local function value(...) return (select(channel, ...)) end
-      support.near(1, pictures.sum(native, value) / pictures.sum(full, value), 0.05, "sum " .. channel)
+      support.near(1, pictures.sum(native, value) / pictures.sum(computed, value), 0.04)
     end
+    swarm.detail = "full"
+    support.near(1, pictures.area(native) / pictures.area((pictures.draw(scene, SIZE))), 0.02)
   end)
 end)
