@@ -99,6 +99,7 @@ static LepidaFrameSetup frame_setup(LepidaRenderer *renderer, LepidaWorkers *wor
       .max_instance_texels = renderer->gpu.max_buffer_texels,
       .max_splat_words = renderer->gpu.max_storage_bytes / sizeof(uint32_t),
       .is_software = renderer->gpu.is_software,
+      .is_llvmpipe = renderer->gpu.is_llvmpipe,
       .workers = workers,
       .cache = &renderer->cache,
   };

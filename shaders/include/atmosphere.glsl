@@ -26,7 +26,7 @@ vec3 ambient_light(vec3 normal) {
   // Hemisphere lighting: each half of the sky contributes about its mean colour.
   vec3 above = mix(frame.sky_zenith.rgb, frame.sky_horizon.rgb, 0.4);
   vec3 below = mix(frame.sky_ground.rgb, frame.sky_horizon.rgb, 0.2);
-  return SKY ? frame.ambient * mix(below, above, 0.5 + 0.5 * normal.y) : frame.ambient;
+  return frame_lights.ambient * (SKY ? mix(below, above, 0.5 + 0.5 * normal.y) : vec3(1.0));
 }
 
 // The light that a surface of a perceptual roughness reflects from around a unit direction.
@@ -34,7 +34,7 @@ vec3 reflected_light(vec3 direction, float roughness) {
   if (ENVIRONMENT != 0) {
     return to_lighting_space(environment_radiance(direction, roughness));
   }
-  vec3 sharp = SKY ? frame.ambient * gradient_color(direction) : frame.ambient;
+  vec3 sharp = frame_lights.ambient * (SKY ? gradient_color(direction) : vec3(1.0));
   return mix(sharp, ambient_light(direction), smoothstep(0.0, 0.8, roughness));
 }
 
@@ -49,7 +49,7 @@ vec3 phong_sky_light(vec3 direction, float exponent) {
 
 // Returns the colour of the fog in front of a point, with its opacity in alpha.
 vec4 fog_at(vec3 position) {
-  vec3 ray = position - frame.eye;
+  vec3 ray = position - frame_lights.eye;
   float range = max(length(ray), 1e-20);
   vec3 sky = ENVIRONMENT != 0 && FOG ? to_lighting_space(environment_haze(ray / range))
                                      : gradient_color(ray / range);

@@ -6,6 +6,8 @@ layout(std140) uniform Frame {
   FrameUniforms frame;
 };
 
+#include "include/relay"
+
 // The type of a sampler for what an earlier pass has drawn.
 #if SAMPLES > 1
 #define SCREEN_SAMPLER sampler2DMS
@@ -35,6 +37,15 @@ vec3 linear_to_srgb(vec3 color) {
   return mix(curved, color * 12.92, lessThanEqual(color, vec3(0.0031308)));
 }
 
+// The same from 0 to 1, to within 0.003 of an 8-bit level, and much cheaper on a CPU. The curve is
+// a polynomial in the fourth root, interpolated at Chebyshev nodes.
+vec3 clipped_linear_to_srgb(vec3 color) {
+  color = clamp(color, 0.0, 1.0);
+  vec3 x = sqrt(sqrt(color));
+  vec3 curved = ((((-0.062759 * x + 0.2727522) * x - 0.5575556) * x + 1.244214) * x + 0.164974) * x;
+  return mix(curved - 0.0616297, color * 12.92, lessThanEqual(color, vec3(0.0031308)));
+}
+
 // Convert from sRGB to the space that the scene is lit in, and back.
 vec4 decode_color(vec4 color) {
   return LINEAR_LIGHT ? vec4(srgb_to_linear(color.rgb), color.a) : color;
@@ -46,7 +57,8 @@ vec3 encode_color(vec3 color) {
 
 // Returns what the opaque framebuffer stores for a colour: sRGB, or in an HDR frame the light itself.
 vec4 opaque_pixel(vec3 color) {
-  return HDR ? limit_light(vec4(color, 1.0)) : vec4(encode_color(clamp(color, 0.0, 1.0)), 1.0);
+  vec3 clipped = LINEAR_LIGHT ? clipped_linear_to_srgb(color) : clamp(color, 0.0, 1.0);
+  return HDR ? limit_light(vec4(color, 1.0)) : vec4(clipped, 1.0);
 }
 
 // Converts a value of the depth buffer to a distance in front of the camera.
@@ -61,5 +73,5 @@ vec3 normalize_or_zero(vec3 v) {
 
 // Not a unit vector.
 vec3 towards_eye(vec3 position) {
-  return mix(frame.eye - position, frame.backward, frame.is_orthographic);
+  return mix(frame_lights.eye - position, frame_lights.backward, frame_lights.is_orthographic);
 }

@@ -12,6 +12,9 @@
 #define LEPIDA_SPLAT_DEPTH_BITS 21
 #define LEPIDA_TRAIL_CURVE_SAMPLES 33
 
+// The flat outputs that relay the uniforms of some suns and shadow maps: see include/relay.glsl.
+#define LEPIDA_RELAYED_VECTORS(suns, maps) (3 + 3 * (suns) + 5 * (maps))
+
 // The locations of vertex attributes.
 #define LEPIDA_LOCATION_POSITION 0
 #define LEPIDA_LOCATION_NORMAL 1

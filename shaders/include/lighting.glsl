@@ -39,17 +39,20 @@ void add_light(inout Receiver at, vec3 to_light, Light light, float scale, float
   }
 }
 
-void add_lights(inout Receiver at, vec3 position, Sunlight sunlight) {
-  for (int i = 0; i < SUNS; i++) {
-    Light light = Light(frame.suns[i].color.rgb, frame.suns[i].specular.rgb);
-    add_light(at, frame.suns[i].to_light.xyz, light, sunlight.direct[i], frame.suns[i].to_light.w);
-    if (LAYERED) {
-      float from_behind = max(-dot(at.normal, frame.suns[i].to_light.xyz), 0.0);
-      vec3 layer = at.material.translucency * clamp(at.material.base, 0.0, 1.0);
-      at.sum.diffuse +=
-          light.diffuse * sunlight.layered[i] * layer * from_behind * at.material.translucency;
-    }
+void add_sun(int i, inout Receiver at, Sunlight sunlight) {
+  SunUniforms sun = frame_lights.suns[i];
+  Light light = Light(sun.color.rgb, sun.specular.rgb);
+  add_light(at, sun.to_light.xyz, light, sunlight.direct[i], sun.to_light.w);
+  if (LAYERED) {
+    float from_behind = max(-dot(at.normal, sun.to_light.xyz), 0.0);
+    vec3 layer = at.material.translucency * clamp(at.material.base, 0.0, 1.0);
+    at.sum.diffuse +=
+        light.diffuse * sunlight.layered[i] * layer * from_behind * at.material.translucency;
   }
+}
+
+void add_lights(inout Receiver at, vec3 position, Sunlight sunlight) {
+  UNROLLED(SUNS, add_sun(i, at, sunlight));
   for (int i = 0; i < POINT_LIGHTS; i++) {
     PointLightUniforms point = frame.point_lights[i];
     vec3 offset = point.position - position;

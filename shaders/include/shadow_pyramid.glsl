@@ -20,7 +20,7 @@ float pyramid_depth(int map, int cells, ivec2 cell) {
 
 // Returns how far each of a map's coordinates goes in a unit of length.
 vec3 map_scale(int map) {
-  mat3 rows = transpose(mat3(frame.shadows[map].world_to_map));
+  mat3 rows = transpose(mat3(frame_lights.shadows[map].world_to_map));
   return vec3(length(rows[0]), length(rows[1]), length(rows[2]));
 }
 
@@ -28,7 +28,7 @@ vec3 map_scale(int map) {
 // less than the cosine `grazing` falls back to zero.
 vec2 plane_slope(int map, vec3 normal, float grazing) {
   vec3 scale = map_scale(map);
-  vec3 facing = mat3(frame.shadows[map].world_to_map) * normal / scale;
+  vec3 facing = mat3(frame_lights.shadows[map].world_to_map) * normal / scale;
   return -facing.xy * facing.z / max(facing.z * facing.z, grazing * grazing) * scale.z / scale.xy;
 }
 

@@ -2,6 +2,7 @@
 #include "mesh/output"
 
 void main() {
+  relay_uniforms();
   Fragment f = evaluate_fragment();
   Surface s = f.surface;
   Light light = light_at(f.material, s.normal, f.plain_normal, s.position, rest_position,

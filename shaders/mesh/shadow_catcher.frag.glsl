@@ -4,6 +4,7 @@
 
 void main() {
   const vec3 LUMINANCE = vec3(0.2126, 0.7152, 0.0722);
+  relay_uniforms();
   Fragment f = evaluate_fragment();
   Surface s = f.surface;
   Light light = light_at(f.material, s.normal, f.plain_normal, s.position, s.position,

@@ -41,6 +41,7 @@ typedef struct LepidaFrameSetup {
   size_t max_instance_texels;
   size_t max_splat_words; // in one view; 0 without compute shaders
   bool is_software;       // the GL driver runs on the CPU
+  bool is_llvmpipe;
   LepidaWorkers *workers;
   LepidaCache *cache;
 } LepidaFrameSetup;

@@ -117,6 +117,17 @@ static LepidaShaders triangle_shaders(const LepidaRenderable *renderable, const 
   return (LepidaShaders){{vertex, [LEPIDA_GPU_FRAGMENT] = fragment}};
 }
 
+// See shaders/include/relay.glsl. GL guarantees a fragment stage 32 inputs, and 8 are kept for
+// the other varyings.
+static int relayed_vectors(const LepidaFrame *frame, const LepidaRenderable *renderable,
+                           const LepidaFeatures *features) {
+  const int count = LEPIDA_RELAYED_VECTORS(features->SUNS, features->SHADOW_MAPS);
+  const bool has_plain_stages =
+      !renderable->is_trail && renderable->detail != LEPIDA_DETAIL_TESSELLATE;
+  const bool is_lit = !features->UNLIT && !features->LOD_COLORS;
+  return frame->setup.is_llvmpipe && has_plain_stages && is_lit && count <= 24 ? count : 0;
+}
+
 // Every path that the item allows is compiled now, so that no LOD change stalls a later frame.
 static bool find_programs(const LepidaFrame *frame, const LepidaDrawItem *item,
                           LepidaItemResources *resources, LepidaError *error) {
@@ -144,6 +155,9 @@ static bool find_programs(const LepidaFrame *frame, const LepidaDrawItem *item,
       LepidaFeatures of_path = features[shadow];
       if (path == LEPIDA_PATH_SPLATS && renderable->mesh->card) {
         set_vertex_colors(renderable, renderable->mesh->card, &of_path); // only that is splatted
+      }
+      if (path == LEPIDA_PATH_TRIANGLES && !shadow) {
+        of_path.RELAYED_VECTORS = relayed_vectors(frame, renderable, &of_path);
       }
       ok = (resources->programs[shadow][path] = lepida_cached_program(
                 frame->setup.cache, &shaders[path][shadow], &of_path, &renderable->stack, error));

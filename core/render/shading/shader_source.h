@@ -16,7 +16,7 @@
   /* Of full-screen draws */                                                                       \
   NUMBER(VARIANT) FLAG(FILTERED) FLAG(POST) FLAG(BLOOM) FLAG(GRADED) FLAG(FLOAT_OUTPUT)            \
   NUMBER(TONE_MAPPING)                                                                             \
-  NUMBER(SOFT_SHADOWS) FLAG(OCCLUSION)                                                             \
+  NUMBER(SOFT_SHADOWS) FLAG(OCCLUSION) NUMBER(RELAYED_VECTORS)                                     \
   /* Of the mesh and its instances */                                                              \
   FLAG(VERTEX_COLORS) FLAG(CURVED) FLAG(EXTRA_TEXEL) FLAG(SCALED) FLAG(FLIPBOOK) FLAG(CROSSFADE)   \
   NUMBER(INSTANCE_TEXELS) NUMBER(TRAIL_POINTS) FLAG(BUTTERFLY)                                     \
