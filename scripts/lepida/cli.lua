@@ -127,7 +127,7 @@ local function add_bench_options(command)
     .. "--peer, also 10000 and 1000000)", { min = 1, max = 1 << 24, integer = true }):count("*")
   add_number(command, "--frames N", "Number of frames to time.",
     { min = 1, max = 10000, integer = true, default = "15" })
-  command:flag("--peer", "Also run the scene in Godot 3, and print the ratios.")
+  command:flag("--peer", "Also run the scene in Godot 3 and three.js, and print the ratios.")
   command:flag("--variants", "Also measure a close-up, another texture and anti-aliasing.")
   command:option("--mesh", "Also measure a swarm of this mesh."):argname("FILE")
   command:flag("--modules", "Also measure the cost of each particle module.")

@@ -1,7 +1,7 @@
 -- The rendering benchmarks. Times are in seconds.
 local fidelity = require "lepida.bench.fidelity"
-local filesystem = require "lepida.filesystem"
 local lepida = require "lepida"
+local peers = require "lepida.bench.peers"
 local storm = require "lepida.bench.storm"
 local timing = require "lepida.bench.timing"
 
@@ -10,8 +10,8 @@ local drawing = {}
 local print_row, print_time = timing.print_row, timing.print_time
 
 local VARIANT_PARTICLES, MESH_PARTICLES = 100000, 20000
--- Above this count, Godot takes most of a minute per frame with the 10x10 grid.
-local MAX_FULL_GRID_COUNT = 200000
+-- Above this count, the picture at full detail takes minutes.
+local MAX_FIDELITY_COUNT = 1000000
 
 ---Resets the process's peak resident memory to its current value.
 local function reset_peak_memory()
@@ -100,33 +100,19 @@ local function print_profile(frames, count)
     frames.allocations, frames.lua_bytes, count)
 end
 
----Runs the storm in Godot.
----@param count integer
----@param grid string such as "10x10"
----@param data string the folder that holds bench/
----@return number seconds per frame
-local function time_godot(count, grid, data)
-  local script = filesystem.quote(data .. "/bench/run-godot")
-  local pipe <close> = assert(io.popen(("COUNT=%d GRID=%s %s"):format(count, grid, script)))
-  local milliseconds = pipe:read("a"):match "ms_per_frame (%S+)"
-  if not milliseconds then
-    error("Godot gave no time; --peer needs Debian's godot3, xvfb and xauth", 0)
-  end
-  return tonumber(milliseconds) / 1000
-end
-
----Measures one storm, and frees it before the next storm or Godot runs.
+---Measures one storm, and frees it before the next storm or a peer runs.
 ---@param count integer butterflies
 ---@param frames integer
 ---@param wing lepida.Texture
 ---@return lepida.bench.Frames
----@return lepida.bench.Fidelity
+---@return lepida.bench.Fidelity?
 local function measure_storm(count, frames, wing)
   collectgarbage()
   reset_peak_memory()
   local scene <close>, swarm = storm.build(count, wing)
   local renderer <close> = storm.renderer()
-  return profile_frames(scene, renderer, frames), fidelity.measure(scene, swarm, renderer)
+  local profile = profile_frames(scene, renderer, frames)
+  return profile, count <= MAX_FIDELITY_COUNT and fidelity.measure(scene, swarm, renderer) or nil
 end
 
 ---@param options lepida.bench.Options
@@ -134,25 +120,26 @@ end
 ---@param start_time number
 function drawing.storms(options, wing, start_time)
   local default_counts = options.peer and { 10000, 100000, 1000000 } or { 100000 }
-  local last_count, last_frame
+  local last_count, last
   for _, count in ipairs(#options.count > 0 and options.count or default_counts) do
     print(("\nThe storm, %d butterflies"):format(count))
     local frames, quality = measure_storm(count, options.frames, wing)
-    if last_count then
-      print_time("frame", frames.frame, "%.1fx the time, for %gx the butterflies",
-        frames.frame / last_frame, count / last_count)
+    if last then
+      print_time("frame", frames.frame, "%.1fx the time and %.1fx the memory, for %gx as many",
+        frames.frame / last.frame, frames.peak_memory / last.peak_memory, count / last_count)
     else
       print_time("first picture", frames.first_frame_end - start_time, "since the command started")
       print_time("frame", frames.frame)
     end
-    last_count, last_frame = count, frames.frame
+    last_count, last = count, frames
     print_profile(frames, options.frames)
-    fidelity.print(quality)
-    for _, grid in ipairs(options.peer and { "10x10", "2x1" } or {}) do
-      if grid == "2x1" or count <= MAX_FULL_GRID_COUNT then
-        local seconds = time_godot(count, grid, options.data)
-        print_time("Godot " .. grid, seconds, "Lepida is %.1fx as fast", seconds / frames.frame)
-      end
+    if quality then
+      fidelity.print(quality)
+    else
+      print_row("fidelity", "not measured above %d butterflies", MAX_FIDELITY_COUNT)
+    end
+    if options.peer then
+      peers.compare(count, frames.frame, options)
     end
   end
   if options.peer then

@@ -1,4 +1,4 @@
--- The benchmark scene. scripts/bench/godot/storm.gd builds the same scene in Godot.
+-- The benchmark scene. scripts/bench/ builds the same scene in Godot and in three.js.
 local lepida = require "lepida"
 local timing = require "lepida.bench.timing"
 
