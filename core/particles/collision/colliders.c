@@ -165,7 +165,7 @@ static bool prepare_mesh(LepidaColliderState *collider, MeshCollider *source,
   if (has_changed) {
     lepida_mesh_bvh_refit(bvh);
   }
-  const LepidaBox bounds = bvh->nodes[0].box;
+  const LepidaBox bounds = bvh->bounds;
   collider->bvh = bvh;
   collider->sdf = (LepidaSdf){
       .kind = LEPIDA_SDF_BOX,

@@ -5,17 +5,18 @@
 #include "nodes/surface.h"
 #include "particles/collision/sweep.h"
 
-// Nodes are in depth-first order, so a node's first child directly follows it.
+enum { LEPIDA_BVH_WIDTH = 4 };
+
+// A node holds its children's boxes, so that they are tested together. It precedes its children.
 typedef struct LepidaBvhNode {
-  LepidaBox box;
-  uint32_t next;         // the first node after this one's subtree
-  uint32_t first, count; // a range of `order`; the count is 0 unless it is a leaf
+  float bounds[2][3][LEPIDA_BVH_WIDTH]; // minimum and maximum, by axis and child
+  int32_t children[LEPIDA_BVH_WIDTH];   // the index of a node, or the complement of a triangle's
+  int count;
 } LepidaBvhNode;
 
 // Starts zeroed.
 typedef struct LepidaMeshBvh {
   LepidaMesh *mesh;     // retained
-  uint64_t *order;      // sorted; Morton code << 32 | triangle index
   LepidaBvhNode *nodes; // the first is the root
   uint32_t node_count;
   const LepidaSurface *surface; // borrowed; it decides where the holes of a cutout are
@@ -24,6 +25,7 @@ typedef struct LepidaMeshBvh {
   vec3s *vertices[2];
   bool is_rigid[2]; // the vertices are the rest pose under `transforms`
   mat4s transforms[2];
+  LepidaBox bounds; // of all of its motion
   float max_motion; // the farthest that any vertex moves
 } LepidaMeshBvh;
 
