@@ -27,7 +27,8 @@ typedef struct Solver {
   float start_time;
   vec3s mesh_velocity; // of the last mesh that it hit
   int plane_count;
-  vec4s planes[MAX_HITS]; // of its mesh hits; it must end in front of them
+  vec4s *planes; // of its mesh hits; it must end in front of them
+  LepidaNearbyTriangles *nearby;
   int kind;
   int support, previous_support;
   vec3s support_normal;
@@ -175,6 +176,7 @@ static bool advance(Solver *solver) {
       .origin_phase = solver->start_time / colliders->dt,
       .is_newborn = body->is_newborn,
       .stretch = colliders->is_stretched ? &colliders->stretch : NULL,
+      .nearby = solver->previous_support ? solver->nearby : NULL,
   };
   LepidaHit first = LEPIDA_NO_HIT;
   int index = -1;
@@ -239,7 +241,14 @@ void lepida_collide_body(LepidaSwarm *swarm, const LepidaColliderSet *colliders,
     body.velocity = lepida_to_collision_space(colliders, body.velocity);
     body.acceleration = lepida_to_collision_space(colliders, body.acceleration);
   }
+  vec4s planes[MAX_HITS];
+  LepidaNearbyTriangles nearby; // these two are slow to clear
+  nearby.bvh = NULL;
+  // A surface that the particle slides on undoes one step's acceleration, and friction some more.
+  nearby.slack = 2 * glms_vec3_norm(body.acceleration) * colliders->dt * colliders->dt;
   Solver solver = {
+      .planes = planes,
+      .nearby = &nearby,
       .swarm = swarm,
       .colliders = colliders,
       .body = body,

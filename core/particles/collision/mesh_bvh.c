@@ -4,8 +4,6 @@
 // SIMD Ray Tracing of Incoherent Rays", 2008.
 #include "particles/collision/mesh_bvh.h"
 
-#include "particles/collision/triangle_sweep.h"
-
 #include <stdlib.h>
 
 // Each level of the tree uses up at least one of a sort key's 64 bits.
@@ -75,12 +73,14 @@ bool lepida_mesh_bvh_build(LepidaMeshBvh *bvh, LepidaMesh *mesh, LepidaError *er
   const size_t max_nodes = 2 * mesh->triangle_count / 3 + 1;
   uint64_t *keys = NULL;
   if (!LEPIDA_RESERVE(bvh->nodes, max_nodes, error) ||
-      !LEPIDA_RESERVE(bvh->vertices[0], mesh->vertex_count, error) ||
-      !LEPIDA_RESERVE(bvh->vertices[1], mesh->vertex_count, error) ||
+      !LEPIDA_RESERVE(bvh->moving.vertices[0], mesh->vertex_count, error) ||
+      !LEPIDA_RESERVE(bvh->moving.vertices[1], mesh->vertex_count, error) ||
+      !LEPIDA_RESERVE(bvh->moving.normals, mesh->triangle_count, error) ||
       !LEPIDA_RESERVE(keys, mesh->triangle_count, error)) {
     return false;
   }
   bvh->mesh = lepida_retain(mesh);
+  bvh->moving.indices = mesh->indices;
   for (size_t i = 0; i < mesh->triangle_count; i++) {
     keys[i] = morton_code(mesh, i) << 32 | i;
   }
@@ -93,9 +93,10 @@ bool lepida_mesh_bvh_build(LepidaMeshBvh *bvh, LepidaMesh *mesh, LepidaError *er
 void lepida_mesh_bvh_set_vertices(LepidaMeshBvh *bvh, int end, const LepidaSurface *surface,
                                   mat4s transform) {
   for (size_t i = 0; i < bvh->mesh->vertex_count; i++) {
-    bvh->vertices[end][i] = lepida_transform_point(transform, lepida_surface_vertex(surface, i));
+    bvh->moving.vertices[end][i] =
+        lepida_transform_point(transform, lepida_surface_vertex(surface, i));
   }
-  bvh->surface = surface;
+  bvh->moving.surface = surface;
   bvh->is_rigid[end] = surface->effect_count == 0;
   bvh->transforms[end] = transform;
 }
@@ -108,7 +109,7 @@ static inline void enclose(LepidaBox *box, int axis, float min, float max) {
 static LepidaBox triangle_box(const LepidaMeshBvh *bvh, size_t triangle) {
   LepidaBox box = LEPIDA_EMPTY_BOX;
   for (int i = 0; i < 6; i++) {
-    const vec3s *vertex = &bvh->vertices[i % 2][bvh->mesh->indices[3 * triangle + i / 2]];
+    const vec3s *vertex = &bvh->moving.vertices[i % 2][bvh->mesh->indices[3 * triangle + i / 2]];
     for (int axis = 0; axis < 3; axis++) {
       enclose(&box, axis, vertex->raw[axis], vertex->raw[axis]);
     }
@@ -127,11 +128,7 @@ static LepidaBox node_box(const LepidaBvhNode *node) {
 }
 
 void lepida_mesh_bvh_refit(LepidaMeshBvh *bvh) {
-  bvh->max_motion = 0;
-  for (size_t i = 0; i < bvh->mesh->vertex_count; i++) {
-    const float motion = glms_vec3_distance(bvh->vertices[0][i], bvh->vertices[1][i]);
-    bvh->max_motion = LEPIDA_MAX(bvh->max_motion, motion);
-  }
+  lepida_moving_mesh_update(&bvh->moving, bvh->mesh->vertex_count, bvh->mesh->triangle_count);
   for (uint32_t index = bvh->node_count; index-- > 0;) {
     LepidaBvhNode *node = &bvh->nodes[index];
     for (int i = 0; i < node->count; i++) {
@@ -145,6 +142,7 @@ void lepida_mesh_bvh_refit(LepidaMeshBvh *bvh) {
     }
   }
   bvh->bounds = node_box(bvh->nodes);
+  bvh->max_slack = lepida_box_radius(bvh->bounds) / (4 * sqrtf((float)bvh->mesh->triangle_count));
 }
 
 // A sweep, prepared for the slab test.
@@ -189,9 +187,10 @@ static unsigned children_hit(const LepidaBvhNode *node, const Ray *ray) {
   return hits & ((1U << node->count) - 1);
 }
 
-LepidaHit lepida_mesh_bvh_sweep(const LepidaMeshBvh *bvh, const LepidaSweep *sweep) {
-  const float spawn_margin = sweep->is_newborn ? LEPIDA_SPAWN_MARGIN * bvh->max_motion : 0;
-  const Ray ray = ray_of(sweep, sweep->radius + 4 * sweep->skin + spawn_margin);
+// Sweeps against each triangle whose box is within `margin`, and lists them in `nearby` if any.
+static LepidaHit traverse(const LepidaMeshBvh *bvh, const LepidaSweep *sweep, float margin,
+                          LepidaNearbyTriangles *nearby) {
+  const Ray ray = ray_of(sweep, margin);
   LepidaHit first = LEPIDA_NO_HIT;
   int32_t stack[WIDTH * MAX_DEPTH];
   size_t size = 0;
@@ -199,7 +198,10 @@ LepidaHit lepida_mesh_bvh_sweep(const LepidaMeshBvh *bvh, const LepidaSweep *swe
     const LepidaBvhNode *node = &bvh->nodes[LEPIDA_MAX(index, 0)];
     unsigned hits = 0;
     if (index < 0) {
-      lepida_sweep_triangle(bvh, (uint32_t)~index, sweep, &first);
+      lepida_sweep_triangle(&bvh->moving, (uint32_t)~index, sweep, &first);
+      if (nearby && nearby->count++ < LEPIDA_COUNT(nearby->triangles)) {
+        nearby->triangles[nearby->count - 1] = (uint32_t)~index;
+      }
     } else {
       hits = children_hit(node, &ray);
     }
@@ -215,10 +217,44 @@ LepidaHit lepida_mesh_bvh_sweep(const LepidaMeshBvh *bvh, const LepidaSweep *swe
   }
 }
 
+static bool covers(const LepidaNearbyTriangles *nearby, const LepidaSweep *sweep, float margin) {
+  bool is_within = nearby->count <= LEPIDA_COUNT(nearby->triangles);
+  for (int end = 0; end < 2; end++) {
+    for (int axis = 0; axis < 3; axis++) {
+      const float shift = fabsf(sweep->ends[end].raw[axis] - nearby->ends[end].raw[axis]);
+      is_within &= margin + shift <= nearby->margin;
+    }
+  }
+  return is_within;
+}
+
+LepidaHit lepida_mesh_bvh_sweep(const LepidaMeshBvh *bvh, const LepidaSweep *sweep) {
+  const float spawn_margin = sweep->is_newborn ? LEPIDA_SPAWN_MARGIN * bvh->moving.max_motion : 0;
+  const float margin = sweep->radius + 4 * sweep->skin + spawn_margin;
+  LepidaNearbyTriangles *nearby = sweep->nearby;
+  if (!nearby) {
+    return traverse(bvh, sweep, margin, NULL);
+  }
+  if (nearby->bvh == bvh && covers(nearby, sweep, margin)) {
+    LepidaHit first = LEPIDA_NO_HIT;
+    for (size_t i = 0; i < nearby->count; i++) {
+      lepida_sweep_triangle(&bvh->moving, nearby->triangles[i], sweep, &first);
+    }
+    return first;
+  }
+  nearby->bvh = bvh;
+  nearby->ends[0] = sweep->ends[0];
+  nearby->ends[1] = sweep->ends[1];
+  nearby->margin = margin + LEPIDA_MIN(nearby->slack, bvh->max_slack);
+  nearby->count = 0;
+  return traverse(bvh, sweep, nearby->margin, nearby);
+}
+
 void lepida_mesh_bvh_free(LepidaMeshBvh *bvh) {
   lepida_release(bvh->mesh);
   lepida_free(bvh->nodes);
-  lepida_free(bvh->vertices[0]);
-  lepida_free(bvh->vertices[1]);
+  lepida_free(bvh->moving.normals);
+  lepida_free(bvh->moving.vertices[0]);
+  lepida_free(bvh->moving.vertices[1]);
   *bvh = (LepidaMeshBvh){0};
 }

@@ -2,8 +2,7 @@
 // is built once from the rest pose, and its boxes are refitted when the mesh moves.
 #pragma once
 
-#include "nodes/surface.h"
-#include "particles/collision/sweep.h"
+#include "particles/collision/triangle_sweep.h"
 
 enum { LEPIDA_BVH_WIDTH = 4 };
 
@@ -19,14 +18,13 @@ typedef struct LepidaMeshBvh {
   LepidaMesh *mesh;     // retained
   LepidaBvhNode *nodes; // the first is the root
   uint32_t node_count;
-  const LepidaSurface *surface; // borrowed; it decides where the holes of a cutout are
+  LepidaMovingMesh moving;
+  float max_slack;  // a fraction of a typical triangle, so that slack adds few to a search
+  LepidaBox bounds; // of all of its motion
 
   // At the start and the end of the step.
-  vec3s *vertices[2];
   bool is_rigid[2]; // the vertices are the rest pose under `transforms`
   mat4s transforms[2];
-  LepidaBox bounds; // of all of its motion
-  float max_motion; // the farthest that any vertex moves
 } LepidaMeshBvh;
 
 // Builds the tree, unless it was already built for this mesh.
@@ -37,6 +35,18 @@ void lepida_mesh_bvh_set_vertices(LepidaMeshBvh *bvh, int end, const LepidaSurfa
                                   mat4s transform);
 void lepida_mesh_bvh_refit(LepidaMeshBvh *bvh);
 
+// The triangles around a particle's last sweep. A sliding particle's next sweep, after it has hit
+// one, is almost the same, and need not search the tree again.
+typedef struct LepidaNearbyTriangles {
+  float slack;              // set by the caller: how far a later sweep's ends may have moved
+  const LepidaMeshBvh *bvh; // starts NULL, which means that the rest is not valid
+  vec3s ends[2];
+  float margin;
+  size_t count;
+  uint32_t triangles[16];
+} LepidaNearbyTriangles;
+
+// Returns the first hit, or LEPIDA_NO_HIT.
 LepidaHit lepida_mesh_bvh_sweep(const LepidaMeshBvh *bvh, const LepidaSweep *sweep);
 
 // Leaves it zeroed.

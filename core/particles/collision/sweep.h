@@ -16,6 +16,7 @@ typedef struct LepidaSweep {
   float origin_phase;
   bool is_newborn;      // the colliders are held still, though they have moved since its birth
   const mat4s *stretch; // makes the sphere an ellipsoid that fits in it; or NULL
+  struct LepidaNearbyTriangles *nearby; // a cache for meshes; or NULL
 } LepidaSweep;
 
 typedef struct LepidaHit {
