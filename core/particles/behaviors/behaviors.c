@@ -23,6 +23,11 @@ void lepida_behaviors_spawn(LepidaSwarm *swarm, size_t row) {
   if (columns->floats[LEPIDA_STANCE]) {
     init_stance(swarm, row);
   }
+  for (int column = LEPIDA_FLOCK_FORCES; column < LEPIDA_CUSTOM; column += 3) {
+    if (columns->floats[column]) {
+      lepida_columns_store(columns, column, row, glms_vec3_zero().raw, 3);
+    }
+  }
   if (columns->floats[LEPIDA_TINT]) {
     lepida_columns_store(columns, LEPIDA_TINT, row, glms_vec3_one().raw, 3);
   }
@@ -93,6 +98,9 @@ bool lepida_behaviors_prepare(LepidaBehaviors *behaviors, LepidaSwarm *swarm,
   for (int i = 0; ok && i < behaviors->perch_count; i++) {
     ok = lepida_perch_assign_slots(behaviors->perches, behaviors->perch_count, i, swarm, error);
   }
+  if (!behaviors->flock) {
+    lepida_columns_drop(&swarm->columns, LEPIDA_FLOCK_FORCES, LEPIDA_FLOCK_COLUMNS);
+  }
   return ok && (!behaviors->flock || lepida_flock_prepare(behaviors->flock, swarm, workers, error));
 }
 
@@ -102,7 +110,7 @@ void lepida_behaviors_before_collision(const LepidaBehaviors *behaviors, LepidaS
                                        LepidaVec3Block *next) {
   const int formations = behaviors->formation_count;
   if (behaviors->flock && !are_newborn) {
-    lepida_flock_steer(behaviors->flock, rows->block, next);
+    lepida_flock_steer(behaviors->flock, swarm, rows->block, next);
   }
   if (formations > 0) {
     lepida_formations_steer(behaviors->formations, formations, swarm, rows, pull, next);

@@ -13,10 +13,18 @@
 // A kernel may read this many elements past any sorted index.
 enum { LEPIDA_HASH_WINDOW = 8 };
 
-typedef struct LepidaHashEntry {
-  uint32_t bucket;
-  float components[6];
-} LepidaHashEntry;
+// Marks the bucket or the entry of a particle that is outside the selected slabs.
+#define LEPIDA_HASH_OUTSIDE 0x80000000U
+
+// Space is cut along Z into slabs, and every `period`th is selected. The hash holds the particles
+// in those and in the cells next to them.
+typedef struct LepidaHashOptions {
+  float cell_size;
+  bool with_velocities;
+  uint32_t period; // 1, 2 or 4
+  uint32_t phase;  // which slabs; `period` consecutive phases select all of space
+  float lead;      // seconds for which each particle is moved on at its velocity
+} LepidaHashOptions;
 
 // Starts zeroed.
 typedef struct LepidaSpatialHash {
@@ -25,18 +33,19 @@ typedef struct LepidaSpatialHash {
   uint32_t strides[2]; // from a cell's bucket to that of the next cell along Y, and along Z
   uint32_t *starts;    // bucket b has the sorted indices from starts[b + 1] up to starts[b + 2]
 
-  LepidaHashEntry *entries; // one for each live particle, grouped by partition
-  uint32_t *row_entries;    // the entry of each live row
-  uint32_t *histograms;     // for each batch of rows, a count for each partition
+  float *entries;       // each particle's bucket, as bits, and components; grouped by partition
+  uint32_t *histograms; // for each batch of rows, a count for each partition
 
   // These are in sorted order.
   uint32_t *sorted_entries, *buckets;
   float *components[6]; // position, then velocity if it was requested
 } LepidaSpatialHash;
 
-// Positions are jittered by a tiny fraction of `cell_size`, so that no two coincide.
+// Sorts the particles, and writes each row's entry to `row_entries`. A dead row is marked outside.
+// - Positions are jittered by a tiny fraction of a cell, so that no two coincide.
+// - Positions are clamped, so that every squared distance is finite.
 bool lepida_spatial_hash_build(LepidaSpatialHash *grid, const LepidaColumns *columns,
-                               float cell_size, bool with_velocities, LepidaWorkers *workers,
-                               LepidaError *error);
+                               LepidaHashOptions options, uint32_t *row_entries,
+                               LepidaWorkers *workers, LepidaError *error);
 
 void lepida_spatial_hash_free(LepidaSpatialHash *grid);

@@ -32,7 +32,8 @@ enum {
   LEPIDA_RATE_OFFSETS = LEPIDA_ROUNDING + 3,    // see rate_offsets.h
   LEPIDA_PREDICTION = LEPIDA_RATE_OFFSETS + 17, // see collision/contact.h
   LEPIDA_STANCE = LEPIDA_PREDICTION + 8,        // on a perch; see behaviors/perch.c
-  LEPIDA_CUSTOM = LEPIDA_STANCE + 1,            // see custom_data.h
+  LEPIDA_FLOCK_FORCES = LEPIDA_STANCE + 1,      // see behaviors/flock.h
+  LEPIDA_CUSTOM = LEPIDA_FLOCK_FORCES + 6,      // see custom_data.h
   LEPIDA_COLUMNS_PER_CUSTOM = 4,
   LEPIDA_COLUMN_COUNT = LEPIDA_CUSTOM + LEPIDA_MAX_CUSTOM * LEPIDA_COLUMNS_PER_CUSTOM,
 };
