@@ -6,9 +6,10 @@ enum { MAX_PATCHES = 1 << 20, MAX_PATCHES_PER_ROW = 3 };
 // Probing costs about as much as this many particles for each input. A LOD with fewer has no grid.
 enum { PARTICLES_PER_PROBED_INPUT = 192 };
 
-// A smaller particle gets the grid of one this many pixels across, or its light would change in
-// visible steps as it turns.
-static const float MIN_PIXELS = 12;
+// If it costs little, a smaller particle gets the grid of one this many pixels across, so that its
+// light does not change in visible steps as it turns.
+static const float SMOOTH_PIXELS = 12;
+static const double SMOOTHING_COST_PER_DRAWN_PATCH = 0.01;
 
 // Costs are counted in patches. A grid that costs less than this is as good as free.
 static const double FREE_COST = 2048;
@@ -61,11 +62,9 @@ static size_t count_particles(Filler *filler, const LepidaFrame *frame,
 
 // ---- Choosing the grid
 
-// Returns the pixels for each unit of the mesh that a grid needs, to serve the first `count` bands.
-static float pixels_of_bands(const Filler *filler, int count) {
-  const LepidaDrawItem *item = filler->capturer.item;
-  const float diameter = 2 * lepida_box_radius(item->renderable.mesh->bounds);
-  return fmaxf(item->lod_table.bands[count - 1].limit, MIN_PIXELS / diameter);
+// In pixels for each unit of the mesh.
+static float smooth_pixels(const Filler *filler) {
+  return SMOOTH_PIXELS / (2 * lepida_box_radius(filler->capturer.item->renderable.mesh->bounds));
 }
 
 static float *reserve_points(void *context, size_t count, LepidaError *error) {
@@ -145,15 +144,31 @@ static double estimate_cost(const Filler *filler, int first_own_band) {
 // the number of bands for which it is cheapest. Among equals the finest is best, as it shades most
 // smoothly.
 static int cheapest_band_count(Filler *filler, int probed_bands) {
+  const LepidaLodBand *bands = filler->capturer.item->lod_table.bands;
   int best = 0;
   double least = estimate_cost(filler, 0);
   for (int count = 1; count <= probed_bands; count++) {
-    lepida_pose_grid_divide(&filler->grid, pixels_of_bands(filler, count));
+    lepida_pose_grid_divide(&filler->grid, bands[count - 1].limit);
     const double cost = filler->grid.cell_count > 0 ? estimate_cost(filler, count) : INFINITY;
     best = cost <= least ? count : best;
     least = fmin(cost, least);
   }
   return best;
+}
+
+// Returns the finest grid that is worth its cost, given the coarsest that will do.
+static float affordable_pixels(Filler *filler, float needed) {
+  lepida_pose_grid_divide(&filler->grid, needed);
+  const double most = estimate_cost(filler, filler->first_own_band) +
+                      SMOOTHING_COST_PER_DRAWN_PATCH * (double)filler->drawn_patch_count;
+  for (int halvings = 0; halvings < 3; halvings++) {
+    const float pixels = fmaxf(ldexpf(smooth_pixels(filler), -halvings), needed);
+    lepida_pose_grid_divide(&filler->grid, pixels);
+    if (filler->grid.cell_count > 0 && estimate_cost(filler, filler->first_own_band) <= most) {
+      return pixels;
+    }
+  }
+  return needed;
 }
 
 static bool choose_grid(Filler *filler, LepidaError *error) {
@@ -175,7 +190,7 @@ static bool choose_grid(Filler *filler, LepidaError *error) {
       .samples = store->samples,
       .sample_count = lepida_pose_inputs_sample(inputs, store->samples),
       .particle_count = filler->drawn_patch_count / LEPIDA_MAX(filler->probed_patch_count, 1),
-      .max_pixels = pixels_of_bands(filler, probed_bands),
+      .max_pixels = fmaxf(bands[probed_bands - 1].limit, smooth_pixels(filler)),
       .reserve_points = reserve_points,
       .evaluate = evaluate,
       .context = filler,
@@ -188,7 +203,7 @@ static bool choose_grid(Filler *filler, LepidaError *error) {
     filler->grid.cell_count = 0;
     return true;
   }
-  const float pixels = pixels_of_bands(filler, filler->first_own_band);
+  const float pixels = affordable_pixels(filler, bands[filler->first_own_band - 1].limit);
   lepida_pose_grid_divide(&filler->grid, pixels);
   return lepida_pose_grid_check(&filler->grid, &problem, pixels, error);
 }

@@ -127,38 +127,40 @@ static bool is_wide(const LepidaGridInput *input) {
   return is_continuous(input) && input->high - input->low > TAU / 2;
 }
 
-// Writes one of the points that probes start from. One input often switches another off, so each
-// takes its extremes as well as the values of real particles.
-static void base_point(const LepidaPoseGrid *grid, const LepidaGridProblem *problem, int base,
-                       float *point) {
-  for (int n = 0; n < grid->input_count; n++) {
-    const LepidaGridInput *input = &grid->inputs[n];
-    const LepidaKey key = lepida_key((LepidaKey)base, (uint64_t)n);
-    const size_t sample = (size_t)(key >> 32) % problem->sample_count;
-    const float value = problem->samples[sample * (size_t)grid->input_count + (size_t)n];
-    const bool is_extreme = !input->is_periodic && (base < 2 || key % 2);
-    point[n] = !is_extreme ? fminf(fmaxf(value, input->low), input->high)
-               : base == 1 ? input->low
-                           : input->high;
-  }
-}
-
-// ---- Periods and sums
-
 // Returns the value in the turn that begins at the input's low end.
 static float wrap(const LepidaGridInput *input, float value) {
   return value - TAU * floorf((value - input->low) / TAU);
 }
 
+// Writes one of the points that probes start from. One input often switches another off, so each
+// takes its extremes as well as values between. They are not those of particles, or the steps could
+// change whenever one was born.
+static void base_point(const LepidaPoseGrid *grid, int base, float *point) {
+  for (int n = 0; n < grid->input_count; n++) {
+    const LepidaGridInput *input = &grid->inputs[n];
+    const float fraction = (float)lepida_quasirandom((uint64_t)(1 + base + BASES * n), n % 2);
+    const float between = input->low + fraction * (input->high - input->low);
+    if (input->is_periodic || input->axis != n) {
+      point[n] = input->is_periodic ? wrap(input, fraction * TAU) : 0;
+    } else if (base < 2 || lepida_key((LepidaKey)base, (uint64_t)n) % 2) {
+      point[n] = base == 1 ? input->low : input->high;
+    } else {
+      point[n] = input->is_whole ? roundf(between) : between;
+    }
+  }
+}
+
+// ---- Periods and sums
+
 // The points come in sets of BASES. After the bases themselves, each wide input has a set in which
 // it is whole turns away, one in which it is part of a turn away, and one for each later continuous
 // input, in which that is added to it instead.
-static size_t write_period_probes(const LepidaPoseGrid *grid, const LepidaGridProblem *problem,
-                                  const int *order, int count, float *points) {
+static size_t write_period_probes(const LepidaPoseGrid *grid, const int *order, int count,
+                                  float *points) {
   const size_t width = (size_t)grid->input_count;
   float *point = points;
   for (int base = 0; base < BASES; base++, point += width) {
-    base_point(grid, problem, base, point);
+    base_point(grid, base, point);
   }
   for (int i = 0; i < count && is_wide(&grid->inputs[order[i]]); i++) {
     const int n = order[i];
@@ -209,7 +211,7 @@ static bool find_periods(LepidaPoseGrid *grid, const LepidaGridProblem *problem,
   LepidaPosedPatches posed;
   if (!points ||
       !problem->evaluate(problem->context, LEPIDA_PROBE_PERIODS,
-                         write_period_probes(grid, problem, order, count, points), &posed, error)) {
+                         write_period_probes(grid, order, count, points), &posed, error)) {
     return false;
   }
   const float pixels = problem->max_pixels;
@@ -278,7 +280,7 @@ static bool run_sweeps(LepidaPoseGrid *grid, const LepidaGridProblem *problem, S
     for (int sweep = 0; is_swept(grid, n) && sweep < sweeps.per_axis; sweep++) {
       const size_t steps = sweep_steps(sweeps, sweep);
       float base[LEPIDA_MAX_GRID_INPUTS];
-      base_point(grid, problem, sweep, base);
+      base_point(grid, sweep, base);
       for (size_t k = 0; k <= steps; k++) {
         base[n] = grid->inputs[n].low + sweep_length(&grid->inputs[n]) * ((float)k / (float)steps);
         memcpy(&points[count++ * width], base, width * sizeof *base);
