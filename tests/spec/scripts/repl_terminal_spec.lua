@@ -51,7 +51,7 @@ describe("the REPL in a terminal", function()
       { "scene:nodes()[1].dir\t:len\t", "scene:nodes()[1].direction:length" },
       { "butterflies.custom.p\t", "butterflies.custom.phase" },
       { 'butterflies.align = "c\t', 'butterflies.align = "camera"' },
-      { "lepida.material { shad\t'p\t", "lepida.material { shading = 'phong'" },
+      { "lepida.material { shad\t'ph\t", "lepida.material { shading = 'phong'" },
       { "lepida.particles { start = { li\t1", "lepida.particles { start = { lifetime = 1" },
       { "butterflies:emit { cou\t1", "butterflies:emit { count = 1" },
       { "os.exit(3).x\t.]\t)\t", "os.exit(3).x.])" },
