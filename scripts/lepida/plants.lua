@@ -11,7 +11,15 @@ local tables = require "lepida.tables"
 local plants = {}
 
 ---@alias lepida.plants.Name
----| "buttercup"|"coneflower"|"cornflower"|"cosmos"|"daisy"|"poppy"|"grass"|"tree"
+---| "buttercup"
+---| "coneflower"
+---| "cornflower"
+---| "cosmos"
+---| "daisy"
+---| "poppy"
+---| "grass"
+---| "tree"
+
 ---@alias lepida.plants.Detail "low"|"medium"|"high"|"macro"
 ---@alias lepida.plants.Stage "young"|"mature"|"aged"
 

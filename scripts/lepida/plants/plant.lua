@@ -40,8 +40,8 @@ function plant.build(options)
   local species = flowers[options.species] or foliage[options.species]
   local height = species.height * random(0.88, 1.12)
   height = options.height or height
-  if species.build then
-    species.build(builder, random, height, options.stage)
+  if foliage[options.species] then
+    foliage[options.species].build(builder, random, height, options.stage)
     return { mesh = lepida.mesh.new(builder.data), height = height }
   end
 

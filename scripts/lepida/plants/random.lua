@@ -20,7 +20,7 @@ function Random.new(seed)
     state = (state + 40503) % MODULUS
     state = (state * state + state * 69069) % MODULUS
   end
-  return setmetatable({ state = state % (MODULUS - 1) + 1 }, Random)
+  return setmetatable({ state = state % (MODULUS - 1) + 1 }, Random --[[@as table]])
 end
 
 function Random:__call(low, high)

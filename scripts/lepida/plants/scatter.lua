@@ -44,7 +44,7 @@ local scatter = {}
 
 ---Returns a function that gives random points in the rectangle, gathered in clumps.
 ---@param random lepida.plants.Random
----@return fun(): lepida.Vector position, number vigour which is from -1 to 1, and shared by a clump
+---@return fun(): lepida.Vector, number # a position, and a vigour from -1 to 1 that a clump shares
 local function clumped_points(random, size, count, clumping)
   local clumps = {}
   for i = 1, math.ceil(math.sqrt(count) / 1.5) do

@@ -66,7 +66,7 @@ local function zoom(camera, factor)
   camera.position = target + offset:normalized() * distance
   local focus = camera.focus
   if type(focus) == "number" and focus < 1e6 then -- what was sharp stays sharp
-    camera.focus = math.max(focus + distance - offset:length(), camera.near)
+    camera.focus = math.max(focus + distance - offset:length(), camera.near --[[@as number]])
   end
 end
 
