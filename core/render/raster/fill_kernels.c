@@ -3,7 +3,7 @@
 #include "render/raster/quads.h"
 #include "render/raster/visibility.h"
 
-enum { ROWS_PER_VECTOR = LEPIDA_LANES / 4 };
+enum { ROWS_PER_VECTOR = LEPIDA_LANES / 4, PREFETCH_DISTANCE = 8 };
 
 typedef struct Plane {
   float *depths;
@@ -21,9 +21,9 @@ LEPIDA_INLINE Ints coverage(const LepidaScreenPatch *patch, Floats u, Floats v) 
   // The top four bits of a mantissa are the cell.
   const Ints word_index = (Ints)((Words)v >> 20);
 #if LEPIDA_LANES == 8
-  const Ints word = __builtin_ia32_permvarsi256(load_ints(patch->mask), word_index);
+  const Ints word = __builtin_ia32_permvarsi256(load_ints(&patch->masks[patch->mask]), word_index);
 #else
-  const Ints word = gather_ints(patch->mask, word_index & 7);
+  const Ints word = gather_ints(&patch->masks[patch->mask], word_index & 7);
 #endif
   const Words bit = ((Words)v >> 15 & 16) | ((Words)u >> 19 & 15);
   return (Ints)((Words)word << (bit ^ 31)) & (outside == 0) & (u + v <= patch->diagonal);
@@ -40,12 +40,17 @@ LEPIDA_INLINE void fill_vector(const Plane *plane, const LepidaScreenPatch *patc
   const size_t stride = plane->stride * (ROWS_PER_VECTOR - 1);
   const Floats depth = patch->depth + (u * patch->depth_per_u + v * patch->depth_per_v);
   const Floats old_depth = load_halves(&plane->depths[at], &plane->depths[at + stride]);
-  const Ints wins = coverage(patch, u, v) & (depth < old_depth);
-  replace(&plane->depths[at], stride, old_depth, wins, depth);
-  if (has_ids) {
-    const Floats old_id = load_halves(&plane->ids[at], &plane->ids[at + stride]);
-    replace(&plane->ids[at], stride, old_id, wins, (Floats)ints_of((int32_t)patch->id));
+  if (!has_ids) {
+    replace(&plane->depths[at], stride, old_depth, coverage(patch, u, v),
+            min_floats(depth, old_depth));
+    return;
   }
+  const Ints id = ints_of((int32_t)patch->id);
+  const Floats old_id = load_halves(&plane->ids[at], &plane->ids[at + stride]);
+  const Ints is_nearer = (depth < old_depth) | ((depth == old_depth) & (id < (Ints)old_id));
+  const Ints wins = coverage(patch, u, v) & is_nearer;
+  replace(&plane->depths[at], stride, old_depth, wins, depth);
+  replace(&plane->ids[at], stride, old_id, wins, (Floats)id);
 }
 
 // `first_row` is counted from the patch's own, and `rows` is even.
@@ -77,54 +82,54 @@ LEPIDA_INLINE void fill_any(const Plane *plane, const LepidaScreenPatch *patch, 
   fill_window(plane, patch, LEPIDA_MIN(first, bin_end - rows), rows, patch->columns, has_ids);
 }
 
-LEPIDA_INLINE void fill_list(const Plane *plane, LepidaBinnedPatches list, int bin, bool has_ids) {
-  const uint32_t *starts = &list.starts[bin * LEPIDA_SIZE_CLASSES];
-  const uint32_t *index = &list.indices[starts[0]];
-  for (const uint32_t *end = &list.indices[starts[LEPIDA_ANY_BLOCKS + 1]]; index < end; index++) {
-    fill_any(plane, &list.patches[*index], has_ids);
-  }
-  for (const uint32_t *end = &list.indices[starts[LEPIDA_TWO_BLOCKS + 1]]; index < end; index++) {
-    fill_window(plane, &list.patches[*index], 0, 4, 4, has_ids);
-  }
-  for (const uint32_t *end = &list.indices[starts[LEPIDA_ONE_BLOCK + 1]]; index < end; index++) {
-    fill_window(plane, &list.patches[*index], 0, 2, 4, has_ids);
-  }
-}
-
-LEPIDA_INLINE void prefetch_list(LepidaBinnedPatches list, int bin) {
-  const uint32_t *starts = &list.starts[bin * LEPIDA_SIZE_CLASSES];
-  const uint32_t end = LEPIDA_MIN(starts[LEPIDA_SIZE_CLASSES], starts[0] + 256);
-  for (uint32_t i = starts[0]; i < end; i++) {
-    __builtin_prefetch(&list.patches[list.indices[i]]);
-  }
-}
-
-static void clear(float *depths, size_t count, float depth) {
-  for (size_t i = 0; i < count; i += LEPIDA_LANES) {
-    store_floats(&depths[i], floats_of(depth));
-  }
-}
-
-static void fill(const LepidaBinnedPatches *lists, size_t list_count, const LepidaRasterView *view,
-                 int bin, int sample) {
-  const size_t offset = (size_t)sample * view->plane_size;
-  const Plane plane = {
-      .depths = view->depths + offset,
-      .ids = view->ids ? view->ids + offset : NULL,
-      .stride = view->stride,
-      .first_row = bin * LEPIDA_BIN_ROWS,
-      .x = to_floats(lane_indices() & 3) + view->sample_offsets[sample].x,
-      .y = floats_of(view->sample_offsets[sample].y),
-      .row_of_lane = lane_indices() >> 2,
-  };
-  for (size_t i = 0; i < list_count; i++) {
-    if (i + 1 < list_count) {
-      prefetch_list(lists[i + 1], bin);
-    }
-    if (plane.ids) {
-      fill_list(&plane, lists[i], bin, true);
+LEPIDA_INLINE void fill_queue(const Plane *plane, const LepidaPatchQueues *queues, int bin,
+                              int size_class, bool has_ids) {
+  const uint32_t key = (uint32_t)(bin * LEPIDA_SIZE_CLASSES + size_class);
+  const LepidaScreenPatch *patch = &queues->patches[key * queues->capacity];
+  for (const LepidaScreenPatch *end = &queues->patches[queues->ends[key]]; patch < end; patch++) {
+    __builtin_prefetch(patch + PREFETCH_DISTANCE);
+    if (size_class == LEPIDA_ANY_BLOCKS) {
+      fill_any(plane, patch, has_ids);
     } else {
-      fill_list(&plane, lists[i], bin, false);
+      fill_window(plane, patch, 0, size_class == LEPIDA_TWO_BLOCKS ? 4 : 2, 4, has_ids);
+    }
+  }
+}
+
+// The constant arguments give each loop its own code.
+LEPIDA_INLINE void fill_queues(const Plane *plane, const LepidaPatchQueues *queues, int bin,
+                               bool has_ids) {
+  fill_queue(plane, queues, bin, LEPIDA_ANY_BLOCKS, has_ids);
+  fill_queue(plane, queues, bin, LEPIDA_TWO_BLOCKS, has_ids);
+  fill_queue(plane, queues, bin, LEPIDA_ONE_BLOCK, has_ids);
+}
+
+static void clear(const LepidaRasterView *view, int bin, float depth) {
+  const size_t count = LEPIDA_BIN_ROWS * view->stride;
+  for (size_t sample = 0; sample < (size_t)view->samples; sample++) {
+    float *depths = &view->depths[sample * view->plane_size + (size_t)bin * count];
+    for (size_t i = 0; i < count; i += LEPIDA_LANES) {
+      store_floats(&depths[i], floats_of(depth));
+    }
+  }
+}
+
+static void fill(const LepidaRasterView *view, int bin, const LepidaPatchQueues *queues) {
+  for (int sample = 0; sample < view->samples; sample++) {
+    const size_t offset = (size_t)sample * view->plane_size;
+    const Plane plane = {
+        .depths = view->depths + offset,
+        .ids = view->ids ? view->ids + offset : NULL,
+        .stride = view->stride,
+        .first_row = bin * LEPIDA_BIN_ROWS,
+        .x = to_floats(lane_indices() & 3) + view->sample_offsets[sample].x,
+        .y = floats_of(view->sample_offsets[sample].y),
+        .row_of_lane = lane_indices() >> 2,
+    };
+    if (plane.ids) {
+      fill_queues(&plane, queues, bin, true);
+    } else {
+      fill_queues(&plane, queues, bin, false);
     }
   }
 }

@@ -23,9 +23,9 @@ LEPIDA_INLINE Floats encode_srgb(Floats linear) {
   return select_floats(linear <= 0.0031308F, linear * 12.92F, even + root * odd);
 }
 
-// For values from 0 to 1.
+// For values from 0 to 1. Adding 2^23 rounds to the nearest, and a tie to even, as a GL clear does.
 LEPIDA_INLINE Words to_bytes(Floats values) {
-  return (Words)to_ints(values * 255 + 0.5F);
+  return (Words)(values * 255 + 0x1p23F) & 255;
 }
 
 // For values from 0 to 65,504. Adding 0.5 aligns a small one with a subnormal half float.

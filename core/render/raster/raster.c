@@ -1,15 +1,14 @@
-// A task sets up one block of one swarm for all views. Tasks run in rounds, each of which fits the
-// arena: the round's patches are drawn into their bins, and the arena is then used again.
+// Threads take blocks of particles, set them up for all views, and queue their patches by bin. A
+// thread whose queue fills up locks that bin and draws it, so the queues' memory is bounded.
 #include "render/raster/raster.h"
 
-enum { CACHE_LINE = 64, ROUND_PATCHES = 1 << 18, MAX_SLOTS = 1 << (32 - LEPIDA_PATCH_BITS) };
+#include <stdatomic.h>
+#include <stdlib.h>
 
-typedef struct LepidaRasterTask {
-  const LepidaDrawItem *group;
-  LepidaBlock block;
-  uint32_t capacities[LEPIDA_MAX_VIEWS]; // in patches
-  size_t arena_offset;                   // 0 if it starts a round
-} Task;
+enum { CACHE_LINE = 64, MAX_SLOTS = 1 << (32 - LEPIDA_PATCH_BITS), LOCK_COUNT = 64 };
+
+// Long queues leave the cache, and with short ones the bin's samples do.
+enum { MIN_QUEUE = 32, MAX_QUEUE = 1024, MAX_QUEUED_PATCHES = 1 << 20 };
 
 static size_t round_up(size_t size, size_t multiple) {
   return (size + multiple - 1) / multiple * multiple;
@@ -20,7 +19,7 @@ static void *align_to_line(char *memory) {
 }
 
 static size_t key_count(const LepidaRasterView *view) {
-  return (size_t)lepida_bin_count(view->height) * LEPIDA_SIZE_CLASSES;
+  return (size_t)lepida_bin_count(view->height) * LEPIDA_SIZE_CLASSES + 1;
 }
 
 static bool is_native(const LepidaDrawItem *item, int view, int band) {
@@ -139,42 +138,6 @@ static uint32_t count_in_batch(const LepidaFrame *frame, const LepidaRasterBatch
   return start_in_batch(frame, batch, block + 1) - start_in_batch(frame, batch, block);
 }
 
-// A list takes its patches, and then their entries, their sorted indices and each key's start.
-static size_t entry_capacity(size_t patches) {
-  return patches * LEPIDA_MAX_BINS_PER_PATCH + LEPIDA_SPARE_PATCHES;
-}
-
-static size_t list_bytes(size_t patches, const LepidaRasterView *view) {
-  const size_t words = 2 * entry_capacity(patches) + key_count(view) + 2;
-  return round_up((patches + LEPIDA_SPARE_PATCHES) * sizeof(LepidaScreenPatch) +
-                      words * sizeof(uint32_t),
-                  CACHE_LINE);
-}
-
-static bool add_tasks(LepidaRaster *raster, const LepidaFrame *frame, const LepidaDrawItem *group,
-                      LepidaError *error) {
-  const size_t rows = group->renderable.swarm->columns.rows;
-  if (!LEPIDA_RESERVE(raster->tasks, raster->task_count + lepida_block_count(rows), error)) {
-    return false;
-  }
-  for (size_t index = 0; index < lepida_block_count(rows); index++) {
-    const size_t first = index * LEPIDA_BLOCK;
-    Task task = {group, {index, first, LEPIDA_MIN(rows - first, LEPIDA_BLOCK)}};
-    bool has_patches = false;
-    for (int view = 0; view < frame->view_count; view++) {
-      const LepidaRasterBatch *end = first_batch(raster, view, group + group->group_size);
-      for (const LepidaRasterBatch *batch = first_batch(raster, view, group); batch < end;
-           batch++) {
-        task.capacities[view] += count_in_batch(frame, batch, index) * batch->table->patch_count;
-      }
-      has_patches |= task.capacities[view] > 0;
-    }
-    raster->tasks[raster->task_count] = task;
-    raster->task_count += has_patches;
-  }
-  return true;
-}
-
 // Sizes that follow the camera are rounded up, so that they rarely grow.
 static size_t next_power_of_two(size_t size) {
   size_t power = 1;
@@ -184,33 +147,54 @@ static size_t next_power_of_two(size_t size) {
   return power;
 }
 
-// A round has the same number of tasks for every thread. No result depends on where it ends.
-static bool plan_rounds(LepidaRaster *raster, const LepidaFrame *frame, LepidaError *error) {
-  const size_t threads = (size_t)lepida_workers_threads(frame->setup.workers);
-  size_t most_bytes = 0;
-  raster->max_round_tasks = 0;
-  for (size_t i = 0, tasks = 0, patches = 0, bytes = 0; i < raster->task_count; i++) {
-    if (patches >= ROUND_PATCHES && tasks % threads == 0) {
-      tasks = patches = bytes = 0;
-    }
-    Task *task = &raster->tasks[i];
-    task->arena_offset = bytes;
-    for (int view = 0; view < frame->view_count; view++) {
-      patches += task->capacities[view];
-      bytes += list_bytes(task->capacities[view], &raster->views[view]);
-    }
-    tasks++;
-    most_bytes = LEPIDA_MAX(most_bytes, bytes);
-    raster->max_round_tasks = LEPIDA_MAX(raster->max_round_tasks, tasks);
+static size_t count_patches(const LepidaRasterBatch *first, const LepidaRasterBatch *end) {
+  size_t count = 0;
+  for (const LepidaRasterBatch *batch = first; batch < end; batch++) {
+    count += batch->item->batches[batch->view][batch->band].count * batch->table->patch_count;
   }
-  const size_t lists = next_power_of_two(raster->max_round_tasks) * LEPIDA_MAX_VIEWS;
-  return LEPIDA_RESERVE(raster->arena, next_power_of_two(most_bytes) + CACHE_LINE, error) &&
-         LEPIDA_RESERVE(raster->lists, lists, error);
+  return count;
+}
+
+static bool plan_queues(LepidaRaster *raster, const LepidaFrame *frame, LepidaError *error) {
+  raster->thread_count = (size_t)lepida_workers_threads(frame->setup.workers);
+  size_t keys = 0;
+  size_t bins = 0;
+  for (int view = 0; view < frame->view_count; view++) {
+    raster->first_bins[view] = bins;
+    bins += (size_t)lepida_bin_count(raster->views[view].height);
+    // No two threads write to one cache line of the ends.
+    keys += round_up(key_count(&raster->views[view]), CACHE_LINE / 4) * raster->thread_count;
+  }
+  raster->first_bins[frame->view_count] = bins;
+  uint32_t capacity = getenv("Q") ? atoi(getenv("Q")) : MAX_QUEUE;
+  while (capacity > MIN_QUEUE && keys * capacity > MAX_QUEUED_PATCHES * (getenv("Q") ? 8 : 1)) {
+    capacity /= 2;
+  }
+  const size_t bytes = keys * (capacity * sizeof(LepidaScreenPatch) + sizeof(uint32_t));
+  if (!LEPIDA_RESERVE(raster->queued, bytes + CACHE_LINE, error) ||
+      !LEPIDA_RESERVE(raster->queues, raster->thread_count * LEPIDA_MAX_VIEWS, error) ||
+      !LEPIDA_RESERVE(raster->is_bin_started, bins, error)) {
+    return false;
+  }
+  LepidaScreenPatch *patches = align_to_line(raster->queued);
+  uint32_t *ends = (uint32_t *)(patches + keys * capacity);
+  for (size_t thread = 0; thread < raster->thread_count; thread++) {
+    for (int view = 0; view < frame->view_count; view++) {
+      raster->queues[thread * LEPIDA_MAX_VIEWS + (size_t)view] =
+          (LepidaPatchQueues){patches, ends, capacity, .view = view};
+      const size_t count = round_up(key_count(&raster->views[view]), CACHE_LINE / 4);
+      for (uint32_t key = 0; key < count; key++) {
+        *ends++ = key * capacity;
+      }
+      patches += count * capacity;
+    }
+  }
+  return true;
 }
 
 bool lepida_raster_plan(LepidaRaster *raster, const LepidaFrame *frame,
                         const LepidaPoseTables *tables, LepidaError *error) {
-  raster->batch_count = raster->task_count = 0;
+  raster->batch_count = 0;
   size_t slots = 0;
   bool ok = prepare_shadings(raster, frame, tables, error);
   for (int view = 0; ok && view < LEPIDA_MAX_VIEWS; view++) {
@@ -224,32 +208,55 @@ bool lepida_raster_plan(LepidaRaster *raster, const LepidaFrame *frame,
     return lepida_fail(error, "%zu small particles are in view, and the rasterizer allows %d",
                        slots, MAX_SLOTS);
   }
-  for (size_t i = 0; ok && i < frame->item_count; i++) {
-    const LepidaDrawItem *item = &frame->items[i];
-    ok = !item->renderable.swarm || item->group_size == 0 || add_tasks(raster, frame, item, error);
-  }
   const size_t bytes = next_power_of_two(slots) * sizeof(LepidaRasterParticle) + CACHE_LINE;
-  return ok && lepida_shadow_pyramids_reserve(&raster->pyramids, frame, error) &&
-         plan_rounds(raster, frame, error) && LEPIDA_RESERVE(raster->particles, bytes, error);
+  return lepida_shadow_pyramids_reserve(&raster->pyramids, frame, error) &&
+         plan_queues(raster, frame, error) && LEPIDA_RESERVE(raster->particles, bytes, error);
 }
 
 // ---- Drawing
 
-typedef struct Round {
+typedef struct Job {
   LepidaRaster *raster;
   const LepidaFrame *frame;
   LepidaSimd simd;
-  const Task *tasks;
-  size_t task_count;
-} Round;
+  const LepidaDrawItem *group; // that is being set up
+  atomic_size_t next_block;
+  LepidaMutex locks[LOCK_COUNT]; // each guards several bins
+} Job;
+
+// The first thread to draw a bin clears it, unless it holds what GL has drawn.
+static void draw_bin(const Job *job, const LepidaPatchQueues *queues, int bin) {
+  const LepidaRasterView *view = &job->raster->views[queues->view];
+  const LepidaFillKernels *kernels = lepida_fill_kernels(job->simd);
+  bool *is_started =
+      &job->raster->is_bin_started[job->raster->first_bins[queues->view] + (size_t)bin];
+  if (!*is_started && (queues->view == 0 || !job->frame->has_instances[queues->view])) {
+    kernels->clear(view, bin, queues->view == 0 ? LEPIDA_NO_DEPTH : 1);
+  }
+  *is_started = true;
+  kernels->fill(view, bin, queues);
+}
+
+static void drain(const LepidaPatchQueues *queues, int bin) {
+  Job *job = queues->context;
+  LepidaMutex *lock =
+      &job->locks[(job->raster->first_bins[queues->view] + (size_t)bin) % LOCK_COUNT];
+  lepida_mutex_lock(lock);
+  draw_bin(job, queues, bin);
+  lepida_mutex_unlock(lock);
+  for (uint32_t i = 0, key = (uint32_t)bin * LEPIDA_SIZE_CLASSES; i < LEPIDA_SIZE_CLASSES; i++) {
+    queues->ends[key + i] = (key + i) * queues->capacity;
+  }
+}
 
 // One item's rows of a block in one view, sorted by band. Those of other paths are at the end.
 typedef struct SortedRows {
   uint32_t rows[2 * LEPIDA_BLOCK + 8];
 } SortedRows;
 
-static void sort_rows(const LepidaFrame *frame, const LepidaRasterBatch *first,
-                      const LepidaRasterBatch *end, LepidaBlock block, SortedRows *sorted) {
+// Returns the number that the batches have.
+static uint32_t sort_rows(const LepidaFrame *frame, const LepidaRasterBatch *first,
+                          const LepidaRasterBatch *end, LepidaBlock block, SortedRows *sorted) {
   uint16_t cursors[LEPIDA_CULLED + 1];
   for (int band = 0; band < first->item->lod_table.count; band++) {
     cursors[band] = LEPIDA_BLOCK + 8;
@@ -265,9 +272,10 @@ static void sort_rows(const LepidaFrame *frame, const LepidaRasterBatch *first,
     sorted->rows[cursors[bands[row]]++] = row;
   }
   memset(&sorted->rows[count], 0, 8 * sizeof *sorted->rows);
+  return count;
 }
 
-// Shading reads them after the last round.
+// Shading reads them once every bin is drawn.
 static void keep_particles(LepidaRaster *raster, const LepidaBatchRows *rows) {
   LepidaRasterParticle *kept = align_to_line(raster->particles);
   for (uint32_t i = 0; i < rows->count; i++) {
@@ -277,116 +285,106 @@ static void keep_particles(LepidaRaster *raster, const LepidaBatchRows *rows) {
 }
 
 // The batches from `first` to `end` are those of one item in one view.
-static void set_up_item(const Round *round, const LepidaRasterBatch *first,
-                        const LepidaRasterBatch *end, LepidaBlock block,
-                        const LepidaRasterParticle *particles, LepidaPatchList *list) {
-  SortedRows sorted;
-  sort_rows(round->frame, first, end, block, &sorted);
+static void set_up_item(const Job *job, const LepidaRasterBatch *first,
+                        const LepidaRasterBatch *end, LepidaBlock block, LepidaBatchRows rows,
+                        const LepidaPatchQueues *queues) {
   const uint32_t *entries = first->tables->entries;
   uint32_t first_shapes[LEPIDA_BLOCK + 8];
-  LepidaBatchRows rows = {particles, sorted.rows, first_shapes};
+  rows.first_shapes = first_shapes;
   for (const LepidaRasterBatch *batch = first; batch < end; batch++, rows.rows += rows.count) {
-    rows.count = count_in_batch(round->frame, batch, block.index);
+    rows.count = count_in_batch(job->frame, batch, block.index);
     if (rows.count == 0) {
       continue;
     }
-    rows.first_slot = batch->first_slot + start_in_batch(round->frame, batch, block.index);
+    rows.first_slot = batch->first_slot + start_in_batch(job->frame, batch, block.index);
     for (uint32_t i = 0; i < rows.count; i++) {
       first_shapes[i] = batch->table->starts[entries ? entries[block.first + rows.rows[i]] : 0];
     }
     memset(&first_shapes[rows.count], 0, 8 * sizeof *first_shapes);
-    lepida_setup_kernels(round->simd)
-        ->set_up(batch, &rows, &round->raster->views[batch->view], list);
+    lepida_setup_kernels(job->simd)->set_up(batch, &rows, &job->raster->views[batch->view], queues);
     if (batch->view == 0) {
-      keep_particles(round->raster, &rows);
+      keep_particles(job->raster, &rows);
     }
   }
 }
 
-static void set_up_view(const Round *round, const Task *task, int view,
-                        const LepidaRasterParticle *particles, LepidaPatchList *list) {
-  const LepidaRasterBatch *first = first_batch(round->raster, view, task->group);
-  for (size_t i = 1; i <= task->group->group_size; i++) {
-    const LepidaRasterBatch *end = first_batch(round->raster, view, task->group + i);
-    if (end > first) {
-      set_up_item(round, first, end, task->block, particles, list);
-    }
-    first = end;
-  }
-}
-
-static void run_task(void *context, size_t index) {
-  const Round *round = context;
-  LepidaRaster *raster = round->raster;
-  const Task *task = &round->tasks[index];
+static void set_up_block(const Job *job, LepidaBlock block, const LepidaPatchQueues *queues) {
   _Alignas(CACHE_LINE) LepidaRasterParticle particles[LEPIDA_BLOCK];
-  lepida_raster_particles(round->frame, task->group, task->block, particles);
-  char *memory = (char *)align_to_line(raster->arena) + task->arena_offset;
-  for (int view = 0; view < round->frame->view_count; view++) {
-    const size_t capacity = task->capacities[view];
-    LepidaPatchList list = {(LepidaScreenPatch *)memory};
-    list.entries = (uint32_t *)(list.patches + capacity + LEPIDA_SPARE_PATCHES);
-    set_up_view(round, task, view, particles, &list);
-    // What is used is kept together, so that most of the room for entries is never touched.
-    uint32_t *starts = list.entries + list.entry_count;
-    uint32_t *indices = starts + key_count(&raster->views[view]) + 2;
-    lepida_bins_sort(list.entries, list.entry_count, key_count(&raster->views[view]), starts,
-                     indices);
-    raster->lists[(size_t)view * raster->max_round_tasks + index] =
-        (LepidaBinnedPatches){list.patches, starts, indices};
-    memory += list_bytes(capacity, &raster->views[view]);
+  bool has_particles = false;
+  for (int view = 0; view < job->frame->view_count; view++) {
+    const LepidaRasterBatch *first = first_batch(job->raster, view, job->group);
+    for (size_t i = 1; i <= job->group->group_size; i++) {
+      const LepidaRasterBatch *end = first_batch(job->raster, view, job->group + i);
+      SortedRows sorted;
+      if (end > first && sort_rows(job->frame, first, end, block, &sorted) > 0) {
+        if (!has_particles) {
+          lepida_raster_particles(job->frame, job->group, block, particles);
+          has_particles = true;
+        }
+        set_up_item(job, first, end, block, (LepidaBatchRows){particles, sorted.rows},
+                    &queues[view]);
+      }
+      first = end;
+    }
   }
 }
 
-static size_t plane_bins(const LepidaRasterView *view) {
-  return (size_t)lepida_bin_count(view->height) * (size_t)view->samples;
+static void set_up_blocks(void *context, size_t thread) {
+  Job *job = context;
+  const size_t rows = job->group->renderable.swarm->columns.rows;
+  for (size_t index; (index = atomic_fetch_add(&job->next_block, 1)) < lepida_block_count(rows);) {
+    const size_t first = index * LEPIDA_BLOCK;
+    set_up_block(job, (LepidaBlock){index, first, LEPIDA_MIN(rows - first, LEPIDA_BLOCK)},
+                 &job->raster->queues[thread * LEPIDA_MAX_VIEWS]);
+  }
 }
 
-// `index` counts the bins of every plane of every view.
-static void fill_bin(void *context, size_t index) {
-  const Round *round = context;
-  const LepidaRaster *raster = round->raster;
-  size_t view_index = 0;
-  for (; index >= plane_bins(&raster->views[view_index]); view_index++) {
-    index -= plane_bins(&raster->views[view_index]);
+// Draws what every thread has left in a bin. `index` counts the bins of all views.
+static void finish_bin(void *context, size_t index) {
+  const Job *job = context;
+  const LepidaRaster *raster = job->raster;
+  size_t view = 0;
+  while (index >= raster->first_bins[view + 1]) {
+    view++;
   }
-  const LepidaRasterView *view = &raster->views[view_index];
-  const size_t bin = index / (size_t)view->samples;
-  const size_t sample = index % (size_t)view->samples;
-  const LepidaFillKernels *kernels = lepida_fill_kernels(round->simd);
-  if (round->tasks == raster->tasks &&
-      (view_index == 0 || !round->frame->has_instances[view_index])) {
-    const size_t count = LEPIDA_BIN_ROWS * view->stride;
-    kernels->clear(&view->depths[sample * view->plane_size + bin * count], count,
-                   view_index == 0 ? LEPIDA_NO_DEPTH : 1);
+  for (size_t thread = 0; thread < raster->thread_count; thread++) {
+    draw_bin(job, &raster->queues[thread * LEPIDA_MAX_VIEWS + view],
+             (int)(index - raster->first_bins[view]));
   }
-  kernels->fill(&raster->lists[view_index * raster->max_round_tasks], round->task_count, view,
-                (int)bin, (int)sample);
+}
+
+static void set_up_group(Job *job, const LepidaDrawItem *group) {
+  size_t patches = 0;
+  for (int view = 0; view < job->frame->view_count; view++) {
+    patches += count_patches(first_batch(job->raster, view, group),
+                             first_batch(job->raster, view, group + group->group_size));
+  }
+  if (patches > 0) {
+    job->group = group;
+    job->next_block = 0;
+    lepida_workers_run_indexed(job->frame->setup.workers, job->raster->thread_count, patches,
+                               set_up_blocks, job);
+  }
 }
 
 void lepida_raster_draw(LepidaRaster *raster, const LepidaFrame *frame) {
-  LepidaWorkers *workers = frame->setup.workers;
-  size_t bins = 0;
-  size_t samples = 0;
-  for (int view = 0; view < frame->view_count; view++) {
-    bins += plane_bins(&raster->views[view]);
-    samples += (size_t)raster->views[view].width * (size_t)raster->views[view].height;
+  Job job = {raster, frame, lepida_workers_simd(frame->setup.workers)};
+  const size_t bins = raster->first_bins[frame->view_count];
+  memset(raster->is_bin_started, 0, bins * sizeof *raster->is_bin_started);
+  for (size_t i = 0; i < raster->thread_count * LEPIDA_MAX_VIEWS; i++) {
+    raster->queues[i].drain = drain;
+    raster->queues[i].context = &job;
   }
-  const Task *end = raster->tasks + raster->task_count;
-  Round round = {raster, frame, lepida_workers_simd(workers), raster->tasks};
-  for (; round.tasks < end; round.tasks += round.task_count) {
-    size_t patches = 0;
-    round.task_count = 0;
-    do {
-      for (int view = 0; view < frame->view_count; view++) {
-        patches += round.tasks[round.task_count].capacities[view];
-      }
-      round.task_count++;
-    } while (round.tasks + round.task_count < end &&
-             round.tasks[round.task_count].arena_offset > 0);
-    lepida_workers_run_indexed(workers, round.task_count, patches, run_task, &round);
-    lepida_workers_run_indexed(workers, bins, patches + samples / 16, fill_bin, &round);
+  for (int i = 0; i < LOCK_COUNT; i++) {
+    lepida_mutex_init(&job.locks[i]);
   }
+  for (size_t i = 0; i < frame->item_count; i++) {
+    set_up_group(&job, &frame->items[i]);
+  }
+  for (int i = 0; i < LOCK_COUNT; i++) {
+    lepida_mutex_destroy(&job.locks[i]);
+  }
+  lepida_workers_run_indexed(frame->setup.workers, bins, bins * LEPIDA_BLOCK, finish_bin, &job);
 }
 
 static void resolve_bin(void *context, size_t bin) {
@@ -430,8 +428,8 @@ void lepida_raster_free(LepidaRaster *raster) {
   lepida_shadow_pyramids_free(&raster->pyramids);
   lepida_free(raster->pixels);
   lepida_free(raster->batches);
-  lepida_free(raster->tasks);
-  lepida_free(raster->lists);
+  lepida_free(raster->queues);
+  lepida_free(raster->is_bin_started);
   lepida_free(raster->particles);
-  lepida_free(raster->arena);
+  lepida_free(raster->queued);
 }

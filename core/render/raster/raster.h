@@ -15,11 +15,11 @@ typedef struct LepidaRaster {
 
   LepidaRasterBatch *batches; // by view, item and band
   size_t batch_count, view_starts[LEPIDA_MAX_VIEWS + 1];
-  struct LepidaRasterTask *tasks;
-  size_t task_count;
-  LepidaBinnedPatches *lists; // for each view, those of the tasks of a round
-  size_t max_round_tasks;
-  char *particles, *arena;
+  size_t thread_count;
+  LepidaPatchQueues *queues; // by thread, and then by view
+  size_t first_bins[LEPIDA_MAX_VIEWS + 1];
+  bool *is_bin_started;
+  char *particles, *queued; // memory that is used from its first whole cache line
 } LepidaRaster;
 
 // Plans the work and allocates all that it needs. `tables` has an item for each draw item.

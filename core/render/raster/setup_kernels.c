@@ -2,15 +2,16 @@
 #include "render/raster/projection.h"
 #include "render/raster/visibility.h"
 
-_Static_assert((LEPIDA_MAX_PATCH_EXTENT + 2 + 2 * LEPIDA_BIN_ROWS - 2) / LEPIDA_BIN_ROWS <=
-                   LEPIDA_MAX_BINS_PER_PATCH,
-               "a list has room for the entries of the tallest patch");
+// A queue is drained once it has fewer free places than this.
+enum { SPARE_PLACES = 16 };
 
 static const LepidaCutoutMask SOLID = {{~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U}};
 
 // What a batch's patches share.
 typedef struct Setup {
   const LepidaRasterBatch *batch;
+  LepidaPatchQueues queues;
+  uint32_t hidden_key;
   const LepidaCutoutMask *masks;
   bool culls_back;
   float enlargement;
@@ -110,45 +111,65 @@ LEPIDA_INLINE Ints bin_keys(Windows windows) {
   return (Ints)((Words)windows.y / LEPIDA_BIN_ROWS) * LEPIDA_SIZE_CLASSES + size_class;
 }
 
-// Gives each visible patch its place in the list, and its entries. The others are given the place
-// after the last, which is never read.
-LEPIDA_INLINE Addresses append(LepidaPatchList *list, Windows windows, unsigned visible,
-                               const LepidaCutoutMask *masks, Ints mask_indices) {
-  const Ints keys = bin_keys(windows);
-  const Ints sizes = windows.columns | (Ints)((Words)windows.rows << 16);
-  LepidaScreenPatch *spare = &list->patches[list->count + LEPIDA_LANES - 1];
-  uint32_t *entries = &list->entries[list->entry_count];
-  uint32_t index = list->count;
+// Where a vector of patches is queued.
+typedef struct Places {
   Addresses addresses;
-#pragma GCC unroll 8
-  for (int lane = 0; lane < LEPIDA_LANES; lane++) {
-    const unsigned is_visible = visible >> lane & 1;
-    LepidaScreenPatch *patch = is_visible ? &list->patches[index] : spare;
-    addresses.of[lane] = (char *)patch;
-    const int32_t size = sizes[lane];
-    memcpy((char *)patch + offsetof(LepidaScreenPatch, columns), &size, sizeof size);
-    patch->mask = &masks[(uint32_t)mask_indices[lane]];
-    *entries = lepida_bin_entry((uint32_t)keys[lane], index);
-    entries += is_visible;
-    index += is_visible;
-  }
-  const Words first_bins = (Words)windows.y / LEPIDA_BIN_ROWS;
-  const Words last_bins = (Words)(windows.y + windows.rows - 1) / LEPIDA_BIN_ROWS;
-  for (unsigned tall = visible & lane_bits((Ints)last_bins > (Ints)first_bins); tall;
-       tall &= tall - 1) {
-    const int lane = __builtin_ctz(tall);
-    const uint32_t at = (uint32_t)((LepidaScreenPatch *)addresses.of[lane] - list->patches);
-    for (uint32_t bin = first_bins[lane] + 1; bin <= last_bins[lane]; bin++) {
-      *entries++ = lepida_bin_entry(bin * LEPIDA_SIZE_CLASSES + LEPIDA_CONTINUED, at);
-    }
-  }
-  list->count = index;
-  list->entry_count = (uint32_t)(entries - list->entries);
-  return addresses;
+  uint32_t keys[LEPIDA_LANES];
+  bool is_any_full;
+} Places;
+
+LEPIDA_INLINE bool is_full(const LepidaPatchQueues *queues, uint32_t end) {
+  return (end ^ (end + SPARE_PLACES)) & queues->capacity;
 }
 
-LEPIDA_INLINE void set_up_patch(const Setup *setup, const Group *group, uint32_t patch,
-                                LepidaPatchList *list) {
+LEPIDA_INLINE Places take_places(const Setup *setup, Ints keys) {
+  LepidaScreenPatch *patches = setup->queues.patches;
+  uint32_t *ends = setup->queues.ends;
+  Places places;
+  store_ints(places.keys, keys);
+  uint32_t carries = 0;
+#pragma GCC unroll 8
+  for (int lane = 0; lane < LEPIDA_LANES; lane++) {
+    const uint32_t place = ends[places.keys[lane]]++;
+    carries |= place ^ (place + 1 + SPARE_PLACES);
+    places.addresses.of[lane] = (char *)&patches[place];
+    __builtin_prefetch(&patches[place + 2], 1);
+  }
+  ends[setup->hidden_key] = setup->hidden_key * setup->queues.capacity;
+  places.is_any_full = carries & setup->queues.capacity;
+  return places;
+}
+
+// Copies a patch to the other bins that it reaches. Returns whether that fills a queue.
+LEPIDA_INLINE bool queue_copies(const LepidaPatchQueues *queues, const LepidaScreenPatch *patch) {
+  const uint32_t last = (patch->y + patch->rows - 1U) / LEPIDA_BIN_ROWS;
+  bool is_any_full = false;
+  for (uint32_t bin = patch->y / LEPIDA_BIN_ROWS + 1U; bin <= last; bin++) {
+    uint32_t *end = &queues->ends[bin * LEPIDA_SIZE_CLASSES + LEPIDA_ANY_BLOCKS];
+    queues->patches[(*end)++] = *patch;
+    is_any_full |= is_full(queues, *end);
+  }
+  return is_any_full;
+}
+
+// A queue gains at most one patch for each lane, so none overflows before it is drained.
+LEPIDA_INLINE void finish_queueing(const Setup *setup, const Places *places, Windows windows,
+                                   Ints is_visible) {
+  const LepidaPatchQueues *queues = &setup->queues;
+  const Ints overhangs = (windows.y & (LEPIDA_BIN_ROWS - 1)) + windows.rows > LEPIDA_BIN_ROWS;
+  bool is_any_full = places->is_any_full;
+  for (unsigned tall = lane_bits(is_visible & overhangs); tall; tall &= tall - 1) {
+    is_any_full |=
+        queue_copies(queues, (LepidaScreenPatch *)places->addresses.of[__builtin_ctz(tall)]);
+  }
+  for (uint32_t key = 0; is_any_full && key < setup->hidden_key; key++) {
+    if (is_full(queues, queues->ends[key])) {
+      queues->drain(queues, (int)(key / LEPIDA_SIZE_CLASSES));
+    }
+  }
+}
+
+LEPIDA_INLINE void set_up_patch(const Setup *setup, const Group *group, uint32_t patch) {
   const LepidaProjection *projection = &setup->batch->projection;
   const bool is_triangle = setup->batch->table->rest[patch].is_triangle;
   Shapes shapes = transform_shapes(&group->to_view,
@@ -171,9 +192,9 @@ LEPIDA_INLINE void set_up_patch(const Setup *setup, const Group *group, uint32_t
   is_visible &= find_span(setup, 1, shapes.center.y, shapes.a.y, shapes.b.y, is_triangle,
                           &windows.y, &windows.rows);
 
-  const Ints masks =
-      group->first_mask + (setup->masks == &SOLID ? 0 : (int32_t)patch * LEPIDA_OPACITY_STEPS);
-  const Addresses to = append(list, windows, lane_bits(is_visible), setup->masks, masks);
+  const Places places = take_places(
+      setup, select_ints(is_visible, bin_keys(windows), ints_of((int32_t)setup->hidden_key)));
+  const Addresses to = places.addresses;
 
   const Quads slopes = coordinate_slopes(&shapes, area);
   const Floats x = to_floats(windows.x) + 0.5F - shapes.center.x;
@@ -189,12 +210,23 @@ LEPIDA_INLINE void set_up_patch(const Setup *setup, const Group *group, uint32_t
                 (Quads){shapes.b.z, floats_of(is_triangle ? 3 : 4),
                         (Floats)(group->first_id + (int32_t)patch),
                         (Floats)((Words)windows.x | (Words)windows.y << 16)});
+  const LepidaCutoutMask *masks =
+      &setup->masks[setup->masks == &SOLID ? 0 : patch * LEPIDA_OPACITY_STEPS];
+  int32_t address[2] = {0};
+  memcpy(address, &masks, sizeof masks);
+  scatter_quads(&to, offsetof(LepidaScreenPatch, columns),
+                (Quads){(Floats)((Words)windows.columns | (Words)windows.rows << 16),
+                        (Floats)group->first_mask, (Floats)ints_of(address[0]),
+                        (Floats)ints_of(address[1])});
+  finish_queueing(setup, &places, windows, is_visible);
 }
 
 static void set_up(const LepidaRasterBatch *batch, const LepidaBatchRows *rows,
-                   const LepidaRasterView *view, LepidaPatchList *list) {
+                   const LepidaRasterView *view, const LepidaPatchQueues *queues) {
   Setup setup = {
       .batch = batch,
+      .queues = *queues,
+      .hidden_key = (uint32_t)lepida_bin_count(view->height) * LEPIDA_SIZE_CLASSES,
       .masks = batch->cutout->masks ? batch->cutout->masks : &SOLID,
       // A one-sided surface casts a shadow from behind too.
       .culls_back = batch->view == 0 && !batch->shading->is_two_sided,
@@ -204,21 +236,12 @@ static void set_up(const LepidaRasterBatch *batch, const LepidaBatchRows *rows,
     setup.least_offset = glms_vec2_minv(setup.least_offset, view->sample_offsets[i]);
     setup.greatest_offset = glms_vec2_maxv(setup.greatest_offset, view->sample_offsets[i]);
   }
-  // The order of the list must not depend on the number of lanes.
-  enum { GROUPS = 8 / LEPIDA_LANES };
-  LepidaPatchList appended = *list;
-  for (uint32_t first = 0; first < rows->count; first += 8) {
-    Group groups[GROUPS];
-    for (uint32_t i = 0; i < GROUPS; i++) {
-      groups[i] = load_group(&setup, rows, first + i * LEPIDA_LANES);
-    }
+  for (uint32_t first = 0; first < rows->count; first += LEPIDA_LANES) {
+    const Group group = load_group(&setup, rows, first);
     for (uint32_t patch = 0; patch < batch->table->patch_count; patch++) {
-      for (uint32_t i = 0; i < GROUPS; i++) {
-        set_up_patch(&setup, &groups[i], patch, &appended);
-      }
+      set_up_patch(&setup, &group, patch);
     }
   }
-  *list = appended;
 }
 
 const LepidaSetupKernels LEPIDA_KERNELS(lepida_setup_kernels) = {set_up};

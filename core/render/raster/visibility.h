@@ -8,7 +8,6 @@
 // A patch's id is its particle's slot among those that the camera sees, above its index in the LOD.
 enum { LEPIDA_PATCH_BITS = 7 };
 _Static_assert(LEPIDA_MAX_SPLAT_TRIANGLES <= 1 << LEPIDA_PATCH_BITS, "an id holds any patch");
-_Static_assert(LEPIDA_BLOCK << LEPIDA_PATCH_BITS <= 1 << LEPIDA_BIN_INDEX_BITS, "and an entry");
 
 // The depth of a sample that the camera sees no patch at.
 #define LEPIDA_NO_DEPTH INFINITY
@@ -33,28 +32,25 @@ typedef struct LepidaScreenPatch {
   uint32_t id;
   uint16_t x, y;          // the corner of its bounding box
   uint16_t columns, rows; // the size of that
-  _Alignas(8) const LepidaCutoutMask *mask;
+  uint32_t mask;
+  _Alignas(8) const LepidaCutoutMask *masks;
 } LepidaScreenPatch;
 
-// Each bin's patches are sorted by the blocks of 4 by 2 samples that they take, so that the loops
-// over the small ones have no branches. A key is bin * LEPIDA_SIZE_CLASSES + class. The first
-// class is for patches that start in an earlier bin.
-enum {
-  LEPIDA_CONTINUED,
-  LEPIDA_ANY_BLOCKS,
-  LEPIDA_TWO_BLOCKS,
-  LEPIDA_ONE_BLOCK,
-  LEPIDA_SIZE_CLASSES
-};
+// A bin's patches are queued by the blocks of 4 by 2 samples that they take, so that the loops over
+// the small ones have no branches.
+enum { LEPIDA_ANY_BLOCKS, LEPIDA_TWO_BLOCKS, LEPIDA_ONE_BLOCK, LEPIDA_SIZE_CLASSES };
 
-// The patches of one block of particles in one view. The arrays need LEPIDA_SPARE_PATCHES more
-// items than can be kept.
-enum { LEPIDA_SPARE_PATCHES = 8, LEPIDA_MAX_BINS_PER_PATCH = 9 };
-typedef struct LepidaPatchList {
-  LepidaScreenPatch *patches;
-  uint32_t *entries; // for `lepida_bins_sort`
-  uint32_t count, entry_count;
-} LepidaPatchList;
+// The patches that one thread has set up for one view, and has yet to draw. A queue's key is
+// bin * LEPIDA_SIZE_CLASSES + class. One more, after the last, takes those that are not visible.
+typedef struct LepidaPatchQueues {
+  LepidaScreenPatch *patches; // queue k starts at k * capacity
+  uint32_t *ends;             // of each queue, in `patches`
+  uint32_t capacity;          // a power of two, and at least 32
+  // Draws a bin's queues and empties them.
+  void (*drain)(const struct LepidaPatchQueues *queues, int bin);
+  void *context;
+  int view;
+} LepidaPatchQueues;
 
 // The particles of one item that have one LOD in one view.
 typedef struct LepidaRasterBatch {
@@ -77,22 +73,15 @@ typedef struct LepidaBatchRows {
 } LepidaBatchRows;
 
 typedef struct LepidaSetupKernels {
-  // Appends the patches that may cover a sample.
+  // Queues the patches that may cover a sample, and drains each bin that fills up.
   void (*set_up)(const LepidaRasterBatch *batch, const LepidaBatchRows *rows,
-                 const LepidaRasterView *view, LepidaPatchList *list);
+                 const LepidaRasterView *view, const LepidaPatchQueues *queues);
 } LepidaSetupKernels;
 
-// A list after sorting.
-typedef struct LepidaBinnedPatches {
-  const LepidaScreenPatch *patches;
-  const uint32_t *starts, *indices;
-} LepidaBinnedPatches;
-
 typedef struct LepidaFillKernels {
-  void (*clear)(float *depths, size_t count, float depth); // `count` is a multiple of 8
-  // Draws one bin's patches from each list into one plane. Of two at one depth, the first is kept.
-  void (*fill)(const LepidaBinnedPatches *lists, size_t list_count, const LepidaRasterView *view,
-               int bin, int sample);
+  void (*clear)(const LepidaRasterView *view, int bin, float depth);
+  // Draws a bin's queues. Of two patches at one depth the lower id wins, so no order matters.
+  void (*fill)(const LepidaRasterView *view, int bin, const LepidaPatchQueues *queues);
 } LepidaFillKernels;
 
 LEPIDA_DECLARE_KERNELS(LepidaSetupKernels, lepida_setup_kernels)
