@@ -3,12 +3,13 @@
 #include "render/raster/raster.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
 enum { CACHE_LINE = 64, MAX_SLOTS = 1 << (32 - LEPIDA_PATCH_BITS), LOCK_COUNT = 64 };
 
-// Long queues leave the cache, and with short ones the bin's samples do.
-enum { MIN_QUEUE = 32, MAX_QUEUE = 1024, MAX_QUEUED_PATCHES = 1 << 20 };
+// A bin's samples are read from memory each time that it is drawn, so its queues are long. They are
+// shortened if there are too many.
+enum { MAX_QUEUED_PATCHES = 2048, MIN_QUEUED_PATCHES = 16, FRAGMENTS_PER_PATCH = 8 };
+enum { MAX_QUEUE_BYTES = 96 << 20 };
 
 static size_t round_up(size_t size, size_t multiple) {
   return (size + multiple - 1) / multiple * multiple;
@@ -16,10 +17,6 @@ static size_t round_up(size_t size, size_t multiple) {
 
 static void *align_to_line(char *memory) {
   return memory + (-(uintptr_t)memory & (CACHE_LINE - 1));
-}
-
-static size_t key_count(const LepidaRasterView *view) {
-  return (size_t)lepida_bin_count(view->height) * LEPIDA_SIZE_CLASSES + 1;
 }
 
 static bool is_native(const LepidaDrawItem *item, int view, int band) {
@@ -155,38 +152,53 @@ static size_t count_patches(const LepidaRasterBatch *first, const LepidaRasterBa
   return count;
 }
 
+// No two threads write to one cache line.
+static size_t queue_bytes(const LepidaRasterView *view, size_t capacity) {
+  const size_t bins = (size_t)lepida_bin_count(view->height);
+  const size_t of_fragments = capacity * FRAGMENTS_PER_PATCH * sizeof(LepidaFragment) + sizeof(uint32_t);
+  const size_t of_patches = capacity * sizeof(LepidaScreenPatch) + sizeof(uint32_t);
+  return round_up(bins * (of_patches + (size_t)view->samples * of_fragments), CACHE_LINE) + 2 * CACHE_LINE;
+}
+
+static LepidaQueues place_queues(const LepidaRasterView *view, uint32_t capacity, void *memory) {
+  const size_t bins = (size_t)lepida_bin_count(view->height);
+  LepidaQueues queues = {memory, .patch_capacity = capacity,
+                         .fragment_capacity = capacity * FRAGMENTS_PER_PATCH};
+  queues.fragments = (LepidaFragment *)(queues.patches + bins * capacity);
+  queues.patch_ends =
+      (uint32_t *)(queues.fragments + bins * (size_t)view->samples * queues.fragment_capacity);
+  queues.fragment_ends = queues.patch_ends + bins;
+  for (size_t bin = 0; bin < bins; bin++) {
+    lepida_queues_empty(&queues, view, (int)bin);
+  }
+  return queues;
+}
+
 static bool plan_queues(LepidaRaster *raster, const LepidaFrame *frame, LepidaError *error) {
-  raster->thread_count = (size_t)lepida_workers_threads(frame->setup.workers);
-  size_t keys = 0;
-  size_t bins = 0;
-  for (int view = 0; view < frame->view_count; view++) {
-    raster->first_bins[view] = bins;
-    bins += (size_t)lepida_bin_count(raster->views[view].height);
-    // No two threads write to one cache line of the ends.
-    keys += round_up(key_count(&raster->views[view]), CACHE_LINE / 4) * raster->thread_count;
-  }
-  raster->first_bins[frame->view_count] = bins;
-  uint32_t capacity = getenv("Q") ? atoi(getenv("Q")) : MAX_QUEUE;
-  while (capacity > MIN_QUEUE && keys * capacity > MAX_QUEUED_PATCHES * (getenv("Q") ? 8 : 1)) {
+  const size_t threads = raster->thread_count = (size_t)lepida_workers_threads(frame->setup.workers);
+  uint32_t capacity = 2 * MAX_QUEUED_PATCHES;
+  size_t bytes;
+  do {
     capacity /= 2;
-  }
-  const size_t bytes = keys * (capacity * sizeof(LepidaScreenPatch) + sizeof(uint32_t));
+    bytes = 0;
+    for (int view = 0; view < frame->view_count; view++) {
+      bytes += threads * queue_bytes(&raster->views[view], capacity);
+      raster->first_bins[view + 1] =
+          raster->first_bins[view] + (size_t)lepida_bin_count(raster->views[view].height);
+    }
+  } while (bytes > MAX_QUEUE_BYTES && capacity > MIN_QUEUED_PATCHES);
   if (!LEPIDA_RESERVE(raster->queued, bytes + CACHE_LINE, error) ||
-      !LEPIDA_RESERVE(raster->queues, raster->thread_count * LEPIDA_MAX_VIEWS, error) ||
-      !LEPIDA_RESERVE(raster->is_bin_started, bins, error)) {
+      !LEPIDA_RESERVE(raster->queues, threads * LEPIDA_MAX_VIEWS, error) ||
+      !LEPIDA_RESERVE(raster->is_bin_started, raster->first_bins[frame->view_count], error)) {
     return false;
   }
-  LepidaScreenPatch *patches = align_to_line(raster->queued);
-  uint32_t *ends = (uint32_t *)(patches + keys * capacity);
-  for (size_t thread = 0; thread < raster->thread_count; thread++) {
+  char *memory = align_to_line(raster->queued);
+  for (size_t thread = 0; thread < threads; thread++) {
     for (int view = 0; view < frame->view_count; view++) {
-      raster->queues[thread * LEPIDA_MAX_VIEWS + (size_t)view] =
-          (LepidaPatchQueues){patches, ends, capacity, .view = view};
-      const size_t count = round_up(key_count(&raster->views[view]), CACHE_LINE / 4);
-      for (uint32_t key = 0; key < count; key++) {
-        *ends++ = key * capacity;
-      }
-      patches += count * capacity;
+      LepidaQueues *queues = &raster->queues[thread * LEPIDA_MAX_VIEWS + (size_t)view];
+      *queues = place_queues(&raster->views[view], capacity, memory);
+      queues->view = view;
+      memory += queue_bytes(&raster->views[view], capacity);
     }
   }
   return true;
@@ -225,7 +237,7 @@ typedef struct Job {
 } Job;
 
 // The first thread to draw a bin clears it, unless it holds what GL has drawn.
-static void draw_bin(const Job *job, const LepidaPatchQueues *queues, int bin) {
+static void draw_bin(const Job *job, const LepidaQueues *queues, int bin) {
   const LepidaRasterView *view = &job->raster->views[queues->view];
   const LepidaFillKernels *kernels = lepida_fill_kernels(job->simd);
   bool *is_started =
@@ -237,16 +249,14 @@ static void draw_bin(const Job *job, const LepidaPatchQueues *queues, int bin) {
   kernels->fill(view, bin, queues);
 }
 
-static void drain(const LepidaPatchQueues *queues, int bin) {
+static void drain(const LepidaQueues *queues, int bin) {
   Job *job = queues->context;
   LepidaMutex *lock =
       &job->locks[(job->raster->first_bins[queues->view] + (size_t)bin) % LOCK_COUNT];
   lepida_mutex_lock(lock);
   draw_bin(job, queues, bin);
   lepida_mutex_unlock(lock);
-  for (uint32_t i = 0, key = (uint32_t)bin * LEPIDA_SIZE_CLASSES; i < LEPIDA_SIZE_CLASSES; i++) {
-    queues->ends[key + i] = (key + i) * queues->capacity;
-  }
+  lepida_queues_empty(queues, &job->raster->views[queues->view], bin);
 }
 
 // One item's rows of a block in one view, sorted by band. Those of other paths are at the end.
@@ -287,7 +297,7 @@ static void keep_particles(LepidaRaster *raster, const LepidaBatchRows *rows) {
 // The batches from `first` to `end` are those of one item in one view.
 static void set_up_item(const Job *job, const LepidaRasterBatch *first,
                         const LepidaRasterBatch *end, LepidaBlock block, LepidaBatchRows rows,
-                        const LepidaPatchQueues *queues) {
+                        const LepidaQueues *queues) {
   const uint32_t *entries = first->tables->entries;
   uint32_t first_shapes[LEPIDA_BLOCK + 8];
   rows.first_shapes = first_shapes;
@@ -308,7 +318,7 @@ static void set_up_item(const Job *job, const LepidaRasterBatch *first,
   }
 }
 
-static void set_up_block(const Job *job, LepidaBlock block, const LepidaPatchQueues *queues) {
+static void set_up_block(const Job *job, LepidaBlock block, const LepidaQueues *queues) {
   _Alignas(CACHE_LINE) LepidaRasterParticle particles[LEPIDA_BLOCK];
   bool has_particles = false;
   for (int view = 0; view < job->frame->view_count; view++) {

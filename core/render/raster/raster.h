@@ -16,7 +16,7 @@ typedef struct LepidaRaster {
   LepidaRasterBatch *batches; // by view, item and band
   size_t batch_count, view_starts[LEPIDA_MAX_VIEWS + 1];
   size_t thread_count;
-  LepidaPatchQueues *queues; // by thread, and then by view
+  LepidaQueues *queues; // by thread, and then by view
   size_t first_bins[LEPIDA_MAX_VIEWS + 1];
   bool *is_bin_started;
   char *particles, *queued; // memory that is used from its first whole cache line

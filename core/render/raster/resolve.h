@@ -2,7 +2,7 @@
 // the texture is read once a sample: Burns and Hunt, "The Visibility Buffer", 2013.
 #pragma once
 
-#include "render/raster/visibility.h"
+#include "render/raster/setup.h"
 
 // What all the bins share.
 typedef struct LepidaResolve {

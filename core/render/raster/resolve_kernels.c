@@ -169,12 +169,12 @@ LEPIDA_INLINE uint32_t start_row(const Samples *samples, size_t start, int colum
 }
 
 LEPIDA_INLINE void list_row(Samples *samples, size_t start, uint32_t covered, vec2s position) {
-  const uint32_t *ids = &samples->resolve->view->ids[start];
+  const int32_t *ids = &samples->resolve->view->ids[start];
   uint32_t count = samples->count;
   uint32_t surface_count = samples->surface_count;
   for (; covered; covered &= covered - 1, count++) {
     const int column = __builtin_ctz(covered);
-    const uint32_t id = ids[column];
+    const uint32_t id = (uint32_t)ids[column];
     uint16_t *last = &samples->last_surfaces[id * 0x9e3779b1U >> (32 - HASH_BITS)];
     samples->ids[surface_count] = id;
     const uint32_t guess = LEPIDA_MIN(*last, surface_count);

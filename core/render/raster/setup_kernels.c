@@ -1,35 +1,61 @@
-// Turns particles into patches on screen, with a lane for each particle.
+// Projects patches, with a lane for each particle. A tiny patch's samples are tested at once, and
+// it is queued as fragments. Any other is queued whole.
+#include "render/raster/coverage.h"
+#include "render/raster/packing.h"
 #include "render/raster/projection.h"
-#include "render/raster/visibility.h"
+#include "render/raster/setup.h"
+#include <stdlib.h>
 
-// A queue is drained once it has fewer free places than this.
-enum { SPARE_PLACES = 16 };
+// A patch is tiny if its bounding box, with one more column and row, has at most this many pixels.
+enum { TINY_PIXELS = 64, FRAGMENT_BATCH = 512 };
 
 static const LepidaCutoutMask SOLID = {{~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U}};
 
 // What a batch's patches share.
 typedef struct Setup {
   const LepidaRasterBatch *batch;
-  LepidaPatchQueues queues;
-  uint32_t hidden_key;
-  const LepidaCutoutMask *masks;
-  bool culls_back;
-  float enlargement;
+  const LepidaRasterView *view;
+  const LepidaQueues *queues;
+  bool culls_back, has_patch_opacities;
+  float enlargement, tiny;
   vec2s least_offset, greatest_offset; // of the samples, from a pixel's centre
+  // The fragments that are yet to be queued.
+  size_t count;
+  uint32_t places[FRAGMENT_BATCH + 8 * (TINY_PIXELS + 1)];
+  float depths[FRAGMENT_BATCH + 8 * (TINY_PIXELS + 1)];
+  int32_t ids[FRAGMENT_BATCH + 8 * (TINY_PIXELS + 1)];
 } Setup;
+
+// Which of a vector of patches pass the cutoff at all, and their masks among those of the picture.
+typedef struct Cutouts {
+  Ints is_drawn, step;
+} Cutouts;
 
 // A vector of particles.
 typedef struct Group {
   Transforms to_view;
+  const uint32_t *first_shapes;
   Addresses shapes; // of the first patch
-  Ints is_drawn, first_id;
-  Ints first_mask; // the index of the first patch's
-  Floats depth_bias;
+  Ints is_in_batch, first_id;
+  Ints first_mask; // of the picture's first patch
+  Cutouts cutouts;
+  Floats alpha, depth_bias;
 } Group;
 
-// The pixels that have a sample in a patch's bounding box.
+// One patch of each of them, in pixels.
+typedef struct Patches {
+  Floats x, y; // of the centre
+  Quads slopes;
+  Floats low[2], high[2]; // the bounding box
+  Vectors depth;          // at u = v = 0, per u and per v
+  float diagonal;
+  Ints id, mask;
+} Patches;
+
+// The pixels that have a sample in a bounding box, and the coordinates at one point of the first.
 typedef struct Windows {
-  Ints x, y, columns, rows;
+  Ints first[2], count[2];
+  Floats u, v;
 } Windows;
 
 // Each particle is moved towards the eye by 1 or 2 parts in 100,000, so that one that lies on a
@@ -42,140 +68,185 @@ LEPIDA_INLINE Floats depth_biases(const Particles *particles) {
   return 1e-5F * (1 + (sum - to_floats(to_ints(sum))));
 }
 
-// The particle's alpha decides how much of the texture passes the cutoff.
-LEPIDA_INLINE void choose_masks(const Setup *setup, const Particles *particles, Group *group) {
-  const LepidaShading *shading = setup->batch->shading;
-  const LepidaCutoutMasks *cutout = setup->batch->cutout;
-  const Floats opacity = shading->adds_tint ? shading->color.w + particles->color.w
-                                            : shading->color.w * particles->color.w;
-  if (shading->cutoff > 0) {
-    group->is_drawn &= opacity >= shading->cutoff;
+// The tint's alpha decides how much of the texture passes the cutoff.
+LEPIDA_INLINE Cutouts cutouts_of(const LepidaRasterBatch *batch, Floats alpha) {
+  const LepidaShading *shading = batch->shading;
+  const Floats opacity = shading->adds_tint ? shading->color.w + alpha : shading->color.w * alpha;
+  Cutouts cutouts = {shading->cutoff > 0 ? opacity >= shading->cutoff : ints_of(-1)};
+  if (batch->cutout->masks) {
+    const Floats steps = opacity * (LEPIDA_OPACITY_STEPS / batch->cutout->max_opacity);
+    cutouts.step = to_ints(clamp_floats(steps - 0.5F, 0, LEPIDA_OPACITY_STEPS - 1));
   }
-  group->first_mask = ints_of(0);
-  if (cutout->masks) {
-    const Floats steps = opacity * (LEPIDA_OPACITY_STEPS / cutout->max_opacity);
-    const Ints step = to_ints(clamp_floats(steps - 0.5F, 0, LEPIDA_OPACITY_STEPS - 1));
-    const Ints both = to_ints(particles->scale.w);
-    const Ints frame =
-        both / LEPIDA_LAYER_STRIDE * (int32_t)cutout->frame_count + both % LEPIDA_LAYER_STRIDE;
-    group->first_mask =
-        frame * (int32_t)(setup->batch->table->patch_count * LEPIDA_OPACITY_STEPS) + step;
-  }
+  return cutouts;
 }
 
-LEPIDA_INLINE Group load_group(const Setup *setup, const LepidaBatchRows *rows, uint32_t first) {
-  const LepidaRasterBatch *batch = setup->batch;
+LEPIDA_INLINE void load_group(const LepidaRasterBatch *batch, const LepidaBatchRows *rows,
+                              uint32_t first, Group *group) {
   const Addresses from = addresses_at(rows->particles, sizeof *rows->particles, &rows->rows[first]);
   const Particles particles = gather_particles(&from);
   const Transforms to_swarm = particle_transforms(&particles);
   const Ints index = (int32_t)first + lane_indices();
-  Group group;
-  group.to_view = compose(batch->projection.rows, &to_swarm);
-  group.shapes =
-      addresses_at(batch->table->shapes, sizeof(LepidaPatchShape), &rows->first_shapes[first]);
-  group.is_drawn = index < (int32_t)rows->count;
-  group.first_id = (Ints)((rows->first_slot + (Words)index) << LEPIDA_PATCH_BITS);
-  group.depth_bias = batch->view == 0 ? depth_biases(&particles) : floats_of(0);
-  choose_masks(setup, &particles, &group);
-  return group;
-}
-
-// Finds the pixels along one axis. Returns which patches are not too long: NaN fails too.
-LEPIDA_INLINE Ints find_span(const Setup *setup, int axis, Floats center, Floats a, Floats b,
-                             bool is_triangle, Ints *first, Ints *count) {
-  const LepidaProjection *projection = &setup->batch->projection;
-  const float size = (float)(axis == 0 ? projection->width : projection->height);
-  const Floats extent = abs_floats(a) + abs_floats(b);
-  Floats below = extent;
-  Floats above = extent;
-  if (is_triangle) {
-    below = max_floats(abs_floats(a - b), a + b);
-    above = max_floats(abs_floats(a - b), -(a + b));
+  group->to_view = compose(batch->projection.rows, &to_swarm);
+  group->first_shapes = &rows->first_shapes[first];
+  group->shapes = addresses_at(batch->table->shapes, sizeof(LepidaPatchShape), group->first_shapes);
+  group->is_in_batch = index < (int32_t)rows->count;
+  group->first_id = (Ints)((rows->first_slot + (Words)index) << LEPIDA_PATCH_BITS);
+  group->depth_bias = batch->view == 0 ? depth_biases(&particles) : floats_of(0);
+  group->alpha = particles.color.w;
+  group->cutouts = cutouts_of(batch, group->alpha);
+  group->first_mask = ints_of(0);
+  if (batch->item->has_texture_array || batch->item->flipbook) {
+    const Words both = (Words)to_ints(particles.scale.w);
+    const Words picture =
+        both / LEPIDA_LAYER_STRIDE * batch->cutout->frame_count + both % LEPIDA_LAYER_STRIDE;
+    group->first_mask = (Ints)(picture * (batch->table->patch_count * LEPIDA_OPACITY_STEPS));
   }
-  // A sample that is exactly on the box's edge is included.
-  const Floats low = center - 0.5F * below + (0.499F - setup->greatest_offset.raw[axis]);
-  const Floats high = center + 0.5F * above + (0.501F - setup->least_offset.raw[axis]);
-  *first = to_ints(clamp_floats(low, 0, size));
-  *count = to_ints(clamp_floats(high, 0, size)) - *first;
-  return (extent < LEPIDA_MAX_PATCH_EXTENT) & (*count > 0);
 }
 
-LEPIDA_INLINE Ints bin_keys(Windows windows) {
-  const Ints row_in_bin = windows.y & (LEPIDA_BIN_ROWS - 1);
-  const Ints is_narrow = windows.columns <= 4;
-  const Ints fits_one = is_narrow & (windows.rows <= 2) & (row_in_bin <= LEPIDA_BIN_ROWS - 2);
-  const Ints fits_two = is_narrow & (windows.rows <= 4) & (row_in_bin <= LEPIDA_BIN_ROWS - 4);
-  const Ints size_class =
-      select_ints(fits_one, ints_of(LEPIDA_ONE_BLOCK),
-                  select_ints(fits_two, ints_of(LEPIDA_TWO_BLOCKS), ints_of(LEPIDA_ANY_BLOCKS)));
-  return (Ints)((Words)windows.y / LEPIDA_BIN_ROWS) * LEPIDA_SIZE_CLASSES + size_class;
+// `least` and `greatest` are the limits of the samples' offsets from a pixel's centre, and the
+// coordinates are for the point at `origin` from it. A sample exactly on a box's edge is included.
+LEPIDA_INLINE Windows find_windows(const Setup *setup, const Patches *patches, vec2s least,
+                                   vec2s greatest, vec2s origin) {
+  const float size[] = {(float)setup->view->width, (float)setup->view->height};
+  Windows windows;
+#pragma GCC unroll 2
+  for (int i = 0; i < 2; i++) {
+    const Floats low = patches->low[i] + (0.499F - greatest.raw[i]);
+    const Floats high = patches->high[i] + (0.501F - least.raw[i]);
+    windows.first[i] = to_ints(clamp_floats(low, 0, size[i]));
+    windows.count[i] = to_ints(clamp_floats(high, 0, size[i])) - windows.first[i];
+  }
+  const Floats x = to_floats(windows.first[0]) - patches->x + (0.5F + origin.x);
+  const Floats y = to_floats(windows.first[1]) - patches->y + (0.5F + origin.y);
+  windows.u = 1.5F + (x * patches->slopes.x + y * patches->slopes.z);
+  windows.v = 1.5F + (x * patches->slopes.y + y * patches->slopes.w);
+  return windows;
 }
 
-// Where a vector of patches is queued.
-typedef struct Places {
-  Addresses addresses;
-  uint32_t keys[LEPIDA_LANES];
-  bool is_any_full;
-} Places;
-
-LEPIDA_INLINE bool is_full(const LepidaPatchQueues *queues, uint32_t end) {
-  return (end ^ (end + SPARE_PLACES)) & queues->capacity;
-}
-
-LEPIDA_INLINE Places take_places(const Setup *setup, Ints keys) {
-  LepidaScreenPatch *patches = setup->queues.patches;
-  uint32_t *ends = setup->queues.ends;
-  Places places;
-  store_ints(places.keys, keys);
-  uint32_t carries = 0;
-#pragma GCC unroll 8
+LEPIDA_INLINE void queue_patches(const Setup *setup, const Patches *patches, Ints is_chosen) {
+  const Windows windows =
+      find_windows(setup, patches, setup->least_offset, setup->greatest_offset, (vec2s){0});
+  LepidaScreenPatch records[LEPIDA_LANES];
+  const Addresses to = addresses_of(records, sizeof *records, lane_indices());
+  const Quads slopes = patches->slopes;
+  const Words corners = (Words)windows.first[0] | (Words)windows.first[1] << 16;
+  const Words sizes = (Words)windows.count[0] | (Words)windows.count[1] << 16;
+  scatter_quads(&to, offsetof(LepidaScreenPatch, u),
+                (Quads){windows.u, windows.v, slopes.x, slopes.y});
+  scatter_quads(&to, offsetof(LepidaScreenPatch, u_per_y),
+                (Quads){slopes.z, slopes.w, patches->depth.x, patches->depth.y});
+  scatter_quads(&to, offsetof(LepidaScreenPatch, depth_per_v),
+                (Quads){patches->depth.z, floats_of(patches->diagonal), (Floats)patches->id,
+                        (Floats)corners});
+  const LepidaCutoutMask *masks = setup->batch->cutout->masks;
   for (int lane = 0; lane < LEPIDA_LANES; lane++) {
-    const uint32_t place = ends[places.keys[lane]]++;
-    carries |= place ^ (place + 1 + SPARE_PLACES);
-    places.addresses.of[lane] = (char *)&patches[place];
-    __builtin_prefetch(&patches[place + 2], 1);
+    records[lane].columns = (uint16_t)sizes[lane];
+    records[lane].rows = (uint16_t)(sizes[lane] >> 16);
+    records[lane].mask = masks ? &masks[patches->mask[lane]] : &SOLID;
   }
-  ends[setup->hidden_key] = setup->hidden_key * setup->queues.capacity;
-  places.is_any_full = carries & setup->queues.capacity;
-  return places;
+  for (unsigned lanes = lane_bits(is_chosen & (windows.count[0] > 0) & (windows.count[1] > 0));
+       lanes; lanes &= lanes - 1) {
+    lepida_queue_patch(setup->queues, &records[__builtin_ctz(lanes)]);
+  }
 }
 
-// Copies a patch to the other bins that it reaches. Returns whether that fills a queue.
-LEPIDA_INLINE bool queue_copies(const LepidaPatchQueues *queues, const LepidaScreenPatch *patch) {
-  const uint32_t last = (patch->y + patch->rows - 1U) / LEPIDA_BIN_ROWS;
-  bool is_any_full = false;
-  for (uint32_t bin = patch->y / LEPIDA_BIN_ROWS + 1U; bin <= last; bin++) {
-    uint32_t *end = &queues->ends[bin * LEPIDA_SIZE_CLASSES + LEPIDA_ANY_BLOCKS];
-    queues->patches[(*end)++] = *patch;
-    is_any_full |= is_full(queues, *end);
-  }
-  return is_any_full;
+static void flush_fragments(Setup *setup) {
+  lepida_queue_fragments(setup->queues, setup->view, setup->places, setup->depths, setup->ids,
+                         setup->count);
+  setup->count = 0;
 }
 
-// A queue gains at most one patch for each lane, so none overflows before it is drained.
-LEPIDA_INLINE void finish_queueing(const Setup *setup, const Places *places, Windows windows,
-                                   Ints is_visible) {
-  const LepidaPatchQueues *queues = &setup->queues;
-  const Ints overhangs = (windows.y & (LEPIDA_BIN_ROWS - 1)) + windows.rows > LEPIDA_BIN_ROWS;
-  bool is_any_full = places->is_any_full;
-  for (unsigned tall = lane_bits(is_visible & overhangs); tall; tall &= tall - 1) {
-    is_any_full |=
-        queue_copies(queues, (LepidaScreenPatch *)places->addresses.of[__builtin_ctz(tall)]);
+// Each lane walks its own window, row by row. It has the `shared` mask, or its `own`, or none.
+LEPIDA_INLINE void list_fragments(Setup *setup, const Patches *patches, Ints is_chosen, int sample,
+                                  const LepidaCutoutMask *shared, const Masks *own) {
+  const vec2s offset = setup->view->sample_offsets[sample];
+  const Windows windows = find_windows(setup, patches, offset, offset, offset);
+  const int32_t stride = (int32_t)setup->view->stride;
+  const Ints columns = windows.count[0] & is_chosen;
+  const Floats back = to_floats(1 - columns);
+  const Floats next_row_u = patches->slopes.z + back * patches->slopes.x;
+  const Floats next_row_v = patches->slopes.w + back * patches->slopes.y;
+  const Ints skipped = stride - columns;
+  Ints place = sample * (int32_t)setup->view->plane_size + windows.first[1] * stride + windows.first[0];
+  Ints column = ints_of(0);
+  Floats u = windows.u;
+  Floats v = windows.v;
+  size_t count = setup->count;
+  // It counts up to 0, so that its sign says whether the lane is still walking.
+  for (Ints left = -columns * windows.count[1]; lane_bits(left); left += 1) {
+    Ints is_covered = left & is_inside(u, v, patches->diagonal);
+    is_covered &= shared ? is_in_mask(shared, u, v) : own ? is_in_own_mask(own, u, v) : is_covered;
+    const Floats depth = patches->depth.x + (u * patches->depth.y + v * patches->depth.z);
+    const Packing packing = packing_of(is_covered);
+    store_packed(&setup->places[count], packing, place);
+    store_packed(&setup->depths[count], packing, (Ints)depth);
+    store_packed(&setup->ids[count], packing, patches->id);
+    count += packing.count;
+
+    column += 1;
+    const Ints ends_row = column == columns;
+    column &= ~ends_row;
+    place += 1 + (skipped & ends_row);
+    u += select_by_sign(ends_row, next_row_u, patches->slopes.x);
+    v += select_by_sign(ends_row, next_row_v, patches->slopes.y);
   }
-  for (uint32_t key = 0; is_any_full && key < setup->hidden_key; key++) {
-    if (is_full(queues, queues->ends[key])) {
-      queues->drain(queues, (int)(key / LEPIDA_SIZE_CLASSES));
+  setup->count = count;
+  if (count >= FRAGMENT_BATCH) {
+    flush_fragments(setup);
+  }
+}
+
+LEPIDA_INLINE void queue_fragments(Setup *setup, const Patches *patches, Ints is_chosen) {
+  const LepidaCutoutMask *masks = setup->batch->cutout->masks;
+  const int samples = setup->view->samples;
+  if (!masks) {
+    for (int sample = 0; sample < samples; sample++) {
+      list_fragments(setup, patches, is_chosen, sample, NULL, NULL);
+    }
+  } else if (LEPIDA_LANES == 8 && !lane_bits(patches->mask != patches->mask[0])) {
+    for (int sample = 0; sample < samples; sample++) {
+      list_fragments(setup, patches, is_chosen, sample, &masks[patches->mask[0]], NULL);
+    }
+  } else {
+    const Addresses from = addresses_of(masks, sizeof *masks, patches->mask);
+    const Masks own = {gather_quads(&from, 0), gather_quads(&from, sizeof(Quad))};
+    for (int sample = 0; sample < samples; sample++) {
+      list_fragments(setup, patches, is_chosen, sample, NULL, &own);
     }
   }
 }
 
-LEPIDA_INLINE void set_up_patch(const Setup *setup, const Group *group, uint32_t patch) {
+// Finds a bounding box's limits along one axis, and returns its size, or NaN.
+LEPIDA_INLINE Floats bound(Floats center, Floats a, Floats b, bool is_triangle, Floats *low,
+                           Floats *high) {
+  Floats below = abs_floats(a) + abs_floats(b);
+  Floats above = below;
+  if (is_triangle) {
+    below = max_floats(abs_floats(a - b), a + b);
+    above = max_floats(abs_floats(a - b), -(a + b));
+  }
+  *low = center - 0.5F * below;
+  *high = center + 0.5F * above;
+  return *high - *low;
+}
+
+LEPIDA_INLINE Cutouts patch_cutouts(const Setup *setup, const Group *group, uint32_t patch) {
+  if (!setup->has_patch_opacities) {
+    return group->cutouts;
+  }
+  const LepidaPatchColors *colors = &setup->batch->table->colors[patch];
+  const Addresses from = addresses_at(colors, sizeof *colors, group->first_shapes);
+  return cutouts_of(setup->batch, group->alpha * gather_quads(&from, 0).w);
+}
+
+LEPIDA_INLINE void set_up_patch(Setup *setup, const Group *group, uint32_t patch) {
   const LepidaProjection *projection = &setup->batch->projection;
   const bool is_triangle = setup->batch->table->rest[patch].is_triangle;
+  const Cutouts cutouts = patch_cutouts(setup, group, patch);
   Shapes shapes = transform_shapes(&group->to_view,
                                    gather_shapes(&group->shapes, patch * sizeof(LepidaPatchShape)));
-  Ints is_visible =
-      group->is_drawn & (shapes.center.z > projection->near) & (shapes.center.z < projection->far);
+  Ints is_visible = group->is_in_batch & cutouts.is_drawn & (shapes.center.z > projection->near) &
+                    (shapes.center.z < projection->far);
   if (projection->is_perspective) {
     shapes = is_triangle ? divide_triangles(shapes) : divide_parallelograms(shapes);
   }
@@ -184,64 +255,58 @@ LEPIDA_INLINE void set_up_patch(const Setup *setup, const Group *group, uint32_t
     shapes.b = scale_vectors(shapes.b, floats_of(setup->enlargement));
   }
   const Floats area = screen_areas(&shapes);
-  const Floats front_area = area * projection->front_sign;
-  is_visible &= (setup->culls_back ? front_area : abs_floats(area)) > 1e-6F;
-  Windows windows;
-  is_visible &= find_span(setup, 0, shapes.center.x, shapes.a.x, shapes.b.x, is_triangle,
-                          &windows.x, &windows.columns);
-  is_visible &= find_span(setup, 1, shapes.center.y, shapes.a.y, shapes.b.y, is_triangle,
-                          &windows.y, &windows.rows);
-
-  const Places places = take_places(
-      setup, select_ints(is_visible, bin_keys(windows), ints_of((int32_t)setup->hidden_key)));
-  const Addresses to = places.addresses;
-
-  const Quads slopes = coordinate_slopes(&shapes, area);
-  const Floats x = to_floats(windows.x) + 0.5F - shapes.center.x;
-  const Floats y = to_floats(windows.y) + 0.5F - shapes.center.y;
-  const Floats depth = shapes.center.z - (abs_floats(shapes.center.z) * group->depth_bias +
-                                          1.5F * (shapes.a.z + shapes.b.z));
-  scatter_quads(&to, offsetof(LepidaScreenPatch, u),
-                (Quads){1.5F + (x * slopes.x + y * slopes.z), 1.5F + (x * slopes.y + y * slopes.w),
-                        slopes.x, slopes.y});
-  scatter_quads(&to, offsetof(LepidaScreenPatch, u_per_y),
-                (Quads){slopes.z, slopes.w, depth, shapes.a.z});
-  scatter_quads(&to, offsetof(LepidaScreenPatch, depth_per_v),
-                (Quads){shapes.b.z, floats_of(is_triangle ? 3 : 4),
-                        (Floats)(group->first_id + (int32_t)patch),
-                        (Floats)((Words)windows.x | (Words)windows.y << 16)});
-  const LepidaCutoutMask *masks =
-      &setup->masks[setup->masks == &SOLID ? 0 : patch * LEPIDA_OPACITY_STEPS];
-  int32_t address[2] = {0};
-  memcpy(address, &masks, sizeof masks);
-  scatter_quads(&to, offsetof(LepidaScreenPatch, columns),
-                (Quads){(Floats)((Words)windows.columns | (Words)windows.rows << 16),
-                        (Floats)group->first_mask, (Floats)ints_of(address[0]),
-                        (Floats)ints_of(address[1])});
-  finish_queueing(setup, &places, windows, is_visible);
+  const Floats bias = abs_floats(shapes.center.z) * group->depth_bias;
+  Patches patches;
+  patches.x = shapes.center.x;
+  patches.y = shapes.center.y;
+  patches.slopes = coordinate_slopes(&shapes, area);
+  patches.depth = (Vectors){shapes.center.z - (bias + 1.5F * (shapes.a.z + shapes.b.z)), shapes.a.z,
+                            shapes.b.z};
+  patches.diagonal = is_triangle ? 3 : 4;
+  patches.id = group->first_id + (int32_t)patch;
+  patches.mask = group->first_mask + (int32_t)patch * LEPIDA_OPACITY_STEPS + cutouts.step;
+  const Floats width =
+      bound(patches.x, shapes.a.x, shapes.b.x, is_triangle, &patches.low[0], &patches.high[0]);
+  const Floats height =
+      bound(patches.y, shapes.a.y, shapes.b.y, is_triangle, &patches.low[1], &patches.high[1]);
+  // Written so that NaN fails too.
+  is_visible &= ((setup->culls_back ? area * projection->front_sign : abs_floats(area)) > 1e-6F) &
+                (width < LEPIDA_MAX_PATCH_EXTENT) & (height < LEPIDA_MAX_PATCH_EXTENT);
+  const Ints is_tiny = (width + 1.01F) * (height + 1.01F) <= setup->tiny;
+  if (lane_bits(is_visible & is_tiny)) {
+    queue_fragments(setup, &patches, is_visible & is_tiny);
+  }
+  if (lane_bits(is_visible & ~is_tiny)) {
+    queue_patches(setup, &patches, is_visible & ~is_tiny);
+  }
 }
 
 static void set_up(const LepidaRasterBatch *batch, const LepidaBatchRows *rows,
-                   const LepidaRasterView *view, const LepidaPatchQueues *queues) {
-  Setup setup = {
-      .batch = batch,
-      .queues = *queues,
-      .hidden_key = (uint32_t)lepida_bin_count(view->height) * LEPIDA_SIZE_CLASSES,
-      .masks = batch->cutout->masks ? batch->cutout->masks : &SOLID,
-      // A one-sided surface casts a shadow from behind too.
-      .culls_back = batch->view == 0 && !batch->shading->is_two_sided,
-      .enlargement = lepida_patch_enlargement(batch->item, batch->table),
-  };
+                   const LepidaRasterView *view, const LepidaQueues *queues) {
+  Setup setup;
+  setup.batch = batch;
+  setup.view = view;
+  setup.queues = queues;
+  static int tiny; if (!tiny) tiny = getenv("T") ? atoi(getenv("T")) : 32;
+  setup.tiny = tiny;
+  // A one-sided surface casts a shadow from behind too.
+  setup.culls_back = batch->view == 0 && !batch->shading->is_two_sided;
+  setup.has_patch_opacities = batch->shading->cutoff > 0 && batch->table->colors;
+  setup.enlargement = lepida_patch_enlargement(batch->item, batch->table);
+  setup.least_offset = setup.greatest_offset = glms_vec2_zero();
   for (int i = 0; i < view->samples; i++) {
     setup.least_offset = glms_vec2_minv(setup.least_offset, view->sample_offsets[i]);
     setup.greatest_offset = glms_vec2_maxv(setup.greatest_offset, view->sample_offsets[i]);
   }
+  setup.count = 0;
   for (uint32_t first = 0; first < rows->count; first += LEPIDA_LANES) {
-    const Group group = load_group(&setup, rows, first);
+    Group group;
+    load_group(batch, rows, first, &group);
     for (uint32_t patch = 0; patch < batch->table->patch_count; patch++) {
       set_up_patch(&setup, &group, patch);
     }
   }
+  flush_fragments(&setup);
 }
 
 const LepidaSetupKernels LEPIDA_KERNELS(lepida_setup_kernels) = {set_up};

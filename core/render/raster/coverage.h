@@ -1,0 +1,49 @@
+// Tests samples against patches, from their coordinates: see LepidaScreenPatch. Each function
+// returns its answers in the sign bits. Only `*_kernels.c` files include this.
+#pragma once
+
+#include "render/raster/quads.h"
+#include "render/raster/queues.h"
+
+LEPIDA_INLINE Ints is_inside(Floats u, Floats v, float diagonal) {
+  const Words one = (Words)floats_of(1);
+  return ((((Words)u ^ one) | ((Words)v ^ one)) >> 23 == 0) & (u + v <= diagonal);
+}
+
+// The top four bits of a mantissa are the cell. `words` has the mask's word for each sample's row.
+LEPIDA_INLINE Ints is_in_word(Ints words, Floats u, Floats v) {
+  const Words bit = ((Words)v >> 15 & 16) | ((Words)u >> 19 & 15);
+  return (Ints)((Words)words << (bit ^ 31));
+}
+
+LEPIDA_INLINE Ints is_in_mask(const LepidaCutoutMask *mask, Floats u, Floats v) {
+  const Ints index = (Ints)((Words)v >> 20);
+#if LEPIDA_LANES == 8
+  return is_in_word(__builtin_ia32_permvarsi256(load_ints(mask), index), u, v);
+#else
+  return is_in_word(gather_ints(mask, index & 7), u, v);
+#endif
+}
+
+// Unlike `select_floats`, it looks only at the sign of the mask.
+LEPIDA_INLINE Floats select_by_sign(Ints mask, Floats yes, Floats no) {
+#if LEPIDA_LANES == 8
+  return __builtin_ia32_blendvps256(no, yes, (Floats)mask);
+#else
+  return select_floats(mask >> 31, yes, no);
+#endif
+}
+
+// A mask for each lane.
+typedef struct Masks {
+  Quads low, high;
+} Masks;
+
+LEPIDA_INLINE Ints is_in_own_mask(const Masks *masks, Floats u, Floats v) {
+  const Ints bits[] = {(Ints)((Words)v << 11), (Ints)((Words)v << 10), (Ints)((Words)v << 9)};
+  const Floats low = select_by_sign(bits[1], select_by_sign(bits[0], masks->low.w, masks->low.z),
+                                    select_by_sign(bits[0], masks->low.y, masks->low.x));
+  const Floats high = select_by_sign(bits[1], select_by_sign(bits[0], masks->high.w, masks->high.z),
+                                     select_by_sign(bits[0], masks->high.y, masks->high.x));
+  return is_in_word((Ints)select_by_sign(bits[2], high, low), u, v);
+}
