@@ -10,6 +10,16 @@ function pictures.renderer()
   return pictures.shared
 end
 
+-- The ways of drawing small particles.
+pictures.RASTERIZERS = { "cpu", "compute", "triangles" }
+
+-- Makes a renderer, by default the shared one, draw small particles in one of those ways.
+function pictures.use_rasterizer(name, renderer)
+  renderer = renderer or pictures.renderer()
+  renderer.compute = name ~= "triangles"
+  renderer.rasterizer = name ~= "triangles" and name or "auto"
+end
+
 -- Returns a copy of `defaults`, overridden by `changes`.
 function pictures.with(defaults, changes)
   local merged = {}

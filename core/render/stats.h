@@ -7,8 +7,8 @@ enum { LEPIDA_MAX_LEVEL_STATS = 64 };
 
 // The objects and particles that were drawn with LODs of one size, as triangles or as splats.
 typedef struct LepidaLevelStats {
-  uint64_t triangles; // in each
-  bool is_splatted;   // or else drawn as triangles
+  uint64_t triangles;  // in each
+  LepidaDrawPath path; // LEPIDA_PATH_TRIANGLES for vertex-lit ones too
   uint64_t drawn, shadows;
 } LepidaLevelStats;
 

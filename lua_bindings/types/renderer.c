@@ -97,9 +97,10 @@ static int stats(lua_State *L) {
   lepida_lua_set_number(L, "color_time", last.color_time);
   lua_createtable(L, last.level_count, 0);
   for (int i = 0; i < last.level_count; i++) {
-    lua_createtable(L, 0, 4);
+    lua_createtable(L, 0, 5);
     lepida_lua_set_integer(L, "triangles", last.levels[i].triangles);
-    lepida_lua_set_boolean(L, "compute", last.levels[i].is_splatted);
+    lepida_lua_set_boolean(L, "compute", lepida_path_is_splatted(last.levels[i].path));
+    lepida_lua_set_boolean(L, "cpu", last.levels[i].path == LEPIDA_PATH_NATIVE);
     lepida_lua_set_integer(L, "drawn", last.levels[i].drawn);
     lepida_lua_set_integer(L, "shadows", last.levels[i].shadows);
     lua_rawseti(L, -2, i + 1);

@@ -83,8 +83,11 @@ bool lepida_frame_set_camera(LepidaFrame *frame, const LepidaScene *scene, Lepid
     const size_t size = (size_t)frame->lighting.shadows[map].size;
     frame->can_splat &= size * size <= setup->max_splat_words;
   }
+  const LepidaRasterizer rasterizer = setup->options.rasterizer;
+  const bool is_cpu_faster = setup->is_software || setup->max_splat_words == 0;
   frame->can_splat_natively = setup->options.compute && !setup->options.wireframe &&
-                              setup->options.rasterizer == LEPIDA_RASTERIZER_CPU;
+                              (rasterizer == LEPIDA_RASTERIZER_CPU ||
+                               (rasterizer == LEPIDA_RASTERIZER_AUTO && is_cpu_faster));
   return true;
 }
 

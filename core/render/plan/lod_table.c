@@ -8,9 +8,14 @@ static const float MAX_ERROR_PIXELS = 0.25F;
 // A particle counts as small up to these sizes, if no edge is too long to be lit at its ends alone.
 // The LOD bias scales them, up to a limit.
 static const float SPLAT_PIXELS = 40;
+static const float NATIVE_SPLAT_PIXELS = 80;
 static const float LIT_VERTEX_PIXELS = 20;
 static const float SMALL_EDGE_PIXELS = 20.1F;
 static const float MAX_SMALL_BIAS = 4;
+
+static float splat_pixels(LepidaLodTableOptions options) {
+  return options.is_native ? NATIVE_SPLAT_PIXELS : SPLAT_PIXELS;
+}
 
 static LepidaDrawPath choose_path(const LepidaLod *level, float scale,
                                   LepidaLodTableOptions options) {
@@ -18,7 +23,7 @@ static LepidaDrawPath choose_path(const LepidaLod *level, float scale,
   if (!(scale * level->edge <= SMALL_EDGE_PIXELS)) {
     return LEPIDA_PATH_TRIANGLES;
   }
-  if (options.can_splat && pixels <= SPLAT_PIXELS &&
+  if (options.can_splat && pixels <= splat_pixels(options) &&
       level->triangle_count <= LEPIDA_MAX_SPLAT_TRIANGLES) {
     return options.is_native ? LEPIDA_PATH_NATIVE : LEPIDA_PATH_SPLATS;
   }
@@ -31,7 +36,7 @@ static float limit_of(const LepidaLodChain *chain, int index, LepidaLodTableOpti
   float by_edge = MAX_EDGE * options.edge_length / level->edge;
   // A splat is fitted through a bend, and a triangle joins its ends, so a splat has half the error.
   if (options.can_splat && level->triangle_count <= LEPIDA_MAX_SPLAT_TRIANGLES) {
-    by_edge = fmaxf(by_edge, fminf(sqrtf(2) * by_edge, SPLAT_PIXELS / options.diameter));
+    by_edge = fmaxf(by_edge, fminf(sqrtf(2) * by_edge, splat_pixels(options) / options.diameter));
   }
   const float limit = options.lod_bias * fminf(by_edge, MAX_ERROR_PIXELS / level->geometric_error);
   return index + 1 == chain->count ? INFINITY : limit;
@@ -42,8 +47,9 @@ static float limit_of(const LepidaLodChain *chain, int index, LepidaLodTableOpti
 LepidaLodTable lepida_lod_table_build(const LepidaLodChain *chain, LepidaLodTableOptions options) {
   const float small_bias = fminf(fminf(options.lod_bias, MAX_SMALL_BIAS),
                                  options.can_splat ? options.max_splat_bias : INFINITY);
-  const float largest = SPLAT_PIXELS * small_bias / options.diameter;
-  int size = options.can_splat || options.can_light_vertices ? LEPIDA_SMALL_SIZES - 1 : -1;
+  const float largest = splat_pixels(options) * small_bias / options.diameter;
+  const int sizes = LEPIDA_SMALL_SIZES - (options.is_native ? 0 : 2);
+  int size = options.can_splat || options.can_light_vertices ? sizes - 1 : -1;
   LepidaLodTable table = {0};
   for (int level = 0; table.count == 0 || table.bands[table.count - 1].limit < INFINITY;) {
     const float small_limit = size >= 0 ? largest * exp2f(-0.5F * (float)size) : INFINITY;

@@ -17,7 +17,7 @@ static inline bool lepida_path_is_splatted(LepidaDrawPath path) {
 }
 
 enum {
-  LEPIDA_SMALL_SIZES = 9,
+  LEPIDA_SMALL_SIZES = 11,
   LEPIDA_MAX_LOD_BANDS = LEPIDA_MAX_LODS + LEPIDA_SMALL_SIZES,
   LEPIDA_MAX_SPLAT_TRIANGLES = 96, // in a LOD that is splatted
 };

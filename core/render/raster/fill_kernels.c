@@ -66,7 +66,8 @@ static void fill_patches(Plane plane, const LepidaScreenPatch *patches, size_t c
 }
 
 // There is no branch on the depths, which no CPU could predict.
-static void fill_fragments(float *depths, int32_t *ids, const LepidaFragment *fragment, size_t count) {
+static void fill_fragments(float *depths, int32_t *ids, const LepidaFragment *fragment,
+                           size_t count) {
   const LepidaFragment *end = fragment + count;
   for (; !ids && fragment < end; fragment++) {
     depths[fragment->place] = LEPIDA_MIN(fragment->depth, depths[fragment->place]);

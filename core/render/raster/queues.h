@@ -36,8 +36,8 @@ typedef struct LepidaFragment {
   int32_t id;
 } LepidaFragment;
 
-// There is a queue of patches for each bin, and one of fragments for each bin of each plane. Queue k
-// starts at k * capacity, and a capacity is a power of two.
+// There is a queue of patches for each bin, and one of fragments for each bin of each plane. Queue
+// k starts at k * capacity, and a capacity is a power of two.
 typedef struct LepidaQueues {
   LepidaScreenPatch *patches;
   LepidaFragment *fragments;

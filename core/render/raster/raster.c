@@ -155,9 +155,11 @@ static size_t count_patches(const LepidaRasterBatch *first, const LepidaRasterBa
 // No two threads write to one cache line.
 static size_t queue_bytes(const LepidaRasterView *view, size_t capacity) {
   const size_t bins = (size_t)lepida_bin_count(view->height);
-  const size_t of_fragments = capacity * FRAGMENTS_PER_PATCH * sizeof(LepidaFragment) + sizeof(uint32_t);
+  const size_t of_fragments =
+      capacity * FRAGMENTS_PER_PATCH * sizeof(LepidaFragment) + sizeof(uint32_t);
   const size_t of_patches = capacity * sizeof(LepidaScreenPatch) + sizeof(uint32_t);
-  return round_up(bins * (of_patches + (size_t)view->samples * of_fragments), CACHE_LINE) + 2 * CACHE_LINE;
+  return round_up(bins * (of_patches + (size_t)view->samples * of_fragments), CACHE_LINE) +
+         2 * CACHE_LINE;
 }
 
 static LepidaQueues place_queues(const LepidaRasterView *view, uint32_t capacity, void *memory) {
@@ -175,7 +177,8 @@ static LepidaQueues place_queues(const LepidaRasterView *view, uint32_t capacity
 }
 
 static bool plan_queues(LepidaRaster *raster, const LepidaFrame *frame, LepidaError *error) {
-  const size_t threads = raster->thread_count = (size_t)lepida_workers_threads(frame->setup.workers);
+  const size_t threads = raster->thread_count =
+      (size_t)lepida_workers_threads(frame->setup.workers);
   uint32_t capacity = 2 * MAX_QUEUED_PATCHES;
   size_t bytes;
   do {

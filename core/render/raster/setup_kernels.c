@@ -4,10 +4,12 @@
 #include "render/raster/packing.h"
 #include "render/raster/projection.h"
 #include "render/raster/setup.h"
-#include <stdlib.h>
 
 // A patch is tiny if its bounding box, with one more column and row, has at most this many pixels.
-enum { TINY_PIXELS = 64, FRAGMENT_BATCH = 512 };
+enum { TINY_PIXELS = 36, FRAGMENT_BATCH = 512 };
+
+// In pixels. Only an effect that understates its reach can make a patch larger. It is not drawn.
+static const float MAX_EXTENT = 1024;
 
 static const LepidaCutoutMask SOLID = {{~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U}};
 
@@ -17,7 +19,7 @@ typedef struct Setup {
   const LepidaRasterView *view;
   const LepidaQueues *queues;
   bool culls_back, has_patch_opacities;
-  float enlargement, tiny;
+  float enlargement;
   vec2s least_offset, greatest_offset; // of the samples, from a pixel's centre
   // The fragments that are yet to be queued.
   size_t count;
@@ -167,7 +169,8 @@ LEPIDA_INLINE void list_fragments(Setup *setup, const Patches *patches, Ints is_
   const Floats next_row_u = patches->slopes.z + back * patches->slopes.x;
   const Floats next_row_v = patches->slopes.w + back * patches->slopes.y;
   const Ints skipped = stride - columns;
-  Ints place = sample * (int32_t)setup->view->plane_size + windows.first[1] * stride + windows.first[0];
+  Ints place =
+      sample * (int32_t)setup->view->plane_size + windows.first[1] * stride + windows.first[0];
   Ints column = ints_of(0);
   Floats u = windows.u;
   Floats v = windows.v;
@@ -271,8 +274,8 @@ LEPIDA_INLINE void set_up_patch(Setup *setup, const Group *group, uint32_t patch
       bound(patches.y, shapes.a.y, shapes.b.y, is_triangle, &patches.low[1], &patches.high[1]);
   // Written so that NaN fails too.
   is_visible &= ((setup->culls_back ? area * projection->front_sign : abs_floats(area)) > 1e-6F) &
-                (width < LEPIDA_MAX_PATCH_EXTENT) & (height < LEPIDA_MAX_PATCH_EXTENT);
-  const Ints is_tiny = (width + 1.01F) * (height + 1.01F) <= setup->tiny;
+                (width < MAX_EXTENT) & (height < MAX_EXTENT);
+  const Ints is_tiny = (width + 1.01F) * (height + 1.01F) <= (float)TINY_PIXELS;
   if (lane_bits(is_visible & is_tiny)) {
     queue_fragments(setup, &patches, is_visible & is_tiny);
   }
@@ -287,8 +290,6 @@ static void set_up(const LepidaRasterBatch *batch, const LepidaBatchRows *rows,
   setup.batch = batch;
   setup.view = view;
   setup.queues = queues;
-  static int tiny; if (!tiny) tiny = getenv("T") ? atoi(getenv("T")) : 32;
-  setup.tiny = tiny;
   // A one-sided surface casts a shadow from behind too.
   setup.culls_back = batch->view == 0 && !batch->shading->is_two_sided;
   setup.has_patch_opacities = batch->shading->cutoff > 0 && batch->table->colors;

@@ -235,7 +235,8 @@ api.tables = {
   },
   LevelStats = {
     { "triangles", "integer", "Triangles in this level's mesh. Equal-sized levels are merged." },
-    { "compute", "boolean", "Whether the compute shader drew these, which takes no triangles." },
+    { "compute", "boolean", "Whether these were splats, which take no triangles." },
+    { "cpu", "boolean", "Whether the CPU drew those splats, and not the compute shader." },
     { "drawn", "integer", "Objects and particles drawn at this level in the colour pass." },
     { "shadows", "integer", "Objects and particles drawn at this level in the shadow maps." },
   },

@@ -35,8 +35,9 @@ it("a small particle has the circle of its distance, as a splat or as triangles"
       start = { lifetime = math.huge, size = 2 * lens.pixel(distance) },
     })
     local scene = lens.blurring(9, distance, swarm)
-    for _, compute in ipairs { true, false } do
-      local image, stats = lens.draw(scene, { compute = compute })
+    for _, case in ipairs { { true, "compute" }, { true, "cpu" }, { false, "auto" } } do
+      local compute = case[1]
+      local image, stats = lens.draw(scene, { compute = compute, rasterizer = case[2] })
       local sum, radius = lens.spot(image)
       assert.equal(compute, stats.levels[1].compute)
       support.near(9, radius, 0.8)

@@ -168,8 +168,8 @@ describe("ambient occlusion", function()
       local scene, sun, floor = stage { wall(), carpet }
       floor.visible = false
       scene.ambient_color, sun.color, sun.intensity = "#0000ff", "#ff0000", 0.5
-      for _, compute in ipairs { false, true } do
-        pictures.renderer().compute = compute
+      for _, rasterizer in ipairs { "triangles", "compute", "cpu" } do
+        pictures.use_rasterizer(rasterizer)
         local red, green, blue = row_mean(pictures.draw(face_corner(scene), SIZE), NEAR_CORNER)
         assert.near(0.5, red, 0.02)
         assert.near(0.5, green, 0.02)

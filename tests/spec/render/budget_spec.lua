@@ -15,14 +15,16 @@ local function crowd()
   return scene
 end
 
-local function draw(scene, budget, compute)
-  pictures.renderer().triangle_budget, pictures.renderer().compute = budget, compute or false
-  return pictures.draw(scene, 256)
+-- The CPU splats particles twice as large, so its image is larger, to leave as many as triangles.
+local function draw(scene, budget, rasterizer)
+  pictures.renderer().triangle_budget = budget
+  pictures.use_rasterizer(rasterizer or "triangles")
+  return pictures.draw(scene, rasterizer == "cpu" and 512 or 256)
 end
 
 describe("the LOD statistics", function()
   it("account for every particle and every triangle, coarsest first", function()
-    local _, stats = draw(crowd(), nil, true)
+    local _, stats = draw(crowd(), nil, "cpu")
     local drawn, triangles, shadow_triangles, paths = 0, 0, 0, {}
     for i, level in ipairs(stats.levels) do
       assert.is_true(i == 1 or level.triangles >= stats.levels[i - 1].triangles)
@@ -38,12 +40,12 @@ describe("the LOD statistics", function()
 end)
 
 describe("a triangle budget", function()
-  for _, compute in ipairs { false, true } do
-    it("is met and mostly used, and drops no particle; compute = " .. tostring(compute), function()
+  for _, rasterizer in ipairs(pictures.RASTERIZERS) do
+    it("is met and mostly used, and drops no particle, with " .. rasterizer, function()
       local scene = crowd()
-      local _, unlimited = draw(scene, nil, compute)
+      local _, unlimited = draw(scene, nil, rasterizer)
       for _, fraction in ipairs { 0.9, 0.6, 0.3, 0.15 } do
-        local _, stats = draw(scene, unlimited.triangles * fraction, compute)
+        local _, stats = draw(scene, unlimited.triangles * fraction, rasterizer)
         assert.is_true(stats.triangles <= unlimited.triangles * fraction)
         assert.is_true(stats.triangles > 0.8 * unlimited.triangles * fraction)
         assert.equal(unlimited.drawn, stats.drawn)

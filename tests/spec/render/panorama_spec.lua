@@ -108,8 +108,10 @@ describe("a panorama's diffuse light", function()
   end)
 
   it("is the same on every draw path", function()
-    for _, case in ipairs { { 1, false }, { 0.09, false }, { 0.09, true } } do
-      pictures.renderer().compute = case[2]
+    for _, case in ipairs {
+      { 1, "triangles" }, { 0.09, "triangles" }, { 0.09, "compute" }, { 0.09, "cpu" },
+    } do
+      pictures.use_rasterizer(case[2])
       local particle = pictures.particle({}, { start = { lifetime = math.huge, size = case[1] } })
       local scene = pictures.stage { particle, sky = lepida.sky { texture = sunny } }
       close(sunny_mean { 0, 1, 0 }, panoramas.light((pictures.draw(scene))), 0.03)

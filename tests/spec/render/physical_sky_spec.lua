@@ -124,8 +124,11 @@ describe("the physical sky", function()
   end)
 
   it("is behind every kind of surface, with and without MSAA", function()
-    for _, case in ipairs { { 1, false, 1 }, { 1, false, 4 }, { 0.09, true, 4 } } do
-      pictures.renderer().compute = case[2]
+    for _, case in ipairs {
+      { 1, "triangles", 1 }, { 1, "triangles", 4 },
+      { 0.09, "compute", 4 }, { 0.09, "cpu", 4 }, { 0.09, "cpu", 1 },
+    } do
+      pictures.use_rasterizer(case[2])
       local red = { shading = "unlit", color = "#ff0000" }
       local particle = pictures.particle(red, { start = { lifetime = math.huge, size = case[1] } })
       local scene = pictures.stage { sky = lepida.sky { model = "physical" } }

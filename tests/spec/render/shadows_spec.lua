@@ -130,12 +130,16 @@ describe("a shadow", function()
     local caster = quad()
     local scene = stage(caster)
     scene:add(swarm)
-    for frame = 0, 20 do
+    for frame = 0, 41 do
+      pictures.use_rasterizer(frame <= 20 and "compute" or "cpu")
       caster.position = { frame % 2, 2, 0 }
       assert.equal(frame % 2 * 255, pictures.at(pictures.draw(scene), 0, 0)[1])
     end
-    swarm.receive_shadows = false
-    assert.equal(255, pictures.at(pictures.draw(scene), 0, 0)[1])
+    caster.position, swarm.receive_shadows = { 0, 2, 0 }, false
+    for _, rasterizer in ipairs { "compute", "cpu" } do
+      pictures.use_rasterizer(rasterizer)
+      assert.equal(255, pictures.at(pictures.draw(scene), 0, 0)[1])
+    end
   end)
 
   it("is sampled at the deformed position, even with normals = rest", function()

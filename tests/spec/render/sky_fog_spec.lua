@@ -14,9 +14,11 @@ end
 
 -- Calls `check` with a particle on each draw path: per-pixel lit, per-vertex lit and splatted.
 local function for_each_path(material, check)
-  for _, case in ipairs { { 1, false }, { 0.09, false }, { 0.09, true } } do
+  for _, case in ipairs {
+    { 1, "triangles" }, { 0.09, "triangles" }, { 0.09, "compute" }, { 0.09, "cpu" },
+  } do
     local start = { lifetime = math.huge, size = case[1] }
-    pictures.renderer().compute = case[2]
+    pictures.use_rasterizer(case[2])
     check(pictures.particle(material, { start = start }))
   end
 end

@@ -71,12 +71,14 @@ describe("small particles with every map", function()
   for _, case in ipairs { { "wings", WINGS, 32 }, { "cards", CARDS, 40 } } do
     it("look as they do in full detail: " .. case[1], function()
       local scene, swarm = swarm_of(case[2])
-      local splatted = pictures.draw(scene, SIZE)
-      pictures.renderer().compute = false
-      local vertex_lit = pictures.draw(scene, SIZE)
+      local images = {}
+      for _, rasterizer in ipairs(pictures.RASTERIZERS) do
+        pictures.use_rasterizer(rasterizer)
+        images[rasterizer] = pictures.draw(scene, SIZE)
+      end
       swarm.detail = "full"
       local full = pictures.draw(scene, SIZE)
-      for name, image in pairs { splats = splatted, vertices = vertex_lit } do
+      for name, image in pairs(images) do
         local measured = decibels(image, full)
         assert.is_true(measured >= case[3], name .. ": " .. measured)
       end

@@ -163,11 +163,14 @@ describe("the penumbra of a sun with an angle", function()
       start = { lifetime = math.huge, size = 0.04 },
       cast_shadows = false,
     }))
-    local image = pictures.draw(scene, SIZE)
-    assert.equal(0, column_at(image, -0.9))
-    for step = -4, 4 do
-      local green, x = column_at(image, step * 0.2, 2)
-      assert.near(segment(x, radius_of(4, 20)), green, 0.06)
+    for _, rasterizer in ipairs { "compute", "cpu" } do
+      pictures.use_rasterizer(rasterizer)
+      local image = pictures.draw(scene, SIZE)
+      assert.equal(0, column_at(image, -0.9))
+      for step = -4, 4 do
+        local green, x = column_at(image, step * 0.2, 2)
+        assert.near(segment(x, radius_of(4, 20)), green, 0.06)
+      end
     end
   end)
 end)

@@ -32,52 +32,58 @@ local function red_pixels(scene, samples)
   return pictures.sum(image, function(r) return r > 0 end)
 end
 
-describe("a sheet of small particles 0.02 from a floor", function()
-  local SETTINGS = {
-    ["alone"] = {},
-    ["with MSAA"] = { samples = 4 },
-    ["with an orthographic camera"] = { camera = { ortho_height = 20 } },
-    ["with a far plane at a million"] = { camera = { far = 1e6 } },
-    ["with other swarms next to the camera and far away"] = { others = true },
-  }
-  for name, settings in pairs(SETTINGS) do
-    it("is hidden under it and shows above it, " .. name, function()
-      local scene = new_scene(settings.camera)
-      local swarm = scene:add(sheet("#ff0000", -0.02))
-      local floor = scene:add(lepida.object {
-        mesh = lepida.mesh.plane { size = 120, segments = 1 }, material = flat "#0000ff",
-      })
-      if settings.others then
-        scene:add(sheet("#00ff00", 0, { position = { 0, 0, -900 } }))
-        scene:add(sheet("#00ff00", 9.9, { start = { lifetime = math.huge, size = 0.001 } }))
-      end
-      assert.equal(0, red_pixels(scene, settings.samples))
+for _, rasterizer in ipairs { "cpu", "compute" } do
+  describe("a sheet of small particles 0.02 from a floor, with " .. rasterizer, function()
+    before_each(function() pictures.use_rasterizer(rasterizer) end)
 
-      swarm.position = { 0, 0.02, 0 }
-      scene:replay()
-      local above = red_pixels(scene, settings.samples)
-      floor.visible = false
-      assert.is_true(above > 500)
-      assert.equal(red_pixels(scene, settings.samples), above)
-    end)
-  end
-end)
+    local SETTINGS = {
+      ["alone"] = {},
+      ["with MSAA"] = { samples = 4 },
+      ["with an orthographic camera"] = { camera = { ortho_height = 20 } },
+      ["with a far plane at a million"] = { camera = { far = 1e6 } },
+      ["with other swarms next to the camera and far away"] = { others = true },
+    }
+    for name, settings in pairs(SETTINGS) do
+      it("is hidden under it and shows above it, " .. name, function()
+        local scene = new_scene(settings.camera)
+        local swarm = scene:add(sheet("#ff0000", -0.02))
+        local floor = scene:add(lepida.object {
+          mesh = lepida.mesh.plane { size = 120, segments = 1 }, material = flat "#0000ff",
+        })
+        if settings.others then
+          scene:add(sheet("#00ff00", 0, { position = { 0, 0, -900 } }))
+          scene:add(sheet("#00ff00", 9.9, { start = { lifetime = math.huge, size = 0.001 } }))
+        end
+        assert.equal(0, red_pixels(scene, settings.samples))
 
-describe("of two overlapping small particles", function()
-  it("the nearer shows, in its own colour", function()
-    for _, colors in ipairs { { "#ff0000", "#00ffff" }, { "#00ffff", "#ff0000" } } do
-      local scene = new_scene { position = { 0, 100, 0 }, up = { 0, 0, 1 }, fov = 1 }
-      local one = { bursts = { { time = 0, count = 1 } }, shape = lepida.shape.point {} }
-      scene:add(sheet(colors[1], 0.01, one))
-      scene:add(sheet(colors[2], 0, one))
-      scene:add(sheet("#000000", -500))
-      local image, stats = pictures.draw(scene)
-      assert.is_true(stats.levels[1].compute)
-      local red = colors[1] == "#ff0000" and 255 or 0
-      assert.same({ red, 255 - red, 255 - red, 255 }, { image:pixel(32, 32) })
+        swarm.position = { 0, 0.02, 0 }
+        scene:replay()
+        local above = red_pixels(scene, settings.samples)
+        floor.visible = false
+        assert.is_true(above > 500)
+        assert.equal(red_pixels(scene, settings.samples), above)
+      end)
     end
   end)
-end)
+
+  describe("of two overlapping small particles, with " .. rasterizer, function()
+    before_each(function() pictures.use_rasterizer(rasterizer) end)
+
+    it("the nearer shows, in its own colour", function()
+      for _, colors in ipairs { { "#ff0000", "#00ffff" }, { "#00ffff", "#ff0000" } } do
+        local scene = new_scene { position = { 0, 100, 0 }, up = { 0, 0, 1 }, fov = 1 }
+        local one = { bursts = { { time = 0, count = 1 } }, shape = lepida.shape.point {} }
+        scene:add(sheet(colors[1], 0.01, one))
+        scene:add(sheet(colors[2], 0, one))
+        scene:add(sheet("#000000", -500))
+        local image, stats = pictures.draw(scene)
+        assert.is_true(stats.levels[1].compute)
+        local red = colors[1] == "#ff0000" and 255 or 0
+        assert.same({ red, 255 - red, 255 - red, 255 }, { image:pixel(32, 32) })
+      end
+    end)
+  end)
+end
 
 describe("small particles of two colours in one plane", function()
   it("show one colour or the other under motion blur", function()

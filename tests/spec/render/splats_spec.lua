@@ -1,4 +1,4 @@
--- Small particles, drawn by the compute rasteriser (splats) and by its triangle fallback.
+-- Small particles, drawn by each rasteriser of splats and by the triangle fallback.
 local lepida = require "lepida"
 local pictures = require "pictures"
 local support = require "support"
@@ -110,10 +110,11 @@ local CASES = {
   },
 }
 
-for _, compute in ipairs { true, false } do
-  describe(compute and "with compute" or "without compute", function()
+for _, rasterizer in ipairs(pictures.RASTERIZERS) do
+  local compute = rasterizer ~= "triangles"
+  describe("with " .. rasterizer, function()
     before_each(function()
-      pictures.renderer().compute = compute
+      pictures.use_rasterizer(rasterizer)
     end)
 
     for name, changes in pairs(CASES) do
@@ -221,8 +222,9 @@ for _, compute in ipairs { true, false } do
         start = { lifetime = math.huge, size = 0.2 },
       })
       local renderer <close> = lepida.renderer {
-        width = 512, height = 512, samples = 1, compute = compute, triangle_budget = 1,
+        width = 512, height = 512, samples = 1, triangle_budget = 1,
       }
+      pictures.use_rasterizer(rasterizer, renderer)
       renderer:draw(pictures.stage { swarm })
       assert.near((0.2 * 5.9) ^ 2, pictures.area(renderer:read()), 0.02)
     end)
@@ -237,7 +239,7 @@ for _, compute in ipairs { true, false } do
       floor.visible = false
       swarm.cast_shadows = false
       local renderer <close> = lepida.renderer { width = 640, height = 640, samples = 1 }
-      renderer.compute = compute
+      pictures.use_rasterizer(rasterizer, renderer)
       local last, seen = nil, {}
       for step = 0, 13 do
         local height = 10 * 1.2 ^ step
@@ -256,28 +258,29 @@ for _, compute in ipairs { true, false } do
         assert.near(1, light / (last or light), 0.04, "at height " .. height)
         last = light
       end
-      assert.is_true(seen["60false"] and seen["4" .. tostring(compute)])
+      assert.is_true(seen["60" .. tostring(rasterizer == "cpu")] and seen["4" .. tostring(compute)])
     end)
   end)
 end
 
 describe("on OpenGL 4.1", function()
-  it("small particles are drawn as triangles", function()
+  it("small particles are drawn by the CPU, and otherwise as triangles", function()
     local folder <close> = support.folder()
     local script = support.write(folder.path .. "/a.lua", [[
       local lepida = require "lepida"
       local scene = lepida.scene {}
       scene.camera = lepida.camera { position = { 0, 20, 0 }, target = { 0, 0, 0 } }
       scene:add(lepida.particles { bursts = { { count = 7 } } })
-      local renderer = lepida.renderer { width = 64, height = 64 }
+      local renderer = lepida.renderer { width = 64, height = 64, rasterizer = ... }
       renderer:draw(scene)
       local stats = renderer:stats()
       print(stats.levels[1].compute, stats.triangles, renderer:read():pixel(32, 32) > 0)
     ]])
     local module = support.quote(support.build .. "/?.so")
     local command = ("LUA_CPATH=%s lua5.4 %s"):format(module, script)
-    assert.equal("true\t0\ttrue\n", select(2, support.shell(command)))
+    assert.equal("true\t0\ttrue\n", select(2, support.shell(command .. " compute")))
     command = "MESA_GL_VERSION_OVERRIDE=4.1 " .. command
-    assert.equal("false\t14\ttrue\n", select(2, support.shell(command)))
+    assert.equal("true\t0\ttrue\n", select(2, support.shell(command .. " auto")))
+    assert.equal("false\t14\ttrue\n", select(2, support.shell(command .. " compute")))
   end)
 end)

@@ -119,8 +119,8 @@ describe("exposure", function()
       check(pictures.object(glowing(light)), 1.1)
       check(pictures.object(glowing(light, { blend = "alpha" })), 1.1)
       check(pictures.object(glowing(light, { blend = "additive" })), 1.1)
-      for _, compute in ipairs { false, true } do
-        pictures.renderer().compute = compute
+      for _, rasterizer in ipairs { "triangles", "compute", "cpu" } do
+        pictures.use_rasterizer(rasterizer)
         check(pictures.particle(glowing(light), { start = { size = 1 / 16 } }), 2)
       end
     end)
