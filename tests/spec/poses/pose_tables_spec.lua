@@ -205,7 +205,11 @@ describe("pose tables", function()
   for name, custom in pairs { flap = FLAP, wings = HELD } do
     it("give the outlines that the compute shader gives for " .. name, function()
       local scene = cloud(6000, lepida.effect[name] {}, custom)
-      local shared, exact = draw_with("cpu", scene):bytes(), draw_with("compute", scene):bytes()
+      local image, stats = draw_with("compute", scene)
+      if not stats.levels[1].compute then
+        return pending "the driver has no compute shaders"
+      end
+      local shared, exact = draw_with("cpu", scene):bytes(), image:bytes()
       local covered, differing = 0, 0
       for alpha = 4, #exact, 4 do
         covered = covered + exact:byte(alpha) // 255
