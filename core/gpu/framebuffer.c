@@ -89,6 +89,8 @@ void lepida_gpu_read(const LepidaGpuFramebuffer *framebuffer, uint8_t *pixels) {
 void lepida_gpu_read_depths(const LepidaGpuFramebuffer *framebuffer, LepidaGpuPixels depths) {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer->name);
   glPixelStorei(GL_PACK_ROW_LENGTH, depths.stride);
-  glReadPixels(0, 0, depths.width, depths.height, GL_DEPTH_COMPONENT, GL_FLOAT, depths.first);
+  glReadPixels(depths.x, depths.y, depths.width, depths.height,
+               depths.format == LEPIDA_GPU_R32F ? GL_RED : GL_DEPTH_COMPONENT, GL_FLOAT,
+               depths.first);
   glPixelStorei(GL_PACK_ROW_LENGTH, 0);
 }

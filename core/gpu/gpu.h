@@ -139,8 +139,9 @@ typedef struct LepidaGpuPixels {
   void *first;
   LepidaGpuFormat format;
   int width, height, stride; // in pixels; the stride is even
+  int x, y;                  // where the first one is in the texture or the framebuffer
 } LepidaGpuPixels;
-// Copies pixels to the corner of a texture's first level. They must have its format.
+// Copies pixels to a texture's first level. They must have its format.
 void lepida_gpu_texture_upload(LepidaGpuTexture texture, int layer, LepidaGpuPixels pixels);
 // Makes shaders sample only the first mip levels.
 void lepida_gpu_texture_limit_levels(LepidaGpuTexture texture, int levels);
@@ -181,6 +182,7 @@ void lepida_gpu_clear(int parts, vec4s color);
 void lepida_gpu_blit(const LepidaGpuFramebuffer *from, const LepidaGpuFramebuffer *to, int parts);
 // Reads RGBA8 pixels, bottom row first.
 void lepida_gpu_read(const LepidaGpuFramebuffer *framebuffer, uint8_t *pixels);
+// Reads the depth buffer, or with LEPIDA_GPU_R32F, the colours.
 void lepida_gpu_read_depths(const LepidaGpuFramebuffer *framebuffer, LepidaGpuPixels depths);
 
 // ---- Programs and drawing

@@ -106,11 +106,11 @@ void lepida_gpu_texture_upload(LepidaGpuTexture texture, int layer, LepidaGpuPix
   lepida_gpu_texture_bind(texture, 0);
   glPixelStorei(GL_UNPACK_ROW_LENGTH, pixels.stride);
   if (texture.target == GL_TEXTURE_2D) {
-    glTexSubImage2D(texture.target, 0, 0, 0, pixels.width, pixels.height, layout, type,
-                    pixels.first);
+    glTexSubImage2D(texture.target, 0, pixels.x, pixels.y, pixels.width, pixels.height, layout,
+                    type, pixels.first);
   } else {
-    glTexSubImage3D(texture.target, 0, 0, 0, layer, pixels.width, pixels.height, 1, layout, type,
-                    pixels.first);
+    glTexSubImage3D(texture.target, 0, pixels.x, pixels.y, layer, pixels.width, pixels.height, 1,
+                    layout, type, pixels.first);
   }
   glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 }

@@ -18,6 +18,7 @@ static const LepidaPass *const PASSES[] = {
     &lepida_opaque_pass,
     &lepida_late_sky_pass,
     &lepida_occlusion_pass,
+    &lepida_sprite_pass,
     &lepida_blend_pass,
     &lepida_resolve_pass,
     &lepida_resolve_light_pass,

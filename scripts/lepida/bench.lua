@@ -4,6 +4,7 @@ local lepida = require "lepida"
 local look = require "lepida.bench.look"
 local modules = require "lepida.bench.modules"
 local simulation = require "lepida.bench.simulation"
+local sparks = require "lepida.bench.sparks"
 
 local bench = {}
 
@@ -14,6 +15,7 @@ local bench = {}
 ---@field variants? boolean
 ---@field mesh? string a path
 ---@field look? boolean
+---@field sparks? boolean
 ---@field modules? boolean
 ---@field behaviors? boolean
 ---@field seeks? boolean
@@ -38,6 +40,9 @@ function bench.run(options)
   end
   if options.look then
     look.run(options.frames, wing)
+  end
+  if options.sparks then
+    sparks.run(options.frames)
   end
   simulation.step(options.frames)
   if options.behaviors then

@@ -133,6 +133,7 @@ local function add_bench_options(command)
   command:flag("--modules", "Also measure the cost of each particle module.")
   command:flag("--behaviors", "Also measure flight and flocking.")
   command:flag("--look", "Also measure the butterfly preset, and light and lens effects.")
+  command:flag("--sparks", "Also measure a million additive and alpha-blended sparks.")
   command:flag("--seeks", "Also measure seeking in the timeline.")
 end
 

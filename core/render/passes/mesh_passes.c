@@ -138,7 +138,11 @@ void lepida_draw_blended_runs(LepidaPassContext *context, const LepidaGpuFramebu
   lepida_gpu_clear(LEPIDA_GPU_COLOR, glms_vec4_zero());
   for (size_t i = 0; i < context->frame->blended_count; i++) {
     const LepidaBlendedRun *run = &context->frame->blended[i];
-    draw_run(context, run, i > 0 && run[-1].sequence == run->sequence);
+    if (run->layer) {
+      lepida_draw_sprite_layer(context, run, output);
+    } else {
+      draw_run(context, run, i > 0 && !run[-1].layer && run[-1].sequence == run->sequence);
+    }
   }
 }
 

@@ -44,6 +44,10 @@ static inline void lepida_pass_fullscreen(const LepidaPassContext *context, Lepi
 
 // Clears `output`, which must share the opaque depth buffer, and draws all that is blended into it.
 void lepida_draw_blended_runs(LepidaPassContext *context, const LepidaGpuFramebuffer *output);
+// Draws one of those runs that is a layer of sprites, and leaves `output` bound.
+void lepida_draw_sprite_layer(LepidaPassContext *context, const LepidaBlendedRun *run,
+                              const LepidaGpuFramebuffer *output);
+extern const LepidaPass lepida_sprite_pass; // sprite_passes.c
 
 // Uses one of the item's programs, and sets the uniforms that do not depend on the batch.
 void lepida_bind_material(const LepidaFrame *frame, int view, const LepidaDrawItem *item,

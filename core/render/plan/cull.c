@@ -295,6 +295,11 @@ bool lepida_cull(LepidaFrame *frame, LepidaError *error) {
   if (!cull_within_budget(frame, error)) {
     return false;
   }
+  lepida_batches_lay_out(frame);
+  return true;
+}
+
+void lepida_batches_lay_out(LepidaFrame *frame) {
   frame->texel_count = 0;
   memset(frame->has_splats, 0, sizeof frame->has_splats);
   memset(frame->has_native_splats, 0, sizeof frame->has_native_splats);
@@ -316,5 +321,4 @@ bool lepida_cull(LepidaFrame *frame, LepidaError *error) {
       }
     }
   }
-  return true;
 }

@@ -7,7 +7,7 @@
 #include "render/plan/cull_kernels.h"
 #include "render/plan/lens.h"
 #include "render/plan/lighting.h"
-#include "render/plan/sorter.h"
+#include "render/plan/sprite_plan.h"
 #include "scene/post.h"
 #include "scene/renderable.h"
 
@@ -118,6 +118,7 @@ typedef struct LepidaFrame {
   uint32_t *ranks;     // for each row of a sorted swarm: its sort key, then its index in the batch
   size_t rank_count;
   LepidaSorter sorter;
+  LepidaSpritePlan sprites;
 } LepidaFrame;
 
 static inline bool lepida_frame_is_blurred(const LepidaFrame *frame) {
@@ -175,6 +176,8 @@ bool lepida_draw_item_plan(LepidaDrawItem *item, const LepidaFrame *frame, Lepid
 // Fills in each item's LOD table and batches, and lays the batches out in the instance buffer.
 // LODs are lowered as far as it takes to keep within the triangle budget.
 bool lepida_cull(LepidaFrame *frame, LepidaError *error);
+// The last step of that, to be taken again if the batches change.
+void lepida_batches_lay_out(LepidaFrame *frame);
 // Before culling, finds what the sort keys depend on, and which additive swarms need them.
 void lepida_sort_begin(LepidaFrame *frame);
 // During culling, writes the sort keys of a block of a sorted swarm. The lowest is drawn first.

@@ -224,11 +224,13 @@ bool lepida_frame_plan(LepidaFrame *frame, const LepidaScene *scene,
   }
   fit_shadows(frame);
   fit_splat_depths(frame);
-  return lepida_cull(frame, error) && lepida_sort(frame, error);
+  return lepida_cull(frame, error) && lepida_sort(frame, error) &&
+         lepida_sprite_layers_plan(frame, error);
 }
 
 void lepida_frame_free(LepidaFrame *frame) {
   lepida_free(frame->items);
   lepida_free(frame->blocks);
   lepida_sort_free(frame);
+  lepida_sprite_layers_free(&frame->sprites);
 }

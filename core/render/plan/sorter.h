@@ -35,7 +35,8 @@ typedef struct LepidaSequence {
 typedef struct LepidaBlendedRun {
   size_t sequence;
   size_t first, count;
-  size_t first_index, index_count; // one instance's sorted triangles, unless the count is 0
+  size_t first_index, index_count;       // one instance's sorted triangles, unless the count is 0
+  const struct LepidaSpriteLayer *layer; // if not NULL, the run is this and nothing else
 } LepidaBlendedRun;
 
 typedef struct LepidaSorter {

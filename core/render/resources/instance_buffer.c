@@ -141,8 +141,18 @@ static void scatter(const Writer *writer, int view, Chunk chunk) {
   }
 }
 
+// Returns whether the CPU draws every visible row of a block, as a sprite.
+static bool has_only_sprites(const Writer *writer, LepidaBlock block) {
+  const LepidaDrawItem *item = writer->item;
+  return item->group_size == 1 && lepida_item_has_sprites(item) &&
+         !memchr(lepida_frame_block(writer->frame, item, block.index, 0)->bands, 0, block.count);
+}
+
 static void write_block(void *context, LepidaBlock block) {
   const Writer *writer = context;
+  if (has_only_sprites(writer, block)) {
+    return;
+  }
   Scratch *scratch = &writer->scratch[block.worker];
   const LepidaSwarm *swarm = writer->renderable->swarm;
   if (writer->renderable->is_trail) {

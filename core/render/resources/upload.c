@@ -19,6 +19,8 @@ bool lepida_upload_frame(LepidaResources *resources, const LepidaFrame *frame, L
   return ok &&
          lepida_raster_resources_prepare(&resources->raster, frame, resources->pose_tables,
                                          error) &&
+         lepida_sprite_resources_prepare(&resources->sprites, frame, resources->pose_tables,
+                                         error) &&
          lepida_target_reserve(&resources->target, frame, error) &&
          lepida_instances_upload(&resources->instances, frame, error);
 }
@@ -33,6 +35,7 @@ void lepida_resources_free(LepidaResources *resources, bool delete_gpu_objects) 
   lepida_screen_free(&resources->screen, delete_gpu_objects);
   lepida_instances_free(&resources->instances, delete_gpu_objects);
   lepida_raster_resources_free(&resources->raster, delete_gpu_objects);
+  lepida_sprite_resources_free(&resources->sprites, delete_gpu_objects);
   lepida_free(resources->items);
   lepida_free(resources->captured);
 }

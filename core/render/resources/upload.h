@@ -6,6 +6,7 @@
 #include "render/resources/raster_resources.h"
 #include "render/resources/screen.h"
 #include "render/resources/sky_textures.h"
+#include "render/resources/sprite_resources.h"
 #include "render/resources/target.h"
 
 // Starts zeroed.
@@ -16,6 +17,7 @@ typedef struct LepidaResources {
   const struct LepidaPoseTables *pose_tables; // one for each draw item, from the pose store
   LepidaInstanceBuffer instances;
   LepidaRasterResources raster;
+  LepidaSpriteResources sprites;
   LepidaSkyTextures sky;
   LepidaGpuBuffer uniforms, splats;
   LepidaGpuMesh fullscreen; // has no attributes

@@ -75,7 +75,9 @@ LEPIDA_INLINE Fog fog_at(const Uniforms *u, Vec3 position) {
   const Floats range = at_least(length(ray), 1e-20F);
   Fog fog = {color_of(frame->fog_color.raw),
              1 - exp2_floats(at_most(frame->fog_start - range, 0) * frame->fog_halvings_per_unit)};
-  if (frame->fog_uses_sky > 0) {
+  if (u->features->ADDITIVE) {
+    fog.color = grey(0);
+  } else if (frame->fog_uses_sky > 0) {
     const Vec3 direction = scale(ray, 1 / range);
     fog.color = u->features->ENVIRONMENT ? to_lighting_space(u, environment_haze(u, direction))
                                          : gradient_color(u, direction);

@@ -1,0 +1,19 @@
+// Prepares a frame's layers of sprites, with what carries depths from GL and colours back to it.
+#pragma once
+
+#include "render/raster/blend/sprites.h"
+#include "render/resources/program_cache.h"
+
+// Starts zeroed.
+typedef struct LepidaSpriteResources {
+  LepidaSprites cpu;
+  // Each holds one sample of every pixel. GL cannot read back a multisample depth buffer.
+  LepidaGpuFramebuffer colors, depths;
+  LepidaGpuProgram merge, copy_depths;
+} LepidaSpriteResources;
+
+// `tables` has an item for each draw item.
+bool lepida_sprite_resources_prepare(LepidaSpriteResources *sprites, const LepidaFrame *frame,
+                                     const LepidaPoseTables *tables, LepidaError *error);
+
+void lepida_sprite_resources_free(LepidaSpriteResources *sprites, bool delete_gpu_objects);
