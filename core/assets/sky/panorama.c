@@ -55,7 +55,7 @@ static vec3s find_peak(const LepidaSkyImage *image, float *total) {
   enum { BLOCK = 4 };
   const LepidaSkyImage blocks = {image->width / BLOCK, image->height / BLOCK};
   float brightest = -1;
-  int peak = 0;
+  ivec2s peak = {0};
   *total = 0;
   for (int y = 0; y < blocks.height; y++) {
     float row_sum = 0;
@@ -65,12 +65,12 @@ static vec3s find_peak(const LepidaSkyImage *image, float *total) {
         mean += luminance_at(image, BLOCK * x + i % BLOCK, BLOCK * y + i / BLOCK) / (BLOCK * BLOCK);
       }
       row_sum += mean;
-      peak = mean > brightest ? y * blocks.width + x : peak;
+      peak = mean > brightest ? (ivec2s){{x, y}} : peak;
       brightest = fmaxf(mean, brightest);
     }
     *total += row_sum * lepida_sky_image_solid_angle(&blocks, y);
   }
-  return lepida_sky_image_direction(&blocks, peak % blocks.width, peak / blocks.width);
+  return lepida_sky_image_direction(&blocks, peak.x, peak.y);
 }
 
 // The sums over the texels near the peak.
