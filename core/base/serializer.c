@@ -9,13 +9,25 @@ void lepida_serialize_bytes(LepidaSerializer *serializer, void *data, size_t siz
   serializer->byte_count += size;
 }
 
+static bool all_equal(LepidaSerializer *serializer, const char *bytes, size_t size,
+                      size_t item_size) {
+  const size_t column = serializer->column_count++;
+  if (column >= LEPIDA_REMEMBERED_COLUMNS || serializer->mode == LEPIDA_SERIALIZER_MEASURE) {
+    const bool is_uniform = memcmp(bytes, bytes + item_size, size - item_size) == 0;
+    if (column >= LEPIDA_REMEMBERED_COLUMNS) {
+      return is_uniform;
+    }
+    serializer->are_uniform[column] = is_uniform;
+  }
+  return serializer->are_uniform[column];
+}
+
 void lepida_serialize_column(LepidaSerializer *serializer, void *items, size_t count,
                              size_t item_size) {
   char *bytes = items;
   const size_t size = count * item_size;
   const bool is_reading = lepida_serializer_is_reading(serializer);
-  bool is_uniform =
-      !is_reading && count > 1 && memcmp(bytes, bytes + item_size, size - item_size) == 0;
+  bool is_uniform = !is_reading && count > 1 && all_equal(serializer, bytes, size, item_size);
   LEPIDA_SERIALIZE(serializer, is_uniform);
   lepida_serialize_bytes(serializer, bytes, is_uniform ? item_size : size);
   for (size_t done = item_size; is_uniform && is_reading && done < size; done *= 2) {

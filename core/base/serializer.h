@@ -4,11 +4,15 @@
 
 #include "base/resource.h"
 
+enum { LEPIDA_REMEMBERED_COLUMNS = 1024 };
+
 typedef struct LepidaSerializer {
   enum { LEPIDA_SERIALIZER_MEASURE, LEPIDA_SERIALIZER_WRITE, LEPIDA_SERIALIZER_READ } mode;
   char *bytes;
   LepidaResource **resources;        // writing takes a reference to each
   size_t byte_count, resource_count; // serialised so far
+  size_t column_count;
+  bool *are_uniform; // for the first columns, what measuring found; so that writing need not look
 } LepidaSerializer;
 
 static inline bool lepida_serializer_is_reading(const LepidaSerializer *serializer) {

@@ -83,15 +83,20 @@ static bool make_room(LepidaCheckpoints *checkpoints, size_t size) {
 
 typedef struct Measure {
   size_t size, resource_count;
+  bool are_uniform[LEPIDA_REMEMBERED_COLUMNS];
 } Measure;
 
 static Measure measure(LepidaSerializeFunction *serialize, void *state) {
   LepidaError ignored; // only reading can fail
-  LepidaSerializer serializer = {.mode = LEPIDA_SERIALIZER_MEASURE};
+  Measure measured = {0};
+  LepidaSerializer serializer = {.mode = LEPIDA_SERIALIZER_MEASURE,
+                                 .are_uniform = measured.are_uniform};
   serialize(state, &serializer, &ignored);
   const size_t words =
       serializer.resource_count + (serializer.byte_count + sizeof(void *) - 1) / sizeof(void *);
-  return (Measure){sizeof(LepidaCheckpoint) + words * sizeof(void *), serializer.resource_count};
+  measured.size = sizeof(LepidaCheckpoint) + words * sizeof(void *);
+  measured.resource_count = serializer.resource_count;
+  return measured;
 }
 
 static void save(LepidaCheckpoint *checkpoint, LepidaTicks time, Measure measured,
@@ -100,6 +105,7 @@ static void save(LepidaCheckpoint *checkpoint, LepidaTicks time, Measure measure
   *checkpoint = (LepidaCheckpoint){time, measured.size, measured.resource_count};
   LepidaSerializer serializer = lepida_checkpoint_read(checkpoint);
   serializer.mode = LEPIDA_SERIALIZER_WRITE;
+  serializer.are_uniform = measured.are_uniform;
   serialize(state, &serializer, &ignored);
 }
 
