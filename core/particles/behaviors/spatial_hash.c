@@ -100,7 +100,7 @@ static void find_buckets(const Builder *builder, LepidaBlock block) {
     const bool is_outside = (int32_t)((z - slab_start) % SLAB_CYCLE) >= thickness;
     const bool is_far = (int32_t)((z - slab_start + 1) % SLAB_CYCLE) >= thickness + 2;
     buckets[i] = (sum & grid.mask) | (is_outside ? LEPIDA_HASH_OUTSIDE : 0) |
-                 (is_far | (lifetimes[i] == LEPIDA_DEAD) ? ABSENT : 0);
+                 ((is_far | (lifetimes[i] == LEPIDA_DEAD)) ? ABSENT : 0);
   }
 }
 
