@@ -4,10 +4,21 @@ static const struct {
   GLenum target, usage;
 } KINDS[] = {
     [LEPIDA_GPU_GEOMETRY] = {GL_ARRAY_BUFFER, GL_STATIC_DRAW},
-    [LEPIDA_GPU_UNIFORMS] = {GL_UNIFORM_BUFFER, GL_DYNAMIC_DRAW},
+    [LEPIDA_GPU_UNIFORMS] = {GL_UNIFORM_BUFFER, GL_STREAM_DRAW},
     [LEPIDA_GPU_TEXELS] = {GL_TEXTURE_BUFFER, GL_STREAM_DRAW},
     [LEPIDA_GPU_STORAGE] = {GL_SHADER_STORAGE_BUFFER, GL_DYNAMIC_COPY},
 };
+
+// A thread has one current context, and draws one frame at a time.
+static _Thread_local uint64_t uploaded_bytes;
+
+void lepida_gl_count_upload(size_t size) {
+  uploaded_bytes += size;
+}
+
+uint64_t lepida_gpu_uploaded_bytes(void) {
+  return uploaded_bytes;
+}
 
 void lepida_gpu_buffer_bind(LepidaGpuBuffer *buffer, LepidaGpuBufferKind kind, size_t size) {
   const GLenum target = KINDS[kind].target;
@@ -34,8 +45,15 @@ void lepida_gpu_buffer_delete(const LepidaGpuBuffer *buffer) {
   glDeleteBuffers(1, &buffer->name);
 }
 
+// Replacing or invalidating a whole buffer orphans it: the driver gives it new storage, and need
+// not wait for the draws that still read the old.
 void lepida_gpu_buffer_write(const LepidaGpuBuffer *buffer, const void *bytes, size_t size) {
-  glBufferSubData(KINDS[buffer->kind].target, 0, (GLsizeiptr)size, bytes);
+  if (size == buffer->capacity) {
+    glBufferData(KINDS[buffer->kind].target, (GLsizeiptr)size, bytes, KINDS[buffer->kind].usage);
+  } else {
+    glBufferSubData(KINDS[buffer->kind].target, 0, (GLsizeiptr)size, bytes);
+  }
+  lepida_gl_count_upload(size);
 }
 
 void lepida_gpu_buffer_fill(const LepidaGpuBuffer *buffer, uint32_t word, size_t size) {
@@ -47,6 +65,7 @@ void *lepida_gpu_buffer_map(LepidaGpuBuffer *buffer, size_t size) {
   void *bytes = glMapBufferRange(KINDS[buffer->kind].target, 0, (GLsizeiptr)size,
                                  GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
   buffer->capacity = bytes ? buffer->capacity : 0;
+  lepida_gl_count_upload(size);
   return bytes;
 }
 

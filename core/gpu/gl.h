@@ -6,6 +6,9 @@
 
 #include <glad/gl.h>
 
+// Adds to `lepida_gpu_uploaded_bytes`.
+void lepida_gl_count_upload(size_t size);
+
 static inline GLint lepida_gl_integer(GLenum name) {
   GLint value = 0;
   glGetIntegerv(name, &value);

@@ -43,6 +43,9 @@ bool lepida_gpu_query_is_ready(LepidaGpuQuery query);
 void lepida_gpu_query_delete(LepidaGpuQuery query);
 int64_t lepida_gpu_time(void);
 
+// Returns the total that this thread has written to buffers and textures.
+uint64_t lepida_gpu_uploaded_bytes(void);
+
 // ---- Buffers
 
 typedef enum LepidaGpuBufferKind {

@@ -84,6 +84,7 @@ void lepida_gpu_texture_bind(LepidaGpuTexture texture, int unit) {
 
 void lepida_gpu_texture_write(LepidaGpuTexture texture, int level, int layer, int width, int height,
                               const uint8_t *pixels) {
+  lepida_gl_count_upload(4 * (size_t)width * (size_t)height);
   lepida_gpu_texture_bind(texture, 0);
   if (texture.target == GL_TEXTURE_2D) {
     glTexSubImage2D(texture.target, level, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
@@ -95,6 +96,7 @@ void lepida_gpu_texture_write(LepidaGpuTexture texture, int level, int layer, in
 
 void lepida_gpu_texture_write_floats(LepidaGpuTexture texture, int level, int y, int width,
                                      int rows, const vec4s *pixels) {
+  lepida_gl_count_upload(sizeof *pixels * (size_t)width * (size_t)rows);
   lepida_gpu_texture_bind(texture, 0);
   glTexSubImage2D(texture.target, level, 0, y, width, rows, GL_RGBA, GL_FLOAT, pixels);
 }
@@ -104,6 +106,10 @@ void lepida_gpu_texture_upload(LepidaGpuTexture texture, int layer, LepidaGpuPix
   const GLenum type =
       pixels.format == LEPIDA_GPU_RGBA16F ? GL_HALF_FLOAT : FORMATS[pixels.format].type;
   lepida_gpu_texture_bind(texture, 0);
+  const size_t pixel_size = pixels.format == LEPIDA_GPU_RGBA32F   ? 16
+                            : pixels.format == LEPIDA_GPU_RGBA16F ? 8
+                                                                  : 4;
+  lepida_gl_count_upload(pixel_size * (size_t)pixels.width * (size_t)pixels.height);
   glPixelStorei(GL_UNPACK_ROW_LENGTH, pixels.stride);
   if (texture.target == GL_TEXTURE_2D) {
     glTexSubImage2D(texture.target, 0, pixels.x, pixels.y, pixels.width, pixels.height, layout,

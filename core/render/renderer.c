@@ -215,6 +215,7 @@ bool lepida_renderer_draw(LepidaRenderer *renderer, LepidaRenderOptions options,
                           const LepidaHostContext *host, LepidaWorkers *workers,
                           LepidaError *error) {
   const double start = lepida_monotonic_time();
+  const uint64_t earlier_bytes = lepida_gpu_uploaded_bytes();
   lepida_cache_sweep(&renderer->cache);
   LepidaHostFramebuffer output;
   if (host && !(lepida_host_framebuffer(host, &output, error) &&
@@ -245,6 +246,8 @@ bool lepida_renderer_draw(LepidaRenderer *renderer, LepidaRenderOptions options,
   lepida_stats_count(&report->stats, frame, renderer->resources.items);
 
   run_passes(report, &context, prepared);
+  report->stats.uploaded_bytes = lepida_gpu_uploaded_bytes() - earlier_bytes;
+  report->stats.cpu_time = lepida_monotonic_time() - start;
   return lepida_gpu_check(error);
 }
 

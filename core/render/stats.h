@@ -17,6 +17,8 @@ typedef struct LepidaStats {
   uint64_t draw_calls;
   uint64_t drawn, culled;                    // objects and particles, in the camera's view
   double cull_time, shadow_time, color_time; // in seconds
+  double cpu_time;                           // of the whole call that drew it
+  uint64_t uploaded_bytes;
   int level_count;
   LepidaLevelStats levels[LEPIDA_MAX_LEVEL_STATS]; // coarsest first
 } LepidaStats;

@@ -92,6 +92,8 @@ static int stats(lua_State *L) {
   lepida_lua_set_integer(L, "draw_calls", last.draw_calls);
   lepida_lua_set_integer(L, "drawn", last.drawn);
   lepida_lua_set_integer(L, "culled", last.culled);
+  lepida_lua_set_integer(L, "uploaded_bytes", last.uploaded_bytes);
+  lepida_lua_set_number(L, "cpu_time", last.cpu_time);
   lepida_lua_set_number(L, "cull_time", last.cull_time);
   lepida_lua_set_number(L, "shadow_time", last.shadow_time);
   lepida_lua_set_number(L, "color_time", last.color_time);

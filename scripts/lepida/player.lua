@@ -52,6 +52,7 @@ local NOTE_DURATION = 3
 ---@field draw_failed? boolean
 ---@field note? string
 ---@field status? string
+---@field cpu_cost? string shown after the status
 ---@field time number the scene's time at the last draw
 ---@field cost number smoothed seconds to step and draw a frame
 ---@field last table<"frame"|"poll"|"draw"|"note", number> when each last happened, by `lepida.now`
@@ -187,7 +188,7 @@ function Player:present()
   end
   local has_note = self.show_status and lepida.now() - self.last.note < NOTE_DURATION
   self.overlay:present(self.renderer, {
-    status = self.show_status and self.status or nil,
+    status = self.show_status and self.status and self.status .. "  " .. self.cpu_cost or nil,
     note = has_note and self.note or nil,
     error = self.load_error or self.play_error,
     help = self.show_help and shortcuts.help or nil,
@@ -236,6 +237,7 @@ function Player:draw(start_time, interval)
       adaptive_budget.next_budget(renderer.triangle_budget, triangles, self.cost * target_fps)
   end
   self.status = triangles and overlay.status(self, triangles) or nil
+  self.cpu_cost = stats and overlay.cpu_cost(stats) or nil
 end
 
 function Player:poll_events()

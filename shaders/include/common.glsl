@@ -37,8 +37,15 @@ vec3 linear_to_srgb(vec3 color) {
   return mix(curved, color * 12.92, lessThanEqual(color, vec3(0.0031308)));
 }
 
-// The same from 0 to 1, to within 0.003 of an 8-bit level, and much cheaper on a CPU. The curve is
-// a polynomial in the fourth root, interpolated at Chebyshev nodes.
+// The same two from 0 to 1, to within 0.003 of an 8-bit level, and much cheaper on a CPU. Each
+// power is a polynomial in a root, interpolated at Chebyshev nodes.
+vec3 clipped_srgb_to_linear(vec3 color) {
+  vec3 base = (color + 0.055) * (1.0 / 1.055), x = sqrt(base);
+  vec3 power = ((((0.0879751 * x - 0.372494) * x + 0.6784269) * x - 0.7536025) * x + 1.3224287) * x;
+  return mix((power + 0.0372697) * base * base, color * (1.0 / 12.92),
+             lessThanEqual(color, vec3(0.04045)));
+}
+
 vec3 clipped_linear_to_srgb(vec3 color) {
   color = clamp(color, 0.0, 1.0);
   vec3 x = sqrt(sqrt(color));

@@ -13,6 +13,15 @@ struct Instance {
   vec3 scale;
 };
 
+// Returns the index of one of a batch's instances. A shadow map's batch is a list of indices.
+int find_instance(int number) {
+  if (LISTED) {
+    int word = first_instance + number;
+    return floatBitsToInt(texelFetch(instances, word >> 2))[word & 3] - LEPIDA_LIST_BIAS;
+  }
+  return first_instance + number * INSTANCE_TEXELS;
+}
+
 Instance fetch_instance(int index) {
   vec4 position = texelFetch(instances, index + LEPIDA_INSTANCE_POSITION);
   vec4 rotation = texelFetch(instances, index + LEPIDA_INSTANCE_ROTATION);

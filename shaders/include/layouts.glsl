@@ -34,6 +34,8 @@
 // Optional: the scale, and in w, the texture's layer * LEPIDA_LAYER_STRIDE + the flipbook's frame.
 #define LEPIDA_INSTANCE_EXTRA 3
 #define LEPIDA_LAYER_STRIDE 1024
+// A word of a list is an instance's first texel plus this, which makes its bits a normal float.
+#define LEPIDA_LIST_BIAS 0x800000
 
 // Colours are in the space that the scene is lit in.
 struct SunUniforms {

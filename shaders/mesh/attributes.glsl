@@ -16,7 +16,7 @@ layout(location = LEPIDA_LOCATION_PART) in float mesh_part_number;
 uniform int copies;
 
 int instance_index() {
-  return first_instance + (gl_InstanceID * copies + mesh_copy) * INSTANCE_TEXELS;
+  return find_instance(gl_InstanceID * copies + mesh_copy);
 }
 
 RestVertex read_vertex() {

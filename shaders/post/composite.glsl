@@ -12,7 +12,7 @@ vec4 opaque_sample(ivec2 texel, int i) {
 // Returns a sample in the space that the scene is lit in. `least_alpha` is added to its alpha.
 vec4 composite_sample(ivec2 texel, int i, float least_alpha) {
   vec4 color = opaque_sample(texel, i);
-  color = HDR ? color : decode_color(color);
+  color.rgb = LINEAR_LIGHT && !HDR ? clipped_srgb_to_linear(color.rgb) : color.rgb;
   vec4 over = BLENDED ? texelFetch(blended_colors, texel, i) : vec4(0.0);
   color = over + vec4(color.rgb, 1.0) * (color.a + least_alpha) * (1.0 - over.a);
   return HDR && BLENDED ? limit_light(color) : color;

@@ -10,5 +10,5 @@ void main() {
     vec4 color = composite_sample(ivec2(gl_FragCoord.xy), i, 1e-6);
     sum += BLENDED ? clip_color(color) : color;
   }
-  pixel = vec4(encode_color(sum.rgb / sum.a), sum.a / float(SAMPLES));
+  pixel = vec4(opaque_pixel(sum.rgb / sum.a).rgb, sum.a / float(SAMPLES));
 }

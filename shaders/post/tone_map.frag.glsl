@@ -13,5 +13,5 @@ void main() {
       color += clip_color(finish_sample(p, i)) / float(SAMPLES);
     }
   }
-  pixel = vec4(linear_to_srgb(color.rgb / max(color.a, 1e-9)), color.a) + dither(p);
+  pixel = vec4(clipped_linear_to_srgb(color.rgb / max(color.a, 1e-9)), color.a) + dither(p);
 }

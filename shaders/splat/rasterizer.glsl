@@ -162,7 +162,7 @@ void draw_patch(int which, Instance instance, vec4 instance_color, float layer) 
 // Spare threads of the last group draw the last particle again, which changes nothing.
 void main() {
   int particle = min(int(gl_GlobalInvocationID.x), instance_count - 1);
-  int index = first_instance + particle * INSTANCE_TEXELS;
+  int index = find_instance(particle);
   Instance instance = fetch_instance(index);
   vec4 color = fetch_color(index);
   load_inputs(index);

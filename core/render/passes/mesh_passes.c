@@ -15,7 +15,7 @@ static void draw_batch(LepidaPassContext *context, const LepidaDrawItem *item,
     const size_t limit =
         context->is_llvmpipe ? 3 * LLVMPIPE_FLUSH_TRIANGLES / indices + 1 : SIZE_MAX;
     const size_t instances = LEPIDA_MIN(batch.count / copies, limit);
-    lepida_gpu_set_int(program->first_instance, (int)batch.first_texel);
+    lepida_gpu_set_int(program->first_instance, (int)batch.first);
     lepida_gpu_set_int(program->copies, (int)copies);
     lepida_gpu_draw(&lod->mesh, indices, instances,
                     item->renderable.detail == LEPIDA_DETAIL_TESSELLATE);
@@ -23,7 +23,7 @@ static void draw_batch(LepidaPassContext *context, const LepidaDrawItem *item,
     if (instances == limit) {
       lepida_gpu_flush();
     }
-    batch.first_texel += instances * copies * (size_t)item->instance_texels;
+    batch.first += instances * copies * batch.stride;
     batch.count -= instances * copies;
   }
 }
@@ -128,9 +128,10 @@ static void draw_run(LepidaPassContext *context, const LepidaBlendedRun *run, bo
     lod.mesh.indices = *indices;
     lod.index_count = run->index_count;
   }
-  const size_t first_texel =
-      item->batches[0][sequence->band].first_texel + run->first * (size_t)item->instance_texels;
-  draw_batch(context, item, program, &lod, (LepidaBatch){first_texel, run->count});
+  LepidaBatch batch = item->batches[0][sequence->band];
+  batch.first += run->first * batch.stride;
+  batch.count = run->count;
+  draw_batch(context, item, program, &lod, batch);
 }
 
 void lepida_draw_blended_runs(LepidaPassContext *context, const LepidaGpuFramebuffer *output) {

@@ -57,13 +57,12 @@ static void draw_image(LepidaPassContext *context) {
 
 static void record_merge(const LepidaPassContext *context, LepidaScreen *screen) {
   const LepidaRasterResources *raster = &context->resources->raster;
-  for (int sample = 0; !raster->is_direct && sample < context->frame->setup.samples; sample++) {
+  if (!raster->is_direct) {
     lepida_screen_record(screen, (LepidaScreenDraw){
                                      "splat/native_merge.frag",
                                      context->resources->target.opaque,
                                      {{"colors", raster->colors}, {"depths", raster->depths}},
-                                     {{"layer", {{(float)sample}}}},
-                                     {LEPIDA_GPU_DEPTH_WRITE, .sample_mask = 1U << sample},
+                                     .state.depth = LEPIDA_GPU_DEPTH_WRITE,
                                  });
   }
 }

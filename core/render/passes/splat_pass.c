@@ -30,15 +30,13 @@ static void bind_patches(const LepidaProgram *program, const LepidaPatch *a, con
 
 // Each dispatch draws one pair of patches, which are uniforms, so no thread has to fetch them. One
 // pair is all of a distant butterfly. An odd last patch is drawn twice, which changes nothing.
-static void splat_batch(LepidaPassContext *context, const LepidaDrawItem *item,
-                        const LepidaProgram *program, const LepidaCachedLod *lod,
-                        LepidaBatch batch) {
+static void splat_batch(LepidaPassContext *context, const LepidaProgram *program,
+                        const LepidaCachedLod *lod, LepidaBatch batch) {
   // A butterfly's wing twists, which would open cracks between its flat patches.
   lepida_gpu_set_float(program->patch_overlap, lod->patch_count > 2 ? 0.06F : 0);
   for (size_t done = 0; done < batch.count; done += MAX_PER_DISPATCH) {
     const size_t count = LEPIDA_MIN(batch.count - done, MAX_PER_DISPATCH);
-    const size_t first = batch.first_texel + done * (size_t)item->instance_texels;
-    lepida_gpu_set_int(program->first_instance, (int)first);
+    lepida_gpu_set_int(program->first_instance, (int)(batch.first + done * batch.stride));
     lepida_gpu_set_int(program->instance_count, (int)count);
     for (size_t i = 0; i < lod->patch_count; i += 2) {
       bind_patches(program, &lod->patches[i],
@@ -74,7 +72,7 @@ static void splat_view(LepidaPassContext *context, int view, const int size[2], 
       lepida_gpu_texture_bind(resources->splat_texture, LEPIDA_UNIT_MATERIAL);
       lepida_gpu_set_ints(program->splat_size, 2, size);
       lepida_gpu_set_float(program->front_sign, mirrors ? -1 : 1);
-      splat_batch(context, item, program, resources->lods[band], batch);
+      splat_batch(context, program, resources->lods[band], batch);
     }
   }
   lepida_gpu_storage_barrier();

@@ -73,17 +73,6 @@ typedef struct CullJob {
   int shared_bands;                   // see `count_shared_bands`
 } CullJob;
 
-// Four histograms are used in rotation, or each increment would wait for the last.
-static void count_bands(const uint8_t *bands, size_t count, uint32_t starts[LEPIDA_MAX_LOD_BANDS]) {
-  uint16_t counts[4][LEPIDA_CULLED + 1] = {0};
-  for (size_t i = 0; i < count; i++) {
-    counts[i % 4][bands[i]]++;
-  }
-  for (int band = 0; band < LEPIDA_MAX_LOD_BANDS; band++) {
-    starts[band] = counts[0][band] + counts[1][band] + counts[2][band] + counts[3][band];
-  }
-}
-
 // A butterfly's finer levels lie just beside its coarser ones, and would shade them. So its shadow
 // is no finer than what the camera sees, except that it may be too large to splat.
 static void limit_shadow_bands(const LepidaLodTable *table, const uint8_t *seen, size_t count,
@@ -100,12 +89,12 @@ static void limit_shadow_bands(const LepidaLodTable *table, const uint8_t *seen,
 
 static void cull_in_views(const CullJob *job, const LepidaDrawItem *item, LepidaBlock block,
                           const LepidaPoses *poses) {
+  const LepidaCullKernels *kernels = lepida_cull_kernels(job->simd);
   for (int view = 0; view < job->frame->view_count; view++) {
     LepidaCulledBlock *culled = lepida_frame_block(job->frame, item, block.index, view);
     if (view == 0 || item->casts_shadows) {
-      lepida_cull_kernels(job->simd)->classify(poses, block.count, &job->views[view],
-                                               item->renderable.radius, &item->lod_table,
-                                               culled->bands);
+      kernels->classify(poses, block.count, &job->views[view], item->renderable.radius,
+                        &item->lod_table, culled->bands);
     } else {
       memset(culled->bands, LEPIDA_CULLED, block.count);
     }
@@ -113,7 +102,11 @@ static void cull_in_views(const CullJob *job, const LepidaDrawItem *item, Lepida
       const uint8_t *seen = lepida_frame_block(job->frame, item, block.index, 0)->bands;
       limit_shadow_bands(&item->lod_table, seen, block.count, culled->bands);
     }
-    count_bands(culled->bands, block.count, culled->starts);
+    for (int band = 0; band < LEPIDA_MAX_LOD_BANDS; band++) {
+      culled->starts[band] = band < item->lod_table.count
+                                 ? kernels->count_equal(culled->bands, block.count, (uint8_t)band)
+                                 : 0;
+    }
   }
 }
 
@@ -215,6 +208,23 @@ static void prefix_sum_blocks(const LepidaFrame *frame, LepidaDrawItem *item, si
   }
 }
 
+// Drops the planes that have all the centres on their inner side. One plane always stays, which
+// culls a position that is NaN.
+static void drop_distant_planes(LepidaView *view, LepidaBox centers) {
+  int kept = 0;
+  for (int i = 0; i < view->plane_count; i++) {
+    const vec4s plane = view->planes[i];
+    float least = plane.w;
+    for (int axis = 0; axis < 3; axis++) {
+      least += plane.raw[axis] * (plane.raw[axis] < 0 ? centers.max : centers.min).raw[axis];
+    }
+    if (!(least > 0) || (kept == 0 && i + 1 == view->plane_count)) {
+      view->planes[kept++] = plane;
+    }
+  }
+  view->plane_count = kept;
+}
+
 static bool cull_swarm(LepidaFrame *frame, LepidaDrawItem *group, LepidaError *error) {
   const LepidaRenderable *renderable = &group->renderable;
   const size_t rows = renderable->swarm->columns.rows;
@@ -236,6 +246,7 @@ static bool cull_swarm(LepidaFrame *frame, LepidaDrawItem *group, LepidaError *e
     job.views[view] = lepida_view_to_local(&frame->views[view], renderable->transform);
     // A trail may be in view long after its particle has left.
     job.views[view].plane_count *= renderable->is_bounded && !renderable->is_trail;
+    drop_distant_planes(&job.views[view], renderable->extent.centers);
   }
   lepida_workers_run(frame->setup.workers, rows, cull_block, &job);
   for (LepidaDrawItem *item = group; item < end; item++) {
@@ -290,6 +301,28 @@ static bool cull_within_budget(LepidaFrame *frame, LepidaError *error) {
   return ok && (triangles <= budget || cull_all(frame, exp2f(within), &triangles, error));
 }
 
+// Places a view's batches from `first` on, and returns where they end.
+static size_t lay_out_view(LepidaFrame *frame, int view, size_t first) {
+  frame->has_splats[view] = frame->has_native_splats[view] = frame->has_instances[view] = false;
+  for (size_t i = 0; view < frame->view_count && i < frame->item_count; i++) {
+    LepidaDrawItem *item = &frame->items[i];
+    for (int band = 0; band < item->lod_table.count; band++) {
+      const LepidaDrawPath path = item->lod_table.bands[band].path;
+      LepidaBatch *batch = &item->batches[view][band];
+      batch->first = first;
+      batch->stride = view == 0 ? (size_t)item->instance_texels : 1;
+      if (path == LEPIDA_PATH_NATIVE) {
+        frame->has_native_splats[view] |= batch->count > 0;
+        continue;
+      }
+      first += batch->count * batch->stride;
+      frame->has_instances[view] |= batch->count > 0;
+      frame->has_splats[view] |= batch->count > 0 && path == LEPIDA_PATH_SPLATS;
+    }
+  }
+  return first;
+}
+
 bool lepida_cull(LepidaFrame *frame, LepidaError *error) {
   lepida_sort_begin(frame);
   if (!cull_within_budget(frame, error)) {
@@ -300,25 +333,9 @@ bool lepida_cull(LepidaFrame *frame, LepidaError *error) {
 }
 
 void lepida_batches_lay_out(LepidaFrame *frame) {
-  frame->texel_count = 0;
-  memset(frame->has_splats, 0, sizeof frame->has_splats);
-  memset(frame->has_native_splats, 0, sizeof frame->has_native_splats);
-  memset(frame->has_instances, 0, sizeof frame->has_instances);
-  for (size_t i = 0; i < frame->item_count; i++) {
-    LepidaDrawItem *item = &frame->items[i];
-    for (int view = 0; view < frame->view_count; view++) {
-      for (int band = 0; band < item->lod_table.count; band++) {
-        LepidaBatch *batch = &item->batches[view][band];
-        batch->first_texel = frame->texel_count;
-        if (item->lod_table.bands[band].path == LEPIDA_PATH_NATIVE) {
-          frame->has_native_splats[view] |= batch->count > 0;
-          continue;
-        }
-        frame->texel_count += batch->count * (size_t)item->instance_texels;
-        frame->has_instances[view] |= batch->count > 0;
-        frame->has_splats[view] |=
-            batch->count > 0 && item->lod_table.bands[band].path == LEPIDA_PATH_SPLATS;
-      }
-    }
+  size_t words = 0;
+  for (int view = 1; view < LEPIDA_MAX_VIEWS; view++) {
+    words = lay_out_view(frame, view, words);
   }
+  frame->texel_count = lay_out_view(frame, 0, (words + 3) / 4);
 }

@@ -1,42 +1,83 @@
 #include "render/plan/cull_kernels.h"
 
 #include "base/kernel_math.h"
+#include "render/raster/lanes.h"
 
-static inline float plane_distance(vec4s plane, const LepidaPoses *poses, size_t i) {
-  return plane.x * poses->position[0][i] + plane.y * poses->position[1][i] +
-         plane.z * poses->position[2][i] + plane.w;
+// The rows of this many vectors are tested together, so that each plane and limit is loaded once.
+enum { GROUP = 4 };
+
+typedef uint8_t Bytes __attribute__((vector_size(sizeof(Floats))));
+
+LEPIDA_INLINE Floats plane_distance(vec4s plane, const LepidaPoses *poses, size_t i) {
+  return plane.x * load_floats(&poses->position[0][i]) +
+         plane.y * load_floats(&poses->position[1][i]) +
+         plane.z * load_floats(&poses->position[2][i]) + plane.w;
+}
+
+LEPIDA_INLINE void classify_group(const LepidaPoses *poses, size_t first, const LepidaView *view,
+                                  float radius, const LepidaLodTable *table, int32_t *bands) {
+  Floats scale[GROUP]; // pixels per unit of the mesh
+  Floats reach[GROUP];
+  Ints is_visible[GROUP];
+  Ints band[GROUP] = {0};
+  for (size_t v = 0, i = first; v < GROUP; v++, i += LEPIDA_LANES) {
+    const Floats bound = load_floats(&poses->bound[i]);
+    const Floats distance = abs_floats(plane_distance(view->depth, poses, i));
+    scale[v] = view->pixels * bound / max_floats(distance, floats_of(view->nearest));
+    reach[v] = -radius * bound;
+    is_visible[v] = scale[v] > 0;
+  }
+  for (int p = 0; p < view->plane_count; p++) {
+    for (size_t v = 0; v < GROUP; v++) {
+      is_visible[v] &= plane_distance(view->planes[p], poses, first + v * LEPIDA_LANES) >= reach[v];
+    }
+  }
+  for (int k = 0; k < table->count - 1; k++) {
+    for (size_t v = 0; v < GROUP; v++) {
+      band[v] -= scale[v] > table->bands[k].limit;
+    }
+  }
+  for (size_t v = 0; v < GROUP; v++) {
+    store_ints(&bands[first + v * LEPIDA_LANES], band[v] | ~is_visible[v]);
+  }
 }
 
 static void classify(const LepidaPoses *poses, size_t count, const LepidaView *view, float radius,
                      const LepidaLodTable *table, uint8_t *bands) {
-  // Pixels per unit of the mesh, or 0 once the particle is culled.
-  float scale[LEPIDA_BLOCK];
-  const vec4s depth = view->depth;
-  const float pixels = view->pixels;
-  const float nearest = view->nearest;
-  for (size_t i = 0; i < count; i++) {
-    const float distance = fabsf(plane_distance(depth, poses, i));
-    scale[i] = pixels * poses->bound[i] / LEPIDA_MAX(distance, nearest);
-  }
-  for (int p = 0; p < view->plane_count; p++) {
-    const vec4s plane = view->planes[p];
-    for (size_t i = 0; i < count; i++) {
-      scale[i] = plane_distance(plane, poses, i) >= -radius * poses->bound[i] ? scale[i] : 0;
-    }
-  }
-  int band[LEPIDA_BLOCK];
-  for (size_t i = 0; i < count; i++) {
-    band[i] = scale[i] > 0 ? 0 : LEPIDA_CULLED;
-  }
-  for (int k = 0; k < table->count - 1; k++) {
-    const float limit = table->bands[k].limit;
-    for (size_t i = 0; i < count; i++) {
-      band[i] += scale[i] > limit;
-    }
+  _Static_assert(LEPIDA_CULLED == (uint8_t)-1, "a culled row has all its bits set");
+  int32_t wide[LEPIDA_BLOCK];
+  for (size_t first = 0; first < count; first += (size_t)GROUP * LEPIDA_LANES) {
+    classify_group(poses, first, view, radius, table, wide);
   }
   for (size_t i = 0; i < count; i++) {
-    bands[i] = (uint8_t)band[i];
+    bands[i] = (uint8_t)wide[i]; // NOLINT(clang-analyzer-core.uninitialized.Assign): all are set
   }
 }
 
-const LepidaCullKernels LEPIDA_KERNELS(lepida_cull_kernels) = {classify};
+static void flag_bands(const uint8_t *bands, size_t count, uint8_t first, uint8_t last,
+                       uint8_t bits, uint8_t *flags) {
+  LEPIDA_IVDEP
+  for (size_t i = 0; i < count; i++) {
+    flags[i] |= (uint8_t)(bands[i] - first) <= (uint8_t)(last - first) ? bits : 0;
+  }
+}
+
+// Each lane counts in a byte, which a block cannot overflow.
+static uint32_t count_equal(const uint8_t *bytes, size_t count, uint8_t value) {
+  _Static_assert(LEPIDA_BLOCK / sizeof(Bytes) <= UINT8_MAX, "a lane would overflow");
+  Bytes in_lane = {0};
+  size_t i = 0;
+  for (; i + sizeof(Bytes) <= count; i += sizeof(Bytes)) {
+    in_lane -= (Bytes)((Bytes)load_ints(&bytes[i]) == value);
+  }
+  uint32_t matches = 0;
+  for (size_t lane = 0; lane < sizeof(Bytes); lane++) {
+    matches += in_lane[lane];
+  }
+  for (; i < count; i++) {
+    matches += bytes[i] == value;
+  }
+  return matches;
+}
+
+const LepidaCullKernels LEPIDA_KERNELS(lepida_cull_kernels) = {classify, flag_bands, count_equal};

@@ -11,6 +11,11 @@ typedef struct LepidaCullKernels {
   // Writes each particle's LOD band, or LEPIDA_CULLED. `radius` bounds a particle of size 1.
   void (*classify)(const LepidaPoses *poses, size_t count, const LepidaView *view, float radius,
                    const LepidaLodTable *table, uint8_t *bands);
+  // Sets bits in the flags of the rows whose bands are from `first` to `last`.
+  void (*flag_bands)(const uint8_t *bands, size_t count, uint8_t first, uint8_t last, uint8_t bits,
+                     uint8_t *flags);
+  // Returns how many of a block's bands or flags have a value.
+  uint32_t (*count_equal)(const uint8_t *bytes, size_t count, uint8_t value);
 } LepidaCullKernels;
 
 LEPIDA_DECLARE_KERNELS(LepidaCullKernels, lepida_cull_kernels)

@@ -55,10 +55,11 @@ typedef struct LepidaMeshLods {
   bool magnifies; // some of it has too little UV area to use a prefiltered texture
 } LepidaMeshLods;
 
-// The instances of one item in one LOD band and one view. They are contiguous. Those on
-// LEPIDA_PATH_NATIVE are counted, but are not in the instance buffer.
+// The instances of one item in one LOD band and one view. The camera's are contiguous, and are
+// measured in texels. A shadow map's are listed, a word each, so that no particle is uploaded
+// twice. Those on LEPIDA_PATH_NATIVE are counted, but are not in the instance buffer.
 typedef struct LepidaBatch {
-  size_t first_texel, count;
+  size_t first, count, stride;
 } LepidaBatch;
 
 // A renderable, and how it is drawn.
@@ -110,7 +111,7 @@ typedef struct LepidaFrame {
   size_t item_count;
   LepidaCulledBlock *blocks;
   size_t block_count;
-  size_t texel_count; // of all instances
+  size_t texel_count; // of the shadow maps' lists and the camera's instances
 
   LepidaBlendedRun *blended; // back to front
   size_t blended_count;

@@ -10,6 +10,21 @@ _Static_assert(LEPIDA_LAYER_STRIDE >= LEPIDA_MAX_FRAMES, "a frame would be taken
 // Mapped GPU memory is slow to write in scattered pieces.
 enum { CHUNK_FLOATS = 8192 };
 
+// With no more rows than this to write, it is faster to compute each than the whole block.
+enum { MAX_SPARSE_ROWS = 8 };
+
+// A list's words must stay finite as floats.
+enum { MAX_LISTED_TEXELS = 0x7f800000 - LEPIDA_LIST_BIAS };
+
+// The views in which GL draws a row.
+enum { IN_CAMERA = 1, IN_SHADOW_MAP = 2 };
+
+typedef struct LepidaInstanceBlock {
+  uint8_t uses[LEPIDA_BLOCK];
+  size_t used_count, shadow_only_count;
+  size_t next_shadow_only; // the texel of the next instance that only casts a shadow
+} InstanceBlock;
+
 typedef struct LepidaInstanceScratch {
   LepidaPoses poses;
   float instances[CHUNK_FLOATS];
@@ -31,7 +46,8 @@ typedef struct Writer {
   LepidaViewer viewer;
   LepidaSimd simd;
   Scratch *scratch;
-  float *texels; // the mapped buffer
+  InstanceBlock *blocks; // the item's
+  float *texels;         // the mapped buffer
 } Writer;
 
 static const float IDENTITY[][4] = {[LEPIDA_INSTANCE_POSITION] = {0, 0, 0, 1},
@@ -111,90 +127,236 @@ static void finish_poses(const Writer *writer, LepidaBlock block, LepidaPoses *p
   lepida_pose_stretch_offset(writer->renderable->swarm, block, writer->simd, poses);
 }
 
-// Copies each instance that is visible in the view to its position in its batch.
-static void scatter(const Writer *writer, int view, Chunk chunk) {
+// Where the rows of a block go in one view.
+typedef struct Placer {
+  const LepidaDrawItem *group;
+  int view;
+  const uint8_t *variants;
+  const uint32_t *ranks; // by row of the swarm, or NULL if the view's batches are in row order
+  LepidaCulledBlock *blocks[LEPIDA_MAX_ASSET_CHOICES];
+} Placer;
+
+static Placer placer_of(const Writer *writer, size_t block, int view) {
   const LepidaDrawItem *group = writer->item;
-  const uint8_t *variants = lepida_frame_block(writer->frame, group, chunk.rows.index, 0)->variants;
-  const size_t count = group->group_size;
-  LepidaCulledBlock *blocks[LEPIDA_MAX_ASSET_CHOICES] = {0};
-  for (size_t variant = 0; variant < count; variant++) {
-    blocks[variant] = lepida_frame_block(writer->frame, group + variant, chunk.rows.index, view);
+  const bool is_sorted = view == 0 && group->sort != LEPIDA_SORT_NONE;
+  Placer placer = {group, view, lepida_frame_block(writer->frame, group, block, 0)->variants,
+                   is_sorted ? &writer->frame->ranks[group->first_rank] : NULL};
+  for (size_t variant = 0; variant < group->group_size; variant++) {
+    placer.blocks[variant] = lepida_frame_block(writer->frame, group + variant, block, view);
   }
-  const uint32_t *ranks = view == 0 && group->sort != LEPIDA_SORT_NONE
-                              ? &writer->frame->ranks[group->first_rank + chunk.rows.first]
-                              : NULL;
+  return placer;
+}
+
+// Takes a row's place in its batch, as a texel or a word. Returns false if it has none.
+static inline bool take_place(const Placer *placer, size_t row, size_t *place) {
+  const size_t i = row % LEPIDA_BLOCK;
+  // The first mesh may draw rows of the others: see `count_shared_bands` in plan/cull.c.
+  const bool is_first =
+      placer->group->group_size <= 1 || placer->blocks[0]->bands[i] != LEPIDA_CULLED;
+  const size_t variant = is_first ? 0 : placer->variants[i];
+  const LepidaDrawItem *item = &placer->group[variant];
+  LepidaCulledBlock *culled = placer->blocks[variant];
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): each variant is below the count
+  const int band = culled->bands[i];
+  if (band == LEPIDA_CULLED || item->lod_table.bands[band].path == LEPIDA_PATH_NATIVE) {
+    return false;
+  }
+  const LepidaBatch *batch = &item->batches[placer->view][band];
+  const size_t index = placer->ranks ? placer->ranks[row] : culled->starts[band]++;
+  *place = batch->first + index * batch->stride;
+  return true;
+}
+
+static void list_instance(const Writer *writer, size_t word, size_t texel) {
+  const uint32_t entry = (uint32_t)texel + LEPIDA_LIST_BIAS;
+  memcpy(&writer->texels[word], &entry, sizeof entry);
+}
+
+// Copies each instance that GL draws to the buffer, and lists it in the shadow maps that it is in.
+static void scatter(const Writer *writer, Chunk chunk) {
+  InstanceBlock *block = &writer->blocks[chunk.rows.index];
+  const uint8_t *uses = &block->uses[chunk.rows.first % LEPIDA_BLOCK];
+  uint32_t texels[LEPIDA_BLOCK];
+  const Placer camera = placer_of(writer, chunk.rows.index, 0);
   for (size_t i = 0; i < chunk.rows.count; i++) {
-    // The first mesh may draw rows of the others: see `count_shared_bands` in plan/cull.c.
-    const bool is_first = count == 1 || blocks[0]->bands[chunk.first_pose + i] != LEPIDA_CULLED;
-    const size_t variant = is_first ? 0 : variants[chunk.first_pose + i];
-    const LepidaBatch *batches = group[variant].batches[view];
-    LepidaCulledBlock *culled = blocks[variant];
-    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): each variant is below the count
-    const int band = culled->bands[chunk.first_pose + i];
-    if (band != LEPIDA_CULLED && group[variant].lod_table.bands[band].path != LEPIDA_PATH_NATIVE) {
-      const size_t index = ranks ? ranks[i] : culled->starts[band]++;
-      float *target = writer->texels + 4 * batches[band].first_texel + index * chunk.stride;
-      for (size_t at = 0; at < chunk.stride; at += 4) {
-        memcpy(&target[at], &chunk.instances[i * chunk.stride + at], sizeof(vec4s));
+    size_t texel = block->next_shadow_only;
+    texels[i] = 0;
+    if (!uses[i]) {
+      continue;
+    }
+    if (!take_place(&camera, chunk.rows.first + i, &texel)) {
+      block->next_shadow_only += chunk.stride / 4;
+    }
+    texels[i] = (uint32_t)texel;
+    for (size_t at = 0; at < chunk.stride; at += 4) {
+      memcpy(&writer->texels[4 * texel + at], &chunk.instances[i * chunk.stride + at],
+             sizeof(vec4s));
+    }
+  }
+  for (int view = 1; view < writer->frame->view_count; view++) {
+    const Placer map = placer_of(writer, chunk.rows.index, view);
+    for (size_t i = 0, word; i < chunk.rows.count; i++) {
+      if (uses[i] & IN_SHADOW_MAP && take_place(&map, chunk.rows.first + i, &word)) {
+        list_instance(writer, word, texels[i]);
       }
     }
   }
 }
 
-// Returns whether the CPU draws every visible row of a block, as a sprite.
-static bool has_only_sprites(const Writer *writer, LepidaBlock block) {
-  const LepidaDrawItem *item = writer->item;
-  return item->group_size == 1 && lepida_item_has_sprites(item) &&
-         !memchr(lepida_frame_block(writer->frame, item, block.index, 0)->bands, 0, block.count);
+// Writes rows of one block, given their poses.
+static void write_rows(const Writer *writer, LepidaBlock rows, Scratch *scratch) {
+  Chunk chunk = {.rows = rows,
+                 .stride = 4 * (size_t)writer->item->instance_texels,
+                 .instances = scratch->instances};
+  for (; chunk.first_pose < rows.count; chunk.first_pose += chunk.rows.count) {
+    chunk.rows.first = rows.first + chunk.first_pose;
+    chunk.rows.count = LEPIDA_MIN(rows.count - chunk.first_pose, CHUNK_FLOATS / chunk.stride);
+    write_chunk(writer, &scratch->poses, chunk);
+    scatter(writer, chunk);
+  }
+}
+
+// Returns the first used row from `i` on. There must be one.
+static size_t next_use(const InstanceBlock *block, size_t i) {
+  static const uint8_t unused[16];
+  while (i + sizeof unused <= LEPIDA_BLOCK && !memcmp(&block->uses[i], unused, sizeof unused)) {
+    i += sizeof unused;
+  }
+  while (!block->uses[i]) {
+    i++;
+  }
+  return i;
+}
+
+static void write_sparse_block(const Writer *writer, LepidaBlock block, Scratch *scratch) {
+  const InstanceBlock *used = &writer->blocks[block.index];
+  for (size_t i = 0, left = used->used_count; left > 0; left--, i++) {
+    i = next_use(used, i);
+    const LepidaBlock row = {block.index, block.first + i, 1, block.worker};
+    lepida_pose_positions(writer->renderable->swarm, row, writer->simd, &scratch->poses);
+    finish_poses(writer, row, &scratch->poses);
+    write_rows(writer, row, scratch);
+  }
 }
 
 static void write_block(void *context, LepidaBlock block) {
   const Writer *writer = context;
-  if (has_only_sprites(writer, block)) {
-    return;
-  }
   Scratch *scratch = &writer->scratch[block.worker];
   const LepidaSwarm *swarm = writer->renderable->swarm;
-  if (writer->renderable->is_trail) {
+  const size_t used_count = writer->blocks[block.index].used_count;
+  if (writer->renderable->is_trail && used_count > 0) {
     lepida_trail_positions(swarm, block, writer->simd, &scratch->poses);
     lepida_trail_appearance(swarm, block, &writer->viewer, writer->simd, &scratch->poses);
-  } else {
+    write_rows(writer, block, scratch);
+  } else if (used_count > MAX_SPARSE_ROWS) {
     lepida_pose_cached_positions(swarm, block, &scratch->poses);
     finish_poses(writer, block, &scratch->poses);
+    write_rows(writer, block, scratch);
+  } else {
+    write_sparse_block(writer, block, scratch);
   }
-  Chunk chunk = {.rows = block,
-                 .stride = 4 * (size_t)writer->item->instance_texels,
-                 .instances = scratch->instances};
-  for (; chunk.first_pose < block.count; chunk.first_pose += chunk.rows.count) {
-    chunk.rows.first = block.first + chunk.first_pose;
-    chunk.rows.count = LEPIDA_MIN(block.count - chunk.first_pose, CHUNK_FLOATS / chunk.stride);
-    write_chunk(writer, &scratch->poses, chunk);
-    for (int view = 0; view < writer->frame->view_count; view++) {
-      scatter(writer, view, chunk);
+}
+
+// Returns an object's batch in a view, or NULL if it is culled.
+static const LepidaBatch *object_batch(const LepidaDrawItem *item, int view) {
+  for (int band = 0; band < item->lod_table.count; band++) {
+    if (item->batches[view][band].count > 0) {
+      return &item->batches[view][band];
+    }
+  }
+  return NULL;
+}
+
+static void write_object(const Writer *writer) {
+  const LepidaBatch *seen = object_batch(writer->item, 0);
+  const size_t texel = seen ? seen->first : writer->blocks->next_shadow_only;
+  if (writer->blocks->used_count > 0) {
+    memcpy(&writer->texels[4 * texel], writer->inputs.defaults,
+           (size_t)writer->inputs.layout.texels * sizeof(vec4s));
+  }
+  for (int view = 1; view < writer->frame->view_count; view++) {
+    const LepidaBatch *batch = object_batch(writer->item, view);
+    if (batch) {
+      list_instance(writer, batch->first, texel);
     }
   }
 }
 
-static void write_item(Writer *writer, const LepidaFrame *frame, const LepidaDrawItem *item) {
-  prepare(writer, frame, item);
-  if (item->renderable.swarm) {
-    lepida_workers_run(frame->setup.workers, item->renderable.swarm->columns.rows, write_block,
-                       writer);
-    return;
+static void find_object_uses(const Writer *writer) {
+  bool casts = false;
+  for (int view = 1; view < writer->frame->view_count; view++) {
+    casts |= object_batch(writer->item, view) != NULL;
   }
-  for (int view = 0; view < frame->view_count; view++) {
-    for (int band = 0; band < item->lod_table.count; band++) {
-      const LepidaBatch *batch = &item->batches[view][band];
-      memcpy(writer->texels + 4 * batch->first_texel, writer->inputs.defaults,
-             batch->count * (size_t)writer->inputs.layout.texels * sizeof(vec4s));
+  const bool is_seen = object_batch(writer->item, 0) != NULL;
+  writer->blocks->used_count = is_seen || casts;
+  writer->blocks->shadow_only_count = !is_seen && casts;
+}
+
+static void find_uses(void *context, LepidaBlock block) {
+  const Writer *writer = context;
+  const LepidaCullKernels *kernels = lepida_cull_kernels(writer->simd);
+  InstanceBlock *used = &writer->blocks[block.index];
+  memset(used->uses, 0, sizeof used->uses);
+  for (size_t variant = 0; variant < writer->item->group_size; variant++) {
+    const LepidaDrawItem *item = writer->item + variant;
+    const LepidaLodTable *table = &item->lod_table;
+    for (int view = 0; view < writer->frame->view_count; view++) {
+      const uint8_t *bands = lepida_frame_block(writer->frame, item, block.index, view)->bands;
+      // Each run of bands that GL draws is flagged at once.
+      for (int first = 0, end = 0; first < table->count; first = ++end) {
+        while (end < table->count && table->bands[end].path != LEPIDA_PATH_NATIVE) {
+          end++;
+        }
+        if (end > first) {
+          kernels->flag_bands(bands, block.count, (uint8_t)first, (uint8_t)(end - 1),
+                              view == 0 ? IN_CAMERA : IN_SHADOW_MAP, used->uses);
+        }
+      }
     }
   }
+  used->used_count = block.count - kernels->count_equal(used->uses, block.count, 0);
+  used->shadow_only_count = kernels->count_equal(used->uses, block.count, IN_SHADOW_MAP);
+}
+
+// An object counts as one block. The later items of a group have none of their own.
+static size_t count_blocks(const LepidaDrawItem *item) {
+  const LepidaSwarm *swarm = item->renderable.swarm;
+  return item->group_size == 0 ? 0 : swarm ? lepida_block_count(swarm->columns.rows) : 1;
+}
+
+// Finds the rows that GL draws, and adds those that only cast shadows to a count of texels.
+static bool find_instances(LepidaInstanceBuffer *buffer, const LepidaFrame *frame,
+                           size_t *texel_count, LepidaError *error) {
+  Writer writer = {frame, .simd = lepida_workers_simd(frame->setup.workers)};
+  for (size_t i = 0, first = 0; i < frame->item_count; i++) {
+    const LepidaDrawItem *item = writer.item = &frame->items[i];
+    const size_t count = count_blocks(item);
+    if (count == 0) {
+      continue;
+    }
+    if (!LEPIDA_RESERVE(buffer->blocks, first + count, error)) {
+      return false;
+    }
+    writer.blocks = &buffer->blocks[first];
+    if (item->renderable.swarm) {
+      lepida_workers_run(frame->setup.workers, item->renderable.swarm->columns.rows, find_uses,
+                         &writer);
+    } else {
+      find_object_uses(&writer);
+    }
+    for (InstanceBlock *block = writer.blocks; block < writer.blocks + count; block++) {
+      block->next_shadow_only = *texel_count;
+      *texel_count += block->shadow_only_count * (size_t)item->instance_texels;
+    }
+    first += count;
+  }
+  return true;
 }
 
 // Gives the writer its scratch memory, and maps `count` texels for it.
 static bool begin(Writer *writer, LepidaInstanceBuffer *buffer, const LepidaFrame *frame,
                   size_t count, LepidaError *error) {
-  const size_t limit = frame->setup.max_instance_texels;
+  const size_t limit = LEPIDA_MIN(frame->setup.max_instance_texels, MAX_LISTED_TEXELS);
   if (count > limit) {
     return lepida_fail(error, "the particles in view take %zu texels, and the GL driver allows %zu",
                        count, limit);
@@ -214,12 +376,23 @@ static bool begin(Writer *writer, LepidaInstanceBuffer *buffer, const LepidaFram
 bool lepida_instances_upload(LepidaInstanceBuffer *buffer, const LepidaFrame *frame,
                              LepidaError *error) {
   Writer writer;
-  if (!begin(&writer, buffer, frame, LEPIDA_MAX(frame->texel_count, 1), error)) {
+  size_t texel_count = frame->texel_count;
+  if (!find_instances(buffer, frame, &texel_count, error) ||
+      !begin(&writer, buffer, frame, LEPIDA_MAX(texel_count, 1), error)) {
     return false;
   }
-  for (size_t i = 0; i < frame->item_count; i++) {
-    if (frame->items[i].group_size > 0) {
-      write_item(&writer, frame, &frame->items[i]);
+  for (size_t i = 0, first = 0; i < frame->item_count; first += count_blocks(&frame->items[i++])) {
+    const LepidaDrawItem *item = &frame->items[i];
+    if (count_blocks(item) == 0) {
+      continue;
+    }
+    prepare(&writer, frame, item);
+    writer.blocks = &buffer->blocks[first];
+    if (item->renderable.swarm) {
+      lepida_workers_run(frame->setup.workers, item->renderable.swarm->columns.rows, write_block,
+                         &writer);
+    } else {
+      write_object(&writer);
     }
   }
   lepida_gpu_buffer_unmap(&buffer->gpu);
@@ -265,4 +438,5 @@ void lepida_instances_free(LepidaInstanceBuffer *buffer, bool delete_gpu_objects
     lepida_gpu_buffer_delete(&buffer->sorted_indices);
   }
   lepida_free(buffer->scratch);
+  lepida_free(buffer->blocks);
 }

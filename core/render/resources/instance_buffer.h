@@ -1,4 +1,6 @@
-// Writes the instances that shading/instance_layout.h describes into a buffer on the GPU.
+// Writes the instances that shading/instance_layout.h describes into a buffer on the GPU. It
+// holds the shadow maps' lists, the camera's batches, and then the instances that only cast
+// shadows.
 #pragma once
 
 #include "gpu/gpu.h"
@@ -9,9 +11,10 @@ typedef struct LepidaInstanceBuffer {
   LepidaGpuBuffer gpu;
   LepidaGpuBuffer sorted_indices;        // has room for the triangles of any blended run
   struct LepidaInstanceScratch *scratch; // one for each worker
+  struct LepidaInstanceBlock *blocks;    // one for each block of each swarm
 } LepidaInstanceBuffer;
 
-// Writes the instances of every batch of the frame.
+// Writes each object and particle that GL draws in the frame, once for all views.
 bool lepida_instances_upload(LepidaInstanceBuffer *buffer, const LepidaFrame *frame,
                              LepidaError *error);
 

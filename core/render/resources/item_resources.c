@@ -153,6 +153,7 @@ static bool find_programs(const LepidaFrame *frame, const LepidaDrawItem *item,
   for (int path = 0; path < LEPIDA_PATH_NATIVE; path++) {
     for (int shadow = 0; ok && item->allows_path[path] && shadow <= item->casts_shadows; shadow++) {
       LepidaFeatures of_path = features[shadow];
+      of_path.LISTED = shadow;
       if (path == LEPIDA_PATH_SPLATS && renderable->mesh->card) {
         set_vertex_colors(renderable, renderable->mesh->card, &of_path); // only that is splatted
       }

@@ -36,6 +36,7 @@ end
 ---@class lepida.bench.Frames
 ---@field frame number
 ---@field step number
+---@field cpu number
 ---@field cull number
 ---@field shadow number
 ---@field color number
@@ -50,7 +51,7 @@ end
 ---@param count integer
 ---@return lepida.bench.Frames
 local function profile_frames(scene, renderer, count)
-  local times = { frame = {}, step = {}, cull = {}, shadow = {}, color = {} }
+  local times = { frame = {}, step = {}, cpu = {}, cull = {}, shadow = {}, color = {} }
   local result = { lua_bytes = 0, allocations = 0 }
   collectgarbage "stop"
   for frame = 1 - timing.WARM_UP, count do
@@ -68,6 +69,7 @@ local function profile_frames(scene, renderer, count)
       result.lua_bytes = result.lua_bytes + kilobytes * 1024
       result.allocations = result.allocations + lepida.info().allocations - allocations
       times.frame[frame], times.step[frame] = end_time - start_time, step_end - start_time
+      times.cpu[frame] = result.stats.cpu_time
       times.cull[frame] = result.stats.cull_time
       times.shadow[frame] = result.stats.shadow_time
       times.color[frame] = result.stats.color_time
@@ -88,6 +90,8 @@ local function print_profile(frames, count)
   for _, part in ipairs { "step", "cull", "shadow", "color" } do
     print_time("  " .. part, frames[part])
   end
+  print_time("CPU in draw", frames.cpu)
+  print_row("uploaded", "%9.1f MB", stats.uploaded_bytes / 1e6)
   local computed = 0
   for _, level in ipairs(stats.levels) do
     computed = computed + (level.compute and level.drawn or 0)

@@ -91,4 +91,11 @@ function overlay.status(player, triangles)
     player.cost * 1000, with_commas(particles), with_commas(triangles))
 end
 
+---Returns what drawing a frame cost the CPU, which follows the status.
+---@param stats lepida.Stats
+---@return string
+function overlay.cpu_cost(stats)
+  return ("CPU %.1f ms  upload %.1f MB"):format(stats.cpu_time * 1000, stats.uploaded_bytes / 1e6)
+end
+
 return overlay
