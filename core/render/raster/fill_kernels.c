@@ -56,7 +56,7 @@ LEPIDA_INLINE void fill_patch(const Plane *plane, LepidaScreenPatch patch, bool 
 
 static void fill_patches(Plane plane, const LepidaScreenPatch *patches, size_t count) {
   for (size_t i = 0; i < count; i++) {
-    __builtin_prefetch(&patches[LEPIDA_MIN(i + PATCHES_AHEAD, count)]);
+    prefetch(&patches[LEPIDA_MIN(i + PATCHES_AHEAD, count)]);
     if (plane.ids) {
       fill_patch(&plane, patches[i], true);
     } else {
@@ -85,7 +85,7 @@ static void fill_fragments(float *depths, int32_t *ids, const LepidaFragment *fr
 }
 
 // Reading a bin in order takes a small part of the time that missing the cache on each line does.
-static void prefetch(const void *samples, size_t count) {
+static void load_bin(const void *samples, size_t count) {
   for (size_t i = 0; i < count; i += SAMPLES_PER_LINE) {
     (void)((const volatile char *)samples)[i * sizeof(float)];
   }
@@ -103,9 +103,9 @@ static void fill(const LepidaRasterView *view, int bin, const LepidaQueues *queu
     const Plane plane = {view->depths + start, view->ids ? view->ids + start : NULL, view->stride,
                          bin * LEPIDA_BIN_ROWS, view->sample_offsets[sample]};
     if (fragments + 16 * patches > bin_size / SAMPLES_PER_LINE / 4) {
-      prefetch(&view->depths[queue * bin_size], bin_size);
+      load_bin(&view->depths[queue * bin_size], bin_size);
       if (view->ids) {
-        prefetch(&view->ids[queue * bin_size], bin_size);
+        load_bin(&view->ids[queue * bin_size], bin_size);
       }
     }
     fill_patches(plane, &queues->patches[first_patch], patches);

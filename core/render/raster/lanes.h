@@ -146,3 +146,9 @@ LEPIDA_INLINE Ints gather_ints(const void *words, Ints indices) {
 LEPIDA_INLINE Floats gather_floats(const float *values, Ints indices) {
   return (Floats)gather_ints(values, indices);
 }
+
+// Starts loading a cache line. Without the empty statement, GCC removes a loop that only does this.
+LEPIDA_INLINE void prefetch(const void *address) {
+  __builtin_prefetch(address);
+  __asm__ volatile("");
+}

@@ -12,9 +12,7 @@ void lepida_queue_patch(const LepidaQueues *queues, const LepidaScreenPatch *pat
   }
 }
 
-void lepida_queue_fragments(const LepidaQueues *queues, const LepidaRasterView *view,
-                            const uint32_t *places, const float *depths, const int32_t *ids,
-                            size_t count) {
+void lepida_queue_fragments(const LepidaQueues *queues, const LepidaRasterView *view, const LepidaTestedSamples *tested) {
   // Granlund and Montgomery: a multiplication and a shift divide a 31-bit place by a bin's size.
   const uint32_t bin_size = LEPIDA_BIN_ROWS * (uint32_t)view->stride;
   const int shift = 63 - __builtin_clz(bin_size);
@@ -22,10 +20,11 @@ void lepida_queue_fragments(const LepidaQueues *queues, const LepidaRasterView *
   LepidaFragment *fragments = queues->fragments;
   uint32_t *ends = queues->fragment_ends;
   const uint32_t last = queues->fragment_capacity - 1;
-  for (size_t i = 0; i < count; i++) {
-    const uint32_t queue = (uint32_t)(places[i] * reciprocal >> shift);
+  for (const uint16_t *i = tested->covered, *end = i + tested->covered_count; i < end; i++) {
+    const LepidaFragment fragment = {tested->places[*i], tested->depths[*i], tested->ids[*i]};
+    const uint32_t queue = (uint32_t)(fragment.place * reciprocal >> shift);
     const uint32_t at = ends[queue]++;
-    fragments[at] = (LepidaFragment){places[i], depths[i], ids[i]};
+    fragments[at] = fragment;
     __builtin_prefetch(&fragments[at + 8], 1);
     if ((at & last) == last) {
       queues->drain(queues, (int)queue % lepida_bin_count(view->height));

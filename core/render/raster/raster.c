@@ -288,15 +288,6 @@ static uint32_t sort_rows(const LepidaFrame *frame, const LepidaRasterBatch *fir
   return count;
 }
 
-// Shading reads them once every bin is drawn.
-static void keep_particles(LepidaRaster *raster, const LepidaBatchRows *rows) {
-  LepidaRasterParticle *kept = align_to_line(raster->particles);
-  for (uint32_t i = 0; i < rows->count; i++) {
-    kept[rows->first_slot + i] = rows->particles[rows->rows[i]];
-    kept[rows->first_slot + i].first_shape = rows->first_shapes[i];
-  }
-}
-
 // The batches from `first` to `end` are those of one item in one view.
 static void set_up_item(const Job *job, const LepidaRasterBatch *first,
                         const LepidaRasterBatch *end, LepidaBlock block, LepidaBatchRows rows,
@@ -310,14 +301,13 @@ static void set_up_item(const Job *job, const LepidaRasterBatch *first,
       continue;
     }
     rows.first_slot = batch->first_slot + start_in_batch(job->frame, batch, block.index);
+    LepidaRasterParticle *kept = align_to_line(job->raster->particles);
+    rows.kept = batch->view == 0 ? &kept[rows.first_slot] : NULL;
     for (uint32_t i = 0; i < rows.count; i++) {
       first_shapes[i] = batch->table->starts[entries ? entries[block.first + rows.rows[i]] : 0];
     }
     memset(&first_shapes[rows.count], 0, 8 * sizeof *first_shapes);
     lepida_setup_kernels(job->simd)->set_up(batch, &rows, &job->raster->views[batch->view], queues);
-    if (batch->view == 0) {
-      keep_particles(job->raster, &rows);
-    }
   }
 }
 

@@ -170,12 +170,14 @@ LEPIDA_INLINE uint32_t start_row(const Samples *samples, size_t start, int colum
 
 LEPIDA_INLINE void list_row(Samples *samples, size_t start, uint32_t covered, vec2s position) {
   const int32_t *ids = &samples->resolve->view->ids[start];
+  const LepidaRasterParticle *particles = samples->resolve->particles;
   uint32_t count = samples->count;
   uint32_t surface_count = samples->surface_count;
   for (; covered; covered &= covered - 1, count++) {
     const int column = __builtin_ctz(covered);
     const uint32_t id = (uint32_t)ids[column];
     uint16_t *last = &samples->last_surfaces[id * 0x9e3779b1U >> (32 - HASH_BITS)];
+    prefetch(&particles[id >> LEPIDA_PATCH_BITS]);
     samples->ids[surface_count] = id;
     const uint32_t guess = LEPIDA_MIN(*last, surface_count);
     const uint32_t index = samples->ids[guess] == id ? guess : surface_count;
@@ -188,6 +190,16 @@ LEPIDA_INLINE void list_row(Samples *samples, size_t start, uint32_t covered, ve
   }
   samples->count = count;
   samples->surface_count = surface_count;
+}
+
+// A tile's rows are too far apart for the CPU to foresee, so each asks for that of the next tile.
+LEPIDA_INLINE void prefetch_row(const Samples *samples, size_t start) {
+  const LepidaResolve *resolve = samples->resolve;
+  for (size_t i = start; i < start + TILE_COLUMNS; i += 16) {
+    prefetch(&resolve->view->depths[i]);
+    prefetch(&resolve->view->ids[i]);
+    prefetch(&resolve->pixels[i << samples->is_hdr]);
+  }
 }
 
 static void list_tile(Samples *samples, int x, int bin) {
@@ -203,6 +215,7 @@ static void list_tile(Samples *samples, int x, int bin) {
       const size_t start = (size_t)sample * view->plane_size + (size_t)y * view->stride + (size_t)x;
       const vec2s position = {{(float)x + 0.5F + view->sample_offsets[sample].x,
                                (float)y + 0.5F + view->sample_offsets[sample].y}};
+      prefetch_row(samples, start + (size_t)LEPIDA_MIN(columns, view->width - x - columns));
       list_row(samples, start, start_row(samples, start, columns), position);
     }
   }

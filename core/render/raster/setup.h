@@ -29,6 +29,7 @@ typedef struct LepidaBatchRows {
   // Both go on with valid numbers up to a multiple of 8.
   const uint32_t *rows, *first_shapes;
   uint32_t count, first_slot;
+  LepidaRasterParticle *kept; // gets copies of them, for shading; NULL in a shadow map
 } LepidaBatchRows;
 
 typedef struct LepidaSetupKernels {

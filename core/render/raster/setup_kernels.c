@@ -1,12 +1,11 @@
 // Projects patches, with a lane for each particle. A tiny patch's samples are tested at once, and
 // it is queued as fragments. Any other is queued whole.
 #include "render/raster/coverage.h"
-#include "render/raster/packing.h"
 #include "render/raster/projection.h"
 #include "render/raster/setup.h"
 
 // A patch is tiny if its bounding box, with one more column and row, has at most this many pixels.
-enum { TINY_PIXELS = 36, FRAGMENT_BATCH = 512 };
+enum { TINY_PIXELS = 36 };
 
 // In pixels. Only an effect that understates its reach can make a patch larger. It is not drawn.
 static const float MAX_EXTENT = 1024;
@@ -21,11 +20,7 @@ typedef struct Setup {
   bool culls_back, has_patch_opacities;
   float enlargement;
   vec2s least_offset, greatest_offset; // of the samples, from a pixel's centre
-  // The fragments that are yet to be queued.
-  size_t count;
-  uint32_t places[FRAGMENT_BATCH + 8 * (TINY_PIXELS + 1)];
-  float depths[FRAGMENT_BATCH + 8 * (TINY_PIXELS + 1)];
-  int32_t ids[FRAGMENT_BATCH + 8 * (TINY_PIXELS + 1)];
+  LepidaTestedSamples tested;
 } Setup;
 
 // Which of a vector of patches pass the cutoff at all, and their masks among those of the picture.
@@ -153,9 +148,27 @@ LEPIDA_INLINE void queue_patches(const Setup *setup, const Patches *patches, Int
 }
 
 static void flush_fragments(Setup *setup) {
-  lepida_queue_fragments(setup->queues, setup->view, setup->places, setup->depths, setup->ids,
-                         setup->count);
-  setup->count = 0;
+  lepida_queue_fragments(setup->queues, setup->view, &setup->tested);
+  setup->tested.count = setup->tested.covered_count = 0;
+}
+
+// Appends `first` plus the index of each lane whose mask is negative, and returns their number.
+LEPIDA_INLINE size_t list_lanes(uint16_t *list, size_t first, Ints mask) {
+  static const uint16_t ORDERS[16][4] = {{0},    {0},       {1},       {0, 1},    {2},    {0, 2},
+                                     {1, 2}, {0, 1, 2}, {3},       {0, 3},    {1, 3}, {0, 1, 3},
+                                     {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+  static const uint8_t COUNTS[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+  const unsigned lanes = lane_bits(mask);
+  size_t count = 0;
+#pragma GCC unroll 2
+  for (unsigned lane = 0; lane < LEPIDA_LANES; lane += 4) {
+    uint64_t indices; // four of them, which one addition moves
+    memcpy(&indices, ORDERS[lanes >> lane & 15], sizeof indices);
+    indices += (first + lane) * UINT64_C(0x0001000100010001);
+    memcpy(&list[count], &indices, sizeof indices);
+    count += COUNTS[lanes >> lane & 15];
+  }
+  return count;
 }
 
 // Each lane walks its own window, row by row. It has the `shared` mask, or its `own`, or none.
@@ -174,17 +187,19 @@ LEPIDA_INLINE void list_fragments(Setup *setup, const Patches *patches, Ints is_
   Ints column = ints_of(0);
   Floats u = windows.u;
   Floats v = windows.v;
-  size_t count = setup->count;
+  LepidaTestedSamples *tested = &setup->tested;
+  size_t count = tested->count;
+  size_t covered = tested->covered_count;
   // It counts up to 0, so that its sign says whether the lane is still walking.
   for (Ints left = -columns * windows.count[1]; lane_bits(left); left += 1) {
     Ints is_covered = left & is_inside(u, v, patches->diagonal);
     is_covered &= shared ? is_in_mask(shared, u, v) : own ? is_in_own_mask(own, u, v) : is_covered;
     const Floats depth = patches->depth.x + (u * patches->depth.y + v * patches->depth.z);
-    const Packing packing = packing_of(is_covered);
-    store_packed(&setup->places[count], packing, place);
-    store_packed(&setup->depths[count], packing, (Ints)depth);
-    store_packed(&setup->ids[count], packing, patches->id);
-    count += packing.count;
+    store_ints(&tested->places[count], place);
+    store_floats(&tested->depths[count], depth);
+    store_ints(&tested->ids[count], patches->id);
+    covered += list_lanes(&tested->covered[covered], count, is_covered);
+    count += LEPIDA_LANES;
 
     column += 1;
     const Ints ends_row = column == columns;
@@ -193,8 +208,9 @@ LEPIDA_INLINE void list_fragments(Setup *setup, const Patches *patches, Ints is_
     u += select_by_sign(ends_row, next_row_u, patches->slopes.x);
     v += select_by_sign(ends_row, next_row_v, patches->slopes.y);
   }
-  setup->count = count;
-  if (count >= FRAGMENT_BATCH) {
+  tested->count = count;
+  tested->covered_count = covered;
+  if (count + LEPIDA_LANES * TINY_PIXELS > LEPIDA_MAX_TESTED) {
     flush_fragments(setup);
   }
 }
@@ -284,6 +300,26 @@ LEPIDA_INLINE void set_up_patch(Setup *setup, const Group *group, uint32_t patch
   }
 }
 
+// Neither the pose table nor the kept particles are likely to be in the cache.
+LEPIDA_INLINE void prefetch_group(const LepidaRasterBatch *batch, const LepidaBatchRows *rows,
+                                  uint32_t first) {
+  for (uint32_t i = first; i < LEPIDA_MIN(first + LEPIDA_LANES, rows->count); i++) {
+    const char *shapes = (const char *)&batch->table->shapes[rows->first_shapes[i]];
+    prefetch(shapes);
+    prefetch(shapes + LEPIDA_MIN(batch->table->patch_count, 2) * sizeof(LepidaPatchShape) - 1);
+    if (rows->kept) {
+      prefetch(&rows->kept[i]);
+    }
+  }
+}
+
+LEPIDA_INLINE void keep_group(const LepidaBatchRows *rows, uint32_t first) {
+  for (uint32_t i = first; rows->kept && i < LEPIDA_MIN(first + LEPIDA_LANES, rows->count); i++) {
+    rows->kept[i] = rows->particles[rows->rows[i]];
+    rows->kept[i].first_shape = rows->first_shapes[i];
+  }
+}
+
 static void set_up(const LepidaRasterBatch *batch, const LepidaBatchRows *rows,
                    const LepidaRasterView *view, const LepidaQueues *queues) {
   Setup setup;
@@ -299,13 +335,16 @@ static void set_up(const LepidaRasterBatch *batch, const LepidaBatchRows *rows,
     setup.least_offset = glms_vec2_minv(setup.least_offset, view->sample_offsets[i]);
     setup.greatest_offset = glms_vec2_maxv(setup.greatest_offset, view->sample_offsets[i]);
   }
-  setup.count = 0;
+  setup.tested.count = setup.tested.covered_count = 0;
+  prefetch_group(batch, rows, 0);
   for (uint32_t first = 0; first < rows->count; first += LEPIDA_LANES) {
+    prefetch_group(batch, rows, first + LEPIDA_LANES);
     Group group;
     load_group(batch, rows, first, &group);
     for (uint32_t patch = 0; patch < batch->table->patch_count; patch++) {
       set_up_patch(&setup, &group, patch);
     }
+    keep_group(rows, first);
   }
   flush_fragments(&setup);
 }

@@ -397,7 +397,8 @@ static void shade(const LepidaResolve *resolve, const uint32_t *ids, size_t coun
     const uint32_t slot = ids[i] >> LEPIDA_PATCH_BITS;
     sources[i] = (struct Source){&resolve->particles[slot], find_batch(resolve, slot),
                                  ids[i] % (1 << LEPIDA_PATCH_BITS), &surfaces[i]};
-    __builtin_prefetch(sources[i].particle);
+    const LepidaPatchShape *shapes = &sources[i].batch->table->shapes[sources[i].patch];
+    prefetch(&shapes[sources[i].particle->first_shape].position[1]);
   }
   Patches patches;
   patches.resolve = resolve;
