@@ -59,7 +59,7 @@ static void record_merge(const LepidaPassContext *context, LepidaScreen *screen)
   const LepidaRasterResources *raster = &context->resources->raster;
   if (!raster->is_direct) {
     lepida_screen_record(screen, (LepidaScreenDraw){
-                                     "splat/native_merge.frag",
+                                     "post/native_merge.frag",
                                      context->resources->target.opaque,
                                      {{"colors", raster->colors}, {"depths", raster->depths}},
                                      .state.depth = LEPIDA_GPU_DEPTH_WRITE,
