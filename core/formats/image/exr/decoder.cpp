@@ -39,9 +39,12 @@ public:
     position = to;
   }
 
-  bool has_overrun = false;
+  bool is_cut_off() const {
+    return has_overrun;
+  }
 
 private:
+  bool has_overrun = false;
   const char *bytes;
   uint64_t size, position = 0;
 };
@@ -81,9 +84,10 @@ bool send_pixels(Imf::InputFile &file, int64_t max_side, FILE *output) {
   Imf::FrameBuffer slices;
   for (int channel = 0; channel < 4; channel++) {
     const uintptr_t origin = reinterpret_cast<uintptr_t>(&row[channel]) - window.min.x * stride;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a slice starts at x = 0, which may be outside it
+    char *base = reinterpret_cast<char *>(origin);
     slices.insert(is_grey && channel == 0 ? "Y" : prefix + "RGBA"[channel],
-                  Imf::Slice(Imf::FLOAT, reinterpret_cast<char *>(origin), stride, 0, 1, 1,
-                             channel == 3 ? 1 : 0));
+                  Imf::Slice(Imf::FLOAT, base, stride, 0, 1, 1, channel == 3 ? 1 : 0));
   }
   file.setFrameBuffer(slices);
   // A file that is cut off fails here, before memory is allocated for its size.
@@ -109,7 +113,7 @@ bool lepida_exr_send_pixels(const char *bytes, size_t size, int64_t max_side, FI
   } catch (const std::exception &failure) {
     // The library's messages begin with the name of the file, which it has not been given.
     const char *after_name = std::strstr(failure.what(), "\"\". ");
-    if (stream.has_overrun) {
+    if (stream.is_cut_off()) {
       fputs("the OpenEXR image is cut off", stderr);
     } else {
       fprintf(stderr, "the OpenEXR image is damaged: %s",
