@@ -1,7 +1,7 @@
 // Halves a level of bloom. Beyond the edges there is no light, and alpha tells how much of a texel's
 // filter lay inside the image. Repeating the edge instead would make a spark flash as it crossed.
 uniform sampler2D finer;
-uniform vec4 finer_size; // and its inverse
+flat in vec4 source_size; // of `finer`, and its inverse
 
 const bool IS_FIRST = VARIANT == 1;
 
@@ -9,8 +9,8 @@ layout(location = 0) out vec4 pixel;
 
 vec4 tap(vec2 offset) {
   vec2 position = 2.0 * gl_FragCoord.xy + offset;
-  vec2 inside = clamp(min(position, finer_size.xy - position) + 0.5, 0.0, 1.0);
-  vec4 color = textureLod(finer, position * finer_size.zw, 0.0);
+  vec2 inside = clamp(min(position, source_size.xy - position) + 0.5, 0.0, 1.0);
+  vec4 color = textureLod(finer, position * source_size.zw, 0.0);
   return vec4(color.rgb, IS_FIRST ? 1.0 : color.a) * (inside.x * inside.y);
 }
 

@@ -1,5 +1,6 @@
 // Gives what is behind the sharp samples and the blurred foreground, at half resolution: the
 // blurred background where that is visible, and elsewhere the guess of dof_fill.
+// VARIANT 1 is for an image with no foreground.
 #include "post/dof_texel"
 
 uniform sampler2D far, far_layer, near_layer, fill;
@@ -20,8 +21,7 @@ Texel fetch_enlarged(sampler2D image, ivec2 at) {
   return sum;
 }
 
-void main() {
-  ivec2 at = ivec2(gl_FragCoord.xy);
+vec4 behind_foreground(ivec2 at, vec4 blurred) {
   vec4 far_fields = fetch_texel(far_layer, at).fields;
   float far_coverage = dot(far_fields.xw, far_fields.xw);
   // What has the smallest disc is partly sharp, and hides nothing.
@@ -30,7 +30,16 @@ void main() {
   float near_coverage = max(0.99 - dot(not_hiding, not_hiding), 0.0);
   Texel guess = fetch_enlarged(fill, at);
   near_coverage = max(near_coverage, guess.fields.y);
-  pixel = texelFetch(far, at, 0);
-  float filled = pixel.a < 0.0 ? 1.0 : near_coverage / (near_coverage + 4.0 * far_coverage + 1e-6);
-  pixel = mix(pixel, guess.color, filled);
+  float filled = near_coverage / (near_coverage + 4.0 * far_coverage + 1e-6);
+  return mix(blurred, guess.color, blurred.a < 0.0 ? 1.0 : filled);
+}
+
+void main() {
+  ivec2 at = ivec2(gl_FragCoord.xy);
+  vec4 blurred = texelFetch(far, at, 0);
+  if (VARIANT == 1) {
+    pixel = blurred.a < 0.0 ? fetch_texel(fill, at / 2).color : blurred;
+  } else {
+    pixel = behind_foreground(at, blurred);
+  }
 }

@@ -4,8 +4,9 @@
 // the second is the coverage of a foreground that is blurred more than the first layer.
 #include "post/dof_texel"
 
-const int START = 0, PULL = 1, PUSH = 2; // VARIANT
-const float OCTAVES = 64.0;              // the range of weights
+// VARIANT. A rough start is for an image with no foreground, where the guess matters little.
+const int START = 0, ROUGH_START = 1, PULL = 2, PUSH = 3;
+const float OCTAVES = 64.0; // the range of weights
 const float COARSER_WEIGHT = 1.0 / 64.0;
 
 uniform sampler2D source, coarser, far, near_layer;
@@ -46,24 +47,27 @@ void add_coarser(ivec2 at) {
 }
 
 // Reads the output of dof_split. A background is taken as it will be once it is blurred.
-void add_pixel(ivec2 at, vec4 blurred) {
+void add_pixel(ivec2 at, vec4 blurred, float share) {
   Texel texel = texel_at(source, at);
   float radius = decode_radius(texel.fields.y);
   float sharpness = 1.2 / max(-radius, 1.2), cubed = sharpness * sharpness * sharpness;
   vec4 color = radius > 6.0 && blurred.a >= 0.0 ? blurred : texel.color;
   // A bright point would fill a whole gap.
-  add(color, 0.25 * cubed * cubed / clamp(0.25 * max3(color.rgb), 1.0, 256.0));
+  add(color, share * cubed * cubed / clamp(0.25 * max3(color.rgb), 1.0, 256.0));
 }
 
 void main() {
   ivec2 at = ivec2(gl_FragCoord.xy);
   float near = 0.0;
   if (VARIANT == START) {
+    vec4 blurred = texelFetch(far, at, 0);
     for (int i = 0; i < 4; i++) { // a rotated grid of 4 of the 16 pixels
-      add_pixel(4 * at + ivec2(i, (0x2031 >> 4 * i) & 3), texelFetch(far, at, 0));
+      add_pixel(4 * at + ivec2(i, (0x2031 >> 4 * i) & 3), blurred, 0.25);
     }
     float not_near = fetch_texel(near_layer, at).fields.w;
     near = 1.0 - not_near * not_near;
+  } else if (VARIANT == ROUGH_START) {
+    add_pixel(4 * at + 1, texelFetch(far, at, 0), 1.0);
   } else if (VARIANT == PULL) {
     for (int i = 0; i < 4; i++) {
       Texel texel = texel_at(source, 2 * at + ivec2(i & 1, i >> 1));

@@ -7,7 +7,7 @@
 #include "post/dof_layer"
 
 uniform sampler2D tiles, previous;
-uniform vec4 scale; // x is the previous layer's texels to one of this
+flat in vec4 scale; // x is the previous layer's texels to one of this
 
 layout(location = 0) out vec4 pixel;
 
@@ -18,44 +18,53 @@ struct Sum {
   vec4 behind; // within each of `kernels`
 };
 
-// Adds the texel at an offset, and returns its coverage of what is behind the layer.
-float add(inout Sum sum, ivec2 at, ivec2 offset, float least_weight, float factor) {
-  ivec2 inside = clamp(at + offset, ivec2(0), textureSize(layer, 0) - 1);
-  Texel texel = fetch_texel(layer, inside);
-  factor = inside == at + offset ? factor : 0.0;
-  float radius = texel.fields.y * MAX_KERNEL;
-  float to_light = length(vec2(offset) + decode_offset(texel.fields.z));
-  float weight = radius > 0.0 ? factor * clamp(radius + 0.5 - to_light, least_weight, 1.0) : 0.0;
-  float depth = (radius - kernels.y) * (VARIANT == 1 ? -1.0 : 1.0);
-  sum.color += texel.color * weight;
-  sum.color_by_depth += texel.color * (weight * depth);
-  sum.coverage += texel.fields.x * texel.fields.x * weight *
-                  vec4(1.0, depth, depth * depth, depth * depth * depth);
-  sum.weight += weight;
-  sum.radius += radius * weight;
-  return texel.fields.w * texel.fields.w * factor;
+int squared_length(ivec2 v) {
+  return v.x * v.x + v.y * v.y;
 }
 
-// It takes opposite texels together, so it walks half of the disc.
+// Adds the texel at an offset, and returns its coverage of what is behind the layer.
+float add(inout Sum sum, ivec2 at, ivec2 offset, ivec2 last, float least_weight) {
+  ivec2 inside = clamp(at + offset, ivec2(0), last);
+  Texel texel = fetch_texel(layer, inside);
+  bool is_inside = inside == at + offset;
+  float radius = texel.fields.y * MAX_KERNEL;
+  float to_light = length(vec2(offset) + decode_offset(texel.fields.z));
+  float weight = clamp(radius + 0.5 - to_light, least_weight, 1.0);
+  weight = is_inside && radius > 0.0 ? weight : 0.0;
+  float depth = VARIANT == 1 ? kernels.y - radius : radius - kernels.y;
+  float coverage = texel.fields.x * texel.fields.x * weight;
+  sum.color += texel.color * weight;
+  sum.color_by_depth += texel.color * (weight * depth);
+  sum.coverage += coverage * vec4(1.0, depth, depth * depth, depth * depth * depth);
+  sum.weight += weight;
+  sum.radius += radius * weight;
+  return is_inside ? texel.fields.w * texel.fields.w : 0.0;
+}
+
+// It takes four texels together, a quarter turn apart, so it walks a quarter of the disc.
 Sum gather(ivec2 at) {
+  const float LEAST_WEIGHT = 1e-3; // of the next texels: see reach_of
   Sum sum = Sum(vec4(0.0), vec4(0.0), vec4(0.0), 0.0, 0.0, vec4(0.0));
+  ivec2 last = textureSize(layer, 0) - 1;
+  sum.behind = vec4(add(sum, at, ivec2(0), last, LEAST_WEIGHT));
   float reach = texelFetch(tiles, at / TILE, 0).r;
-  ivec2 offset = ivec2(0);
-  int half_width = int(reach);
+  int limit = int(reach * reach); // of an offset's squared length
+  ivec2 offset = ivec2(1, 0);
   do {
-    float from_center = length(vec2(offset)), least_weight = from_center < 1.5 ? 1e-3 : 0.0;
-    float factor = offset == ivec2(0) ? 0.5 : 1.0;
-    float behind = add(sum, at, offset, least_weight, factor) +
-                   add(sum, at, -offset, least_weight, factor);
+    float from_center = length(vec2(offset)), least_weight = from_center < 1.5 ? LEAST_WEIGHT : 0.0;
+    ivec2 turned = ivec2(-offset.y, offset.x);
+    float behind = add(sum, at, offset, last, least_weight) +
+                   add(sum, at, -offset, last, least_weight) +
+                   add(sum, at, turned, last, least_weight) +
+                   add(sum, at, -turned, last, least_weight);
     sum.behind += behind * clamp(kernels + 0.5 - from_center, least_weight, 1.0);
-    bool ends_row = offset.x >= half_width;
-    offset.y += int(ends_row);
-    half_width = int(sqrt(max(reach * reach - float(offset.y * offset.y), 0.0)));
-    offset.x = ends_row ? -half_width : offset.x + 1;
-  } while (float(offset.y) < reach);
-  sum.color /= DISC_AREA(kernels.x);
-  sum.color_by_depth /= DISC_AREA(kernels.x);
-  sum.coverage /= DISC_AREA(kernels.x);
+    offset.x++;
+    offset = squared_length(offset) > limit ? ivec2(1, offset.y + 1) : offset;
+  } while (squared_length(offset) <= limit);
+  float per_area = 1.0 / DISC_AREA(kernels.x);
+  sum.color *= per_area;
+  sum.color_by_depth *= per_area;
+  sum.coverage *= per_area;
   return sum;
 }
 
@@ -71,8 +80,8 @@ void occlude(inout Sum sum) {
   float nearer = mean + 0.5 * (skew - gap);
   float farther_coverage = sum.coverage.x * (mean - nearer) / gap;
   float excess = clamp(sum.coverage.x - 1.0 - UNEVENNESS, 0.0, max(farther_coverage, 0.0));
-  vec4 farther_color = (sum.color_by_depth - nearer * sum.color) / gap;
-  sum.color = max(sum.color - farther_color * excess / max(farther_coverage, 1e-9), 0.0);
+  vec4 farther_color = (sum.color_by_depth - nearer * sum.color) * (1.0 / gap);
+  sum.color = max(sum.color - farther_color * (excess / max(farther_coverage, 1e-9)), 0.0);
   sum.coverage.x -= excess;
 }
 
@@ -99,7 +108,7 @@ vec4 previous_color(vec2 position) {
     sum += color * weight;
     total += weight;
   }
-  return total > 0.0 ? sum / total : vec4(0.0, 0.0, 0.0, -1.0);
+  return total > 0.0 ? sum * (1.0 / total) : vec4(0.0, 0.0, 0.0, -1.0);
 }
 
 // The first layer has no previous one, and its `scale.x` is 0.

@@ -1,6 +1,7 @@
 // Takes the light within a range of radii, on one side of the focus, to a lower resolution. The
 // colour is premultiplied by the coverage. The fields are the root of the coverage, the radius, and
-// the offset of the light's centroid.
+// the offset of the light's centroid. The last is the least radius of any pixel, in the range or
+// not.
 //
 // A layer is an output that is ready for dof_gather. Its radius is that of its disc, in texels, and
 // its colour and coverage are divided by that disc's area relative to the smallest. Its last field
@@ -12,9 +13,9 @@ const bool FROM_PIXELS = (VARIANT & 8) != 0;  // the source is dof_split's outpu
 const bool MAKES_LAYER = (VARIANT & 16) != 0;
 
 uniform sampler2D source, blended_source;
-uniform vec4 ramps;   // x * radius + y rises from 0 to 1 at the least radius; zw at the greatest
-uniform vec4 kernels; // x and w are the radii of the layer's smallest and largest discs
-uniform vec4 scale;   // x: texels to a pixel; y: the side, -1 for near; z: the blur of resampling
+flat in vec4 ramps;   // x * radius + y rises from 0 to 1 at the least radius; zw at the greatest
+flat in vec4 kernels; // x and w are the radii of the layer's smallest and largest discs
+flat in vec4 scale;   // x: texels to a pixel; y: the side, -1 for near; z: the blur of resampling
 
 layout(location = 0) out vec4 pixel;
 
@@ -23,6 +24,7 @@ struct Sum {
   vec2 nearness;
   vec3 moments; // of the light, which give its centroid
   float coverage, larger;
+  float least_radius; // encoded
 };
 
 // A texel has one radius. Bright light keeps its own, and so does the nearer of two surfaces, whose
@@ -45,6 +47,7 @@ void add(inout Sum sum, Texel texel, vec2 position) {
   sum.moments += vec3(position, 1.0) * light;
   sum.coverage += coverage * share;
   sum.larger += coverage * beyond.y;
+  sum.least_radius = min(sum.least_radius, FROM_PIXELS ? texel.fields.y : texel.fields.w);
 }
 
 vec4 layer_texel(vec4 color, float coverage, float radius, vec2 offset, float larger) {
@@ -61,7 +64,7 @@ vec4 layer_texel(vec4 color, float coverage, float radius, vec2 offset, float la
 
 void main() {
   ivec2 first = ivec2(gl_FragCoord.xy) * FACTOR, last = textureSize(source, 0) - 1;
-  Sum sum = Sum(vec4(0.0), vec2(0.0), vec3(0.0), 0.0, 0.0);
+  Sum sum = Sum(vec4(0.0), vec2(0.0), vec3(0.0), 0.0, 0.0, 1.0);
   float left_out = 0.0; // by dof_split, as being far behind the rest of their pixels
   for (int y = 0; y < FACTOR; y++) {
     for (int x = 0; x < FACTOR; x++) {
@@ -87,6 +90,6 @@ void main() {
     pixel = layer_texel(sum.color / AREA, sum.coverage / AREA, radius, offset, sum.larger / AREA);
   } else {
     vec2 fields = vec2(sqrt(sum.coverage / AREA), encode_radius(radius * scale.y));
-    pixel = pack_texel(sum.color / AREA, vec4(fields, encode_offset(offset), 0.0));
+    pixel = pack_texel(sum.color / AREA, vec4(fields, encode_offset(offset), sum.least_radius));
   }
 }

@@ -11,21 +11,21 @@
 const float SAME_SURFACE = 4.0;
 
 uniform SCREEN_SAMPLER opaque_depths, blended_distances;
-uniform vec4 lens; // the radius is x - y / distance
+flat in vec4 lens; // the radius is x - y / distance; zw are 1 / near and 1 / far
 
 layout(location = 0) out vec4 pixel;
 
 // The background is infinitely far away.
 float inverse_distance(ivec2 at, int i) {
   float depth = texelFetch(opaque_depths, at, i).r;
-  return depth < 1.0 ? mix(1.0 / frame.near, 1.0 / frame.far, depth) : 0.0;
+  return depth < 1.0 ? mix(lens.z, lens.w, depth) : 0.0;
 }
 
 // Half resolution alone blurs as much as a radius of 2 pixels. A smaller circle gets about the same
 // variance from a mix of that and the sharp image.
 vec4 pack_surface(vec4 color, float weight, float opacity, float radius) {
   radius = clamp(radius, -MAX_RADIUS, MAX_RADIUS);
-  float share = (radius * radius - 0.35) / 3.65;
+  float share = (radius * radius - 0.35) * (1.0 / 3.65);
   float blurred = share < 0.01 ? 0.0 : weight * min(share, 1.0);
   return pack_texel(to_linear_light(color), vec4(sqrt(blurred * opacity), encode_radius(radius),
                                                  sqrt(blurred), weight - blurred));
@@ -50,8 +50,8 @@ vec4 opaque_surface(ivec2 at) {
     hidden += BLENDED ? clamp(texelFetch(blended_colors, at, i).a, 0.0, 1.0) : 0.0;
   }
   // A host's own surface has depth but no colour here, so it cannot be spread over what it hides.
-  return pack_surface(sum / count, count / float(SAMPLES) * (1.0 - hidden / float(SAMPLES)), 1.0,
-                      sum.a > 0.0 ? nearest : max(nearest, 0.0));
+  float share = count / float(SAMPLES) * (1.0 - hidden / float(SAMPLES));
+  return pack_surface(sum * (1.0 / count), share, 1.0, sum.a > 0.0 ? nearest : max(nearest, 0.0));
 }
 
 // A blended surface that has written its depth has no entry in `blended_distances`.

@@ -23,18 +23,18 @@ Texel fetch_texel(sampler2D image, ivec2 at) {
 
 // A radius is that of the circle of confusion, in pixels. It is negative in front of the focus.
 float encode_radius(float radius) {
-  return (2048.0 + sign(radius) * 2047.0 * sqrt(abs(radius) / MAX_RADIUS)) / FIELD_STEPS;
+  return (2048.0 + sign(radius) * 2047.0 * sqrt(abs(radius) / MAX_RADIUS)) * (1.0 / FIELD_STEPS);
 }
 
 float decode_radius(float field) {
-  float root = (field * FIELD_STEPS - 2048.0) / 2047.0;
+  float root = (field * FIELD_STEPS - 2048.0) * (1.0 / 2047.0);
   return root * abs(root) * MAX_RADIUS;
 }
 
 // An offset is from a texel's centre, in texels.
 float encode_offset(vec2 offset) {
   vec2 steps = floor(clamp(offset, -0.5, 0.5) * 62.0 + 31.5);
-  return (64.0 * steps.y + steps.x) / FIELD_STEPS;
+  return (64.0 * steps.y + steps.x) * (1.0 / FIELD_STEPS);
 }
 
 vec2 decode_offset(float field) {

@@ -7,9 +7,12 @@
 #include "post/grading"
 #include "post/tone_mapping"
 
+const bool HAS_VIGNETTE = (VARIANT & 1) != 0;
+const bool IS_ANTIALIASED = (VARIANT & 2) != 0; // by samples or sub-frames
+
 uniform sampler2D light, bloom;
-uniform vec4 viewport; // x, y, width and height
-uniform vec4 gain;     // of each channel; w is the fraction that blooms
+flat in vec4 viewport; // x, y, width and height
+flat in vec4 gain;     // of each channel; w is the fraction that blooms
 
 // What is the same for every part of a pixel.
 struct Pixel {
@@ -20,7 +23,7 @@ struct Pixel {
 Pixel this_pixel() {
   vec2 position = floor(gl_FragCoord.xy) - viewport.xy;
   Pixel p = Pixel(ivec2(position), gain.rgb, vec3(0.0));
-  p.gain *= POST ? vignette(position + 0.5 - viewport.zw / 2.0, viewport.zw) : 1.0;
+  p.gain *= HAS_VIGNETTE ? vignette(position + 0.5 - viewport.zw / 2.0, viewport.zw) : 1.0;
   if (BLOOM) { // what it spreads is taken from the image, so that no light is gained
     vec2 uv = (position + 0.5) / (2.0 * ceil(viewport.zw / 2.0));
     vec4 spread = gain.w * textureLod(bloom, uv, 0.0);
@@ -38,7 +41,8 @@ vec4 finish(Pixel p, vec4 color) {
   // ring. So only the white of each counts.
   float white_share = BLOOM ? (min3(direct) + min3(p.glow)) / max(min3(color.rgb), 1e-9) : 1.0;
   float alpha = visible_alpha(color);
-  vec3 straight = GRADED ? grade(color.rgb / alpha) : color.rgb / alpha;
+  vec3 straight = color.rgb * (1.0 / alpha);
+  straight = GRADED ? grade(straight) : straight;
   straight = FLOAT_OUTPUT ? straight : tone_map(straight, white_share);
   return vec4(min(straight * alpha, MAX_LIGHT), min(color.a, 1.0));
 }
@@ -56,7 +60,7 @@ vec4 light_at(ivec2 texel) {
 // as it. Where the curve is straight, that changes nothing.
 vec4 finish_filtered(Pixel p) {
   vec4 color = light_at(p.texel);
-  if (FLOAT_OUTPUT) {
+  if (FLOAT_OUTPUT || !IS_ANTIALIASED) {
     return finish(p, color);
   }
   vec4 left = light_at(p.texel - ivec2(1, 0)), right = light_at(p.texel + ivec2(1, 0));
@@ -67,7 +71,7 @@ vec4 finish_filtered(Pixel p) {
   vec4 brightest = vec4(vec3(max3(max(max(first, second), color).rgb)), 1.0);
   vec4 fractions = (color - dim) / max(brightest - dim, 1e-9);
   float coverage = clamp(max(max3(fractions.rgb), fractions.a), 1e-6, 1.0);
-  return mix(finish(p, dim), finish(p, dim + (color - dim) / coverage), coverage);
+  return mix(finish(p, dim), finish(p, dim + (color - dim) * (1.0 / coverage)), coverage);
 }
 
 // Less than half of an 8-bit level, so that black, white and full alpha are unchanged. It is

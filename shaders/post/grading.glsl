@@ -1,5 +1,5 @@
 // Contrast and saturation, which act on linear light before it is tone mapped.
-uniform vec4 grading; // contrast, saturation, the vignette in stops, and whether to dither
+flat in vec4 grading; // contrast, saturation, the vignette in stops, and whether to dither
 
 vec3 grade(vec3 color) {
   const float MIDDLE_GREY = 0.18;

@@ -1,16 +1,17 @@
 // What the shaders that draw a sky have in common.
 #include "include/atmosphere"
+#include "post/sky_view"
 
 layout(location = 0) out vec4 pixel;
 
 vec3 view_direction() {
-  vec2 from_center = gl_FragCoord.xy - vec2(frame.center_x, frame.center_y);
-  return normalize(mat2x3(frame.ray_per_x, frame.ray_per_y) * from_center - frame.backward);
+  vec2 from_center = gl_FragCoord.xy - vec2(ray_per_x.w, ray_per_y.w);
+  return normalize(mat2x3(ray_per_x.xyz, ray_per_y.xyz) * from_center + central_ray.xyz);
 }
 
 // The angle that a pixel covers at the centre of the view, in radians.
 float pixel_angle() {
-  return length(frame.ray_per_y);
+  return central_ray.w;
 }
 
 void write_sky(vec3 color) {

@@ -8,17 +8,12 @@ vec3 sky_light(vec3 direction) {
   vec2 uv = equirectangular(to_sky(direction));
   vec2 angles = max(vec2(abs(2.0 * uv.x - 1.0), 1.0 - 2.0 * uv.y), 0.0);
   vec2 size = vec2(textureSize(background, 0));
-  return frame.sky_scale * textureLod(background, (sqrt(angles) * (size - 1.0) + 0.5) / size, 0.0).rgb;
+  return sky_scale * textureLod(background, (sqrt(angles) * (size - 1.0) + 0.5) / size, 0.0).rgb;
 }
 
-// The disc gives as much light as the sun does, as far as the frame can hold it.
 vec3 sun_disc(vec3 direction) {
-  float pixel_size = pixel_angle(), tangent = frame.sky_sun_tangent;
-  float radius = max(tangent * inversesqrt(1.0 + 0.75 * tangent * tangent), 0.7 * pixel_size);
-  float inside = (radius - distance(direction, frame.sky_to_sun)) / pixel_size;
-  float coverage = clamp(min(inside, direction.y / pixel_size) + 0.5, 0.0, 1.0);
-  vec3 light = frame.sky_sun_color / (radius * radius);
-  return coverage * light / max(max3(light) / (HDR ? 2000.0 : 4.0), 1.0);
+  float inside = sun_disc_place.w - distance(direction, sun_disc_place.xyz);
+  return sun_disc_light * clamp(min(inside, direction.y) / pixel_angle() + 0.5, 0.0, 1.0);
 }
 
 // One layer, which curves with the earth. Returns its light, and its opacity in alpha.
@@ -42,9 +37,9 @@ vec4 clouds(vec3 direction, vec3 sky) {
   // A cloud is bright where it is thin, on the side that faces the sun, and on the near side, where
   // the eye sees its flank and not its base.
   vec2 slope = noise.yz + 0.3 * (detail.yz * mat2(0.8, 0.6, -0.6, 0.8));
-  float facing = dot(slope, 1.1 * away - 0.7 * (to_layer * frame.sky_to_sun.xz));
+  float facing = dot(slope, 1.1 * away - 0.7 * (to_layer * sun_disc_place.xz));
   float reached = exp2(-depth * (1.1 - facing * inversesqrt(30.0 + facing * facing)));
-  float lining = exp2(-16.0 * (1.0 - dot(direction, frame.sky_to_sun)) - 2.0 * depth);
+  float lining = exp2(-16.0 * (1.0 - dot(direction, sun_disc_place.xyz)) - 2.0 * depth);
   vec3 ambient = frame.sky_irradiance[0].rgb + frame.sky_irradiance[2].rgb;
   vec3 light = 0.7 * ambient + frame.cloud_sunlight * (0.035 + 0.47 * reached + 1.4 * lining);
   return vec4(mix(sky, light, exp2(-0.09 * range)), opacity);

@@ -13,5 +13,6 @@ void main() {
       color += clip_color(finish_sample(p, i)) / float(SAMPLES);
     }
   }
-  pixel = vec4(clipped_linear_to_srgb(color.rgb / max(color.a, 1e-9)), color.a) + dither(p);
+  vec3 straight = color.rgb * (1.0 / max(color.a, 1e-9));
+  pixel = vec4(clipped_linear_to_srgb(straight), color.a) + dither(p);
 }

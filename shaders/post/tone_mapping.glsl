@@ -15,7 +15,7 @@ float min3(vec3 v) {
 vec3 pbr_neutral(vec3 color, float white_share) {
   const float F90 = 0.04, COMPRESSION_START = 0.8 - F90, DESATURATION = 0.15;
   float least = min(min3(color) * white_share, 2.0 * F90);
-  color -= least - least * least / (4.0 * F90);
+  color -= least - least * least * (0.25 / F90);
   float peak = max(max3(color), COMPRESSION_START);
   const float ROOM = 1.0 - COMPRESSION_START;
   float new_peak = 1.0 - ROOM * ROOM / (peak + ROOM - COMPRESSION_START);

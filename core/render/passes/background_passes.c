@@ -64,6 +64,7 @@ static void record_sky(const LepidaPassContext *context, LepidaScreen *screen) {
   if (environment->kind == LEPIDA_ENVIRONMENT_PANORAMA) {
     show_panorama(context->frame, &draw);
   }
+  draw.vertex_shader = "post/sky.vert";
   draw.state.depth = has_late_sky(context) ? LEPIDA_GPU_DEPTH_READ : LEPIDA_GPU_DEPTH_OFF;
   lepida_screen_record(screen, draw);
 }

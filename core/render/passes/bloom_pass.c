@@ -35,25 +35,26 @@ static vec4s size_of(LepidaGpuFramebuffer level) {
 }
 
 static LepidaGpuFramebuffer downsample(LepidaScreen *screen, LepidaGpuFramebuffer finer,
-                                       bool is_first) {
-  const LepidaGpuFramebuffer output = lepida_screen_framebuffer(
-      screen, (finer.width + 1) / 2, (finer.height + 1) / 2, LEPIDA_GPU_RGBA16F);
+                                       LepidaGpuFormat format, bool is_first) {
+  const LepidaGpuFramebuffer output =
+      lepida_screen_framebuffer(screen, (finer.width + 1) / 2, (finer.height + 1) / 2, format);
   lepida_screen_record(screen, (LepidaScreenDraw){"post/bloom_down.frag", output,
                                                   .inputs = {{"finer", finer.color}},
-                                                  .uniforms = {{"finer_size", size_of(finer)}},
+                                                  .uniforms = {{"source_size", size_of(finer)}},
                                                   .variant = is_first});
   return output;
 }
 
 static LepidaGpuFramebuffer upsample(LepidaScreen *screen, LepidaGpuFramebuffer level,
-                                     LepidaGpuFramebuffer coarser, vec4s weights) {
+                                     LepidaGpuFramebuffer coarser, LepidaGpuFormat format,
+                                     vec4s weights) {
   const LepidaGpuFramebuffer output =
-      lepida_screen_framebuffer(screen, level.width, level.height, LEPIDA_GPU_RGBA16F);
+      lepida_screen_framebuffer(screen, level.width, level.height, format);
   lepida_screen_record(
       screen,
       (LepidaScreenDraw){"post/bloom_up.frag", output,
                          .inputs = {{"level", level.color}, {"coarser", coarser.color}},
-                         .uniforms = {{"coarser_size", size_of(coarser)}, {"weights", weights}}});
+                         .uniforms = {{"source_size", size_of(coarser)}, {"weights", weights}}});
   return output;
 }
 
@@ -63,16 +64,17 @@ static bool has_bloom(const LepidaPassContext *context) {
 
 static void record(const LepidaPassContext *context, LepidaScreen *screen) {
   const LepidaFrameSetup *setup = &context->frame->setup;
+  const LepidaGpuFormat format = lepida_screen_light_format(setup->is_software);
   float weights[MAX_LEVELS] = {0};
   const int last = weigh_levels(setup->height, weights);
   LepidaGpuFramebuffer levels[MAX_LEVELS] = {
       {.width = setup->width, .height = setup->height, .color = screen->light}};
   for (int i = 1; i <= last; i++) {
-    levels[i] = downsample(screen, levels[i - 1], i == 1);
+    levels[i] = downsample(screen, levels[i - 1], format, i == 1);
   }
   LepidaGpuFramebuffer sum = levels[last];
   for (int i = last; i >= 1; i--) {
-    sum = upsample(screen, levels[i], sum, (vec4s){{weights[i], i < last}});
+    sum = upsample(screen, levels[i], sum, format, (vec4s){{weights[i], i < last}});
   }
   screen->bloom = sum.color;
 }

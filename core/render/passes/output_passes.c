@@ -1,6 +1,8 @@
 // The passes that combine the opaque and blended framebuffers into the finished image.
 #include "render/passes/pass.h"
 
+enum { HAS_VIGNETTE = 1, IS_ANTIALIASED = 2 }; // in the variants of post/finish
+
 // Starts a draw whose shader includes post/composite.
 static LepidaScreenDraw from_samples(const LepidaPassContext *context, const char *shader,
                                      LepidaGpuFramebuffer output) {
@@ -34,8 +36,14 @@ static bool needs_light(const LepidaPassContext *context) {
 
 static void resolve_light(const LepidaPassContext *context, LepidaScreen *screen) {
   const LepidaFrameSetup *setup = &context->frame->setup;
-  const LepidaGpuFramebuffer light =
-      lepida_screen_framebuffer(screen, setup->width, setup->height, LEPIDA_GPU_RGBA16F);
+  const LepidaFeatures *features = &screen->features;
+  if (setup->samples == 1 && features->LINEAR_LIGHT && !features->BLENDED && !features->OCCLUSION &&
+      context->frame->background.w == 1) {
+    screen->light = context->resources->target.opaque.color; // which needs no change
+    return;
+  }
+  const LepidaGpuFramebuffer light = lepida_screen_framebuffer(
+      screen, setup->width, setup->height, lepida_screen_light_format(setup->is_software));
   lepida_screen_record(screen, from_samples(context, "post/resolve_light.frag", light));
   screen->light = light.color;
 }
@@ -81,6 +89,7 @@ static LepidaScreenDraw from_light(const LepidaPassContext *context, LepidaScree
   // In an HDR frame the sky cannot dither itself.
   const bool dithers = post->is_on || (context->frame->lighting.has_sky &&
                                        !context->frame->setup.options.transparent);
+  const bool is_antialiased = context->frame->setup.samples > 1 || is_blurred(context);
   const LepidaTarget *target = &context->resources->target;
   return (LepidaScreenDraw){
       shader, output,
@@ -90,7 +99,8 @@ static LepidaScreenDraw from_light(const LepidaPassContext *context, LepidaScree
                  {"bloom", screen->bloom}},
       .uniforms = {{"viewport", {{output.x, output.y, output.width, output.height}}},
                    {"gain", glms_vec4(post->gain, post->bloom)},
-                   {"grading", {{post->contrast, post->saturation, post->vignette, dithers}}}}};
+                   {"grading", {{post->contrast, post->saturation, post->vignette, dithers}}}},
+      .variant = (post->vignette != 0 ? HAS_VIGNETTE : 0) | (is_antialiased ? IS_ANTIALIASED : 0)};
 }
 
 static bool needs_tone_mapping(const LepidaPassContext *context) {

@@ -1,5 +1,7 @@
 #include "render/resources/screen.h"
 
+#include <stdio.h>
+
 typedef struct LepidaRecordedDraw {
   LepidaScreenDraw draw;
   LepidaGpuProgram program;
@@ -47,7 +49,10 @@ void lepida_screen_record(LepidaScreen *screen, LepidaScreenDraw draw) {
   }
   LepidaFeatures features = screen->features;
   features.VARIANT = (uint16_t)draw.variant;
-  const LepidaShaders shaders = {{"post/fullscreen.vert", [LEPIDA_GPU_FRAGMENT] = draw.shader}};
+  const char *vertex_shader = draw.vertex_shader     ? draw.vertex_shader
+                              : draw.region.map.name ? "post/region.vert"
+                                                     : "post/fullscreen.vert";
+  const LepidaShaders shaders = {{vertex_shader, [LEPIDA_GPU_FRAGMENT] = draw.shader}};
   const LepidaProgram *program = lepida_cached_program(screen->cache, &shaders, &features,
                                                        &(LepidaEffectStack){0}, screen->error);
   if (program && LEPIDA_RESERVE(screen->draws, screen->draw_count + 1, screen->error)) {
@@ -57,19 +62,38 @@ void lepida_screen_record(LepidaScreen *screen, LepidaScreenDraw draw) {
   }
 }
 
+static void set_vector(LepidaGpuProgram program, const char *name, vec4s value) {
+  char relayed[64];
+  snprintf(relayed, sizeof relayed, "parameters.%s", name);
+  lepida_gpu_set_floats(lepida_gpu_uniform_find(program, relayed), 4, 1, value.raw);
+  lepida_gpu_set_floats(lepida_gpu_uniform_find(program, name), 4, 1, value.raw);
+}
+
 // The inputs take the texture units of effects, which each material binds again.
+static void set_input(LepidaGpuProgram program, int index, LepidaScreenInput input) {
+  lepida_gpu_texture_bind(input.texture, LEPIDA_UNIT_EFFECTS + index);
+  lepida_gpu_set_int(lepida_gpu_uniform_find(program, input.name), LEPIDA_UNIT_EFFECTS + index);
+}
+
 static void bind(const LepidaScreenDraw *draw, LepidaGpuProgram program) {
   lepida_gpu_program_use(program);
-  for (int i = 0; i < LEPIDA_SCREEN_INPUTS && draw->inputs[i].name; i++) {
-    lepida_gpu_texture_bind(draw->inputs[i].texture, LEPIDA_UNIT_EFFECTS + i);
-    lepida_gpu_set_int(lepida_gpu_uniform_find(program, draw->inputs[i].name),
-                       LEPIDA_UNIT_EFFECTS + i);
+  int inputs = 0;
+  for (; inputs < LEPIDA_SCREEN_INPUTS && draw->inputs[inputs].name; inputs++) {
+    set_input(program, inputs, draw->inputs[inputs]);
   }
   for (int i = 0; i < LEPIDA_SCREEN_UNIFORMS && draw->uniforms[i].name; i++) {
-    lepida_gpu_set_floats(lepida_gpu_uniform_find(program, draw->uniforms[i].name), 4, 1,
-                          draw->uniforms[i].value.raw);
+    set_vector(program, draw->uniforms[i].name, draw->uniforms[i].value);
+  }
+  const LepidaScreenRegion *region = &draw->region;
+  if (region->map.name) {
+    set_input(program, inputs, (LepidaScreenInput){"region_map", region->map.color});
+    set_vector(program, "region", (vec4s){{region->least, region->limit, region->cell_size}});
+    set_vector(program, "target_size", (vec4s){{draw->output.width, draw->output.height}});
   }
   lepida_gpu_framebuffer_bind(&draw->output);
+  if (draw->clears) {
+    lepida_gpu_clear(LEPIDA_GPU_COLOR, draw->clear_color);
+  }
   lepida_gpu_set_state(draw->state);
 }
 
@@ -77,7 +101,8 @@ void lepida_screen_run(const LepidaScreen *screen, size_t first, size_t end,
                        const LepidaGpuMesh *triangle) {
   for (size_t i = first; i < end; i++) {
     bind(&screen->draws[i].draw, screen->draws[i].program);
-    lepida_gpu_draw(triangle, 3, 1, false);
+    const LepidaGpuFramebuffer *map = &screen->draws[i].draw.region.map;
+    lepida_gpu_draw(triangle, map->name ? 6 * (size_t)(map->width * map->height) : 3, 1, false);
   }
 }
 

@@ -11,6 +11,13 @@ typedef struct LepidaScreenInput {
   LepidaGpuTexture texture;
 } LepidaScreenInput;
 
+// Part of an output: the square cells whose value in a map is at least `least`, and below `limit`.
+typedef struct LepidaScreenRegion {
+  LepidaGpuFramebuffer map; // zeroed for the whole output
+  float least, limit;
+  float cell_size; // in the output's pixels
+} LepidaScreenRegion;
+
 // Runs a fragment shader over every pixel of `output`. Names are those in the GLSL, and must be
 // literals. A name that the program does not use is ignored.
 typedef struct LepidaScreenDraw {
@@ -18,11 +25,15 @@ typedef struct LepidaScreenDraw {
   LepidaGpuFramebuffer output;
   LepidaScreenInput inputs[LEPIDA_SCREEN_INPUTS];
   struct {
-    const char *name; // of a vec4
+    const char *name; // of a vec4: a uniform, or one of those in post/parameters
     vec4s value;
   } uniforms[LEPIDA_SCREEN_UNIFORMS];
   LepidaGpuState state;
   int variant; // the macro VARIANT in the GLSL
+  LepidaScreenRegion region;
+  bool clears; // the output to `clear_color` first
+  vec4s clear_color;
+  const char *vertex_shader; // of one triangle, in place of "post/fullscreen.vert"
 } LepidaScreenDraw;
 
 // Starts zeroed.
@@ -50,6 +61,11 @@ void lepida_screen_begin(LepidaScreen *screen, LepidaCache *cache, LepidaFeature
 // contents are undefined. Its texture is filtered bilinearly, and clamped at the edges.
 LepidaGpuFramebuffer lepida_screen_framebuffer(LepidaScreen *screen, int width, int height,
                                                LepidaGpuFormat format);
+
+// A format for light that can be filtered. A CPU reads whole floats faster than half floats.
+static inline LepidaGpuFormat lepida_screen_light_format(bool is_software) {
+  return is_software ? LEPIDA_GPU_RGBA32F : LEPIDA_GPU_RGBA16F;
+}
 
 void lepida_screen_record(LepidaScreen *screen, LepidaScreenDraw draw);
 
