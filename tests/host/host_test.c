@@ -61,6 +61,25 @@ static void blends_and_fades_against_host_geometry(void **state) {
   expect_pixel(target, 40, 32, (float[]){1, 128 / 255.0F, 0, 1});
 }
 
+static void hides_sprites_behind_host_geometry(void **state) {
+  run(*state,
+      "renderer = lepida.renderer { context = 'host', rasterizer = 'cpu' }\n"
+      "function show_sprite(z, material)\n"
+      "  show(lepida.particles { material = square(0, material).material,\n"
+      "    align = 'camera', position = { 0, 0, z }, bursts = { { time = 0, count = 1 } } })\n"
+      "  assert(renderer:stats().levels[1].compute)\n"
+      "end");
+  for (int samples = 0; samples <= 4; samples += 4) {
+    const Target target = new_target(GL_RGBA8, GL_DEPTH24_STENCIL8, samples);
+    run(*state, "show_sprite(1, { color = '#ff0000', blend = 'alpha', soft_edge = 2 })");
+    expect_pixel(target, 24, 32, (float[]){0.5F, 0, 0.5F, 0.5F});
+    expect_pixel(target, 40, 32, (float[]){1, 0, 0, 1});
+    run(*state, "show_sprite(-1, { color = '#008000', blend = 'additive' })");
+    expect_pixel(target, 24, 32, (float[]){0.5F, 0, 0.5F, 0.5F});
+    expect_pixel(target, 40, 32, (float[]){1, 128 / 255.0F, 0, 1});
+  }
+}
+
 static void writes_linear_values_to_float_and_srgb_buffers(void **state) {
   Target target = new_target(GL_RGBA16F, GL_DEPTH_COMPONENT24, 0);
   run(*state, "show(square(1, { color = '#808080' }))");
@@ -345,6 +364,7 @@ int main(void) {
       TEST(depth_tests_against_any_depth_format),
       TEST(draws_without_a_depth_buffer),
       TEST(blends_and_fades_against_host_geometry),
+      TEST(hides_sprites_behind_host_geometry),
       TEST(writes_linear_values_to_float_and_srgb_buffers),
       TEST(writes_unclipped_light_to_a_float_buffer),
       TEST(tone_maps_for_an_8_bit_buffer),

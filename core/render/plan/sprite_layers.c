@@ -4,8 +4,8 @@
 #include "render/plan/frame.h"
 
 // A layer reads and writes each sample of its region, and waits for the driver. A sprite saves
-// about as much as this many samples cost.
-enum { SAMPLES_PER_SPRITE = 24, MIN_LAYER_SPRITES = 1000 };
+// about as much as this many samples cost, without and with MSAA.
+enum { SAMPLES_PER_SPRITE = 64, MSAA_SAMPLES_PER_SPRITE = 24, MIN_LAYER_SPRITES = 1000 };
 
 // With LEPIDA_RASTERIZER_CPU, this many layers are drawn whatever they cost.
 enum { MAX_FORCED_LAYERS = 8 };
@@ -94,9 +94,10 @@ static bool is_forced(const LepidaFrame *frame) {
 }
 
 static bool is_worth_a_layer(const LepidaFrame *frame, size_t count, float area) {
-  const float samples = area * (float)frame->setup.samples;
+  const int samples = frame->setup.samples;
+  const float saving = samples > 1 ? MSAA_SAMPLES_PER_SPRITE : SAMPLES_PER_SPRITE;
   return count > 0 &&
-         (is_forced(frame) || (float)count >= MIN_LAYER_SPRITES + samples / SAMPLES_PER_SPRITE);
+         (is_forced(frame) || (float)count >= MIN_LAYER_SPRITES + area * (float)samples / saving);
 }
 
 // Fills in the plan's items, and returns the number of their rows, or 0 if no layer is possible.
@@ -133,11 +134,26 @@ typedef struct SizeJob {
   uint64_t *entries; // NULL if the item is sorted, and so has them
 } SizeJob;
 
+// A stretched particle's bound has its extra length twice, because that trails behind it.
+static void shorten_bounds(const LepidaRenderable *renderable, size_t count, LepidaPoses *poses) {
+  const LepidaRecord *node = renderable->node;
+  if (lepida_record_integer(node, LEPIDA_SWARM_ALIGN) != LEPIDA_ALIGN_STRETCH) {
+    return;
+  }
+  const float seconds =
+      (float)lepida_record_number(node, LEPIDA_SWARM_STRETCH, lepida_swarm_now(renderable->swarm));
+  for (size_t i = 0; i < count; i++) {
+    const float across = poses->size[i] * LEPIDA_MAX(poses->scale[0][i], poses->scale[1][i]);
+    poses->bound[i] = LEPIDA_MAX(across, poses->bound[i] - poses->speed[i] * seconds);
+  }
+}
+
 static void measure_block(void *context, LepidaBlock block) {
   const SizeJob *job = context;
   LepidaPoses poses;
   uint8_t sizes[LEPIDA_BLOCK];
   lepida_pose_cached_positions(job->item->renderable.swarm, block, &poses);
+  shorten_bounds(&job->item->renderable, block.count, &poses);
   lepida_cull_kernels(lepida_workers_simd(job->frame->setup.workers))
       ->classify(&poses, block.count, &job->view, 0, &job->sizes, sizes);
   for (size_t i = 0; i < block.count; i++) {
@@ -151,14 +167,21 @@ static void measure_block(void *context, LepidaBlock block) {
   }
 }
 
+// In pixels. A sprite is drawn as a parallelogram, so perspective must not bend it by more than
+// half a pixel. That bend is the square of half its side, over the focal length.
+static float longest_side(const LepidaFrame *frame, const LepidaDrawItem *item) {
+  const float side = is_lit(item) ? LEPIDA_MAX_LIT_SPRITE_PIXELS : LEPIDA_MAX_SPRITE_PIXELS;
+  return frame->camera.ortho_height > 0 ? side : fminf(side, sqrtf(2 * frame->views[0].pixels));
+}
+
 // An unsorted sequence gets entries too, in the order of its rows.
 static bool measure_sequence(LepidaFrame *frame, LepidaSequence *sequence, LepidaError *error) {
   LepidaSorter *sorter = &frame->sorter;
   const LepidaDrawItem *item = &frame->items[sequence->item];
   const LepidaRenderable *renderable = &item->renderable;
   const LepidaBox bounds = renderable->mesh->bounds;
-  const float pixels = is_lit(item) ? LEPIDA_MAX_LIT_SPRITE_PIXELS : LEPIDA_MAX_SPRITE_PIXELS;
-  const float limit = pixels / glms_vec3_max(glms_vec3_sub(bounds.max, bounds.min));
+  const float limit =
+      longest_side(frame, item) / glms_vec3_max(glms_vec3_sub(bounds.max, bounds.min));
   SizeJob job = {frame,
                  item,
                  lepida_view_to_local(&frame->views[0], renderable->transform),

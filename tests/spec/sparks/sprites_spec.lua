@@ -129,6 +129,12 @@ describe("sprites", function()
     assert_like_triangles(scene, nil, nil, 36)
   end)
 
+  it("are hidden by opaque splats", function()
+    local opaque = swarm({ blend = "none", texture = false, color = "#404040" }, {}, { size = 0.3 })
+    local scene = scene_of { opaque, swarm { blend = "additive" } }
+    assert_like_triangles(scene, nil, 1200)
+  end)
+
   it("keep their order among other swarms, large particles and a pane", function()
     local pane = pictures.object(
       { shading = "unlit", blend = "alpha", color = "#00ff00a0", two_sided = true },
@@ -193,6 +199,28 @@ describe("sprites", function()
       assert.is_true(sprites > 15000)
       expected = expected or image:bytes()
       assert.is_true(expected == image:bytes(), simd)
+    end
+  end)
+
+  it("stay in bounds at any size, and around the camera", function()
+    local camera = { position = { 0, 0, 3 }, fov = 170, near = 1e-3 }
+    for _, size in ipairs { 1e-20, 1e-3, 0.05 } do
+      local particles = swarm({ blend = "additive" }, { position = { 0, 0, 3 } }, { size = size })
+      local scene = scene_of({ particles }, nil, camera)
+      particles:set(1, { size = 1e9 })
+      assert_like_triangles(scene, nil, 100)
+    end
+  end)
+
+  it("are chosen automatically for a dense swarm, but only on a software driver", function()
+    local many = { bursts = { { time = 0, count = 3000 } }, capacity = 3000 }
+    local scene = scene_of { swarm({ blend = "additive" }, many) }
+    local _, sprites = draw(scene, { rasterizer = "auto" })
+    local driver = pictures.renderer().driver
+    if driver:find "^llvmpipe" then
+      assert.equal(3000, sprites)
+    elseif driver:find "NVIDIA" then
+      assert.equal(0, sprites)
     end
   end)
 

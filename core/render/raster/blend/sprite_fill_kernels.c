@@ -1,11 +1,10 @@
 // Blends sprites into a bin, with the "over" operator of Porter and Duff, "Compositing Digital
 // Images", 1984. Coverage and texels are found with a lane for each sample of a block, which is
-// four wide. A sample that is not covered reads the transparent texel, so no loop has a branch in
-// it.
+// four wide. A sample that is not covered reads the transparent texel, which takes no branch.
 #include "render/raster/blend/sprite_kernels.h"
 #include "render/raster/quads.h"
 
-enum { BLOCK_COLUMNS = 4, BLOCK_ROWS = LEPIDA_LANES / BLOCK_COLUMNS, PREFETCH_DISTANCE = 8 };
+enum { BLOCK_COLUMNS = 4, BLOCK_ROWS = LEPIDA_LANES / BLOCK_COLUMNS, PREFETCH_DISTANCE = 16 };
 
 typedef enum Blending {
   ADD,   // see `only_adds`
@@ -56,16 +55,30 @@ LEPIDA_INLINE Floats depth_fades(const LepidaSpriteJob *job, const Block *block,
   return t * t * (3 - 2 * t);
 }
 
+// From here on, a vector holds the colours of PIXELS pixels that are side by side.
+enum { PIXELS = LEPIDA_LANES / 4 };
+#define CHANNEL(colors, i) LEPIDA_SHUFFLE(colors, colors, i, i, i, i)
+
+// Repeats the value of each of the block's lanes from `first` on, once for each channel.
+LEPIDA_INLINE Floats spread(Floats values, int first) {
+  const Quad low = values[first] - (Quad){0};
+  const Quad high = values[first + PIXELS - 1] - (Quad){0};
+  return load_halves(&low, &high);
+}
+
 // Mirrors the end of `write_blended` in the same file.
-LEPIDA_INLINE Quad as_distances(Quad color, float defocus) {
-  const float light = LEPIDA_MAX(LEPIDA_MAX(color[0], color[1]), color[2]);
-  const float weight = LEPIDA_MIN(light + color[3], 4);
-  return (Quad){LEPIDA_MAX(defocus, 0) * weight, LEPIDA_MAX(-defocus, 0) * weight, weight,
-                color[3]};
+LEPIDA_INLINE Floats as_distances(Floats colors, Floats defocus) {
+  const Floats light =
+      max_floats(max_floats(CHANNEL(colors, 0), CHANNEL(colors, 1)), CHANNEL(colors, 2));
+  const Floats weight = min_floats(light + CHANNEL(colors, 3), floats_of(4));
+  const Ints channel = lane_indices() % 4;
+  const Floats distance = max_floats(select_floats(channel == 0, defocus, -defocus), floats_of(0));
+  return select_floats(channel == 3, colors,
+                       select_floats(channel == 2, weight, distance * weight));
 }
 
 LEPIDA_INLINE void blend_block(const Bin *bin, const LepidaSpriteItem *item, const Block *block,
-                               Quad factor, Quad added, Blending blending) {
+                               Floats factor, Floats added, Blending blending) {
   const float(*texels)[4] = item->texture.texels;
   const LepidaFrame *frame = bin->job->frame;
   const bool draws_distances = blending == WEIGH && bin->job->draws_distances;
@@ -79,18 +92,19 @@ LEPIDA_INLINE void blend_block(const Bin *bin, const LepidaSpriteItem *item, con
               1 / view_depths(&frame->camera, clamp_floats(block->depth, 0, 1));
   }
   float(*rows[])[4] = {&bin->colors[block->rows[0]], &bin->colors[block->rows[1]]};
-#pragma GCC unroll 8
-  for (int lane = 0; lane < LEPIDA_LANES; lane++) {
-    float *pixel = rows[lane / BLOCK_COLUMNS][lane % BLOCK_COLUMNS];
-    const Quad texel = load_quad(texels[block->texels[lane]]);
+#pragma GCC unroll 4
+  for (int lane = 0; lane < LEPIDA_LANES; lane += PIXELS) {
+    void *pixels = &rows[lane / BLOCK_COLUMNS][lane % BLOCK_COLUMNS];
+    const Floats texel =
+        load_halves(texels[block->texels[lane]], texels[block->texels[lane + PIXELS - 1]]);
     if (blending == ADD) {
-      store_quad(pixel, texel * factor + load_quad(pixel));
+      store_floats(pixels, texel * factor + load_floats(pixels));
       continue;
     }
-    Quad color = texel * factor + texel[3] * added;
-    color = blending == WEIGH ? color * fades[lane] : color;
-    color = draws_distances ? as_distances(color, defocus[lane]) : color;
-    store_quad(pixel, color + load_quad(pixel) * (1 - color[3]));
+    Floats colors = texel * factor + CHANNEL(texel, 3) * added;
+    colors = blending == WEIGH ? colors * spread(fades, lane) : colors;
+    colors = draws_distances ? as_distances(colors, spread(defocus, lane)) : colors;
+    store_floats(pixels, colors + load_floats(pixels) * (1 - CHANNEL(colors, 3)));
   }
 }
 
@@ -102,8 +116,9 @@ LEPIDA_INLINE void fill_sprite(const Bin *bin, const LepidaSprite *from, Blendin
   const LepidaSpriteBox box = sprite.box;
   const int top = LEPIDA_MIN(box.y + box.rows, bin->top);
   const float side = sprite.side;
-  const Quad factor = (Quad)((IntQuad)load_quad(from->factor) & (IntQuad){-1, -1, -1, 0});
-  const Quad added = load_quad(from->added);
+  const Floats factor =
+      (Floats)((Ints)load_halves(from->factor, from->factor) & (lane_indices() % 4 < 3));
+  const Floats added = load_halves(from->added, from->added);
   const vec2s offset = bin->offset;
   const float s_offset = sprite.s_per_x * offset.x + sprite.s_per_y * offset.y;
   const float t_offset = sprite.t_per_x * offset.x + sprite.t_per_y * offset.y;
@@ -128,6 +143,10 @@ LEPIDA_INLINE void fill_sprite(const Bin *bin, const LepidaSprite *from, Blendin
       const Ints is_covered = is_in_bin & (sample_s >= 0) & (sample_s < side) & (sample_t >= 0) &
                               (sample_t < side) & (depth >= 0) &
                               (depth <= load_block(bin->depths, &block));
+      // Most of a long, slanting sprite's box is empty.
+      if (box.columns > 2 * BLOCK_COLUMNS && lane_bits(is_covered) == 0) {
+        continue;
+      }
       s = clamp_floats(s, 0, side - 1);
       t = clamp_floats(t, 0, side - 1);
       const Ints texel = (int32_t)sprite.first_texel + to_ints(t) * sprite.side + to_ints(s);
@@ -137,14 +156,26 @@ LEPIDA_INLINE void fill_sprite(const Bin *bin, const LepidaSprite *from, Blendin
   }
 }
 
+// Fetches one sprite, and the first samples of a nearer one in the list, which has arrived by now.
+LEPIDA_INLINE void fetch_ahead(const Bin *bin, const uint32_t *indices, size_t at, size_t count) {
+  const LepidaSprite *sprites = bin->job->sprites;
+  const LepidaSprite *far = &sprites[indices[LEPIDA_MIN(at + PREFETCH_DISTANCE, count - 1)]];
+  prefetch(far);
+  prefetch(&far->added[3]);
+  const LepidaSpriteBox box = sprites[indices[LEPIDA_MIN(at + 2, count - 1)]].box;
+  const size_t first = box.y * bin->stride + box.x;
+  const size_t second = first + (box.rows > 1 ? bin->stride : 0);
+  prefetch(&bin->depths[first]);
+  prefetch(&bin->depths[second]);
+  prefetch(&bin->colors[first]);
+  prefetch(&bin->colors[second]);
+}
+
 LEPIDA_INLINE void fill_sprites(const Bin *bin, const uint32_t *indices, size_t count,
                                 bool is_multisampled) {
   const LepidaSpriteJob *job = bin->job;
   for (size_t i = 0; i < count; i++) {
-    const LepidaSprite *ahead =
-        &job->sprites[indices[LEPIDA_MIN(i + PREFETCH_DISTANCE, count - 1)]];
-    __builtin_prefetch(ahead);
-    __builtin_prefetch(&ahead->added[3]);
+    fetch_ahead(bin, indices, i, count);
     const LepidaSprite *sprite = &job->sprites[indices[i]];
     const LepidaSpriteItem *item = &job->items[sprite->item];
     if (job->draws_distances || item->shading.features.SOFT_EDGE) {

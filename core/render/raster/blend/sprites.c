@@ -254,10 +254,16 @@ static void fill_bin(void *context, size_t index) {
   const size_t chunks = lepida_block_count(task->layer->count);
   for (size_t chunk = 0; chunk < chunks; chunk++) {
     const uint64_t *bits = bits_of(task->sprites, chunk, (size_t)bin);
+    const uint64_t *ahead = bits_of(task->sprites, LEPIDA_MIN(chunk + 2, chunks - 1), (size_t)bin);
+    __builtin_prefetch(ahead);
+    __builtin_prefetch(&ahead[CHUNK_WORDS / 2]);
+    __builtin_prefetch(&ahead[CHUNK_WORDS - 1]);
     const size_t first = task->layer->first_slot + chunk * LEPIDA_BLOCK;
     for (size_t word = 0; word < CHUNK_WORDS; word++) {
       for (uint64_t left = bits[word]; left; left &= left - 1) {
-        batch[count++] = (uint32_t)(first + 64 * word + (size_t)__builtin_ctzll(left));
+        const size_t slot = first + 64 * word + (size_t)__builtin_ctzll(left);
+        __builtin_prefetch(&task->sprites->slots[slot].index);
+        batch[count++] = (uint32_t)slot;
       }
     }
     if (count > FILL_BATCH - LEPIDA_BLOCK || chunk + 1 == chunks) {
