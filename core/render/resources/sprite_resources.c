@@ -28,10 +28,10 @@ bool lepida_sprite_resources_prepare(LepidaSpriteResources *sprites, const Lepid
   }
   return lepida_sprites_prepare(&sprites->cpu, frame, tables, error) &&
          reserve(&sprites->colors, setup, LEPIDA_GPU_RGBA32F, error) &&
-         find_program(setup, "splat/sprite_merge.frag", &sprites->merge, error) &&
+         find_program(setup, "post/sprite_merge.frag", &sprites->merge, error) &&
          (setup->samples == 1 ||
           (reserve(&sprites->depths, setup, LEPIDA_GPU_R32F, error) &&
-           find_program(setup, "splat/sprite_depths.frag", &sprites->copy_depths, error)));
+           find_program(setup, "post/sprite_depths.frag", &sprites->copy_depths, error)));
 }
 
 void lepida_sprite_resources_free(LepidaSpriteResources *sprites, bool delete_gpu_objects) {

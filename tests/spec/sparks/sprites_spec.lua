@@ -129,6 +129,21 @@ describe("sprites", function()
     assert_like_triangles(scene, nil, nil, 36)
   end)
 
+  it("look like triangles under motion blur", function()
+    local folder <close> = support.folder()
+    local images = {}
+    for i, detail in ipairs { "auto", "full" } do
+      local many = { bursts = { { time = 0, count = 3000 } }, capacity = 3000, detail = detail }
+      local path = ("%s/%s.png"):format(folder.path, detail)
+      lepida.render {
+        scene = scene_of { swarm({ blend = "alpha" }, many) }, output = path, time = 0.5, fps = 2,
+        width = WIDTH, height = HEIGHT, samples = 1, motion_blur = 3,
+      }
+      images[i] = lepida.texture.load(path)
+    end
+    assert.is_true(decibels(images[1], images[2]) >= 38)
+  end)
+
   it("are hidden by opaque splats", function()
     local opaque = swarm({ blend = "none", texture = false, color = "#404040" }, {}, { size = 0.3 })
     local scene = scene_of { opaque, swarm { blend = "additive" } }
