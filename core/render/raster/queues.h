@@ -49,19 +49,19 @@ typedef struct LepidaQueues {
   int view;
 } LepidaQueues;
 
-// Samples that were tested against tiny patches, and the indices of those that are covered.
-enum { LEPIDA_MAX_TESTED = 1024 };
+// Samples that were tested against tiny patches, and a bit for each that is covered.
+enum { LEPIDA_MAX_TESTED = 832 };
 typedef struct LepidaTestedSamples {
   _Alignas(32) uint32_t places[LEPIDA_MAX_TESTED];
   float depths[LEPIDA_MAX_TESTED];
   int32_t ids[LEPIDA_MAX_TESTED];
-  uint16_t covered[LEPIDA_MAX_TESTED];
-  size_t count, covered_count;
+  uint8_t covered[LEPIDA_MAX_TESTED / 8];
+  size_t count;
 } LepidaTestedSamples;
 
-// Each of these drains a queue that it fills.
+// Each of these drains a queue that it fills. The second empties `tested`.
 void lepida_queue_patch(const LepidaQueues *queues, const LepidaScreenPatch *patch);
-void lepida_queue_fragments(const LepidaQueues *queues, const LepidaRasterView *view, const LepidaTestedSamples *tested);
+void lepida_queue_fragments(const LepidaQueues *queues, const LepidaRasterView *view, LepidaTestedSamples *tested);
 
 void lepida_queues_empty(const LepidaQueues *queues, const LepidaRasterView *view, int bin);
 

@@ -147,28 +147,10 @@ LEPIDA_INLINE void queue_patches(const Setup *setup, const Patches *patches, Int
   }
 }
 
-static void flush_fragments(Setup *setup) {
-  lepida_queue_fragments(setup->queues, setup->view, &setup->tested);
-  setup->tested.count = setup->tested.covered_count = 0;
-}
-
-// Appends `first` plus the index of each lane whose mask is negative, and returns their number.
-LEPIDA_INLINE size_t list_lanes(uint16_t *list, size_t first, Ints mask) {
-  static const uint16_t ORDERS[16][4] = {{0},    {0},       {1},       {0, 1},    {2},    {0, 2},
-                                     {1, 2}, {0, 1, 2}, {3},       {0, 3},    {1, 3}, {0, 1, 3},
-                                     {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
-  static const uint8_t COUNTS[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-  const unsigned lanes = lane_bits(mask);
-  size_t count = 0;
-#pragma GCC unroll 2
-  for (unsigned lane = 0; lane < LEPIDA_LANES; lane += 4) {
-    uint64_t indices; // four of them, which one addition moves
-    memcpy(&indices, ORDERS[lanes >> lane & 15], sizeof indices);
-    indices += (first + lane) * UINT64_C(0x0001000100010001);
-    memcpy(&list[count], &indices, sizeof indices);
-    count += COUNTS[lanes >> lane & 15];
-  }
-  return count;
+// Records which samples of a vector are covered. `first` is its index among those tested.
+LEPIDA_INLINE void mark_covered(LepidaTestedSamples *tested, size_t first, Ints is_covered) {
+  const unsigned earlier = first % 8 > 0 && LEPIDA_LANES < 8 ? tested->covered[first / 8] : 0;
+  tested->covered[first / 8] = (uint8_t)(earlier | lane_bits(is_covered) << (LEPIDA_LANES < 8 ? first % 8 : 0));
 }
 
 // Each lane walks its own window, row by row. It has the `shared` mask, or its `own`, or none.
@@ -189,7 +171,6 @@ LEPIDA_INLINE void list_fragments(Setup *setup, const Patches *patches, Ints is_
   Floats v = windows.v;
   LepidaTestedSamples *tested = &setup->tested;
   size_t count = tested->count;
-  size_t covered = tested->covered_count;
   // It counts up to 0, so that its sign says whether the lane is still walking.
   for (Ints left = -columns * windows.count[1]; lane_bits(left); left += 1) {
     Ints is_covered = left & is_inside(u, v, patches->diagonal);
@@ -198,7 +179,7 @@ LEPIDA_INLINE void list_fragments(Setup *setup, const Patches *patches, Ints is_
     store_ints(&tested->places[count], place);
     store_floats(&tested->depths[count], depth);
     store_ints(&tested->ids[count], patches->id);
-    covered += list_lanes(&tested->covered[covered], count, is_covered);
+    mark_covered(tested, count, is_covered);
     count += LEPIDA_LANES;
 
     column += 1;
@@ -209,9 +190,8 @@ LEPIDA_INLINE void list_fragments(Setup *setup, const Patches *patches, Ints is_
     v += select_by_sign(ends_row, next_row_v, patches->slopes.y);
   }
   tested->count = count;
-  tested->covered_count = covered;
   if (count + LEPIDA_LANES * TINY_PIXELS > LEPIDA_MAX_TESTED) {
-    flush_fragments(setup);
+    lepida_queue_fragments(setup->queues, setup->view, tested);
   }
 }
 
@@ -335,7 +315,7 @@ static void set_up(const LepidaRasterBatch *batch, const LepidaBatchRows *rows,
     setup.least_offset = glms_vec2_minv(setup.least_offset, view->sample_offsets[i]);
     setup.greatest_offset = glms_vec2_maxv(setup.greatest_offset, view->sample_offsets[i]);
   }
-  setup.tested.count = setup.tested.covered_count = 0;
+  setup.tested.count = 0;
   prefetch_group(batch, rows, 0);
   for (uint32_t first = 0; first < rows->count; first += LEPIDA_LANES) {
     prefetch_group(batch, rows, first + LEPIDA_LANES);
@@ -346,7 +326,7 @@ static void set_up(const LepidaRasterBatch *batch, const LepidaBatchRows *rows,
     }
     keep_group(rows, first);
   }
-  flush_fragments(&setup);
+  lepida_queue_fragments(queues, view, &setup.tested);
 }
 
 const LepidaSetupKernels LEPIDA_KERNELS(lepida_setup_kernels) = {set_up};
