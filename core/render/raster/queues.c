@@ -20,7 +20,8 @@ static uint64_t covered_bits(const LepidaTestedSamples *tested, size_t first) {
   return bits & UINT64_MAX >> (64 - LEPIDA_MIN(tested->count - first, 64));
 }
 
-void lepida_queue_fragments(const LepidaQueues *queues, const LepidaRasterView *view, LepidaTestedSamples *tested) {
+void lepida_queue_fragments(const LepidaQueues *queues, const LepidaRasterView *view,
+                            LepidaTestedSamples *tested) {
   // Granlund and Montgomery: a multiplication and a shift divide a 31-bit place by a bin's size.
   const uint32_t bin_size = LEPIDA_BIN_ROWS * (uint32_t)view->stride;
   const int shift = 63 - __builtin_clz(bin_size);

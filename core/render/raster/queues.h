@@ -61,7 +61,8 @@ typedef struct LepidaTestedSamples {
 
 // Each of these drains a queue that it fills. The second empties `tested`.
 void lepida_queue_patch(const LepidaQueues *queues, const LepidaScreenPatch *patch);
-void lepida_queue_fragments(const LepidaQueues *queues, const LepidaRasterView *view, LepidaTestedSamples *tested);
+void lepida_queue_fragments(const LepidaQueues *queues, const LepidaRasterView *view,
+                            LepidaTestedSamples *tested);
 
 void lepida_queues_empty(const LepidaQueues *queues, const LepidaRasterView *view, int bin);
 

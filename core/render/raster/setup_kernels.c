@@ -150,7 +150,8 @@ LEPIDA_INLINE void queue_patches(const Setup *setup, const Patches *patches, Int
 // Records which samples of a vector are covered. `first` is its index among those tested.
 LEPIDA_INLINE void mark_covered(LepidaTestedSamples *tested, size_t first, Ints is_covered) {
   const unsigned earlier = first % 8 > 0 && LEPIDA_LANES < 8 ? tested->covered[first / 8] : 0;
-  tested->covered[first / 8] = (uint8_t)(earlier | lane_bits(is_covered) << (LEPIDA_LANES < 8 ? first % 8 : 0));
+  tested->covered[first / 8] =
+      (uint8_t)(earlier | lane_bits(is_covered) << (LEPIDA_LANES < 8 ? first % 8 : 0));
 }
 
 // Each lane walks its own window, row by row. It has the `shared` mask, or its `own`, or none.
