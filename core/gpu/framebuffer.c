@@ -90,7 +90,7 @@ void lepida_gpu_read_depths(const LepidaGpuFramebuffer *framebuffer, LepidaGpuPi
   glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer->name);
   glPixelStorei(GL_PACK_ROW_LENGTH, depths.stride);
   glReadPixels(depths.x, depths.y, depths.width, depths.height,
-               depths.format == LEPIDA_GPU_R32F ? GL_RED : GL_DEPTH_COMPONENT, GL_FLOAT,
-               depths.first);
+               depths.format == LEPIDA_GPU_R32F ? GL_RED : GL_DEPTH_COMPONENT,
+               depths.format == LEPIDA_GPU_DEPTH32 ? GL_UNSIGNED_INT : GL_FLOAT, depths.first);
   glPixelStorei(GL_PACK_ROW_LENGTH, 0);
 }

@@ -137,7 +137,8 @@ void lepida_gpu_texture_write(LepidaGpuTexture texture, int level, int layer, in
 // Fills the rows from `y` on, in one mip level of a float texture.
 void lepida_gpu_texture_write_floats(LepidaGpuTexture texture, int level, int y, int width,
                                      int rows, const vec4s *pixels);
-// Rows of pixels in the CPU's memory, bottom row first. RGBA16F has half floats.
+// Rows of pixels in the CPU's memory, bottom row first. RGBA16F has half floats, and DEPTH32 has
+// unsigned integers.
 typedef struct LepidaGpuPixels {
   void *first;
   LepidaGpuFormat format;

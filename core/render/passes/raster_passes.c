@@ -1,5 +1,6 @@
 // Runs the native rasteriser, and hands its shadow maps and its image to GL.
 #include "render/passes/pass.h"
+#include "render/resources/depth_transfer.h"
 
 static bool has_patches(const LepidaPassContext *context) {
   return context->resources->raster.cpu.batch_count > 0;
@@ -17,18 +18,19 @@ static void draw_patches(LepidaPassContext *context) {
   const LepidaFrame *frame = context->frame;
   const LepidaTarget *target = &context->resources->target;
   LepidaRaster *raster = &context->resources->raster.cpu;
+  const LepidaSimd simd = lepida_workers_simd(frame->setup.workers);
   LepidaGpuPixels maps[LEPIDA_MAX_SHADOW_MAPS];
   for (int map = 0; map < frame->lighting.shadow_count; map++) {
     const LepidaRasterView *view = &raster->views[1 + map];
     maps[map] = plane_of(view, LEPIDA_GPU_DEPTH32F, view->depths, 0);
     if (view->width > 0 && frame->has_instances[1 + map]) {
-      lepida_gpu_read_depths(&target->shadow_maps[map], maps[map]);
+      lepida_depths_read(&target->shadow_maps[map], target->shadow_format, maps[map], simd);
     }
   }
   lepida_raster_draw(raster, frame);
   for (int map = 0; map < frame->lighting.shadow_count; map++) {
     if (lepida_raster_draws_in(raster, 1 + map)) {
-      lepida_gpu_texture_upload(target->shadow_texture, map, maps[map]);
+      lepida_depths_upload(target->shadow_texture, target->shadow_format, map, maps[map], simd);
     }
   }
 }
@@ -50,8 +52,10 @@ static void draw_image(LepidaPassContext *context) {
   for (int sample = 0; sample < view->samples; sample++) {
     lepida_gpu_texture_upload(raster->is_direct ? opaque->color : raster->colors, sample,
                               plane_of(view, color, raster->cpu.pixels, sample));
-    lepida_gpu_texture_upload(raster->is_direct ? opaque->depth : raster->depths, sample,
-                              plane_of(view, depth, view->depths, sample));
+    lepida_depths_upload(raster->is_direct ? opaque->depth : raster->depths,
+                         raster->is_direct ? context->resources->target.depth_format : depth,
+                         sample, plane_of(view, depth, view->depths, sample),
+                         lepida_workers_simd(context->frame->setup.workers));
   }
 }
 

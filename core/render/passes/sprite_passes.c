@@ -1,6 +1,7 @@
 // Draws layers of sprites: reads the depths of a layer's region, has the CPU blend its sprites, and
 // blends the result with the target.
 #include "render/passes/pass.h"
+#include "render/resources/depth_transfer.h"
 
 static bool has_layers(const LepidaPassContext *context) {
   return context->frame->sprites.layer_count > 0;
@@ -11,9 +12,11 @@ static void set_up(LepidaPassContext *context) {
   LepidaSprites *sprites = &context->resources->sprites.cpu;
   for (int map = 0; sprites->needs_shadows && map < context->frame->lighting.shadow_count; map++) {
     const LepidaShadowDepths *shadow = &sprites->job.shadows[map];
-    lepida_gpu_read_depths(&context->resources->target.shadow_maps[map],
-                           (LepidaGpuPixels){sprites->shadow_depths[map], LEPIDA_GPU_DEPTH32F,
-                                             shadow->size, shadow->size, shadow->stride});
+    lepida_depths_read(&context->resources->target.shadow_maps[map],
+                       context->resources->target.shadow_format,
+                       (LepidaGpuPixels){sprites->shadow_depths[map], LEPIDA_GPU_DEPTH32F,
+                                         shadow->size, shadow->size, shadow->stride},
+                       lepida_workers_simd(context->frame->setup.workers));
   }
   lepida_gpu_flush();
   lepida_sprites_set_up(sprites);
@@ -52,7 +55,9 @@ static void read_depths(const LepidaPassContext *context, LepidaRegion region) {
   const LepidaSpriteTarget *target = &sprites->cpu.job.target;
   const LepidaGpuFramebuffer *opaque = &context->resources->target.opaque;
   if (target->samples == 1) {
-    lepida_gpu_read_depths(opaque, pixels_of(target, region, 0, LEPIDA_GPU_DEPTH32F));
+    lepida_depths_read(opaque, context->resources->target.depth_format,
+                       pixels_of(target, region, 0, LEPIDA_GPU_DEPTH32F),
+                       lepida_workers_simd(context->frame->setup.workers));
     return;
   }
   bind(sprites->copy_depths, opaque->depth, sprites->depths, region);

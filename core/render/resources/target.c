@@ -7,11 +7,11 @@ static ptrdiff_t bytes_of(const LepidaTarget *target) {
          (target->is_hdr ? 12 * format.samples + 16 : 8 * format.samples + 4);
 }
 
-static LepidaGpuFramebufferDesc describe(LepidaTargetFormat format, LepidaGpuFormat color,
+static LepidaGpuFramebufferDesc describe(const LepidaTarget *target, LepidaGpuFormat color,
                                          bool has_depth) {
-  const LepidaGpuFormat depth = format.depth ? format.depth : LEPIDA_GPU_DEPTH32F;
+  const LepidaTargetFormat format = target->format;
   return (LepidaGpuFramebufferDesc){format.width, format.height, format.samples, color,
-                                    has_depth ? depth : LEPIDA_GPU_NO_FORMAT};
+                                    has_depth ? target->depth_format : LEPIDA_GPU_NO_FORMAT};
 }
 
 static bool reserve(LepidaGpuFramebuffer *framebuffer, LepidaGpuFramebufferDesc desc,
@@ -24,16 +24,24 @@ static bool reserve(LepidaGpuFramebuffer *framebuffer, LepidaGpuFramebufferDesc 
 }
 
 static bool reserve_resolved(LepidaTarget *target, LepidaError *error) {
-  const LepidaTargetFormat format = {target->format.width, target->format.height, 1};
-  return reserve(&target->resolved, describe(format, LEPIDA_GPU_RGBA8, false), error);
+  const LepidaGpuFramebufferDesc desc = {target->format.width, target->format.height, 1,
+                                         LEPIDA_GPU_RGBA8};
+  return reserve(&target->resolved, desc, error);
 }
 
 static bool create(LepidaTarget *target, LepidaTargetFormat format, bool is_hdr,
                    LepidaError *error) {
-  format.samples = LEPIDA_MIN(format.samples, lepida_gpu_info().max_samples);
+  const LepidaGpuInfo gpu = lepida_gpu_info();
+  format.samples = LEPIDA_MIN(format.samples, gpu.max_samples);
   LepidaTarget next = {format, .is_hdr = is_hdr, .is_resolved = format.samples > 1};
+  // See depth_transfer.h. Depths are not copied to a multisample target. llvmpipe samples only 23
+  // bits of a fixed-point depth, so the effects of an HDR frame keep their floats.
+  next.shadow_format = gpu.is_llvmpipe ? LEPIDA_GPU_DEPTH32 : LEPIDA_GPU_DEPTH32F;
+  const LepidaGpuFormat own_depth =
+      is_hdr || format.samples > 1 ? LEPIDA_GPU_DEPTH32F : next.shadow_format;
+  next.depth_format = format.depth ? format.depth : own_depth;
   if ((next.is_resolved && !reserve_resolved(&next, error)) ||
-      !reserve(&next.opaque, describe(format, is_hdr ? LEPIDA_GPU_RGBA16F : LEPIDA_GPU_RGBA8, true),
+      !reserve(&next.opaque, describe(&next, is_hdr ? LEPIDA_GPU_RGBA16F : LEPIDA_GPU_RGBA8, true),
                error)) {
     lepida_gpu_framebuffer_delete(&next.resolved);
     return false;
@@ -51,7 +59,7 @@ bool lepida_target_resize(LepidaTarget *target, LepidaTargetFormat format, Lepid
 
 // A driver may not have 32-bit floats with so many samples.
 static bool reserve_blended(LepidaTarget *target, LepidaError *error) {
-  LepidaGpuFramebufferDesc full = describe(target->format, LEPIDA_GPU_RGBA32F, false);
+  LepidaGpuFramebufferDesc full = describe(target, LEPIDA_GPU_RGBA32F, false);
   full.shared_depth = target->opaque.depth;
   LepidaGpuFramebufferDesc half = full;
   half.color = LEPIDA_GPU_RGBA16F;
@@ -59,7 +67,7 @@ static bool reserve_blended(LepidaTarget *target, LepidaError *error) {
 }
 
 static bool reserve_blended_distances(LepidaTarget *target, LepidaError *error) {
-  LepidaGpuFramebufferDesc desc = describe(target->format, LEPIDA_GPU_RGBA16F, false);
+  LepidaGpuFramebufferDesc desc = describe(target, LEPIDA_GPU_RGBA16F, false);
   desc.shared_depth = target->opaque.depth;
   return reserve(&target->blended_distances, desc, error);
 }
@@ -84,7 +92,7 @@ static bool reserve_shadow_maps(LepidaTarget *target, const LepidaLighting *ligh
   memset(target->shadow_maps, 0, sizeof target->shadow_maps);
   const int size = lighting->max_shadow_size;
   target->shadow_texture = lepida_gpu_texture_new(
-      (LepidaGpuTextureDesc){size, size, 1, lighting->shadow_count, .format = LEPIDA_GPU_DEPTH32F,
+      (LepidaGpuTextureDesc){size, size, 1, lighting->shadow_count, .format = target->shadow_format,
                              .filter = LEPIDA_GPU_COMPARE});
   bool ok = true;
   for (int map = 0; ok && map < lighting->shadow_count; map++) {
@@ -108,7 +116,7 @@ bool lepida_target_reserve(LepidaTarget *target, const LepidaFrame *frame, Lepid
          (frame->blended_count == 0 || !lepida_frame_has_dof(frame) ||
           reserve_blended_distances(target, error)) &&
          (!frame->has_soft_edges ||
-          reserve(&target->depth_copy, describe(format, LEPIDA_GPU_NO_FORMAT, true), error)) &&
+          reserve(&target->depth_copy, describe(target, LEPIDA_GPU_NO_FORMAT, true), error)) &&
          (frame->lighting.shadow_count == 0 ||
           reserve_shadow_maps(target, &frame->lighting, error));
 }

@@ -6,12 +6,13 @@
 
 typedef struct LepidaTargetFormat {
   int width, height, samples;
-  LepidaGpuFormat depth; // 0 for 32-bit floats
+  LepidaGpuFormat depth; // 0 for the renderer's own choice
 } LepidaTargetFormat;
 
 // Starts zeroed.
 typedef struct LepidaTarget {
   LepidaTargetFormat format;
+  LepidaGpuFormat depth_format, shadow_format;
   vec2s sample_offsets[LEPIDA_MAX_SAMPLES];
   LepidaGpuFramebuffer opaque;      // 8-bit sRGB
   bool is_hdr;                      // that holds the light itself instead, in half floats
