@@ -98,4 +98,5 @@ void lepida_draw_sprite_layer(LepidaPassContext *context, const LepidaBlendedRun
                       output == &context->resources->target.blended_distances);
   write_colors(context, region, output, run == context->frame->blended);
   lepida_gpu_framebuffer_bind(output);
+  context->draw_calls++;
 }

@@ -56,7 +56,7 @@ describe("two blended swarms", function()
       local nodes = {}
       for i = 1, 2 do
         nodes[i] = swarm({ blend = blend }, {
-          bursts = { { count = 5120 } }, shape = lepida.shape.box {},
+          bursts = { { count = 5120 } }, shape = lepida.shape.box {}, detail = "full",
           start = { size = 0.01, speed = 0 }, position = { 0, i * height, 0 },
         })
       end
