@@ -119,14 +119,35 @@ INLINE double side_of_moving(const LepidaMovingMesh *mesh, const uint32_t *corne
 // Finds the particle's barycentric coordinates. Triangles are enlarged slightly, so that no
 // particle slips between neighbours.
 INLINE bool is_inside(const Projection *at, const LepidaSweep *sweep, double weights[3]) {
-  const Vector to[] = {sub(at->corners[0], at->particle), sub(at->corners[1], at->particle),
-                       sub(at->corners[2], at->particle)};
-  weights[0] = dot(at->normal.vector, cross(to[1], to[2])) * at->normal.inv_square;
-  weights[1] = dot(at->normal.vector, cross(to[2], to[0])) * at->normal.inv_square;
-  weights[2] = dot(at->normal.vector, cross(to[0], to[1])) * at->normal.inv_square;
+  const Vector normal = at->normal.vector;
+  const Vector offset = sub(at->particle, at->corners[0]);
+  const Vector edges[] = {sub(at->corners[1], at->corners[0]), sub(at->corners[2], at->corners[0])};
+  weights[1] = dot(offset, cross(edges[1], normal)) * at->normal.inv_square;
+  weights[2] = dot(offset, cross(normal, edges[0])) * at->normal.inv_square;
+  weights[0] = 1 - weights[1] - weights[2];
   const double least = LEPIDA_MIN(weights[0], LEPIDA_MIN(weights[1], weights[2]));
   return least >= 0 ||
          (least >= -0.1 && least >= -1e-3 - 2 * sweep->skin * sqrt(at->normal.inv_length));
+}
+
+// Returns whether a path between two barycentric points passes through the triangle. If so, moves
+// `to` to the middle of the part that is inside.
+INLINE bool passes_through(const double from[3], double to[3]) {
+  if (((from[0] < 0) & (to[0] < 0)) | ((from[1] < 0) & (to[1] < 0)) |
+      ((from[2] < 0) & (to[2] < 0))) {
+    return false;
+  }
+  double enters = 0;
+  double leaves = 1;
+  for (int i = 0; i < 3; i++) {
+    const double edge = from[i] / (from[i] - to[i]);
+    enters = from[i] >= 0 ? enters : LEPIDA_MAX(enters, edge);
+    leaves = to[i] >= 0 ? leaves : LEPIDA_MIN(leaves, edge);
+  }
+  for (int i = 0; i < 3; i++) {
+    to[i] = lepida_mix(from[i], to[i], (enters + leaves) / 2);
+  }
+  return enters <= leaves && isfinite(to[0] + to[1] + to[2]);
 }
 
 static bool is_hole(const LepidaMovingMesh *mesh, uint32_t triangle, const double weights[3]) {
@@ -140,8 +161,9 @@ static vec3s unit_normal(Vector normal, double side) {
   return lepida_vec3((double[]){normal.x * scale, normal.y * scale, normal.z * scale});
 }
 
-// A particle hits a triangle if it projects inside it when its sphere touches the plane, or else
-// when its centre would cross the plane. The second test catches an approach from the side.
+// A particle hits a triangle if it projects inside it at any time from when its sphere touches the
+// plane until its centre would cross it. A grazing path can pass over a narrow triangle between the
+// two. If that were a miss, the next triangle could stop the particle too near to tell its side.
 // This is inlined twice, so that a triangle that stays still is placed only once.
 INLINE void sweep_triangle(bool moves, const LepidaMovingMesh *mesh, uint32_t triangle,
                            const LepidaSweep *sweep, LepidaHit *first) {
@@ -179,10 +201,14 @@ INLINE void sweep_triangle(bool moves, const LepidaMovingMesh *mesh, uint32_t tr
     move_to(moves, &at, mesh, corners, sweep, fraction);
   }
   double weights[3];
-  if (!is_inside(&at, sweep, weights) || is_hole(mesh, triangle, weights)) {
+  const bool touches_inside = is_inside(&at, sweep, weights);
+  if (!touches_inside || is_hole(mesh, triangle, weights)) {
+    const double touch[] = {weights[0], weights[1], weights[2]};
     const double height = LEPIDA_MAX(before, 0);
     move_to(moves, &at, mesh, corners, sweep, after < 0 ? height / (height - after) : 1);
-    if (!is_inside(&at, sweep, weights) || is_hole(mesh, triangle, weights)) {
+    const bool is_over =
+        is_inside(&at, sweep, weights) || (!touches_inside && passes_through(touch, weights));
+    if (!is_over || is_hole(mesh, triangle, weights)) {
       return;
     }
   }
