@@ -82,7 +82,8 @@ void main() {
       left_out += is_foreground ? 0.0 : rest;
     }
   }
-  sum.larger += FROM_PIXELS && scale.y > 0.0 && left_out > 0.01 ? left_out : 0.0;
+  const bool MAY_LEAVE_OUT = FROM_PIXELS && (SAMPLES > 1 || BLENDED);
+  sum.larger += MAY_LEAVE_OUT && scale.y > 0.0 && left_out > 0.01 ? left_out : 0.0;
   const float AREA = float(FACTOR * FACTOR);
   float radius = sum.nearness.y > 0.0 ? nearness_of(sum.nearness.x / sum.nearness.y) : 0.0;
   vec2 offset = sum.moments.xy / max(sum.moments.z, 1e-30);

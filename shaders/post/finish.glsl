@@ -9,10 +9,12 @@
 
 const bool HAS_VIGNETTE = (VARIANT & 1) != 0;
 const bool IS_ANTIALIASED = (VARIANT & 2) != 0; // by samples or sub-frames
+const bool IS_OPAQUE = (VARIANT & 4) != 0;
 
 uniform sampler2D light, bloom;
 flat in vec4 viewport; // x, y, width and height
 flat in vec4 gain;     // of each channel; w is the fraction that blooms
+flat in vec4 scale;    // xy takes a pixel to its place in `bloom`
 
 // What is the same for every part of a pixel.
 struct Pixel {
@@ -25,7 +27,7 @@ Pixel this_pixel() {
   Pixel p = Pixel(ivec2(position), gain.rgb, vec3(0.0));
   p.gain *= HAS_VIGNETTE ? vignette(position + 0.5 - viewport.zw / 2.0, viewport.zw) : 1.0;
   if (BLOOM) { // what it spreads is taken from the image, so that no light is gained
-    vec2 uv = (position + 0.5) / (2.0 * ceil(viewport.zw / 2.0));
+    vec2 uv = (position + 0.5) * scale.xy;
     vec4 spread = gain.w * textureLod(bloom, uv, 0.0);
     p.glow = p.gain * spread.rgb;
     p.gain *= max(1.0 - spread.a, 0.0);
@@ -40,7 +42,7 @@ vec4 finish(Pixel p, vec4 color) {
   // An orange glow on dark blue adds up to white, and a toe that took that out would leave a dark
   // ring. So only the white of each counts.
   float white_share = BLOOM ? (min3(direct) + min3(p.glow)) / max(min3(color.rgb), 1e-9) : 1.0;
-  float alpha = visible_alpha(color);
+  float alpha = IS_OPAQUE ? 1.0 : visible_alpha(color);
   vec3 straight = color.rgb * (1.0 / alpha);
   straight = GRADED ? grade(straight) : straight;
   straight = FLOAT_OUTPUT ? straight : tone_map(straight, white_share);

@@ -1,7 +1,11 @@
 // The passes that combine the opaque and blended framebuffers into the finished image.
 #include "render/passes/pass.h"
 
-enum { HAS_VIGNETTE = 1, IS_ANTIALIASED = 2 }; // in the variants of post/finish
+enum { HAS_VIGNETTE = 1, IS_ANTIALIASED = 2, IS_OPAQUE = 4 }; // in the variants of post/finish
+
+static bool is_opaque(const LepidaPassContext *context) {
+  return context->frame->background.w == 1;
+}
 
 // Starts a draw whose shader includes post/composite.
 static LepidaScreenDraw from_samples(const LepidaPassContext *context, const char *shader,
@@ -38,7 +42,7 @@ static void resolve_light(const LepidaPassContext *context, LepidaScreen *screen
   const LepidaFrameSetup *setup = &context->frame->setup;
   const LepidaFeatures *features = &screen->features;
   if (setup->samples == 1 && features->LINEAR_LIGHT && !features->BLENDED && !features->OCCLUSION &&
-      context->frame->background.w == 1) {
+      is_opaque(context)) {
     screen->light = context->resources->target.opaque.color; // which needs no change
     return;
   }
@@ -76,6 +80,11 @@ static void accumulate(const LepidaPassContext *context, LepidaScreen *screen) {
 
 const LepidaPass lepida_accumulate_pass = {is_blurred, .record = accumulate};
 
+// The inverse of a size that is rounded up to an even one, as bloom halves it.
+static float per_even(int size) {
+  return 1 / (float)(size + (size & 1));
+}
+
 // Starts a draw whose shader includes post/finish, and sets that file's features.
 static LepidaScreenDraw from_light(const LepidaPassContext *context, LepidaScreen *screen,
                                    const char *shader, LepidaGpuFramebuffer output) {
@@ -98,9 +107,11 @@ static LepidaScreenDraw from_light(const LepidaPassContext *context, LepidaScree
                  {"light", screen->light},
                  {"bloom", screen->bloom}},
       .uniforms = {{"viewport", {{output.x, output.y, output.width, output.height}}},
+                   {"scale", {{per_even(output.width), per_even(output.height)}}},
                    {"gain", glms_vec4(post->gain, post->bloom)},
                    {"grading", {{post->contrast, post->saturation, post->vignette, dithers}}}},
-      .variant = (post->vignette != 0 ? HAS_VIGNETTE : 0) | (is_antialiased ? IS_ANTIALIASED : 0)};
+      .variant = (post->vignette != 0 ? HAS_VIGNETTE : 0) | (is_antialiased ? IS_ANTIALIASED : 0) |
+                 (is_opaque(context) ? IS_OPAQUE : 0)};
 }
 
 static bool needs_tone_mapping(const LepidaPassContext *context) {
