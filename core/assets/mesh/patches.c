@@ -1,5 +1,10 @@
 #include "assets/mesh/patches.h"
 
+// The part of its side by which a cell reaches into its neighbour. A grid of few cells is drawn
+// too small for its cracks to show.
+static const float OVERLAP = 0.06F;
+enum { MIN_OVERLAPPING_PATCHES = 9 };
+
 // Returns whether `far` equals b + c - a in both position and UV, and has the same normal as `a`.
 static bool completes_parallelogram(const LepidaVertex *a, const LepidaVertex *b,
                                     const LepidaVertex *c, const LepidaVertex *far) {
@@ -67,4 +72,55 @@ size_t lepida_mesh_patches(const LepidaMesh *mesh, LepidaPatch *patches) {
     patch->probes[3] = lepida_vertex_lerp(&midpoint, &patch->probes[0], 1.0F / 3);
   }
   return count;
+}
+
+typedef struct Grid {
+  const LepidaPatch *patches;
+  size_t count;
+  const LepidaCreases *creases;
+} Grid;
+
+static LepidaVertex center_of(const LepidaPatch *cell) {
+  return lepida_vertex_lerp(&cell->probes[0], &cell->probes[3], 0.5F);
+}
+
+// Returns whether the surface and its UVs go on into another cell, without a crease. `axis` is 1
+// or 2: a row of the fit, and the probe that lies along it from the first. `direction` is 1 or -1.
+static bool has_neighbor(Grid grid, const LepidaPatch *cell, int axis, float direction) {
+  const LepidaVertex *first = &cell->probes[0];
+  const LepidaVertex *next = &cell->probes[axis];
+  const LepidaVertex center = center_of(cell);
+  const float scale = direction * 2 * cell->fit[axis][axis];
+  const vec3s offset = glms_vec3_scale(glms_vec3_sub(next->position, first->position), scale);
+  const vec3s position = glms_vec3_add(center.position, offset);
+  const vec2s uv = glms_vec2_muladds(glms_vec2_sub(next->uv, first->uv), scale, center.uv);
+  for (int i = 0; i < grid.creases->count; i++) {
+    if ((center.uv.x < grid.creases->u[i]) != (uv.x < grid.creases->u[i])) {
+      return false;
+    }
+  }
+  const float tolerance = 1e-3F;
+  for (const LepidaPatch *patch = grid.patches; patch < grid.patches + grid.count; patch++) {
+    const LepidaVertex other = center_of(patch);
+    if (!patch->is_triangle && glms_vec2_distance(other.uv, uv) < tolerance &&
+        glms_vec3_distance(other.position, position) < tolerance * glms_vec3_norm(offset)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void lepida_patches_overlap(LepidaPatch *patches, size_t count, const LepidaCreases *creases) {
+  const Grid grid = {patches, count, creases};
+  for (size_t i = 0; count >= MIN_OVERLAPPING_PATCHES && i < count; i++) {
+    LepidaPatch *cell = &patches[i];
+    for (int axis = 1; !cell->is_triangle && axis <= 2; axis++) {
+      const float ahead = has_neighbor(grid, cell, axis, 1) ? OVERLAP : 0;
+      const float behind = has_neighbor(grid, cell, axis, -1) ? OVERLAP : 0;
+      for (int probe = 0; probe < 4; probe++) {
+        cell->fit[0][probe] += (ahead - behind) / 2 * cell->fit[axis][probe];
+        cell->fit[axis][probe] *= 1 + ahead + behind;
+      }
+    }
+  }
 }

@@ -2,6 +2,7 @@
 // is one triangle, or two that form a parallelogram and then cost the same as one.
 #pragma once
 
+#include "assets/mesh/crease.h"
 #include "assets/mesh/mesh.h"
 
 // Vertex effects deform the four probes, and the drawn patch is the parallelogram that fits best.
@@ -15,3 +16,7 @@ typedef struct LepidaPatch {
 
 // Writes the patches and returns their count. `patches` needs room for one per triangle.
 size_t lepida_mesh_patches(const LepidaMesh *mesh, LepidaPatch *patches);
+
+// Extends each cell of a grid a little way into its neighbours, which leaves the outline as it is.
+// An effect twists the cells, and would otherwise open cracks between their flat patches.
+void lepida_patches_overlap(LepidaPatch *patches, size_t count, const LepidaCreases *creases);

@@ -81,6 +81,10 @@ const LepidaCachedLod *lepida_cached_lod(LepidaCache *cache, const LepidaMeshLod
        lepida_fail(error, "the GL driver has no room for a mesh of %zu triangles",
                    mesh->triangle_count))) {
     lod.patch_count = is_coarse ? lepida_mesh_patches(mesh, lod.patches) : 0;
+    // A butterfly's patches are enlarged as they are drawn.
+    if (!source->card) {
+      lepida_patches_overlap(lod.patches, lod.patch_count, creases);
+    }
     lod.entry.memory = lod.patches;
     lod.entry.delete_gpu_objects = delete_gpu_objects;
     found = lepida_cache_add(cache, &lod.entry, sizeof lod, error);
