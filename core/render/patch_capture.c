@@ -7,9 +7,9 @@
 // buffer texture of 65,536 texels.
 enum { PATCH_TEXELS = 15, MAX_TEXELS = 1 << 16, MAX_PATCHES_PER_DRAW = 1 << 16 };
 
-_Static_assert(LEPIDA_MAX_LODS *LEPIDA_MAX_SPLAT_TRIANGLES *PATCH_TEXELS +
-                       LEPIDA_MAX_INSTANCE_TEXELS <
-                   MAX_TEXELS,
+_Static_assert(LEPIDA_MAX_NATIVE_TRIANGLES >= LEPIDA_MAX_LODS * LEPIDA_MAX_SPLAT_TRIANGLES &&
+                   MAX_TEXELS >
+                       LEPIDA_MAX_NATIVE_TRIANGLES * PATCH_TEXELS + LEPIDA_MAX_INSTANCE_TEXELS,
                "the patches of all LODs must leave room for a point");
 
 // `size` is a multiple of 4. Four words are mixed at a time, as each multiplication waits for the

@@ -33,6 +33,9 @@ static LepidaLodTable build_lod_table(const LepidaFrame *frame, const LepidaDraw
           (item->allows_path[LEPIDA_PATH_SPLATS] || item->allows_path[LEPIDA_PATH_NATIVE]) &&
           max_splat_bias >= 1,
       .is_native = item->allows_path[LEPIDA_PATH_NATIVE],
+      // A butterfly's finer LODs have a body, and a cutout needs masks for every patch.
+      .splats_fine_lods = item->allows_path[LEPIDA_PATH_NATIVE] && !renderable->mesh->card &&
+                          !lepida_record_has(renderable->material, LEPIDA_MATERIAL_CUTOFF),
   };
   const LepidaLodTable lod_table = lepida_lod_table_build(&item->lods->chain, options);
   if (item->sort == LEPIDA_SORT_NONE || item->blend == LEPIDA_BLEND_ADDITIVE) {

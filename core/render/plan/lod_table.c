@@ -17,14 +17,24 @@ static float splat_pixels(LepidaLodTableOptions options) {
   return options.is_native ? NATIVE_SPLAT_PIXELS : SPLAT_PIXELS;
 }
 
-static LepidaDrawPath choose_path(const LepidaLod *level, float scale,
+static bool can_splat_level(const LepidaLodChain *chain, int index, LepidaLodTableOptions options) {
+  size_t total = 0;
+  for (int i = 0; i <= index; i++) {
+    total += chain->levels[i].triangle_count;
+  }
+  return options.can_splat && (options.splats_fine_lods ? total <= LEPIDA_MAX_NATIVE_TRIANGLES
+                                                        : chain->levels[index].triangle_count <=
+                                                              LEPIDA_MAX_SPLAT_TRIANGLES);
+}
+
+static LepidaDrawPath choose_path(const LepidaLodChain *chain, int index, float scale,
                                   LepidaLodTableOptions options) {
+  const LepidaLod *level = &chain->levels[index];
   const float pixels = scale * options.diameter * 0.999F;
   if (!(scale * level->edge <= SMALL_EDGE_PIXELS)) {
     return LEPIDA_PATH_TRIANGLES;
   }
-  if (options.can_splat && pixels <= splat_pixels(options) &&
-      level->triangle_count <= LEPIDA_MAX_SPLAT_TRIANGLES) {
+  if (pixels <= splat_pixels(options) && can_splat_level(chain, index, options)) {
     return options.is_native ? LEPIDA_PATH_NATIVE : LEPIDA_PATH_SPLATS;
   }
   return options.can_light_vertices && pixels <= LIT_VERTEX_PIXELS ? LEPIDA_PATH_VERTEX_LIT
@@ -55,7 +65,9 @@ LepidaLodTable lepida_lod_table_build(const LepidaLodChain *chain, LepidaLodTabl
     const float small_limit = size >= 0 ? largest * exp2f(-0.5F * (float)size) : INFINITY;
     const float level_limit = limit_of(chain, level, options);
     const float limit = fminf(small_limit, level_limit);
-    const LepidaDrawPath path = choose_path(&chain->levels[level], limit / small_bias, options);
+    // The bias does not raise the size up to which fine LODs are splatted.
+    options.splats_fine_lods &= limit * options.diameter * 0.999F <= NATIVE_SPLAT_PIXELS;
+    const LepidaDrawPath path = choose_path(chain, level, limit / small_bias, options);
     LepidaLodBand *last = table.count > 0 ? &table.bands[table.count - 1] : NULL;
     if (last && last->level == level && last->path == path && !lepida_path_is_splatted(path)) {
       last->limit = limit;

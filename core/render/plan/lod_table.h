@@ -20,6 +20,9 @@ enum {
   LEPIDA_SMALL_SIZES = 11,
   LEPIDA_MAX_LOD_BANDS = LEPIDA_MAX_LODS + LEPIDA_SMALL_SIZES,
   LEPIDA_MAX_SPLAT_TRIANGLES = 96, // in a LOD that is splatted
+  // The native rasteriser may take finer ones, with this many in them and all coarser ones
+  // together.
+  LEPIDA_MAX_NATIVE_TRIANGLES = 2560,
 };
 
 // A range of sizes on screen.
@@ -40,7 +43,8 @@ typedef struct LepidaLodTableOptions {
   float lod_bias;       // 1, or more to save triangles
   float max_splat_bias; // at least 1; above it, an effect could make a splat too large to draw
   bool can_light_vertices, can_splat;
-  bool is_native; // its splats take LEPIDA_PATH_NATIVE
+  bool is_native;        // its splats take LEPIDA_PATH_NATIVE
+  bool splats_fine_lods; // see LEPIDA_MAX_NATIVE_TRIANGLES
 } LepidaLodTableOptions;
 
 LepidaLodTable lepida_lod_table_build(const LepidaLodChain *chain, LepidaLodTableOptions options);

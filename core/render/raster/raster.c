@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-enum { CACHE_LINE = 64, MAX_SLOTS = 1 << (32 - LEPIDA_PATCH_BITS), LOCK_COUNT = 64 };
+enum { CACHE_LINE = 64, LOCK_COUNT = 64 };
 
 // A bin's samples are read from memory each time that it is drawn, so its queues are long. They are
 // shortened if there are too many.
@@ -74,9 +74,14 @@ static bool prepare_shadings(LepidaRaster *raster, const LepidaFrame *frame,
   return ok;
 }
 
-// Higher bands are nearer, and come first.
+// Of the camera's batches so far.
+typedef struct Totals {
+  size_t slots;
+  uint64_t ids;
+} Totals;
+
 static bool plan_batches(LepidaRaster *raster, const LepidaFrame *frame,
-                         const LepidaPoseTables *tables, int view, size_t *slots,
+                         const LepidaPoseTables *tables, int view, Totals *totals,
                          LepidaError *error) {
   for (size_t i = 0; view < frame->view_count && i < frame->item_count; i++) {
     const LepidaDrawItem *item = &frame->items[i];
@@ -89,17 +94,25 @@ static bool plan_batches(LepidaRaster *raster, const LepidaFrame *frame,
         return false;
       }
       const int level = item->lod_table.bands[band].level;
-      raster->batches[raster->batch_count++] =
-          (LepidaRasterBatch){item,
-                              shading,
-                              &tables[i],
-                              &tables[i].levels[level],
-                              &shading->cutouts[level],
-                              view,
-                              band,
-                              lepida_raster_projection(frame, item, view),
-                              (uint32_t)*slots};
-      *slots += view == 0 ? item->batches[view][band].count : 0;
+      LepidaRasterBatch *batch = &raster->batches[raster->batch_count++];
+      *batch = (LepidaRasterBatch){
+          .item = item,
+          .shading = shading,
+          .tables = &tables[i],
+          .table = &tables[i].levels[level],
+          .cutout = &shading->cutouts[level],
+          .view = view,
+          .band = band,
+          .projection = lepida_raster_projection(frame, item, view),
+          .first_slot = (uint32_t)totals->slots,
+          .first_id = (uint32_t)totals->ids,
+      };
+      while (batch->table->patch_count > 1U << batch->patch_bits) {
+        batch->patch_bits++;
+      }
+      const size_t count = view == 0 ? item->batches[view][band].count : 0;
+      totals->slots += count;
+      totals->ids += (uint64_t)count << batch->patch_bits;
     }
   }
   raster->view_starts[view + 1] = raster->batch_count;
@@ -210,20 +223,20 @@ static bool plan_queues(LepidaRaster *raster, const LepidaFrame *frame, LepidaEr
 bool lepida_raster_plan(LepidaRaster *raster, const LepidaFrame *frame,
                         const LepidaPoseTables *tables, LepidaError *error) {
   raster->batch_count = 0;
-  size_t slots = 0;
+  Totals totals = {0};
   bool ok = prepare_shadings(raster, frame, tables, error);
   for (int view = 0; ok && view < LEPIDA_MAX_VIEWS; view++) {
-    ok = plan_batches(raster, frame, tables, view, &slots, error) &&
+    ok = plan_batches(raster, frame, tables, view, &totals, error) &&
          plan_view(raster, frame, view, error);
   }
   if (!ok || raster->batch_count == 0) {
     return ok;
   }
-  if (slots > MAX_SLOTS) {
-    return lepida_fail(error, "%zu small particles are in view, and the rasterizer allows %d",
-                       slots, MAX_SLOTS);
+  if (totals.ids > UINT32_MAX) {
+    return lepida_fail(error, "the %zu small particles in view have too many triangles to draw",
+                       totals.slots);
   }
-  const size_t bytes = next_power_of_two(slots) * sizeof(LepidaRasterParticle) + CACHE_LINE;
+  const size_t bytes = next_power_of_two(totals.slots) * sizeof(LepidaRasterParticle) + CACHE_LINE;
   return lepida_shadow_pyramids_reserve(&raster->pyramids, frame, error) &&
          plan_queues(raster, frame, error) && LEPIDA_RESERVE(raster->particles, bytes, error);
 }
@@ -300,9 +313,9 @@ static void set_up_item(const Job *job, const LepidaRasterBatch *first,
     if (rows.count == 0) {
       continue;
     }
-    rows.first_slot = batch->first_slot + start_in_batch(job->frame, batch, block.index);
+    rows.first = start_in_batch(job->frame, batch, block.index);
     LepidaRasterParticle *kept = align_to_line(job->raster->particles);
-    rows.kept = batch->view == 0 ? &kept[rows.first_slot] : NULL;
+    rows.kept = batch->view == 0 ? &kept[batch->first_slot + rows.first] : NULL;
     for (uint32_t i = 0; i < rows.count; i++) {
       first_shapes[i] = batch->table->starts[entries ? entries[block.first + rows.rows[i]] : 0];
     }

@@ -8,7 +8,7 @@
 typedef struct LepidaResolve {
   const LepidaFrame *frame;
   const LepidaRasterView *view;
-  const LepidaRasterBatch *batches; // the camera's, in the order of their slots
+  const LepidaRasterBatch *batches; // the camera's, in the order of their ids
   size_t batch_count;
   const LepidaRasterParticle *particles; // by slot
   LepidaShadowDepths shadows[LEPIDA_MAX_SHADOW_MAPS];

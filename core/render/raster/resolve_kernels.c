@@ -170,14 +170,12 @@ LEPIDA_INLINE uint32_t start_row(const Samples *samples, size_t start, int colum
 
 LEPIDA_INLINE void list_row(Samples *samples, size_t start, uint32_t covered, vec2s position) {
   const int32_t *ids = &samples->resolve->view->ids[start];
-  const LepidaRasterParticle *particles = samples->resolve->particles;
   uint32_t count = samples->count;
   uint32_t surface_count = samples->surface_count;
   for (; covered; covered &= covered - 1, count++) {
     const int column = __builtin_ctz(covered);
     const uint32_t id = (uint32_t)ids[column];
     uint16_t *last = &samples->last_surfaces[id * 0x9e3779b1U >> (32 - HASH_BITS)];
-    prefetch(&particles[id >> LEPIDA_PATCH_BITS]);
     samples->ids[surface_count] = id;
     const uint32_t guess = LEPIDA_MIN(*last, surface_count);
     const uint32_t index = samples->ids[guess] == id ? guess : surface_count;

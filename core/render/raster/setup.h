@@ -4,10 +4,6 @@
 #include "render/raster/particles.h"
 #include "render/raster/queues.h"
 
-// A patch's id is its particle's slot among those that the camera sees, above its index in the LOD.
-enum { LEPIDA_PATCH_BITS = 7 };
-_Static_assert(LEPIDA_MAX_SPLAT_TRIANGLES <= 1 << LEPIDA_PATCH_BITS, "an id holds any patch");
-
 // The depth of a sample at which the camera sees no patch.
 #define LEPIDA_NO_DEPTH INFINITY
 
@@ -20,7 +16,10 @@ typedef struct LepidaRasterBatch {
   const LepidaCutoutMasks *cutout;
   int view, band;
   LepidaProjection projection;
-  uint32_t first_slot; // in the camera's view
+  // Only for the camera. A particle's slot is its index among those that are kept. The id of patch
+  // p of the batch's particle n is first_id + (n << patch_bits) + p.
+  uint32_t first_slot, first_id;
+  int patch_bits;
 } LepidaRasterBatch;
 
 // Those of them that are in one block.
@@ -28,7 +27,7 @@ typedef struct LepidaBatchRows {
   const LepidaRasterParticle *particles; // of the whole block
   // Both go on with valid numbers up to a multiple of 8.
   const uint32_t *rows, *first_shapes;
-  uint32_t count, first_slot;
+  uint32_t count, first;      // in the batch
   LepidaRasterParticle *kept; // gets copies of them, for shading; NULL in a shadow map
 } LepidaBatchRows;
 

@@ -87,7 +87,7 @@ LEPIDA_INLINE void load_group(const LepidaRasterBatch *batch, const LepidaBatchR
   group->first_shapes = &rows->first_shapes[first];
   group->shapes = addresses_at(batch->table->shapes, sizeof(LepidaPatchShape), group->first_shapes);
   group->is_in_batch = index < (int32_t)rows->count;
-  group->first_id = (Ints)((rows->first_slot + (Words)index) << LEPIDA_PATCH_BITS);
+  group->first_id = (Ints)(batch->first_id + ((rows->first + (Words)index) << batch->patch_bits));
   group->depth_bias = batch->view == 0 ? depth_biases(&particles) : floats_of(0);
   group->alpha = particles.color.w;
   group->cutouts = cutouts_of(batch, group->alpha);
@@ -263,7 +263,7 @@ LEPIDA_INLINE void set_up_patch(Setup *setup, const Group *group, uint32_t patch
   patches.depth = (Vectors){shapes.center.z - (bias + 1.5F * (shapes.a.z + shapes.b.z)), shapes.a.z,
                             shapes.b.z};
   patches.diagonal = is_triangle ? 3 : 4;
-  patches.id = group->first_id + (int32_t)patch;
+  patches.id = (Ints)((Words)group->first_id + patch);
   patches.mask = group->first_mask + (int32_t)patch * LEPIDA_OPACITY_STEPS + cutouts.step;
   const Floats width =
       bound(patches.x, shapes.a.x, shapes.b.x, is_triangle, &patches.low[0], &patches.high[0]);

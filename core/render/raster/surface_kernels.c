@@ -368,10 +368,10 @@ static void shade_patches(Patches *patches) {
   patches->count = 0;
 }
 
-static const LepidaRasterBatch *find_batch(const LepidaResolve *resolve, uint32_t slot) {
+static const LepidaRasterBatch *find_batch(const LepidaResolve *resolve, uint32_t id) {
   const LepidaRasterBatch *batch = resolve->batches;
   for (size_t count = resolve->batch_count; count > 1; count -= count / 2) {
-    batch += (batch[count / 2].first_slot <= slot) * (count / 2);
+    batch += (batch[count / 2].first_id <= id) * (count / 2);
   }
   return batch;
 }
@@ -394,9 +394,14 @@ static void shade(const LepidaResolve *resolve, const uint32_t *ids, size_t coun
                   LepidaSurface surfaces[LEPIDA_MAX_SURFACES]) {
   struct Source sources[LEPIDA_MAX_SURFACES];
   for (size_t i = 0; i < count; i++) {
-    const uint32_t slot = ids[i] >> LEPIDA_PATCH_BITS;
-    sources[i] = (struct Source){&resolve->particles[slot], find_batch(resolve, slot),
-                                 ids[i] % (1 << LEPIDA_PATCH_BITS), &surfaces[i]};
+    const LepidaRasterBatch *batch = find_batch(resolve, ids[i]);
+    const uint32_t offset = ids[i] - batch->first_id;
+    sources[i] =
+        (struct Source){&resolve->particles[batch->first_slot + (offset >> batch->patch_bits)],
+                        batch, offset % (1U << batch->patch_bits), &surfaces[i]};
+    prefetch(sources[i].particle);
+  }
+  for (size_t i = 0; i < count; i++) {
     const LepidaPatchShape *shapes = &sources[i].batch->table->shapes[sources[i].patch];
     prefetch(&shapes[sources[i].particle->first_shape].position[1]);
   }

@@ -75,7 +75,7 @@ const LepidaCachedLod *lepida_cached_lod(LepidaCache *cache, const LepidaMeshLod
   LepidaMesh *mesh = lepida_lod_build(source, &lods->chain.levels[level], creases, error);
   LepidaTangents *tangents =
       mesh ? lepida_mesh_tangents(mesh, creases->u, creases->count, error) : NULL;
-  const bool is_coarse = lods->chain.levels[level].triangle_count <= LEPIDA_MAX_SPLAT_TRIANGLES;
+  const bool is_coarse = lods->chain.levels[level].triangle_count <= LEPIDA_MAX_NATIVE_TRIANGLES;
   if (tangents && LEPIDA_RESERVE(lod.patches, is_coarse ? mesh->triangle_count : 0, error) &&
       (upload(mesh, tangents, &lod) ||
        lepida_fail(error, "the GL driver has no room for a mesh of %zu triangles",

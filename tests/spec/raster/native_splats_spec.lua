@@ -75,6 +75,21 @@ describe("the native rasteriser", function()
     end)
   end
 
+  it("draws LODs of hundreds of triangles beside coarse ones, without cracks", function()
+    local balls = tetrahedra(40, {
+      mesh = lepida.mesh.sphere {},
+      start = { lifetime = math.huge, size = lepida.range(0.3, 3), color = "#ff0000" },
+    })
+    local scene = scene_of(balls, tetrahedra(300))
+    draw(scene, "cpu")
+    local finest = 0
+    for _, level in ipairs(pictures.renderer():stats().levels) do
+      finest = level.cpu and level.triangles or finest
+    end
+    assert.is_true(finest > 128, finest)
+    assert_like_triangles(scene, 1, 0.01)
+  end)
+
   it("fills images that are smaller than a block, or end within a bin", function()
     local scene = scene_of(tetrahedra(3000))
     for _, size in ipairs { { 1, 1 }, { 3, 33 }, { 65, 2 }, { 32, 64 } } do

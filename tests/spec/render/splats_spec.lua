@@ -231,17 +231,19 @@ for _, rasterizer in ipairs(pictures.RASTERIZERS) do
 
     it("there is no LOD popping as the camera moves away through every level", function()
       -- Worst case: all particles have the same size and distance, so they switch LOD together.
+      -- The CPU splats them up to twice the size.
+      local scale = rasterizer == "cpu" and 2 or 1
       local scene, swarm, floor = meadow {
         shape = lepida.shape.box { size = { 9, 0, 9 }, direction = "level" },
-        bursts = { { time = 0, count = 250 } },
-        start = { lifetime = math.huge, speed = 0.1, size = 0.6 },
+        bursts = { { time = 0, count = 250 // scale } },
+        start = { lifetime = math.huge, speed = 0.1, size = 0.6 * scale },
       }
       floor.visible = false
       swarm.cast_shadows = false
       local renderer <close> = lepida.renderer { width = 640, height = 640, samples = 1 }
       pictures.use_rasterizer(rasterizer, renderer)
       local last, seen = nil, {}
-      for step = 0, 13 do
+      for step = 0, 9 + 4 * scale do
         local height = 10 * 1.2 ^ step
         scene.camera = lepida.camera { position = { 0, 2 + height, 0 }, target = { 0, 2, 0 } }
         local side = math.min(640, 2 * math.ceil(3400 / height))
@@ -258,7 +260,8 @@ for _, rasterizer in ipairs(pictures.RASTERIZERS) do
         assert.near(1, light / (last or light), 0.04, "at height " .. height)
         last = light
       end
-      assert.is_true(seen["60" .. tostring(rasterizer == "cpu")] and seen["4" .. tostring(compute)])
+      assert.is_true(seen[rasterizer == "cpu" and "160false" or "60false"])
+      assert.is_true(seen["4" .. tostring(compute)])
     end)
   end)
 end
