@@ -58,11 +58,13 @@ end
 ---Returns the median frame time of each scene, and closes the scenes.
 ---@param scenes lepida.Scene[]
 ---@param frames integer
+---@param rasterizer? "compute"
 ---@return number[] seconds
-local function time_frames(scenes, frames)
+local function time_frames(scenes, frames, rasterizer)
   local renderers, works = {}, {}
   for i, scene in ipairs(scenes) do
     renderers[i] = storm.renderer()
+    renderers[i].rasterizer = rasterizer or "auto"
     works[i] = function() storm.frame(scene, renderers[i]) end
   end
   local times = timing.alternating(frames, works)
@@ -113,6 +115,19 @@ local function time_parts(frames, wing)
   end
 end
 
+---Times the model and the whole look again with compute splats, which a GPU uses.
+---@param frames integer
+---@param wing lepida.Texture
+local function time_compute(frames, wing)
+  print "\nThe preset, with the compute rasteriser"
+  local times = time_frames({
+    (build_preset(wing, cards())), (build_preset(wing)), with_parts(build_preset(wing), PARTS),
+  }, frames, "compute")
+  timing.print_time("Lambert cards", times[1])
+  timing.print_time("the 3D model", times[2], "%.2fx the cards", times[2] / times[1])
+  timing.print_time("with the look", times[3], "%.2fx the model", times[3] / times[2])
+end
+
 ---Compares small particles with the same cards drawn in full, under the preset's material.
 ---@param wing lepida.Texture
 local function compare_shading(wing)
@@ -133,6 +148,7 @@ end
 function look.run(frames, wing)
   time_model(frames, wing)
   time_parts(frames, wing)
+  time_compute(frames, wing)
   compare_shading(wing)
 end
 
