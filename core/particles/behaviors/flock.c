@@ -108,6 +108,7 @@ static void collect(const LepidaFlockForces *pass, LepidaBlock block, LepidaVec3
     count += !(entries[i] & LEPIDA_HASH_OUTSIDE);
   }
   for (size_t j = 0; j < count; j++) {
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): `count` are listed
     const size_t i = indices[j];
     const vec3s *force = &pass->forces[entries[i]];
     __builtin_prefetch(force + PREFETCH_DISTANCE);

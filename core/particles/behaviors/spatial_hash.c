@@ -169,6 +169,7 @@ static void scatter_batch(void *context, size_t batch) {
   uint16_t indices[BATCH];
   const size_t count = list_present(row_entries, rows.count, indices);
   for (size_t j = 0; j < count; j++) {
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): `count` are listed
     const size_t i = indices[j];
     const uint32_t bucket = row_entries[i];
     const uint32_t index = cursors[(bucket & mask) >> builder.shift]++;

@@ -138,7 +138,7 @@ static float wrap(const LepidaGridInput *input, float value) {
 static void base_point(const LepidaPoseGrid *grid, int base, float *point) {
   for (int n = 0; n < grid->input_count; n++) {
     const LepidaGridInput *input = &grid->inputs[n];
-    const float fraction = (float)lepida_quasirandom((uint64_t)(1 + base + BASES * n), n % 2);
+    const float fraction = (float)lepida_quasirandom(1 + base + (uint64_t)BASES * n, n % 2);
     const float between = input->low + fraction * (input->high - input->low);
     if (input->is_periodic || input->axis != n) {
       point[n] = input->is_periodic ? wrap(input, fraction * TAU) : 0;
@@ -319,8 +319,8 @@ static bool find_slopes(LepidaPoseGrid *grid, const LepidaGridProblem *problem,
   for (int n = 0; n < grid->input_count; n++) {
     has_jump |= in_steps(grid->inputs[n].jump, problem->max_pixels) > JUMP;
   }
-  const size_t affordable =
-      problem->particle_count / 8 / (size_t)(sweeps.axis_count * sweeps.per_axis);
+  const size_t sweep_count = (size_t)sweeps.axis_count * sweeps.per_axis;
+  const size_t affordable = problem->particle_count / 8 / LEPIDA_MAX(sweep_count, 1);
   if (!has_jump || affordable < 2 * sweeps.least_steps) {
     return true;
   }

@@ -203,6 +203,7 @@ static void bin_chunk(void *context, LepidaBlock chunk) {
   }
   LepidaRegion region = EMPTY_REGION;
   for (size_t at = 0; at < count; at++) {
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): `count` are listed
     const size_t i = drawn[at];
     const LepidaSpriteBox box = slots[i].box;
     const size_t first = box.y / LEPIDA_SPRITE_BIN_ROWS;

@@ -194,8 +194,8 @@ static const LepidaCacheEntry *cached_alphas(const LepidaFrame *frame, const Lep
   const int samples = (int)(SAMPLE_BUDGET / CELLS / count);
   Sampling job = {item, table, sampler, LEPIDA_CLAMP(samples, MIN_SAMPLES, MAX_SAMPLES),
                   entry.memory};
-  lepida_workers_run_indexed(frame->setup.workers, count, (size_t)(CELLS * job.samples),
-                             sample_patch, &job);
+  lepida_workers_run_indexed(frame->setup.workers, count, (size_t)CELLS * job.samples, sample_patch,
+                             &job);
   return lepida_cache_add(frame->setup.cache, &entry, sizeof entry, error);
 }
 

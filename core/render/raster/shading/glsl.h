@@ -14,6 +14,7 @@ typedef struct Color {
   Floats of[3];
 } Color;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument
 #define FOR_CHANNELS(c) _Pragma("GCC unroll 3") for (int c = 0; c < 3; c++)
 
 // These two return the limit for NaN.

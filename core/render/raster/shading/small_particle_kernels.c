@@ -38,6 +38,7 @@ LEPIDA_INLINE Ints find_patch_texel(const Uniforms *u, const LepidaPatchBatch *b
 }
 
 LEPIDA_INLINE Texel patch_mean(const Uniforms *u, const SmallPatch *part, int kind, Ints is_back) {
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a material with a map has them
   const int32_t stride = u->patch_maps->layer_stride;
   const Ints side = is_back & (u->features->BACK_TEXTURE * LEPIDA_PATCH_KINDS * stride);
   const Ints word = gather_ints(u->patch_maps->texels, part->texel + side + kind * stride);
