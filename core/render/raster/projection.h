@@ -5,10 +5,6 @@
 #include "render/raster/particles.h"
 #include "render/raster/quads.h"
 
-// In pixels. Only an effect that understates its reach can make a patch larger, and it is not
-// drawn.
-enum { LEPIDA_MAX_PATCH_EXTENT = 250 };
-
 typedef struct Vectors {
   Floats x, y, z;
 } Vectors;

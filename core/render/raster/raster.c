@@ -8,7 +8,7 @@ enum { CACHE_LINE = 64, LOCK_COUNT = 64 };
 
 // A bin's samples are read from memory each time that it is drawn, so its queues are long. They are
 // shortened if there are too many.
-enum { MAX_QUEUED_PATCHES = 2048, MIN_QUEUED_PATCHES = 16, FRAGMENTS_PER_PATCH = 8 };
+enum { MAX_QUEUED_PATCHES = 4096, MIN_QUEUED_PATCHES = 16, FRAGMENTS_PER_PATCH = 8 };
 enum { MAX_QUEUE_BYTES = 96 << 20 };
 
 static size_t round_up(size_t size, size_t multiple) {
