@@ -97,7 +97,8 @@ local lepida = {
 
 ---@class lepida.LevelStats
 ---@field triangles integer # Triangles in this level's mesh. Equal-sized levels are merged.
----@field compute boolean # Whether the compute shader drew these, which takes no triangles.
+---@field compute boolean # Whether these were splats, which take no triangles.
+---@field cpu boolean # Whether the CPU drew those splats, and not the compute shader.
 ---@field drawn integer # Objects and particles drawn at this level in the colour pass.
 ---@field shadows integer # Objects and particles drawn at this level in the shadow maps.
 
@@ -159,7 +160,9 @@ local lepida = {
 ---@field drawn integer # Objects and particles drawn in the colour pass.
 ---@field culled integer # Objects and particles culled from the colour pass.
 ---@field levels lepida.LevelStats[] # Counts for each level of detail (LOD), coarsest first.
----@field cull_time number # Seconds spent on culling, LOD selection and instance data.
+---@field uploaded_bytes integer # Bytes written to the driver's buffers and textures.
+---@field cpu_time number # Seconds that `draw` took, without what the GPU does afterwards.
+---@field cull_time number # Seconds of that spent on culling, LOD selection and instance data.
 ---@field shadow_time number # Seconds in the shadow passes, as timed by the driver.
 ---@field color_time number # Seconds in the colour pass, as timed by the driver.
 
@@ -1797,11 +1800,12 @@ function lepida.effect.wobble(options) end
 ---@field wireframe boolean # Draws only edges, without textures or cutouts.
 ---@field level_colors boolean # Colours each object and particle by its LOD.
 ---@field triangle_budget? number # Lowers "auto" LODs until a frame has at most this many triangles, if possible.
----@field compute boolean # Draws small particles with a compute shader, if the driver has them.
+---@field compute boolean # Draws small particles as splats, with the `rasterizer`, and not as triangles.
 ---@field transparent boolean # Omits the background and the sky. The sky still lights the scene.
 ---@field context "own"|"host" # Whether it makes its own GL context or [uses the host's](docs/guide/embedding.md).
 ---@field device? integer # The GPU of a headless renderer, as an index into `lepida.devices()`.
 ---@field accumulate integer # Sub-frames per draw, for [exact](docs/guide/film.md) depth of field, shadows and edges.
+---@field rasterizer "auto"|"cpu"|"compute" # What draws small particles. "auto" is a GPU's compute shader, or else the CPU.
 ---@field driver string # The GL driver's name and version.
 local Renderer = {}
 
@@ -1857,11 +1861,12 @@ function Renderer:ray(scene, x, y, camera) end
 ---@field wireframe? boolean # Draws only edges, without textures or cutouts.
 ---@field level_colors? boolean # Colours each object and particle by its LOD.
 ---@field triangle_budget? number # Lowers "auto" LODs until a frame has at most this many triangles, if possible.
----@field compute? boolean # Draws small particles with a compute shader, if the driver has them.
+---@field compute? boolean # Draws small particles as splats, with the `rasterizer`, and not as triangles.
 ---@field transparent? boolean # Omits the background and the sky. The sky still lights the scene.
 ---@field context? "own"|"host" # Whether it makes its own GL context or [uses the host's](docs/guide/embedding.md).
 ---@field device? integer # The GPU of a headless renderer, as an index into `lepida.devices()`.
 ---@field accumulate? integer # Sub-frames per draw, for [exact](docs/guide/film.md) depth of field, shadows and edges.
+---@field rasterizer? "auto"|"cpu"|"compute" # What draws small particles. "auto" is a GPU's compute shader, or else the CPU.
 
 ---Draws scenes into an image that can be read back or shown in a window.
 ---@param options? lepida.RendererOptions
