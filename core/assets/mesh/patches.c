@@ -54,12 +54,12 @@ static bool merge_with_next(const LepidaMesh *mesh, const uint32_t *triangle, Le
   return false;
 }
 
-size_t lepida_mesh_patches(const LepidaMesh *mesh, LepidaPatch *patches) {
+size_t lepida_mesh_patches(const LepidaMesh *mesh, bool merges, LepidaPatch *patches) {
   size_t count = 0;
   for (size_t t = 0; t < mesh->triangle_count; t++) {
     const uint32_t *triangle = &mesh->indices[3 * t];
     LepidaPatch *patch = &patches[count++];
-    if (t + 1 < mesh->triangle_count && merge_with_next(mesh, triangle, patch)) {
+    if (merges && t + 1 < mesh->triangle_count && merge_with_next(mesh, triangle, patch)) {
       t++;
       continue;
     }

@@ -15,7 +15,8 @@ typedef struct LepidaPatch {
 } LepidaPatch;
 
 // Writes the patches and returns their count. `patches` needs room for one per triangle.
-size_t lepida_mesh_patches(const LepidaMesh *mesh, LepidaPatch *patches);
+// Without `merges`, all are triangles, which stay joined however an effect twists them.
+size_t lepida_mesh_patches(const LepidaMesh *mesh, bool merges, LepidaPatch *patches);
 
 // Extends each cell of a grid a little way into its neighbours, which leaves the outline as it is.
 // An effect twists the cells, and would otherwise open cracks between their flat patches.

@@ -65,8 +65,8 @@ LepidaLodTable lepida_lod_table_build(const LepidaLodChain *chain, LepidaLodTabl
     const float small_limit = size >= 0 ? largest * exp2f(-0.5F * (float)size) : INFINITY;
     const float level_limit = limit_of(chain, level, options);
     const float limit = fminf(small_limit, level_limit);
-    // The bias does not raise the size up to which fine LODs are splatted.
-    options.splats_fine_lods &= limit * options.diameter * 0.999F <= NATIVE_SPLAT_PIXELS;
+    // Above this size, whatever the bias, flat shading would show a fine LOD as facets.
+    options.splats_fine_lods &= limit * options.diameter * 0.999F <= SPLAT_PIXELS;
     const LepidaDrawPath path = choose_path(chain, level, limit / small_bias, options);
     LepidaLodBand *last = table.count > 0 ? &table.bands[table.count - 1] : NULL;
     if (last && last->level == level && last->path == path && !lepida_path_is_splatted(path)) {

@@ -26,7 +26,7 @@ static bool is_one_quad(const LepidaDrawItem *item) {
   }
   LepidaPatch patches[2];
   return mesh->primitive.kind == LEPIDA_PRIMITIVE_PLANE ||
-         (mesh->triangle_count == 2 && lepida_mesh_patches(mesh, patches) == 1);
+         (mesh->triangle_count == 2 && lepida_mesh_patches(mesh, true, patches) == 1);
 }
 
 // An added tint can raise alpha above 1, and that is clamped only after the texture is applied.

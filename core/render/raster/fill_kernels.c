@@ -96,7 +96,7 @@ static void fill(const LepidaRasterView *view, int bin, const LepidaQueues *queu
   const size_t first_patch = (size_t)bin * queues->patch_capacity;
   const size_t patches = queues->patch_ends[bin] - first_patch;
   for (int sample = 0; sample < view->samples; sample++) {
-    const size_t queue = (size_t)(sample * lepida_bin_count(view->height) + bin);
+    const size_t queue = (size_t)sample * (size_t)lepida_bin_count(view->height) + (size_t)bin;
     const size_t first_fragment = queue * queues->fragment_capacity;
     const size_t fragments = queues->fragment_ends[queue] - first_fragment;
     const size_t start = (size_t)sample * view->plane_size;

@@ -24,9 +24,10 @@ LEPIDA_INLINE void store_quad(void *to, Quad quad) {
 
 // With eight lanes, each half of a vector is a quad. With four, there is no second half.
 #if LEPIDA_LANES == 8
+#define LEPIDA_HALF(i, j, k, l, first)                                                             \
+  (first) + (i) + ((i)&4), (first) + (j) + ((j)&4), (first) + (k) + ((k)&4), (first) + (l) + ((l)&4)
 #define LEPIDA_SHUFFLE(a, b, i, j, k, l)                                                           \
-  __builtin_shufflevector(a, b, i + (i & 4), j + (j & 4), k + (k & 4), l + (l & 4),                \
-                          i + (i & 4) + 4, j + (j & 4) + 4, k + (k & 4) + 4, l + (l & 4) + 4)
+  __builtin_shufflevector(a, b, LEPIDA_HALF(i, j, k, l, 0), LEPIDA_HALF(i, j, k, l, 4))
 
 LEPIDA_INLINE Floats load_halves(const void *low, const void *high) {
   const Quad first = load_quad(low);

@@ -4,6 +4,9 @@
 
 enum { INDICES_PER_INSTANCE = 3072 };
 
+// A finer LOD is drawn so large that the steps between twisted parallelograms would show.
+enum { MAX_MERGED_TRIANGLES = 48 };
+
 typedef struct GpuVertex {
   LepidaVertex rest;
   LepidaTangents tangents;
@@ -80,7 +83,8 @@ const LepidaCachedLod *lepida_cached_lod(LepidaCache *cache, const LepidaMeshLod
       (upload(mesh, tangents, &lod) ||
        lepida_fail(error, "the GL driver has no room for a mesh of %zu triangles",
                    mesh->triangle_count))) {
-    lod.patch_count = is_coarse ? lepida_mesh_patches(mesh, lod.patches) : 0;
+    const bool merges = source->card || mesh->triangle_count <= MAX_MERGED_TRIANGLES;
+    lod.patch_count = is_coarse ? lepida_mesh_patches(mesh, merges, lod.patches) : 0;
     // A butterfly's patches are enlarged as they are drawn.
     if (!source->card) {
       lepida_patches_overlap(lod.patches, lod.patch_count, creases);
