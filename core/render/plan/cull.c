@@ -33,6 +33,8 @@ static LepidaLodTable build_lod_table(const LepidaFrame *frame, const LepidaDraw
           (item->allows_path[LEPIDA_PATH_SPLATS] || item->allows_path[LEPIDA_PATH_NATIVE]) &&
           max_splat_bias >= 1,
       .is_native = item->allows_path[LEPIDA_PATH_NATIVE],
+      // A butterfly that went from flat splats straight to its 3D model would be seen to change.
+      .splats_larger = item->allows_path[LEPIDA_PATH_NATIVE] && !renderable->mesh->card,
       // A butterfly's finer LODs have a body, and a cutout needs masks for every patch.
       .splats_fine_lods = item->allows_path[LEPIDA_PATH_NATIVE] && !renderable->mesh->card &&
                           !lepida_record_has(renderable->material, LEPIDA_MATERIAL_CUTOFF),

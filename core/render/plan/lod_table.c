@@ -14,7 +14,7 @@ static const float SMALL_EDGE_PIXELS = 20.1F;
 static const float MAX_SMALL_BIAS = 4;
 
 static float splat_pixels(LepidaLodTableOptions options) {
-  return options.is_native ? NATIVE_SPLAT_PIXELS : SPLAT_PIXELS;
+  return options.splats_larger ? NATIVE_SPLAT_PIXELS : SPLAT_PIXELS;
 }
 
 static bool can_splat_level(const LepidaLodChain *chain, int index, LepidaLodTableOptions options) {
@@ -58,7 +58,7 @@ LepidaLodTable lepida_lod_table_build(const LepidaLodChain *chain, LepidaLodTabl
   const float small_bias = fminf(fminf(options.lod_bias, MAX_SMALL_BIAS),
                                  options.can_splat ? options.max_splat_bias : INFINITY);
   const float largest = splat_pixels(options) * small_bias / options.diameter;
-  const int sizes = LEPIDA_SMALL_SIZES - (options.is_native ? 0 : 2);
+  const int sizes = LEPIDA_SMALL_SIZES - (options.splats_larger ? 0 : 2);
   int size = options.can_splat || options.can_light_vertices ? sizes - 1 : -1;
   LepidaLodTable table = {0};
   for (int level = 0; table.count == 0 || table.bands[table.count - 1].limit < INFINITY;) {

@@ -44,6 +44,7 @@ typedef struct LepidaLodTableOptions {
   float max_splat_bias; // at least 1; above it, an effect could make a splat too large to draw
   bool can_light_vertices, can_splat;
   bool is_native;        // its splats take LEPIDA_PATH_NATIVE
+  bool splats_larger;    // up to twice the size that the compute shader takes
   bool splats_fine_lods; // see LEPIDA_MAX_NATIVE_TRIANGLES
 } LepidaLodTableOptions;
 
