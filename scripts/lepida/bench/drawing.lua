@@ -97,7 +97,7 @@ local function print_profile(frames, count)
     computed = computed + (level.compute and level.drawn or 0)
   end
   print_row("triangles", "%9d      %d of them for shadows", stats.triangles, stats.shadow_triangles)
-  print_row("drawn", "%9d      %d of them by compute; %d culled", stats.drawn, computed,
+  print_row("drawn", "%9d      %d of them as splats; %d culled", stats.drawn, computed,
     stats.culled)
   print_row("peak memory", "%9.0f MB", frames.peak_memory / 1e6)
   print_row("allocations", "%9d      in C, and %d bytes in Lua, over %d frames",
@@ -151,7 +151,7 @@ function drawing.storms(options, wing, start_time)
   end
 end
 
----Times variants of the storm, with and without the compute shader.
+---Times variants of the storm, with and without splats.
 ---@param frames integer
 ---@param wing lepida.Texture
 function drawing.variants(frames, wing)
@@ -169,7 +169,7 @@ function drawing.variants(frames, wing)
     local without = median_frame_time(scene, renderer, frames)
     renderer.compute = true
     local with = median_frame_time(scene, renderer, frames)
-    print_time("without compute", without)
+    print_time("as triangles", without)
     print_time("frame", with, "%.1fx as fast", without / with)
     fidelity.print(fidelity.measure(scene, swarm, renderer))
   end
