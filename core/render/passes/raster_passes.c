@@ -59,14 +59,16 @@ static void draw_image(LepidaPassContext *context) {
   }
 }
 
+// One draw that reads gl_SampleID would do, but zink does not always run it for each sample.
 static void record_merge(const LepidaPassContext *context, LepidaScreen *screen) {
   const LepidaRasterResources *raster = &context->resources->raster;
-  if (!raster->is_direct) {
+  for (int sample = 0; !raster->is_direct && sample < context->frame->setup.samples; sample++) {
     lepida_screen_record(screen, (LepidaScreenDraw){
                                      "post/native_merge.frag",
                                      context->resources->target.opaque,
                                      {{"colors", raster->colors}, {"depths", raster->depths}},
-                                     .state.depth = LEPIDA_GPU_DEPTH_WRITE,
+                                     {{"layer", {{(float)sample}}}},
+                                     .state = {LEPIDA_GPU_DEPTH_WRITE, .sample_mask = 1U << sample},
                                  });
   }
 }
