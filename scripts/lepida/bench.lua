@@ -26,11 +26,10 @@ function bench.run(options)
   local start_time, info = lepida.now(), lepida.info()
   local wing = lepida.texture.load(options.data .. "/bench/wing.png")
   local mesh = options.mesh and lepida.mesh.load(options.mesh)
-  do
-    local renderer <close> = lepida.renderer { width = 1, height = 1 }
-    print(("Lepida %s, %s, %d threads"):format(lepida.version, info.simd, info.threads))
-    print(renderer.driver)
-  end
+  local renderer = lepida.renderer { width = 1, height = 1 }
+  print(("Lepida %s, %s, %d threads"):format(lepida.version, info.simd, info.threads))
+  print(renderer.driver)
+  renderer:close()
   drawing.storms(options, wing, start_time)
   if options.variants then
     drawing.variants(options.frames, wing)

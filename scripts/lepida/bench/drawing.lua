@@ -15,14 +15,17 @@ local MAX_FIDELITY_COUNT = 1000000
 
 ---Resets the process's peak resident memory to its current value.
 local function reset_peak_memory()
-  local control <close> = assert(io.open("/proc/self/clear_refs", "w"))
+  local control = assert(io.open("/proc/self/clear_refs", "w"))
   control:write "5"
+  control:close()
 end
 
 ---@return number bytes the process's peak resident memory, including the GL driver's
 local function peak_memory()
-  local status <close> = assert(io.open "/proc/self/status")
-  return tonumber(status:read("a"):match "VmHWM:%s*(%d+)") * 1024
+  local status = assert(io.open "/proc/self/status")
+  local text = status:read "*a"
+  status:close()
+  return tonumber(text:match "VmHWM:%s*(%d+)") * 1024
 end
 
 ---@param scene lepida.Scene
@@ -113,10 +116,13 @@ end
 local function measure_storm(count, frames, wing)
   collectgarbage()
   reset_peak_memory()
-  local scene <close>, swarm = storm.build(count, wing)
-  local renderer <close> = storm.renderer()
+  local scene, swarm = storm.build(count, wing)
+  local renderer = storm.renderer()
   local profile = profile_frames(scene, renderer, frames)
-  return profile, count <= MAX_FIDELITY_COUNT and fidelity.measure(scene, swarm, renderer) or nil
+  local quality = count <= MAX_FIDELITY_COUNT and fidelity.measure(scene, swarm, renderer) or nil
+  renderer:close()
+  scene:close()
+  return profile, quality
 end
 
 ---@param options lepida.bench.Options
@@ -160,10 +166,12 @@ function drawing.variants(frames, wing)
     { name = "close up", camera = close_up },
     { name = "as monarchs", texture = lepida.texture.butterfly() },
     { name = "with 4 samples", samples = 4 },
+    { name = "as the preset", build = storm.build_preset },
+    { name = "as the preset, with 4 samples", build = storm.build_preset, samples = 4 },
   } do
     print(("\nThe storm of %d, %s"):format(VARIANT_PARTICLES, variant.name))
-    local scene <close>, swarm = storm.build(VARIANT_PARTICLES, variant.texture or wing)
-    local renderer <close> = storm.renderer(variant.samples)
+    local scene, swarm = (variant.build or storm.build)(VARIANT_PARTICLES, variant.texture or wing)
+    local renderer = storm.renderer(variant.samples)
     scene.camera = variant.camera or scene.camera
     renderer.compute = false
     local without = median_frame_time(scene, renderer, frames)
@@ -172,6 +180,8 @@ function drawing.variants(frames, wing)
     print_time("as triangles", without)
     print_time("frame", with, "%.1fx as fast", without / with)
     fidelity.print(fidelity.measure(scene, swarm, renderer))
+    renderer:close()
+    scene:close()
   end
 end
 
@@ -181,8 +191,8 @@ end
 ---@param wing lepida.Texture
 function drawing.mesh(mesh, frames, wing)
   print(("\n%d particles of %d triangles"):format(MESH_PARTICLES, mesh.triangle_count))
-  local scene <close>, swarm = storm.build(MESH_PARTICLES, wing)
-  local renderer <close> = storm.renderer()
+  local scene, swarm = storm.build(MESH_PARTICLES, wing)
+  local renderer = storm.renderer()
   local low, high = mesh:bounds()
   local size = (high - low):length()
   swarm.mesh = mesh:transformed { scale = math.sqrt(2) / size }
@@ -196,6 +206,8 @@ function drawing.mesh(mesh, frames, wing)
   print_time("full detail", quality.full_time)
   print_time("frame", frame, "%.1fx as fast", quality.full_time / frame)
   fidelity.print(quality)
+  renderer:close()
+  scene:close()
 end
 
 return drawing

@@ -9,8 +9,10 @@ local BLOCK = 8
 ---@return number[] # the mean red, green and blue of each block of pixels
 local function average_blocks(image)
   local bytes, width, blocks = image:bytes(), image.width, {}
+  local floor = math.floor
   for pixel = 0, width * image.height - 1 do
-    local block = (pixel // width // BLOCK * (width // BLOCK) + pixel % width // BLOCK) * 3
+    local row, column = floor(pixel / (width * BLOCK)), floor(pixel % width / BLOCK)
+    local block = (row * floor(width / BLOCK) + column) * 3
     for i = 1, 3 do
       blocks[block + i] = (blocks[block + i] or 0) + bytes:byte(4 * pixel + i) / BLOCK ^ 2
     end
@@ -70,11 +72,12 @@ function fidelity.measure(scene, swarm, renderer)
 
   -- Render without the swarm to sample the sky, and the ground with and without the sun.
   local sun = assert(scene:find "sun")
+  local middle = math.floor(renderer.width / 2)
   swarm.visible = false
   local sky = { draw():pixel(0, 0) }
-  local _, lit = draw():pixel(renderer.width // 2, renderer.height - 1)
+  local _, lit = draw():pixel(middle, renderer.height - 1)
   sun.visible = false
-  local _, dark = draw():pixel(renderer.width // 2, renderer.height - 1)
+  local _, dark = draw():pixel(middle, renderer.height - 1)
   sun.visible, swarm.visible = true, true
 
   local fast_image = draw()

@@ -1,7 +1,6 @@
 -- Measures what realism costs: the preset's 3D model, and the full real-time look.
 local fidelity = require "lepida.bench.fidelity"
 local lepida = require "lepida"
-local presets = require "lepida.presets"
 local storm = require "lepida.bench.storm"
 local timing = require "lepida.bench.timing"
 
@@ -23,18 +22,10 @@ local PARTS = {
   },
 }
 
----Returns the storm, with its swarm replaced by the preset.
 ---@param wing lepida.Texture
 ---@param options? table more of the preset's
----@return lepida.Scene
----@return lepida.Particles
 local function build_preset(wing, options)
-  local scene, swarm = storm.build(COUNT, wing)
-  scene:remove(swarm)
-  options = options or {}
-  options.count, options.size = COUNT, 0.15
-  options.region = lepida.shape.box { size = { 48, 12, 48 }, position = { 0, 6.5, 0 } }
-  return scene, scene:add(presets.butterflies(options))
+  return storm.build_preset(COUNT, wing, options)
 end
 
 ---@return table options that draw the preset as flat cards with Lambert shading
@@ -100,10 +91,11 @@ end
 local function time_parts(frames, wing)
   print "\nThe preset, with each part of the real-time look"
   local rows = { { name = "tone mapping only" } }
-  for _, part in ipairs(PARTS) do
-    rows[#rows + 1] = { name = part.name, part }
+  local all = { name = "all of them" }
+  for i, part in ipairs(PARTS) do
+    rows[#rows + 1], all[i] = { name = part.name, part }, part
   end
-  rows[#rows + 1] = { name = "all of them", table.unpack(PARTS) }
+  rows[#rows + 1] = all
   local scenes = { (build_preset(wing)) }
   for i, parts in ipairs(rows) do
     scenes[i + 1] = with_parts(build_preset(wing), parts)
@@ -132,8 +124,8 @@ end
 ---@param wing lepida.Texture
 local function compare_shading(wing)
   print "\nSmall particles against large ones, with the preset's material under the physical sky"
-  local scene <close>, swarm = build_preset(wing)
-  local renderer <close> = storm.renderer()
+  local scene, swarm = build_preset(wing)
+  local renderer = storm.renderer()
   swarm.mesh = lepida.mesh.plane { segments = { 10, 10 } }
   with_parts(scene, { PARTS[1], PARTS[2] }):step(0.5)
   renderer:draw(scene)
@@ -141,6 +133,8 @@ local function compare_shading(wing)
   swarm.detail = "full"
   renderer:draw(scene)
   timing.print_row("fidelity", "%9.1f dB", fidelity.decibels(small, renderer:read()))
+  renderer:close()
+  scene:close()
 end
 
 ---@param frames integer

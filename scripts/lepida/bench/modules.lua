@@ -80,7 +80,7 @@ local MODULES = {
     swarm.rate, swarm.rate_over_distance, swarm.inherit_velocity = 0, swarm.rate, 1
   end },
   { name = "bursts", needs_churn = true, apply = function(swarm)
-    local count = swarm.rate // 25
+    local count = math.floor(swarm.rate / 25)
     swarm.bursts = { { count = count, repeats = math.huge, interval = 0.02, probability = 0.5 } }
     swarm.rate = 0
   end },
@@ -145,21 +145,20 @@ local function measure(scene, renderer)
   return timing.once(scene.step, scene, STEPS * timing.DT) / STEPS
 end
 
----The two swarms are interleaved, so that a change in the machine's speed affects both.
 ---@param module lepida.bench.Module
 local function compare(module)
-  local renderer <close> = module.is_drawn
+  local renderer = module.is_drawn
     and lepida.renderer { width = 64, height = 64, samples = 1 } or nil
-  local with <close> = build(module, true)
-  local without <close> = build(module, false)
-  local times = { {}, {} }
-  for run = renderer and 0 or 1, RUNS do
-    times[1][math.max(run, 1)] = measure(with, renderer)
-    times[2][math.max(run, 1)] = measure(without, renderer)
+  local scenes = { build(module, true), build(module, false) }
+  local times = timing.alternating(RUNS, scenes, {
+    warm_up = renderer and 1 or 0,
+    measure = function(scene) return measure(scene, renderer) end,
+  })
+  timing.print_time(module.name, times[1], "%.2fx the %.2f ms without it", times[1] / times[2],
+    times[2] * 1000)
+  for _, object in ipairs { scenes[1], scenes[2], renderer } do
+    object:close()
   end
-  local time, baseline = timing.median(times[1]), timing.median(times[2])
-  timing.print_time(module.name, time, "%.2fx the %.2f ms without it", time / baseline,
-    baseline * 1000)
 end
 
 function modules.run()

@@ -41,11 +41,13 @@ local VERTICES_PER_RUN, MIN_FRAMES = 20000000, 3
 ---@return lepida.bench.PeerResult
 local function run(peer, count, grid, options)
   local vertices = count * (grid.across + 1) * (grid.along + 1)
-  local frames = math.min(options.frames, math.max(VERTICES_PER_RUN // vertices, MIN_FRAMES))
+  local affordable = math.floor(VERTICES_PER_RUN / vertices)
+  local frames = math.min(options.frames, math.max(affordable, MIN_FRAMES))
   local command = ("COUNT=%d GRID=%dx%d FRAMES=%d %s 2>&1"):format(count, grid.across, grid.along,
     frames, filesystem.quote(options.data .. "/bench/" .. peer.script))
-  local pipe <close> = assert(io.popen(command))
-  local output = pipe:read "a"
+  local pipe = assert(io.popen(command))
+  local output = pipe:read "*a"
+  pipe:close()
   local milliseconds = tonumber(output:match "ms_per_frame (%S+)")
   return {
     seconds = milliseconds and milliseconds / 1000,

@@ -38,7 +38,7 @@ end
 function simulation.step(steps)
   local count, info = simulation.STEP_PARTICLES, lepida.info()
   print(("\nA step of %d particles under noise, vortex and drag"):format(count))
-  local scene <close> = lepida.scene {}
+  local scene = lepida.scene {}
   scene:add(simulation.swarm())
   local function step()
     scene:step(timing.DT)
@@ -56,6 +56,7 @@ function simulation.step(steps)
   print_time(label, fast, "%.1fx as fast", scalar / fast)
   print_time("memcpy", copy, "of positions and velocities; the step has %.2f of its speed",
     copy / fast)
+  scene:close()
 end
 
 ---@param count integer
@@ -74,26 +75,24 @@ local function build_flock(count, is_crowded)
   return scene
 end
 
----Times a step of each flock, and the baseline step. The scenes are interleaved, so that a change
----in the machine's speed affects them all.
+---Times a step of each flock, and the baseline step. Each turn is several steps, so that a small
+---flock is in the cache.
 ---@param layout "spread"|"in one spot"
 function simulation.flocks(layout)
   print("\nA step of flight and flocking, " .. layout)
-  local scenes, times = {}, {}
+  local scenes = {}
   for i, count in ipairs(FLOCK_SIZES) do
     scenes[i] = build_flock(count, layout == "in one spot")
   end
   table.insert(scenes, lepida.scene { checkpoint_megabytes = 0 })
   scenes[#scenes]:add(simulation.swarm())
-  for round = 1, FLOCK_ROUNDS do
-    for i, scene in ipairs(scenes) do
-      times[i] = times[i] or {}
-      times[i][round] = timing.repeated(FLOCK_STEPS, function() scene:step(timing.DT) end)
-    end
-  end
-  local steps = {} -- one for each flock, then the baseline
-  for i, scene in ipairs(scenes) do
-    steps[i] = timing.median(times[i])
+  local steps = timing.alternating(FLOCK_ROUNDS, scenes, {
+    warm_up = 0,
+    measure = function(scene)
+      return timing.repeated(FLOCK_STEPS, function() scene:step(timing.DT) end)
+    end,
+  })
+  for _, scene in ipairs(scenes) do
     scene:close()
   end
   for i, count in ipairs(FLOCK_SIZES) do
@@ -105,7 +104,7 @@ end
 ---Times seeks back and forth in a swarm whose particles are continually spawning and dying.
 function simulation.seeks()
   print(("\nSeeking in %d s of %d particles"):format(SEEK_SECONDS, SEEK_PARTICLES))
-  local scene <close> = lepida.scene { checkpoint_megabytes = 0 }
+  local scene = lepida.scene { checkpoint_megabytes = 0 }
   scene:add(lepida.particles {
     material = lepida.material { effects = { lepida.effect.flap {} } },
     rate = SEEK_PARTICLES / 6,
@@ -145,6 +144,7 @@ function simulation.seeks()
   print_time("slowest seek", slowest, "%.1f%% of that, and %s", 100 * slowest / replay,
     hashes_match and "the same hashes" or "OTHER HASHES")
   print_row("checkpoints", "%9.0f MB", memory / 1e6)
+  scene:close()
 end
 
 return simulation

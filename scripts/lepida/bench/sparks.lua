@@ -48,8 +48,8 @@ end
 ---@param frames integer
 local function compare(blend, frames)
   local scene = sparks.scene(COUNT, blend)
-  local automatic <close> = lepida.renderer { width = WIDTH, height = HEIGHT, samples = 1 }
-  local triangles <close> =
+  local automatic = lepida.renderer { width = WIDTH, height = HEIGHT, samples = 1 }
+  local triangles =
     lepida.renderer { width = WIDTH, height = HEIGHT, samples = 1, compute = false }
   local images, works = {}, {}
   for i, renderer in ipairs { automatic, triangles } do
@@ -62,6 +62,9 @@ local function compare(blend, frames)
   local decibels = fidelity.decibels(images[1], images[2])
   timing.print_time(blend, times[1], "%.1f times as fast, %.1f dB", times[2] / times[1], decibels)
   timing.print_time("  as triangles", times[2])
+  automatic:close()
+  triangles:close()
+  scene:close()
 end
 
 ---@param frames integer

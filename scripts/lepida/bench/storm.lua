@@ -1,5 +1,6 @@
 -- The benchmark scene. scripts/bench/ builds the same scene in Godot and in three.js.
 local lepida = require "lepida"
+local presets = require "lepida.presets"
 local timing = require "lepida.bench.timing"
 
 local storm = { width = 1280, height = 720 }
@@ -44,6 +45,21 @@ function storm.build(count, wing)
     cast_shadows = false,
   })
   return scene, swarm
+end
+
+---Returns the storm, with its swarm replaced by the preset.
+---@param count integer
+---@param wing lepida.Texture
+---@param options? table more of the preset's
+---@return lepida.Scene
+---@return lepida.Particles
+function storm.build_preset(count, wing, options)
+  local scene, swarm = storm.build(count, wing)
+  scene:remove(swarm)
+  options = options or {}
+  options.count, options.size = count, 0.15
+  options.region = lepida.shape.box { size = { 48, 12, 48 }, position = { 0, 6.5, 0 } }
+  return scene, scene:add(presets.butterflies(options))
 end
 
 ---@param samples? integer

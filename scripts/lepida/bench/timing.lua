@@ -7,7 +7,7 @@ local timing = { WARM_UP = 3, DT = 1 / 60 }
 ---@return number
 function timing.median(values)
   table.sort(values)
-  return (values[(#values + 1) // 2] + values[#values // 2 + 1]) / 2
+  return (values[math.ceil(#values / 2)] + values[math.floor(#values / 2) + 1]) / 2
 end
 
 ---@param work function
@@ -31,17 +31,22 @@ function timing.repeated(count, work)
   return timing.median(times)
 end
 
+---@class lepida.bench.Turns
+---@field measure? fun(work: any): number returns the time of one turn; default `timing.once`
+---@field warm_up? integer rounds that are not counted; default `timing.WARM_UP`
+
 ---Returns the median time of each function over `count` rounds, after a few warm-up rounds. They
 ---take turns, so that a change in the machine's speed affects them all.
 ---@param count integer
----@param works function[]
+---@param works any[] functions, or whatever `turns.measure` takes
+---@param turns? lepida.bench.Turns
 ---@return number[] seconds
-function timing.alternating(count, works)
-  local times = {}
-  for round = 1 - timing.WARM_UP, count do
+function timing.alternating(count, works, turns)
+  local times, measure = {}, turns and turns.measure or timing.once
+  for round = 1 - (turns and turns.warm_up or timing.WARM_UP), count do
     for i, work in ipairs(works) do
       times[i] = times[i] or {}
-      times[i][math.max(round, 1)] = timing.once(work)
+      times[i][math.max(round, 1)] = measure(work)
     end
   end
   for i, rounds in ipairs(times) do
