@@ -46,9 +46,10 @@ local RESTRICTED = {
 }
 
 -- A frame is planned, then uploaded, then drawn. So each of these may not reach, by any chain of
--- includes, what is listed after it.
+-- includes, what is listed after it. The native rasteriser calls no GL.
 local MAY_NOT_REACH = {
   ["core/render/plan/"] = { "core/gpu/", "core/render/resources/", "core/render/passes/" },
+  ["core/render/raster/"] = { "core/gpu/", "core/render/resources/", "core/render/passes/" },
   ["core/render/resources/"] = { "core/render/passes/" },
 }
 

@@ -4,10 +4,7 @@
 
 #include "render/raster/particles.h"
 #include "render/raster/quads.h"
-
-typedef struct Vectors {
-  Floats x, y, z;
-} Vectors;
+#include "render/raster/vectors.h"
 
 // An affine transform for each lane.
 typedef struct Transforms {
@@ -26,22 +23,6 @@ typedef struct Shapes {
 
 LEPIDA_INLINE Vectors vectors_of(Quads quads) {
   return (Vectors){quads.x, quads.y, quads.z};
-}
-
-LEPIDA_INLINE Vectors add_vectors(Vectors a, Vectors b) {
-  return (Vectors){a.x + b.x, a.y + b.y, a.z + b.z};
-}
-
-LEPIDA_INLINE Vectors subtract_vectors(Vectors a, Vectors b) {
-  return (Vectors){a.x - b.x, a.y - b.y, a.z - b.z};
-}
-
-LEPIDA_INLINE Vectors multiply_vectors(Vectors a, Vectors b) {
-  return (Vectors){a.x * b.x, a.y * b.y, a.z * b.z};
-}
-
-LEPIDA_INLINE Vectors scale_vectors(Vectors v, Floats factor) {
-  return (Vectors){v.x * factor, v.y * factor, v.z * factor};
 }
 
 LEPIDA_INLINE Vectors apply_columns(const Vectors columns[3], Vectors v) {

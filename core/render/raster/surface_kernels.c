@@ -48,19 +48,6 @@ LEPIDA_INLINE Vectors load_vectors(float (*arrays)[LEPIDA_PATCH_BATCH], size_t a
                    load_floats(&arrays[2][at])};
 }
 
-LEPIDA_INLINE Vectors select_vectors(Ints mask, Vectors yes, Vectors no) {
-  return (Vectors){select_floats(mask, yes.x, no.x), select_floats(mask, yes.y, no.y),
-                   select_floats(mask, yes.z, no.z)};
-}
-
-LEPIDA_INLINE Vectors cross_vectors(Vectors a, Vectors b) {
-  return (Vectors){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-LEPIDA_INLINE Floats squared_lengths(Vectors v) {
-  return v.x * v.x + v.y * v.y + v.z * v.z;
-}
-
 LEPIDA_INLINE Quads quads_of(Vectors v, Floats w) {
   return (Quads){v.x, v.y, v.z, w};
 }

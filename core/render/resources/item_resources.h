@@ -3,7 +3,6 @@
 
 #include "render/resources/mesh_cache.h"
 #include "render/resources/program_cache.h"
-#include "render/resources/texture_layers.h"
 
 // What the item does not use is zero.
 typedef struct LepidaItemResources {
@@ -12,10 +11,6 @@ typedef struct LepidaItemResources {
   LepidaGpuTexture splat_texture;                      // the material's, if it is prefiltered
   const LepidaCachedLod *lods[LEPIDA_MAX_LOD_BANDS];   // by band
 } LepidaItemResources;
-
-// The features with which the camera draws an item, and how it reads its material's maps.
-LepidaFeatures lepida_item_features(const LepidaFrame *frame, const LepidaDrawItem *item);
-LepidaTextureUse lepida_item_texture_use(const LepidaFrame *frame, const LepidaDrawItem *item);
 
 bool lepida_item_resources(const LepidaFrame *frame, const LepidaDrawItem *item,
                            LepidaItemResources *resources, LepidaError *error);

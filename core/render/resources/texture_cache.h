@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpu/gpu.h"
-#include "render/resources/texture_layers.h"
+#include "render/plan/texture_layers.h"
 
 // Each different use gets its own copy, but similar cutoffs share one. At least one of the kind's
 // maps must be there, and its choices must have the same length.

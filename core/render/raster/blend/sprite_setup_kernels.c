@@ -14,10 +14,6 @@ typedef struct Batch {
   int32_t sides[LEPIDA_PATCH_BATCH];
 } Batch;
 
-LEPIDA_INLINE Vectors broadcast(const float *v) {
-  return (Vectors){floats_of(v[0]), floats_of(v[1]), floats_of(v[2])};
-}
-
 LEPIDA_INLINE Vectors transform_points(const vec4s rows[3], Vectors points) {
   return add_vectors(apply_rows(rows, points),
                      (Vectors){floats_of(rows[0].w), floats_of(rows[1].w), floats_of(rows[2].w)});
@@ -154,7 +150,7 @@ LEPIDA_INLINE void describe_surfaces(Batch *batch, size_t at, const Transforms *
     const Vectors b = axes[(i + 2) % 3];
     cofactors[i] = (Vectors){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
   }
-  const Vectors normal = apply_columns(cofactors, broadcast(rest->normal));
+  const Vectors normal = apply_columns(cofactors, broadcast_vector(rest->normal));
   const Floats square = normal.x * normal.x + normal.y * normal.y + normal.z * normal.z;
   const Floats length = sqrt_floats(max_floats(square, floats_of(1e-36F)));
   store_columns(patches->normal, at, scale_vectors(normal, item->projection.front_sign / length));
@@ -173,8 +169,9 @@ LEPIDA_INLINE void set_up_vector(Batch *batch, const LepidaSpriteBlock *block, s
   const Particles particles = gather_particles(&from);
   const Transforms to_swarm = particle_transforms(&particles);
   const float(*shape)[4] = item->quad->shapes[item->quad->starts[0]].position;
-  const Shapes in_swarm = transform_shapes(
-      &to_swarm, (Shapes){broadcast(shape[0]), broadcast(shape[1]), broadcast(shape[2])});
+  const Shapes in_swarm =
+      transform_shapes(&to_swarm, (Shapes){broadcast_vector(shape[0]), broadcast_vector(shape[1]),
+                                           broadcast_vector(shape[2])});
   const Words layer_and_frame = (Words)to_ints(clamp_floats(particles.scale.w, 0, 1e6F));
   const Ints layer = (Ints)(layer_and_frame / LEPIDA_LAYER_STRIDE);
   const Ints frame = (Ints)(layer_and_frame % LEPIDA_LAYER_STRIDE);

@@ -1,8 +1,8 @@
 #include "render/raster/blend/sprite_texture.h"
 
 #include "base/srgb.h"
+#include "render/plan/item_features.h"
 #include "render/raster/shading/cutout.h"
-#include "render/resources/item_resources.h"
 
 typedef struct CachedTexture {
   LepidaCacheEntry entry;

@@ -3,13 +3,13 @@
 
 #include "render/raster/shading/environment.h"
 
-LEPIDA_INLINE Color gradient_color(const Uniforms *u, Vec3 direction) {
+LEPIDA_INLINE Color gradient_color(const Uniforms *u, Vectors direction) {
   const LepidaFrameUniforms *frame = u->frame;
   const bool is_linear = u->features->LINEAR_LIGHT;
   const Ints is_above = direction.y > 0;
   const Floats t = select_floats(is_above, 1 - square(square(1 - direction.y)),
                                  smoothstep(0, 0.6F, -direction.y));
-  const Floats from_sun = 1 - dot(direction, vec3_of(frame->suns[0].to_light.raw));
+  const Floats from_sun = 1 - dot_vectors(direction, broadcast_vector(frame->suns[0].to_light.raw));
   const Floats halo = exp2_floats(-12 * from_sun);
   Color color;
   FOR_CHANNELS(c) {
@@ -23,7 +23,7 @@ LEPIDA_INLINE Color gradient_color(const Uniforms *u, Vec3 direction) {
   return color;
 }
 
-LEPIDA_INLINE Color ambient_light(const Uniforms *u, Vec3 normal) {
+LEPIDA_INLINE Color ambient_light(const Uniforms *u, Vectors normal) {
   const LepidaFrameUniforms *frame = u->frame;
   if (u->features->ENVIRONMENT) {
     return to_lighting_space(u, environment_irradiance(u, normal));
@@ -39,7 +39,7 @@ LEPIDA_INLINE Color ambient_light(const Uniforms *u, Vec3 normal) {
   return light;
 }
 
-LEPIDA_INLINE Color reflected_light(const Uniforms *u, Vec3 direction, Floats roughness) {
+LEPIDA_INLINE Color reflected_light(const Uniforms *u, Vectors direction, Floats roughness) {
   if (u->features->ENVIRONMENT) {
     return to_lighting_space(u, environment_radiance(u, direction, roughness));
   }
@@ -55,7 +55,7 @@ LEPIDA_INLINE Color reflected_light(const Uniforms *u, Vec3 direction, Floats ro
 }
 
 // Only for a sky that is an image.
-LEPIDA_INLINE Color phong_sky_light(const Uniforms *u, Vec3 direction, float exponent) {
+LEPIDA_INLINE Color phong_sky_light(const Uniforms *u, Vectors direction, float exponent) {
   const Floats roughness = at_most(floats_of(sqrtf(0.91F / sqrtf(exponent + 1))), 1);
   Color light = environment_radiance(u, direction, roughness);
   FOR_CHANNELS(c) {
@@ -69,16 +69,16 @@ typedef struct Fog {
   Floats opacity;
 } Fog;
 
-LEPIDA_INLINE Fog fog_at(const Uniforms *u, Vec3 position) {
+LEPIDA_INLINE Fog fog_at(const Uniforms *u, Vectors position) {
   const LepidaFrameUniforms *frame = u->frame;
-  const Vec3 ray = subtract(position, vec3_of(frame->eye.raw));
+  const Vectors ray = subtract_vectors(position, broadcast_vector(frame->eye.raw));
   const Floats range = at_least(length(ray), 1e-20F);
   Fog fog = {color_of(frame->fog_color.raw),
              1 - exp2_floats(at_most(frame->fog_start - range, 0) * frame->fog_halvings_per_unit)};
   if (u->features->ADDITIVE) {
     fog.color = grey(0);
   } else if (frame->fog_uses_sky > 0) {
-    const Vec3 direction = scale(ray, 1 / range);
+    const Vectors direction = scale_vectors(ray, 1 / range);
     fog.color = u->features->ENVIRONMENT ? to_lighting_space(u, environment_haze(u, direction))
                                          : gradient_color(u, direction);
   }

@@ -17,9 +17,9 @@ typedef struct Uniforms {
 
 enum { BATCH_VECTORS = LEPIDA_PATCH_BATCH / LEPIDA_LANES };
 
-LEPIDA_INLINE Vec3 load_vec3(const float values[3][LEPIDA_PATCH_BATCH], size_t first) {
-  return (Vec3){load_floats(&values[0][first]), load_floats(&values[1][first]),
-                load_floats(&values[2][first])};
+LEPIDA_INLINE Vectors load_vectors(const float values[3][LEPIDA_PATCH_BATCH], size_t first) {
+  return (Vectors){load_floats(&values[0][first]), load_floats(&values[1][first]),
+                   load_floats(&values[2][first])};
 }
 
 LEPIDA_INLINE Floats linear_to_srgb(Floats light) {
@@ -28,7 +28,7 @@ LEPIDA_INLINE Floats linear_to_srgb(Floats light) {
 }
 
 // Not a unit vector.
-LEPIDA_INLINE Vec3 towards_eye(const LepidaFrameUniforms *frame, Vec3 position) {
-  return frame->is_orthographic > 0 ? vec3_of(frame->backward.raw)
-                                    : subtract(vec3_of(frame->eye.raw), position);
+LEPIDA_INLINE Vectors towards_eye(const LepidaFrameUniforms *frame, Vectors position) {
+  return frame->is_orthographic > 0 ? broadcast_vector(frame->backward.raw)
+                                    : subtract_vectors(broadcast_vector(frame->eye.raw), position);
 }

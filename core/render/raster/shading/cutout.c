@@ -3,8 +3,8 @@
 #include "render/raster/shading/cutout.h"
 
 #include "particles/appearance/flipbook.h"
+#include "render/plan/item_features.h"
 #include "render/raster/particles.h"
-#include "render/resources/item_resources.h"
 
 #include <stdlib.h>
 

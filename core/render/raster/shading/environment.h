@@ -8,9 +8,9 @@ LEPIDA_INLINE bool is_panorama(const Uniforms *u) {
   return u->features->ENVIRONMENT == LEPIDA_ENVIRONMENT_PANORAMA;
 }
 
-LEPIDA_INLINE Vec3 to_sky(const LepidaFrameUniforms *frame, Vec3 v) {
+LEPIDA_INLINE Vectors to_sky(const LepidaFrameUniforms *frame, Vectors v) {
   const vec4s turn = frame->sky_turn;
-  return (Vec3){turn.x * v.x - turn.y * v.z, v.y, turn.y * v.x + turn.x * v.z};
+  return (Vectors){turn.x * v.x - turn.y * v.z, v.y, turn.y * v.x + turn.x * v.z};
 }
 
 LEPIDA_INLINE Floats sky_level(const Uniforms *u, Floats roughness) {
@@ -46,8 +46,8 @@ LEPIDA_INLINE void add_sky_sample(const LepidaSkyLight *sky, Floats across, Floa
   }
 }
 
-static Color sky_map_at(const Uniforms *u, Vec3 direction, Floats roughness) {
-  const Vec3 v = to_sky(u->frame, direction);
+static Color sky_map_at(const Uniforms *u, Vectors direction, Floats roughness) {
+  const Vectors v = to_sky(u->frame, direction);
   const Floats across = clamp_floats(0.5F + 0.5F * atan_half_turns(v.x, -v.z), 0, 1);
   const Floats down = atan_half_turns(sqrt_floats(square(v.x) + square(v.z)), v.y);
   const Floats level = sky_level(u, roughness);
@@ -64,9 +64,9 @@ static Color sky_map_at(const Uniforms *u, Vec3 direction, Floats roughness) {
   return (Color){{factor.r * light.x, factor.g * light.y, factor.b * light.z}};
 }
 
-static Color environment_irradiance(const Uniforms *u, Vec3 normal) {
+static Color environment_irradiance(const Uniforms *u, Vectors normal) {
   const LepidaFrameUniforms *frame = u->frame;
-  const Vec3 n = to_sky(frame, normal);
+  const Vectors n = to_sky(frame, normal);
   const Floats harmonics[] = {
       n.x, n.y, n.z, n.x * n.y, n.y * n.z, n.z * n.x, 3 * n.y * n.y - 1, n.x * n.x - n.z * n.z};
   Color sum = color_of(frame->sky_irradiance[0].raw);
@@ -77,27 +77,29 @@ static Color environment_irradiance(const Uniforms *u, Vec3 normal) {
     }
   }
   for (int i = 0; is_panorama(u) && i < LEPIDA_SKY_LOBES; i++) {
-    const Floats facing = at_least(dot(n, vec3_of(frame->sky_lobe_directions[i].raw)), 0);
+    const Floats facing =
+        at_least(dot_vectors(n, broadcast_vector(frame->sky_lobe_directions[i].raw)), 0);
     FOR_CHANNELS(c) {
       sum.of[c] += frame->sky_lobe_colors[i].raw[c] * facing;
     }
   }
-  const Floats sun =
-      is_panorama(u) ? at_least(dot(normal, vec3_of(frame->sky_to_sun.raw)), 0) : floats_of(0);
+  const Floats sun = is_panorama(u)
+                         ? at_least(dot_vectors(normal, broadcast_vector(frame->sky_to_sun.raw)), 0)
+                         : floats_of(0);
   FOR_CHANNELS(c) {
     sum.of[c] = at_least(sum.of[c], 0) + frame->sky_sun_color.raw[c] * sun;
   }
   return sum;
 }
 
-static Color environment_radiance(const Uniforms *u, Vec3 direction, Floats roughness) {
+static Color environment_radiance(const Uniforms *u, Vectors direction, Floats roughness) {
   const LepidaFrameUniforms *frame = u->frame;
   Color light = sky_map_at(u, direction, roughness);
   if (is_panorama(u)) {
     const float tangent = frame->sky_sun_tangent;
     const Floats width = at_most(square(square(roughness)) + 0.25F * tangent * tangent, 1);
-    const Vec3 chord = subtract(direction, vec3_of(frame->sky_to_sun.raw));
-    const Floats half_sine_squared = at_most(0.25F * dot(chord, chord), 0.5F);
+    const Vectors chord = subtract_vectors(direction, broadcast_vector(frame->sky_to_sun.raw));
+    const Floats half_sine_squared = at_most(0.25F * dot_vectors(chord, chord), 0.5F);
     const Floats spread = mix_to_one(width, half_sine_squared);
     const Floats lobe = width / square(spread) * (1 - 2 * half_sine_squared);
     const Floats sun = lobe * (0.25F + 0.75F * pow_floats(width, 0.83F));
@@ -117,11 +119,11 @@ LEPIDA_INLINE Color with_daylight_ground(const Uniforms *u, Color sky, Floats he
   return sky;
 }
 
-LEPIDA_INLINE Color environment_haze(const Uniforms *u, Vec3 direction) {
+LEPIDA_INLINE Color environment_haze(const Uniforms *u, Vectors direction) {
   if (is_panorama(u)) {
     return sky_map_at(u, direction, floats_of(0.41F));
   }
-  const Vec3 above = {direction.x, at_least(direction.y, 0), direction.z};
+  const Vectors above = {direction.x, at_least(direction.y, 0), direction.z};
   return with_daylight_ground(u, sky_map_at(u, above, floats_of(0)), direction.y);
 }
 

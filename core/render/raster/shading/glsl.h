@@ -3,12 +3,7 @@
 #pragma once
 
 #include "base/geometry.h"
-#include "render/raster/lanes.h"
-
-// A point or a direction in each lane.
-typedef struct Vec3 {
-  Floats x, y, z;
-} Vec3;
+#include "render/raster/vectors.h"
 
 typedef struct Color {
   Floats of[3];
@@ -109,10 +104,6 @@ LEPIDA_INLINE Floats atan_half_turns(Floats y, Floats x) {
   return negate_if(y < 0, select_floats(x < 0, 1 - angle, angle));
 }
 
-LEPIDA_INLINE Vec3 vec3_of(const float *v) {
-  return (Vec3){floats_of(v[0]), floats_of(v[1]), floats_of(v[2])};
-}
-
 LEPIDA_INLINE Color color_of(const float *rgb) {
   return (Color){{floats_of(rgb[0]), floats_of(rgb[1]), floats_of(rgb[2])}};
 }
@@ -121,39 +112,19 @@ LEPIDA_INLINE Color grey(float value) {
   return (Color){{floats_of(value), floats_of(value), floats_of(value)}};
 }
 
-LEPIDA_INLINE Vec3 add(Vec3 a, Vec3 b) {
-  return (Vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+LEPIDA_INLINE Vectors flip_if(Ints mask, Vectors v) {
+  return (Vectors){negate_if(mask, v.x), negate_if(mask, v.y), negate_if(mask, v.z)};
 }
 
-LEPIDA_INLINE Vec3 subtract(Vec3 a, Vec3 b) {
-  return (Vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+LEPIDA_INLINE Floats length(Vectors v) {
+  return sqrt_floats(dot_vectors(v, v));
 }
 
-LEPIDA_INLINE Vec3 scale(Vec3 v, Floats factor) {
-  return (Vec3){v.x * factor, v.y * factor, v.z * factor};
-}
-
-LEPIDA_INLINE Vec3 flip_if(Ints mask, Vec3 v) {
-  return (Vec3){negate_if(mask, v.x), negate_if(mask, v.y), negate_if(mask, v.z)};
-}
-
-LEPIDA_INLINE Floats dot(Vec3 a, Vec3 b) {
-  return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-LEPIDA_INLINE Vec3 cross(Vec3 a, Vec3 b) {
-  return (Vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-LEPIDA_INLINE Floats length(Vec3 v) {
-  return sqrt_floats(dot(v, v));
-}
-
-LEPIDA_INLINE Vec3 normalize_or_zero(Vec3 v) {
-  return scale(v, 1 / sqrt_floats(at_least(dot(v, v), 1e-30F)));
+LEPIDA_INLINE Vectors normalize_or_zero(Vectors v) {
+  return scale_vectors(v, 1 / sqrt_floats(at_least(dot_vectors(v, v), 1e-30F)));
 }
 
 // reflect(-away, normal)
-LEPIDA_INLINE Vec3 mirror(Vec3 away, Vec3 normal) {
-  return subtract(scale(normal, 2 * dot(away, normal)), away);
+LEPIDA_INLINE Vectors mirror(Vectors away, Vectors normal) {
+  return subtract_vectors(scale_vectors(normal, 2 * dot_vectors(away, normal)), away);
 }

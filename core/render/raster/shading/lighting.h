@@ -7,7 +7,7 @@
 
 typedef struct Receiver {
   const Material *material;
-  Vec3 normal, to_eye;
+  Vectors normal, to_eye;
   Floats facing;
   Light sum;
   Gloss gloss[3];
@@ -19,10 +19,10 @@ typedef struct Lighting {
   Light sum, ambient_part;
 } Lighting;
 
-LEPIDA_INLINE void add_light(const Uniforms *u, Receiver *at, Vec3 to_light, const float *color,
+LEPIDA_INLINE void add_light(const Uniforms *u, Receiver *at, Vectors to_light, const float *color,
                              const float *specular, Floats strength, float size) {
   const LepidaFeatures *features = u->features;
-  const Floats facing = dot(at->normal, to_light);
+  const Floats facing = dot_vectors(at->normal, to_light);
   const Floats transmitted = -facing * u->material->translucency;
   const Floats diffuse = features->PBR ? at_least(facing, 0) : max_floats(facing, transmitted);
   Color light;
@@ -31,7 +31,7 @@ LEPIDA_INLINE void add_light(const Uniforms *u, Receiver *at, Vec3 to_light, con
     at->sum.diffuse.of[c] += light.of[c] * diffuse;
   }
   if (features->PHONG) {
-    const Floats alignment = dot(mirror(to_light, at->normal), at->to_eye);
+    const Floats alignment = dot_vectors(mirror(to_light, at->normal), at->to_eye);
     const Floats highlight = strength * pow_floats(alignment, u->material->shininess);
     FOR_CHANNELS(c) {
       at->sum.specular.of[c] += specular[c] * highlight;
@@ -47,16 +47,16 @@ LEPIDA_INLINE void add_light(const Uniforms *u, Receiver *at, Vec3 to_light, con
   }
 }
 
-LEPIDA_INLINE void add_lights(const Uniforms *u, Receiver *at, Vec3 position,
+LEPIDA_INLINE void add_lights(const Uniforms *u, Receiver *at, Vectors position,
                               const Sunlight *sunlight) {
   const float translucency = u->material->translucency;
   for (int i = 0; i < u->features->SUNS; i++) {
     const SunUniforms *sun = &u->frame->suns[i];
-    const Vec3 to_light = vec3_of(sun->to_light.raw);
+    const Vectors to_light = broadcast_vector(sun->to_light.raw);
     add_light(u, at, to_light, sun->color.raw, sun->specular.raw, sunlight->direct[i],
               sun->to_light.w);
     if (is_layered(u->features)) {
-      const Floats from_behind = at_least(-dot(at->normal, to_light), 0);
+      const Floats from_behind = at_least(-dot_vectors(at->normal, to_light), 0);
       FOR_CHANNELS(c) {
         const Floats layer = translucency * clamp_floats(at->material->base.of[c], 0, 1);
         at->sum.diffuse.of[c] +=
@@ -66,11 +66,11 @@ LEPIDA_INLINE void add_lights(const Uniforms *u, Receiver *at, Vec3 position,
   }
   for (int i = 0; i < u->features->POINT_LIGHTS; i++) {
     const PointLightUniforms *point = &u->frame->point_lights[i];
-    const Vec3 offset = subtract(vec3_of(point->position.raw), position);
+    const Vectors offset = subtract_vectors(broadcast_vector(point->position.raw), position);
     const Floats range = at_least(length(offset), 1e-20F);
     const Floats t = at_most(range * point->inverse_range, 1);
     if (lane_bits(t < 1)) {
-      add_light(u, at, scale(offset, 1 / range), point->color.raw, point->specular.raw,
+      add_light(u, at, scale_vectors(offset, 1 / range), point->color.raw, point->specular.raw,
                 square(1 - square(t)), 0);
     }
   }
@@ -85,8 +85,9 @@ LEPIDA_INLINE void finish_pbr(const Uniforms *u, const Receiver *at, Lighting *l
       u->features->TRANSLUCENT ? ambient_light(u, flip_if(ints_of(-1), at->normal)) : grey(0);
   const Floats alpha = square(material->roughness);
   const Floats smoothness = at_least(1 - alpha, 0);
-  const Vec3 direction = add(at->normal, scale(subtract(mirror(at->to_eye, at->normal), at->normal),
-                                               smoothness * (sqrt_floats(smoothness) + alpha)));
+  const Vectors direction = add_vectors(
+      at->normal, scale_vectors(subtract_vectors(mirror(at->to_eye, at->normal), at->normal),
+                                smoothness * (sqrt_floats(smoothness) + alpha)));
   const Color sky = reflected_light(u, normalize_or_zero(direction), material->roughness);
   const Gloss albedo = lobe_albedo(at->facing, material->roughness);
   Film film;
@@ -130,15 +131,15 @@ LEPIDA_INLINE void finish_lambert_or_phong(const Uniforms *u, const Receiver *at
   }
 }
 
-LEPIDA_INLINE void sum_lights(const Uniforms *u, Material *material, Vec3 normal, Vec3 position,
-                              const Sunlight *sunlight, Lighting *lighting) {
+LEPIDA_INLINE void sum_lights(const Uniforms *u, Material *material, Vectors normal,
+                              Vectors position, const Sunlight *sunlight, Lighting *lighting) {
   Receiver at = {material, normal};
   if (u->features->PBR || u->features->PHONG) {
     at.to_eye = normalize_or_zero(towards_eye(u->frame, position));
   }
   if (u->features->PBR) {
-    const Floats facing = dot(normal, at.to_eye);
-    at.to_eye = subtract(at.to_eye, scale(normal, 2 * at_most(facing, 0)));
+    const Floats facing = dot_vectors(normal, at.to_eye);
+    at.to_eye = subtract_vectors(at.to_eye, scale_vectors(normal, 2 * at_most(facing, 0)));
     at.facing = clamp_floats(abs_floats(facing), 1e-3F, 1);
     material->roughness = at_least(material->roughness, MIN_ROUGHNESS);
   }

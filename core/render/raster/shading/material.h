@@ -45,13 +45,14 @@ LEPIDA_INLINE Floats widen_roughness(Floats roughness, Floats variance) {
   return sqrt_floats(sqrt_floats(clamp_floats(square(square(roughness)) + variance, 0, 1)));
 }
 
-LEPIDA_INLINE Vec3 mapped_normal(const Uniforms *u, Vec3 normal, Vec3 along_u, Vec3 along_v,
-                                 Texel texel) {
-  const Vec3 bitangent = normalize_or_zero(cross(normal, along_u));
-  const Vec3 tangent = cross(bitangent, normal);
+LEPIDA_INLINE Vectors mapped_normal(const Uniforms *u, Vectors normal, Vectors along_u,
+                                    Vectors along_v, Texel texel) {
+  const Vectors bitangent = normalize_or_zero(cross_vectors(normal, along_u));
+  const Vectors tangent = cross_vectors(bitangent, normal);
   const Floats slope_x = (2 * texel.x - 1) * u->material->normal_scale;
   const Floats slope_y =
-      negate_if(dot(bitangent, along_v) < 0, (2 * texel.y - 1) * u->material->normal_scale);
-  return normalize_or_zero(add(add(scale(tangent, slope_x), scale(bitangent, slope_y)),
-                               scale(normal, at_least(2 * texel.z - 1, 0.01F))));
+      negate_if(dot_vectors(bitangent, along_v) < 0, (2 * texel.y - 1) * u->material->normal_scale);
+  return normalize_or_zero(
+      add_vectors(add_vectors(scale_vectors(tangent, slope_x), scale_vectors(bitangent, slope_y)),
+                  scale_vectors(normal, at_least(2 * texel.z - 1, 0.01F))));
 }

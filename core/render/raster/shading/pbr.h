@@ -30,16 +30,16 @@ LEPIDA_INLINE Gloss lobe_albedo(Floats facing, Floats roughness) {
   return (Gloss){albedo - bias, bias};
 }
 
-LEPIDA_INLINE void add_highlight(Gloss sums[3], Vec3 normal, Vec3 to_eye, Floats facing,
-                                 Floats alpha_squared, Vec3 to_light, Color color) {
-  const Floats lit = at_least(dot(normal, to_light), 0);
-  const Vec3 halfway = normalize_or_zero(add(to_eye, to_light));
-  const Vec3 off_peak = cross(normal, halfway);
-  const Floats spread = mix_to_one(alpha_squared, dot(off_peak, off_peak));
+LEPIDA_INLINE void add_highlight(Gloss sums[3], Vectors normal, Vectors to_eye, Floats facing,
+                                 Floats alpha_squared, Vectors to_light, Color color) {
+  const Floats lit = at_least(dot_vectors(normal, to_light), 0);
+  const Vectors halfway = normalize_or_zero(add_vectors(to_eye, to_light));
+  const Vectors off_peak = cross_vectors(normal, halfway);
+  const Floats spread = mix_to_one(alpha_squared, dot_vectors(off_peak, off_peak));
   const Floats masking = lit * sqrt_floats(mix_to_one(alpha_squared, square(facing))) +
                          facing * sqrt_floats(mix_to_one(alpha_squared, square(lit)));
   const Floats lobe = 0.5F * lit * alpha_squared / (square(spread) * masking);
-  const Floats weight = schlick_weight(clamp_floats(dot(to_eye, halfway), 0, 1));
+  const Floats weight = schlick_weight(clamp_floats(dot_vectors(to_eye, halfway), 0, 1));
   FOR_CHANNELS(c) {
     sums[c].scaled += color.of[c] * (lobe * (1 - weight));
     sums[c].bias += color.of[c] * (lobe * weight);

@@ -1,8 +1,8 @@
 #include "render/raster/shading.h"
 
+#include "render/plan/item_features.h"
 #include "render/raster/shading/cutout.h"
 #include "render/raster/shading/texels.h"
-#include "render/resources/item_resources.h"
 
 // Unless a mesh uses only a small part of its texture, a small particle shows no more than this.
 enum { MAX_SHOWN_TEXELS = 256 };

@@ -3,23 +3,27 @@
 
 #include "render/raster/shading/soft_shadows.h"
 
-LEPIDA_INLINE Vec3 shadow_coordinate(const ShadowUniforms *shadow, Vec3 position, Vec3 normal) {
-  const Vec3 to_light = vec3_of(shadow->to_light.raw);
-  const Floats facing = dot(normal, to_light);
+LEPIDA_INLINE Vectors shadow_coordinate(const ShadowUniforms *shadow, Vectors position,
+                                        Vectors normal) {
+  const Vectors to_light = broadcast_vector(shadow->to_light.raw);
+  const Floats facing = dot_vectors(normal, to_light);
   const Floats slant = sqrt_floats(at_least(1 - square(facing), 0));
-  const Vec3 offset = add(scale(normal, negate_if(facing < 0, 2 * slant)), to_light);
-  const Vec3 biased = add(position, scale(offset, floats_of(shadow->texel_size)));
-  return add(to_map(shadow, biased), vec3_of(shadow->world_to_map.col[3].raw));
+  const Vectors offset =
+      add_vectors(scale_vectors(normal, negate_if(facing < 0, 2 * slant)), to_light);
+  const Vectors biased =
+      add_vectors(position, scale_vectors(offset, floats_of(shadow->texel_size)));
+  return add_vectors(to_map(shadow, biased), broadcast_vector(shadow->world_to_map.col[3].raw));
 }
 
 LEPIDA_INLINE Floats cascade_fade(float far, Floats depth) {
   return clamp_floats(5 / far * depth - 4, 0, 1);
 }
 
-LEPIDA_INLINE Visibility map_visibility(const Uniforms *u, int i, Vec3 coordinate, Vec3 normal,
-                                        Floats layer_distance) {
+LEPIDA_INLINE Visibility map_visibility(const Uniforms *u, int i, Vectors coordinate,
+                                        Vectors normal, Floats layer_distance) {
   const ShadowUniforms *shadow = &u->frame->shadows[i];
-  const Floats layer_depth = -to_map(shadow, vec3_of(shadow->to_light.raw)).z * layer_distance;
+  const Floats layer_depth =
+      -to_map(shadow, broadcast_vector(shadow->to_light.raw)).z * layer_distance;
   const Tap tap =
       tap_at(&u->shadow_maps[i], coordinate.x * u->shadow_size, coordinate.y * u->shadow_size);
   if (u->features->SOFT_SHADOWS) {
@@ -37,16 +41,16 @@ typedef struct Sunlight {
 } Sunlight;
 
 LEPIDA_INLINE Floats cascade_weight(const Uniforms *u, const ShadowUniforms *shadow,
-                                    Vec3 position) {
+                                    Vectors position) {
   if (!u->features->CASCADES) {
     return floats_of(1);
   }
-  const Floats depth =
-      dot(subtract(vec3_of(u->frame->eye.raw), position), vec3_of(u->frame->backward.raw));
+  const Floats depth = dot_vectors(subtract_vectors(broadcast_vector(u->frame->eye.raw), position),
+                                   broadcast_vector(u->frame->backward.raw));
   return at_least(cascade_fade(shadow->near, depth) - cascade_fade(shadow->far, depth), 0);
 }
 
-LEPIDA_INLINE void prefetch_map(const Uniforms *u, int i, Vec3 coordinate) {
+LEPIDA_INLINE void prefetch_map(const Uniforms *u, int i, Vectors coordinate) {
   const Floats x = coordinate.x * u->shadow_size;
   const Floats y = coordinate.y * u->shadow_size;
   prefetch_tap(&u->shadow_maps[i], x, y);
@@ -63,12 +67,12 @@ static void add_shadow_map(const Uniforms *u, int i, const LepidaPatchBatch *bat
   const ShadowUniforms *shadow = &u->frame->shadows[i];
   const size_t count = (batch->count + LEPIDA_LANES - 1) / LEPIDA_LANES;
   Floats weights[BATCH_VECTORS];
-  Vec3 coordinates[BATCH_VECTORS];
+  Vectors coordinates[BATCH_VECTORS];
   for (size_t v = 0; v < count; v++) {
-    const Vec3 position = load_vec3(batch->position, v * LEPIDA_LANES);
+    const Vectors position = load_vectors(batch->position, v * LEPIDA_LANES);
     weights[v] = cascade_weight(u, shadow, position);
     coordinates[v] =
-        shadow_coordinate(shadow, position, load_vec3(batch->normal, v * LEPIDA_LANES));
+        shadow_coordinate(shadow, position, load_vectors(batch->normal, v * LEPIDA_LANES));
     if (lane_bits(weights[v] > 0)) {
       prefetch_map(u, i, coordinates[v]);
     }
@@ -78,7 +82,7 @@ static void add_shadow_map(const Uniforms *u, int i, const LepidaPatchBatch *bat
     const Ints is_served = weights[v] > 0;
     if (lane_bits(is_served)) {
       const Visibility lit =
-          map_visibility(u, i, coordinates[v], load_vec3(batch->normal, v * LEPIDA_LANES),
+          map_visibility(u, i, coordinates[v], load_vectors(batch->normal, v * LEPIDA_LANES),
                          u->material->mesh_radius * load_floats(&batch->size[v * LEPIDA_LANES]));
       sunlight[v].direct[sun] -= or_zero(is_served, weights[v] * (1 - lit.direct));
       sunlight[v].layered[sun] +=

@@ -47,7 +47,7 @@ LEPIDA_INLINE Texel patch_mean(const Uniforms *u, const SmallPatch *part, int ki
                  to_floats(word >> 16 & 255) * unit, to_floats(word >> 24 & 255) * unit};
 }
 
-LEPIDA_INLINE Color tinted(Texel root, Vec3 tint) {
+LEPIDA_INLINE Color tinted(Texel root, Vectors tint) {
   return (Color){{square(root.x) * tint.x, square(root.y) * tint.y, square(root.z) * tint.z}};
 }
 
@@ -62,7 +62,7 @@ LEPIDA_INLINE void patch_material(const Uniforms *u, const SmallPatch *part, Mat
   const Texel factors =
       features->SURFACE_MAP ? patch_mean(u, part, LEPIDA_PATCH_SURFACE, part->is_back) : white;
   material_of(u, factors, near.w, part->is_back, material);
-  const Vec3 tint = load_vec3(part->batch->tint, part->first);
+  const Vectors tint = load_vectors(part->batch->tint, part->first);
   material->base = tinted(near, tint);
   material->far_base = tinted(far, tint);
 }
@@ -82,17 +82,17 @@ LEPIDA_INLINE Light light_small_patch(const Uniforms *u, const LepidaPatchBatch 
   }
   Material material;
   patch_material(u, &part, &material);
-  Vec3 normal = load_vec3(batch->normal, first);
+  Vectors normal = load_vectors(batch->normal, first);
   Floats variance = load_floats(&batch->variance[first]);
   if (features->NORMAL_MAP) {
     const Texel bump = patch_mean(u, &part, LEPIDA_PATCH_NORMAL, part.is_back);
-    normal = mapped_normal(u, normal, load_vec3(batch->along_u, first),
-                           load_vec3(batch->along_v, first), bump);
+    normal = mapped_normal(u, normal, load_vectors(batch->along_u, first),
+                           load_vectors(batch->along_v, first), bump);
     variance += square(bump.w * u->material->normal_scale);
   }
   material.roughness = widen_roughness(material.roughness, variance);
-  const Vec3 position =
-      load_vec3(features->LIT_AT_REST ? batch->rest_position : batch->position, first);
+  const Vectors position =
+      load_vectors(features->LIT_AT_REST ? batch->rest_position : batch->position, first);
   Lighting light;
   sum_lights(u, &material, features->FLIP_BACKS ? flip_if(part.is_back, normal) : normal, position,
              sunlight, &light);
@@ -116,7 +116,7 @@ LEPIDA_INLINE void store_light(const Uniforms *u, const LepidaPatchBatch *batch,
     light.specular.of[c] += unreflected.of[c];
   }
   if (u->features->FOG) {
-    const Fog fog = fog_at(u, load_vec3(batch->position, first));
+    const Fog fog = fog_at(u, load_vectors(batch->position, first));
     FOR_CHANNELS(c) {
       light.diffuse.of[c] *= 1 - fog.opacity;
       light.specular.of[c] = mix(light.specular.of[c], fog.color.of[c], fog.opacity);

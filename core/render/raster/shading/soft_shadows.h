@@ -10,20 +10,22 @@ static const float PCF_RADIUS = 1.4F, PYRAMID_CELL = LEPIDA_SHADOW_PYRAMID_CELL;
 typedef struct MapPoint {
   const LepidaShadowDepths *map;
   Floats x, y; // in texels
-  Vec3 depth, levelled;
+  Vectors depth, levelled;
   vec2s aspect;
   float spread, curvature;
   Floats max_radius;
 } MapPoint;
 
 // Applies a map's matrix to a direction.
-LEPIDA_INLINE Vec3 to_map(const ShadowUniforms *shadow, Vec3 v) {
+LEPIDA_INLINE Vectors to_map(const ShadowUniforms *shadow, Vectors v) {
   const vec4s *columns = shadow->world_to_map.col;
-  return add(add(scale(vec3_of(columns[0].raw), v.x), scale(vec3_of(columns[1].raw), v.y)),
-             scale(vec3_of(columns[2].raw), v.z));
+  return add_vectors(add_vectors(scale_vectors(broadcast_vector(columns[0].raw), v.x),
+                                 scale_vectors(broadcast_vector(columns[1].raw), v.y)),
+                     scale_vectors(broadcast_vector(columns[2].raw), v.z));
 }
 
-LEPIDA_INLINE MapPoint make_receiver(const Uniforms *u, int map, Vec3 coordinate, Vec3 normal) {
+LEPIDA_INLINE MapPoint make_receiver(const Uniforms *u, int map, Vectors coordinate,
+                                     Vectors normal) {
   const ShadowUniforms *shadow = &u->frame->shadows[map];
   const LepidaShadowPyramid *pyramid = &u->shadow_maps[map].pyramid;
   const vec3s scales = pyramid->map_scale;
@@ -32,10 +34,10 @@ LEPIDA_INLINE MapPoint make_receiver(const Uniforms *u, int map, Vec3 coordinate
   const float density = LEPIDA_MAX(texels.x, texels.y);
   const float spread = LEPIDA_MAX(shadow->to_light.w, 1e-6F) * density / scales.z;
   // `plane_slope` in the GLSL.
-  const Vec3 mapped = to_map(shadow, normal);
+  const Vectors mapped = to_map(shadow, normal);
   const Floats tilt = -mapped.z / at_least(square(mapped.z * (1 / scales.z)), 1e-4F);
-  const Vec3 depth = {mapped.x * tilt * (1 / (scales.x * texels.x)),
-                      mapped.y * tilt * (1 / (scales.y * texels.y)), coordinate.z};
+  const Vectors depth = {mapped.x * tilt * (1 / (scales.x * texels.x)),
+                         mapped.y * tilt * (1 / (scales.y * texels.y)), coordinate.z};
   const Floats x = coordinate.x * u->shadow_size;
   const Floats y = coordinate.y * u->shadow_size;
   return (MapPoint){
@@ -51,7 +53,7 @@ LEPIDA_INLINE MapPoint make_receiver(const Uniforms *u, int map, Vec3 coordinate
   };
 }
 
-LEPIDA_INLINE Floats surface_depth(const MapPoint *receiver, Vec3 depth, Floats x, Floats y,
+LEPIDA_INLINE Floats surface_depth(const MapPoint *receiver, Vectors depth, Floats x, Floats y,
                                    Floats radius) {
   return depth.z + at_most(depth.x * x + depth.y * y, 0) - radius * receiver->curvature;
 }
@@ -93,7 +95,7 @@ LEPIDA_INLINE Floats penumbra_in_cell(const MapPoint *receiver, Floats x, Floats
   const Floats row = floor_floats(y * (1 / size));
   const Floats least = gather_floats(&receiver->map->pyramid.levels[lepida_pyramid_level(cells)],
                                      cell_index(column, row, cells));
-  const Vec3 levelled = receiver->levelled;
+  const Vectors levelled = receiver->levelled;
   const Floats to_corner = floats_of(1.5F * size - PYRAMID_CELL);
   const Floats highest_x = (column + 0.5F) * size - negate_if(levelled.x < 0, to_corner);
   const Floats highest_y = (row + 0.5F) * size - negate_if(levelled.y < 0, to_corner);
@@ -155,7 +157,7 @@ LEPIDA_INLINE Floats tap_count(Floats radius) {
 }
 
 // `tap` is the one at the point itself, which is all of a sharp edge's filter.
-static Visibility soft_shadow(const Uniforms *u, int map, Vec3 coordinate, Vec3 normal,
+static Visibility soft_shadow(const Uniforms *u, int map, Vectors coordinate, Vectors normal,
                               Floats layer_depth, const Tap *tap) {
   const MapPoint receiver = make_receiver(u, map, coordinate, normal);
   const Heading start = spiral_start(&receiver);

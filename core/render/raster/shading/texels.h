@@ -1,8 +1,8 @@
 // The native rasteriser's copies of a material's textures.
 #pragma once
 
+#include "render/plan/texture_layers.h"
 #include "render/raster/shading.h"
-#include "render/resources/texture_layers.h"
 
 // Finds or builds a texture of the kind COLOR, PREFILTERED or PATCH. It lacks the mip levels that
 // have a side longer than `max_side`.

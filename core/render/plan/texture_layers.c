@@ -1,4 +1,4 @@
-#include "render/resources/texture_layers.h"
+#include "render/plan/texture_layers.h"
 
 #include "assets/image/patch_maps.h"
 #include "base/kernel_math.h"
