@@ -160,6 +160,7 @@ set(MODULE_DIRECTORY ${CMAKE_BINARY_DIR})
 set(DATA_DIRECTORY ${CMAKE_SOURCE_DIR}/scripts)
 configure_file(scripts/packaging/lepida.in ${CMAKE_BINARY_DIR}/lepida @ONLY)
 
+include(lua_bindings/luajit.cmake)
 include(scripts/packaging/install.cmake)
 
 if(LEPIDA_TESTS OR LEPIDA_SANITIZE MATCHES fuzzer)

@@ -43,6 +43,9 @@ local RESTRICTED = {
   ["turbojpeg.h"] = "core/formats/",
   ["lua.h"] = "lua_bindings/",
   ["lauxlib.h"] = "lua_bindings/",
+  ["luaconf.h"] = "lua_bindings/",
+  ["luajit.h"] = "lua_bindings/",
+  ["compat-5.3.h"] = "lua_bindings/",
 }
 
 -- A frame is planned, then uploaded, then drawn. So each of these may not reach, by any chain of

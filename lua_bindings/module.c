@@ -66,6 +66,7 @@ static void preload_lua_tools(lua_State *L) {
 }
 
 __attribute__((visibility("default"))) int luaopen_lepida(lua_State *L) {
+  lepida_lua_check_version(L);
   luaL_checkversion(L);
   lepida_lua_open_state(L);
   lepida_lua_open_handles(L);
@@ -101,6 +102,7 @@ __attribute__((visibility("default"))) int luaopen_lepida(lua_State *L) {
 // A script may `require "lepida.testing"` before anything has loaded the module that embeds it.
 // Lua's all-in-one searcher then looks in lepida.so for a luaopen_lepida_* function.
 static int open_embedded(lua_State *L, const char *name) {
+  lepida_lua_check_version(L);
   luaL_requiref(L, "lepida", luaopen_lepida, false);
   lua_getfield(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
   lua_getfield(L, -1, name);
@@ -108,10 +110,13 @@ static int open_embedded(lua_State *L, const char *name) {
   return 1;
 }
 
-__attribute__((visibility("default"))) int luaopen_lepida_testing(lua_State *L) {
-  return open_embedded(L, "lepida.testing");
-}
+#define EXPORT_EMBEDDED(name)                                                                      \
+  __attribute__((visibility("default"))) int luaopen_lepida_##name(lua_State *L) {                 \
+    return open_embedded(L, "lepida." #name);                                                      \
+  }
 
-__attribute__((visibility("default"))) int luaopen_lepida_presets(lua_State *L) {
-  return open_embedded(L, "lepida.presets");
-}
+EXPORT_EMBEDDED(compat)
+EXPORT_EMBEDDED(love)
+EXPORT_EMBEDDED(plants)
+EXPORT_EMBEDDED(presets)
+EXPORT_EMBEDDED(testing)

@@ -49,7 +49,7 @@ static int record_finalizing(lua_State *L) {
 }
 
 static int add_finalizer(lua_State *L) {
-  lua_newtable(L);
+  lua_newuserdatauv(L, 0, 0);
   lua_newtable(L);
   lua_pushvalue(L, 1);
   lua_pushcclosure(L, record_finalizing, 1);
@@ -65,18 +65,20 @@ static void check_interpreter(lua_State *L) {
   int status = LUA_ERRMEM;
   lua_State *trial = luaL_newstate();
   if (trial) {
-    lua_pushcfunction(trial, add_finalizer);
+    lua_pushcclosure(trial, add_finalizer, 0);
     lua_pushlightuserdata(trial, &detects_finalizers);
     status = lua_pcall(trial, 1, 0, 0);
     lua_close(trial);
   }
   if (!detects_finalizers) {
-    lepida_lua_fail(L, status == LUA_OK ? "Lepida needs Lua 5.4.4 or later" : "out of memory");
+    lepida_lua_fail(L, status == LUA_OK ? "Lepida needs Lua 5.4.4 or later, or LuaJIT 2.1"
+                                        : "out of memory");
   }
 }
 
 void lepida_lua_open_system(lua_State *L) {
   check_interpreter(L);
+  lepida_lua_is_finalizing(L); // only its first call allocates
   static const luaL_Reg functions[] = {{"configure", configure},
                                        {"devices", devices},
                                        {"info", info},

@@ -2,8 +2,10 @@
 #include "internal/internal.h"
 #include "os/file.h"
 
+// The stamp is folded into the 53 bits that LuaJIT's numbers have. It stays 0 for a missing file.
 static int stamp(lua_State *L) {
-  lua_pushinteger(L, (lua_Integer)lepida_file_stamp(luaL_checkstring(L, 1)));
+  const uint64_t bits = lepida_file_stamp(luaL_checkstring(L, 1));
+  lua_pushnumber(L, bits ? (double)(bits % ((UINT64_C(1) << 53) - 1) + 1) : 0);
   return 1;
 }
 

@@ -28,7 +28,8 @@ static void ask_watchdog(lua_State *L) {
 // Lepida's own Lua code is exempt: it must clear the interrupt, and keep the player consistent.
 static void raise_if_interrupted(lua_State *L, lua_Debug *where) {
   // This comes first, or it could undo the request of a signal that arrives during the checks.
-  lua_sethook(L, raise_if_interrupted, L == main_thread ? 0 : LUA_MASKCOUNT, POLL_INSTRUCTIONS);
+  const bool polls = LEPIDA_HOOKS_ARE_PER_THREAD && L != main_thread;
+  lua_sethook(L, raise_if_interrupted, polls ? LUA_MASKCOUNT : 0, POLL_INSTRUCTIONS);
   if (lepida_watchdog_take()) {
     ask_watchdog(L);
   }
@@ -49,15 +50,16 @@ static void stop_main_thread(void) {
 }
 
 static int catch_interrupts(lua_State *L) {
-  lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
-  main_thread = lua_tothread(L, -1);
+  main_thread = lepida_lua_lasting_thread(L);
   lepida_ctrl_c_catch(lua_toboolean(L, 1) ? stop_main_thread : NULL);
   return 0;
 }
 
 // A signal handler cannot know which coroutine is running, so each one polls.
 static int watch_coroutine(lua_State *L) {
-  lua_sethook(L, raise_if_interrupted, LUA_MASKCOUNT, POLL_INSTRUCTIONS);
+  if (LEPIDA_HOOKS_ARE_PER_THREAD) {
+    lua_sethook(L, raise_if_interrupted, LUA_MASKCOUNT, POLL_INSTRUCTIONS);
+  }
   return 0;
 }
 
@@ -186,13 +188,10 @@ static int new_editor(lua_State *L) {
 }
 
 static int load_terminal(lua_State *L) {
-  static const luaL_Reg metamethods[] = {
-      {"__gc", close_editor}, {"__close", close_editor}, {NULL, NULL}};
-  static const luaL_Reg methods[] = {{"read", read_line},
-                                     {"print", print},
-                                     {"insert", insert},
-                                     {"add_history", add_history},
-                                     {NULL, NULL}};
+  static const luaL_Reg metamethods[] = {{"__gc", close_editor}, {NULL, NULL}};
+  static const luaL_Reg methods[] = {{"read", read_line},     {"print", print},
+                                     {"insert", insert},      {"add_history", add_history},
+                                     {"close", close_editor}, {NULL, NULL}};
   static const luaL_Reg functions[] = {{"editor", new_editor},
                                        {"is_present", is_present},
                                        {"columns", columns},
@@ -202,6 +201,7 @@ static int load_terminal(lua_State *L) {
                                        {"clear_interrupt", clear_interrupt},
                                        {NULL, NULL}};
   lepida_lua_define_metatable(L, METATABLE, metamethods);
+  lepida_lua_prepare_function(L, call_completer);
   luaL_getmetatable(L, METATABLE);
   luaL_newlib(L, methods);
   lua_setfield(L, -2, "__index");

@@ -12,7 +12,7 @@
 
 typedef struct BirthFunction {
   LepidaBirthFunction function;
-  lua_State *main_thread;
+  lua_State *thread;
   LepidaLuaState *state;
   int token; // a reference in the registry
 } BirthFunction;
@@ -20,7 +20,7 @@ typedef struct BirthFunction {
 static void destroy(LepidaResource *resource) {
   const BirthFunction *self = (BirthFunction *)resource;
   self->state->birth_function_count--;
-  luaL_unref(self->main_thread, LUA_REGISTRYINDEX, self->token);
+  luaL_unref(self->thread, LUA_REGISTRYINDEX, self->token);
 }
 
 static const LepidaType type = {
@@ -118,14 +118,12 @@ static void on_new_handle(lua_State *L, const LepidaRecord *record) {
 const LepidaBirthFunction *lepida_lua_wrap_birth_function(lua_State *L, int index) {
   LepidaError error;
   index = lua_absindex(L, index);
-  lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
-  lua_State *main_thread = lua_tothread(L, -1);
-  lua_pop(L, 1);
+  lua_State *thread = lepida_lua_lasting_thread(L);
+  lepida_lua_prepare_function(L, random_number);
   lepida_lua_push_empty_handle(L);
   BirthFunction *self = lepida_resource_new(&type, sizeof *self, &error);
   lepida_lua_check(L, self, &error);
-  *self =
-      (BirthFunction){{self->function.resource, call}, main_thread, lepida_lua_state(L), LUA_NOREF};
+  *self = (BirthFunction){{self->function.resource, call}, thread, lepida_lua_state(L), LUA_NOREF};
   self->state->birth_function_count++;
   self->state->on_new_handle = on_new_handle;
   lepida_lua_adopt(L, self, &error);

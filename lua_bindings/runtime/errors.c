@@ -1,8 +1,10 @@
 #include "runtime/errors.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define EMBEDDED_SOURCE "=lepida/" // how the chunk names of Lepida's own Lua modules begin
+#define COMPAT_SOURCE EMBEDDED_SOURCE "compat.lua"
 #define WARNED "lepida.warned"
 #define WARNING_HANDLER "lepida.warning_handler"
 
@@ -24,6 +26,8 @@ static bool find_user_code(lua_State *L, lua_Debug *script) {
       is_under_c = true;
     } else if (strncmp(script->source, EMBEDDED_SOURCE, strlen(EMBEDDED_SOURCE)) != 0) {
       return true;
+    } else if (strcmp(script->source, COMPAT_SOURCE) == 0) {
+      is_under_c = false; // `using` raises again what its pcall catches
     } else if (is_under_c) {
       return false;
     }

@@ -3,9 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-
-#include <lauxlib.h>
-#include <lua.h>
+#include "runtime/lua_api.h"
 
 // Finds the nearest caller that is Lua code, skipping C functions such as pcall.
 bool lepida_lua_find_caller(lua_State *L, lua_Debug *script);

@@ -31,10 +31,6 @@ LepidaLuaState *lepida_lua_state(lua_State *L) {
   return state;
 }
 
-bool lepida_lua_is_finalizing(lua_State *L) {
-  return lua_gc(L, LUA_GCISRUNNING) < 0;
-}
-
 void lepida_lua_check_reentry(lua_State *L) {
   if (lepida_lua_is_finalizing(L)) {
     lepida_lua_fail(L, "a __gc function may not touch the scene");

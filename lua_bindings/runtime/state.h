@@ -25,9 +25,6 @@ typedef struct LepidaLuaState {
 void lepida_lua_open_state(lua_State *L);
 LepidaLuaState *lepida_lua_state(lua_State *L);
 
-// Returns whether a __gc function is running. Any Lua allocation can start one.
-bool lepida_lua_is_finalizing(lua_State *L);
-
 // Raises inside a birth function or __gc function, which run in the middle of other calls.
 // Call it before changing a scene or reading its simulated state.
 void lepida_lua_check_reentry(lua_State *L);

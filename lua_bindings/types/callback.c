@@ -154,4 +154,5 @@ void lepida_lua_open_callbacks(lua_State *L) {
   static const luaL_Reg methods[] = {{"cancel", cancel}, {0}};
   static const LepidaClass class = {"cue", methods, .close = cancel};
   lepida_lua_register_class(L, &class);
+  lepida_lua_prepare_function(L, call_unprotected);
 }

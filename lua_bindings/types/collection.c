@@ -66,6 +66,20 @@ static int iterate(lua_State *L) {
   return 2;
 }
 
+// lepida.pairs, because LuaJIT's `pairs` and `ipairs` take only tables.
+static int pairs(lua_State *L) {
+  if (luaL_testudata(L, 1, LEPIDA_LUA_COLLECTION)) {
+    return iterate(L);
+  }
+  if (!lua_istable(L, 1)) {
+    lepida_lua_fail(L, "lepida.pairs: expected a list, a map or a table, not %s",
+                    lepida_lua_describe(L, 1));
+  }
+  lua_pushcfunction(L, next_item);
+  lua_pushvalue(L, 1);
+  return 2;
+}
+
 void lepida_lua_open_collections(lua_State *L) {
   static const luaL_Reg metamethods[] = {{"__index", read_item},
                                          {"__newindex", write_item},
@@ -73,4 +87,6 @@ void lepida_lua_open_collections(lua_State *L) {
                                          {"__pairs", iterate},
                                          {0}};
   lepida_lua_define_metatable(L, LEPIDA_LUA_COLLECTION, metamethods);
+  lua_pushcfunction(L, pairs);
+  lepida_lua_export(L, "pairs");
 }

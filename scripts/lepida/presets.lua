@@ -192,7 +192,8 @@ local function textures_for(kinds, option, size)
       textures[index] = share(keys[index], function()
         return lepida.texture.butterfly {
           species = species.name, seed = index - 1, map = about.map,
-          size = about.largest and math.min(math.max(size // 2, 16), about.largest) or size,
+          size = about.largest and math.min(math.max(math.floor(size / 2), 16), about.largest)
+            or size,
         }
       end)
     else
@@ -286,8 +287,11 @@ function presets.butterflies(options)
         return lepida.range(0.85 * size * species.span, 1.1 * size * species.span)
       end),
     },
-    behaviors = { flight, table.unpack(options.behaviors or {}) },
+    behaviors = { flight },
   }
+  for index, behavior in ipairs(options.behaviors or {}) do
+    swarm.behaviors[index + 1] = behavior
+  end
   for name, value in pairs(options.start or {}) do
     swarm.start[name] = value
   end

@@ -84,6 +84,7 @@ return function(world)
     range = function() return table.unpack(list(2, VEC3)) end,
     choice = function() return list(random(0, 4), VEC3) end,
     describe = function() return pick(world.objects) end,
+    pairs = function() return pick(world.objects) end,
     ["mesh.load"] = file, ["model.load"] = file, ["texture.load"] = file,
     ["mesh.new"] = function()
       return {

@@ -44,6 +44,8 @@ api.functions = {
     "Calls `handler(owner, field)` after each field assignment made outside a callback." },
   { "on_warning", "(handler?: lepida.WarningHandler)",
     "Sends warnings to `handler(message)` instead of stderr." },
+  { "pairs", "(container: any): function, table",
+    "Iterates over a list or map, such as `swarm.forces`, where LuaJIT's `pairs` cannot." },
 }
 
 ---Methods and read-only fields, by type name.
