@@ -85,6 +85,7 @@ __attribute__((visibility("default"))) int luaopen_lepida(lua_State *L) {
   lepida_lua_open_models(L);
   lepida_lua_open_textures(L);
   lepida_lua_open_effects(L);
+  lepida_lua_open_presets(L);
   lepida_lua_open_renderers(L);
   lepida_lua_open_describe(L);
   lepida_lua_open_system(L);

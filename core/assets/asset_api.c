@@ -118,3 +118,20 @@ bool lepida_mesh_check_count(const LepidaMesh *mesh, const LepidaVertexAttribute
          lepida_fail(error, "there are %zu %s for %zu positions", count, attribute->property.name,
                      mesh->vertex_count);
 }
+
+void lepida_mesh_store(LepidaMesh *mesh, const LepidaVertexAttribute *attribute, size_t vertex,
+                       const LepidaValue *value) {
+  float *floats = (float *)((char *)&mesh->vertices[vertex] + attribute->offset);
+  for (int component = 0; component < value->width; component++) {
+    floats[component] = (float)value->components[component];
+  }
+}
+
+LepidaProperty lepida_mesh_index_property(const LepidaMesh *mesh, int first, int width) {
+  return (LepidaProperty){"indices",
+                          .kind = width > 1 ? LEPIDA_KIND_VECTOR : LEPIDA_KIND_NUMBER,
+                          .width = width,
+                          .min = first,
+                          .max = (double)mesh->vertex_count - 1 + first,
+                          .flags = LEPIDA_INTEGER};
+}

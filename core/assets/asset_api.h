@@ -35,3 +35,10 @@ LepidaMesh *lepida_mesh_begin(size_t vertex_count, bool has_indices, size_t inde
 // Fails unless a list of `count` values gives the attribute one for each vertex.
 bool lepida_mesh_check_count(const LepidaMesh *mesh, const LepidaVertexAttribute *attribute,
                              size_t count, LepidaError *error);
+
+// Stores a value that the attribute's property has accepted.
+void lepida_mesh_store(LepidaMesh *mesh, const LepidaVertexAttribute *attribute, size_t vertex,
+                       const LepidaValue *value);
+
+// Returns the type and limits of `width` indices, for a host that counts vertices from `first`.
+LepidaProperty lepida_mesh_index_property(const LepidaMesh *mesh, int first, int width);

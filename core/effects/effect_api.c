@@ -19,8 +19,45 @@ LepidaProperty lepida_uniform_from_default(const char *name, LepidaValue initial
   return row;
 }
 
-bool lepida_definition_load_hook(LepidaDefinition *definition, LepidaHook hook, const char *path,
-                                 LepidaError *error) {
+bool lepida_definition_declare_uniform(LepidaDefinition *definition, const LepidaProperty *uniform,
+                                       const char *actual, LepidaError *error) {
+  if (uniform->initial.kind == LEPIDA_VALUE_NONE) {
+    return lepida_fail(error,
+                       "uniforms.%s must be a number, a vector, a colour, a boolean, a texture or "
+                       "a list of up to %d strings, not %s",
+                       uniform->name, LEPIDA_MAX_CHOICES, actual);
+  }
+  return lepida_definition_add_uniform(definition, uniform, error);
+}
+
+const char *const lepida_definition_options[] = {
+    "name",   "uniforms",    "custom",   "clocks",        "reach", "crease",
+    "vertex", "vertex_file", "fragment", "fragment_file", NULL};
+
+const char *const lepida_hook_options[LEPIDA_HOOK_COUNT][2] = {
+    [LEPIDA_HOOK_VERTEX] = {"vertex", "vertex_file"},
+    [LEPIDA_HOOK_FRAGMENT] = {"fragment", "fragment_file"}};
+
+const LepidaProperty lepida_crease_property = {"crease", LEPIDA_IS_NUMBER(0)};
+const LepidaProperty lepida_custom_default_property = {LEPIDA_IS_QUANTITY};
+
+bool lepida_term_type_error(const char *actual, LepidaError *error) {
+  return lepida_fail(error, "a term is a name or a number, not %s", actual);
+}
+
+bool lepida_terms_check(const LepidaTerms *terms, LepidaError *error) {
+  return terms->count > 0 || lepida_fail(error, "the list is empty");
+}
+
+bool lepida_definition_declare_hook(LepidaDefinition *definition, LepidaHook hook,
+                                    LepidaSource source, const char *path, LepidaError *error) {
+  if (source.glsl && path) {
+    return lepida_fail(error, "give %s or %s, not both", lepida_hook_options[hook][0],
+                       lepida_hook_options[hook][1]);
+  }
+  if (!path) {
+    return !source.glsl || lepida_definition_set_hook(definition, hook, source, error);
+  }
   char *glsl = lepida_source_read(path, error);
   const bool ok =
       glsl && (lepida_definition_set_hook(definition, hook, (LepidaSource){glsl, path, 1}, error) ||

@@ -3,9 +3,11 @@
 #include "base/kernel_math.h"
 #include "base/memory.h"
 #include "base/suggest.h"
+#include "properties/record.h"
 
 #include <float.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 int lepida_enum_find(const LepidaProperty *property, const char *name, LepidaError *error) {
@@ -98,4 +100,39 @@ bool lepida_choice_set_weights(LepidaList *choice, const LepidaList *weights, Le
     choice->weights[i] = weights->items[i].value.components[0];
   }
   return ok;
+}
+
+const LepidaProperty *lepida_curve_value_property(const LepidaCurve *curve) {
+  return curve->resource.type == &lepida_gradient_type ? &lepida_value_arguments.gradient_value
+                                                       : &lepida_value_arguments.curve_value;
+}
+
+const LepidaProperty *lepida_curve_interpolation_property(const LepidaCurve *curve) {
+  return curve->resource.type == &lepida_gradient_type
+             ? &lepida_value_arguments.gradient_interpolation
+             : &lepida_value_arguments.curve_interpolation;
+}
+
+bool lepida_color_parse(const char *text, size_t length, LepidaValue *color) {
+  if ((length != 7 && length != 9) || text[0] != '#' ||
+      strspn(text + 1, "0123456789abcdefABCDEF") != length - 1) {
+    return false;
+  }
+  const unsigned long digits = strtoul(text + 1, NULL, 16);
+  const unsigned long rgba = length == 7 ? digits << 8 | 0xff : digits;
+  *color = (LepidaValue){.kind = LEPIDA_VALUE_COLOR, .width = 4};
+  for (int component = 0; component < 4; component++) {
+    color->components[component] = (double)(rgba >> (24 - 8 * component) & 0xff) / 255;
+  }
+  return true;
+}
+
+LepidaRecord *lepida_group_new(const LepidaProperty *property, const LepidaRecord *original,
+                               bool has_options, LepidaError *error) {
+  LepidaRecord *group =
+      original ? lepida_record_copy(original, error) : lepida_record_new(property->schema, error);
+  if (group && has_options && property->schema->enable) {
+    property->schema->enable(group);
+  }
+  return group;
 }

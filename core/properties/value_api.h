@@ -28,3 +28,15 @@ bool lepida_curve_finish_sampled(LepidaCurve *curve, LepidaError *error);
 
 // Copies a list of numbers, one for each item, into a choice that is not yet finished.
 bool lepida_choice_set_weights(LepidaList *choice, const LepidaList *weights, LepidaError *error);
+
+// These return the property for a key's value, and for the interpolation, of a curve or gradient.
+const LepidaProperty *lepida_curve_value_property(const LepidaCurve *curve);
+const LepidaProperty *lepida_curve_interpolation_property(const LepidaCurve *curve);
+
+// Reads "#rrggbb" or "#rrggbbaa", of `length` characters. Returns false for any other text.
+bool lepida_color_parse(const char *text, size_t length, LepidaValue *color);
+
+// Returns the record to assign to a property that is a group. A group belongs to one record, so it
+// is a copy of `original` if there is one. With `has_options`, it is ready to store a table's.
+LepidaRecord *lepida_group_new(const LepidaProperty *property, const LepidaRecord *original,
+                               bool has_options, LepidaError *error);

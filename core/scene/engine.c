@@ -34,3 +34,43 @@ bool lepida_engine_configure(LepidaEngine *engine, const LepidaRecord *options,
   engine->workers = workers;
   return true;
 }
+
+void lepida_engine_free(LepidaEngine *engine) {
+  lepida_workers_free(engine->workers);
+  lepida_release(engine->shared);
+  engine->workers = NULL;
+  engine->shared = NULL;
+}
+
+void *lepida_engine_shared(const LepidaEngine *engine, const char *key) {
+  const size_t index = lepida_list_find(engine->shared, key);
+  return index < lepida_list_count(engine->shared) ? lepida_list_resource(engine->shared, index)
+                                                   : NULL;
+}
+
+bool lepida_engine_share(LepidaEngine *engine, const char *key, const void *resource,
+                         LepidaError *error) {
+  const LepidaItem item = {lepida_string_new(key, error), lepida_value_of(resource)};
+  const size_t count = lepida_list_count(engine->shared);
+  LepidaList *map = item.name ? lepida_list_copy_with(engine->shared, count, item, error) : NULL;
+  lepida_release(item.name);
+  if (map) {
+    lepida_release(engine->shared);
+    engine->shared = map;
+  }
+  return map != NULL;
+}
+
+bool lepida_engine_check_reentry(const LepidaEngine *engine, LepidaError *error) {
+  return !engine->in_birth_function ||
+         lepida_fail(error, "a function that runs at birth may not touch the scene");
+}
+
+bool lepida_engine_check_release(const LepidaEngine *engine, const LepidaResource *resource,
+                                 LepidaError *error) {
+  const LepidaType *type = resource->type;
+  const bool may_be_in_use = lepida_type_is(type, "scene") || lepida_type_is(type, "particles") ||
+                             lepida_type_is(type, "renderer");
+  return !may_be_in_use || !engine->callback_scene ||
+         lepida_fail(error, "a scene, a swarm or a renderer cannot be closed inside a callback");
+}

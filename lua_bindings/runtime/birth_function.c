@@ -57,11 +57,11 @@ static bool call(const LepidaBirthFunction *function, uint64_t id, LepidaKey key
   }
   state->birth_key = key;
   state->birth_draws = 0;
-  state->in_birth_function = true;
+  state->engine.in_birth_function = true;
   lua_pushinteger(L, (lua_Integer)id);
   lua_pushcfunction(L, random_number);
   bool ok = lepida_lua_pcall(L, 2, 1, error);
-  state->in_birth_function = false;
+  state->engine.in_birth_function = false;
   if (!ok) {
     return false;
   }

@@ -1,21 +1,6 @@
 #include "runtime/constants.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-static bool parse_hex(const char *text, size_t length, LepidaValue *value) {
-  if ((length != 7 && length != 9) || text[0] != '#' ||
-      strspn(text + 1, "0123456789abcdefABCDEF") != length - 1) {
-    return false;
-  }
-  const unsigned long digits = strtoul(text + 1, NULL, 16);
-  const unsigned long rgba = length == 7 ? digits << 8 | 0xff : digits;
-  *value = (LepidaValue){.kind = LEPIDA_VALUE_COLOR, .width = 4};
-  for (int component = 0; component < 4; component++) {
-    value->components[component] = (double)(rgba >> (24 - 8 * component) & 0xff) / 255;
-  }
-  return true;
-}
+#include "properties/value_api.h"
 
 static bool read_numbers(lua_State *L, int index, LepidaValue *value) {
   const lua_Unsigned width = lua_rawlen(L, index);
@@ -44,7 +29,7 @@ bool lepida_lua_to_constant(lua_State *L, int index, LepidaValue *value) {
     *value = lepida_value_number(lua_tonumber(L, index));
     return true;
   case LUA_TSTRING:
-    return parse_hex(lua_tostring(L, index), lua_rawlen(L, index), value);
+    return lepida_color_parse(lua_tostring(L, index), lua_rawlen(L, index), value);
   case LUA_TTABLE:
     return read_numbers(L, lua_absindex(L, index), value);
   default: {

@@ -16,7 +16,6 @@ typedef struct LepidaClass {
   lua_CFunction close;                                  // runs instead of releasing the resource
   const void *(*owner)(const LepidaResource *resource); // see `lepida_lua_anchor_owner`
   bool is_constructor;                                  // it is never an option's value
-  bool stays_open_in_callback; // the call that ran the callback may be using it
 } LepidaClass;
 
 void lepida_lua_register_class(lua_State *L, const LepidaClass *class);

@@ -52,15 +52,11 @@ static bool read_group(lua_State *L, int index, const LepidaProperty *property, 
   if (!is_copy && !lua_istable(L, index) && !lua_isnil(L, index)) {
     return fail_type(L, index, property, error);
   }
+  const LepidaRecord *original = is_copy ? (LepidaRecord *)handle->resource : NULL;
+  const bool has_options = lua_istable(L, index);
   LepidaRecord *group =
-      LEPIDA_PUSH_NEW(L, NULL,
-                      is_copy ? lepida_record_copy((LepidaRecord *)handle->resource, error)
-                              : lepida_record_new(property->schema, error),
-                      error);
+      LEPIDA_PUSH_NEW(L, NULL, lepida_group_new(property, original, has_options, error), error);
   *value = lepida_value_of(group);
-  if (lua_istable(L, index) && property->schema->enable) {
-    property->schema->enable(group);
-  }
   return !lua_istable(L, index) || fill_record(L, index, group, ".", ": ", error);
 }
 

@@ -4,8 +4,7 @@ static const char STATE_KEY;
 
 static int close_state(lua_State *L) {
   LepidaLuaState *state = lua_touserdata(L, 1);
-  lepida_workers_free(state->engine.workers);
-  state->engine.workers = NULL;
+  lepida_engine_free(&state->engine);
   return 0;
 }
 
@@ -35,9 +34,8 @@ void lepida_lua_check_reentry(lua_State *L) {
   if (lepida_lua_is_finalizing(L)) {
     lepida_lua_fail(L, "a __gc function may not touch the scene");
   }
-  if (lepida_lua_state(L)->in_birth_function) {
-    lepida_lua_fail(L, "a function that runs at birth may not touch the scene");
-  }
+  LepidaError error;
+  lepida_lua_check(L, lepida_engine_check_reentry(&lepida_lua_state(L)->engine, &error), &error);
 }
 
 LepidaEngine *lepida_lua_engine(lua_State *L) {

@@ -16,7 +16,6 @@ typedef struct LepidaLuaState {
   size_t birth_function_count;
   // Runs when a record gets a new handle, once there has been a birth function.
   void (*on_new_handle)(lua_State *L, const struct LepidaRecord *record);
-  bool in_birth_function;
   LepidaKey birth_key;
   uint64_t birth_draws; // random numbers that the birth function has taken
 } LepidaLuaState;

@@ -17,9 +17,7 @@ static LepidaValue read_option(lua_State *L, int index, const LepidaProperty *ro
 }
 
 static void read_modes(lua_State *L, int index, LepidaCurve *curve) {
-  const LepidaProperty *interpolation = curve->resource.type == &lepida_gradient_type
-                                            ? &arguments->gradient_interpolation
-                                            : &arguments->curve_interpolation;
+  const LepidaProperty *interpolation = lepida_curve_interpolation_property(curve);
   const char *name = curve->resource.type->name;
   curve->interpolation = (int)read_option(L, index, interpolation, name).components[0];
   curve->wrap = (LepidaWrap)read_option(L, index, &arguments->wrap, name).components[0];
@@ -29,7 +27,7 @@ static void read_key(lua_State *L, LepidaCurve *curve, size_t index) {
   static const char *const slopes[] = {"in_slope", "out_slope", NULL};
   const int table = lua_gettop(L) + 1;
   const bool is_gradient = curve->resource.type == &lepida_gradient_type;
-  const LepidaProperty *value = is_gradient ? &arguments->gradient_value : &arguments->curve_value;
+  const LepidaProperty *value = lepida_curve_value_property(curve);
   lua_rawgeti(L, 1, (lua_Integer)index + 1);
   const char *name =
       lua_pushfstring(L, "%s: key %I", curve->resource.type->name, (lua_Integer)index + 1);

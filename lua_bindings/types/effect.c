@@ -1,6 +1,6 @@
 // lepida.effect. Calling a definition makes an effect: `swim { amount = 0.15 }`.
-#include "effects/builtin/builtin.h"
 #include "effects/effect_api.h"
+#include "scene/api/record_api.h"
 #include "types/types.h"
 
 enum { MAX_CALLERS_SEARCHED = 4 };
@@ -32,21 +32,13 @@ static bool read_uniform(lua_State *L, LepidaDefinition *definition, const char 
   const LepidaProperty row = read_choices(L, choices)
                                  ? (LepidaProperty){name, LEPIDA_IS_ENUM(choices)}
                                  : lepida_uniform_from_default(name, initial);
-  if (row.initial.kind == LEPIDA_VALUE_NONE) {
-    return lepida_fail(
-        error,
-        "uniforms.%s must be a number, a vector, a colour, a boolean, a texture or a "
-        "list of up to %d strings, not %s",
-        name, LEPIDA_MAX_CHOICES, lepida_lua_describe(L, -1));
-  }
-  return lepida_definition_add_uniform(definition, &row, error);
+  return lepida_definition_declare_uniform(definition, &row, lepida_lua_describe(L, -1), error);
 }
 
 static bool read_custom(lua_State *L, LepidaDefinition *definition, const char *name,
                         LepidaError *error) {
-  static const LepidaProperty row = {LEPIDA_IS_QUANTITY};
   LepidaValue default_value;
-  if (!lepida_lua_read(L, -1, &row, &default_value, error)) {
+  if (!lepida_lua_read(L, -1, &lepida_custom_default_property, &default_value, error)) {
     return lepida_fail_prefixed(error, "custom.%s", name);
   }
   return lepida_definition_add_custom(definition, name, default_value, error);
@@ -62,7 +54,7 @@ static bool read_terms(lua_State *L, const LepidaDefinition *definition, LepidaT
     is_list ? (void)lua_rawgeti(L, index, (lua_Integer)i + 1) : lua_pushvalue(L, index);
     const char *name = lepida_lua_to_text(L, -1);
     if (!name && lua_type(L, -1) != LUA_TNUMBER) {
-      return lepida_fail(error, "a term is a name or a number, not %s", lepida_lua_describe(L, -1));
+      return lepida_term_type_error(lepida_lua_describe(L, -1), error);
     }
     if (!lepida_definition_add_term(definition, terms, name, name ? 0 : lua_tonumber(L, -1),
                                     error)) {
@@ -70,7 +62,7 @@ static bool read_terms(lua_State *L, const LepidaDefinition *definition, LepidaT
     }
     lua_pop(L, 1);
   }
-  return count > 0 || lepida_fail(error, "the list is empty");
+  return lepida_terms_check(terms, error);
 }
 
 static bool read_clock(lua_State *L, LepidaDefinition *definition, const char *name,
@@ -125,25 +117,20 @@ static const char *push_optional_text(lua_State *L, const char *field) {
   return lepida_lua_push_raw(L, 1, field) == LUA_TNIL ? NULL : lepida_lua_check_text(L, -1, name);
 }
 
-static bool read_hook(lua_State *L, LepidaDefinition *definition, const char *field,
-                      const char *file_field, LepidaHook hook, LepidaError *error) {
-  const char *glsl = push_optional_text(L, field);
-  const char *file = push_optional_text(L, file_field);
-  if (glsl && file) {
-    return lepida_fail(error, "give %s or %s, not both", field, file_field);
-  }
-  if (file) {
-    return lepida_definition_load_hook(definition, hook, lepida_lua_push_asset_path(L, file),
-                                       error);
-  }
-  return !glsl || lepida_definition_set_hook(definition, hook, locate(L, glsl), error);
+static bool read_hook(lua_State *L, LepidaDefinition *definition, LepidaHook hook,
+                      LepidaError *error) {
+  const char *glsl = push_optional_text(L, lepida_hook_options[hook][0]);
+  const char *file = push_optional_text(L, lepida_hook_options[hook][1]);
+  const LepidaSource source = glsl ? locate(L, glsl) : (LepidaSource){0};
+  return lepida_definition_declare_hook(definition, hook, source,
+                                        file ? lepida_lua_push_asset_path(L, file) : NULL, error);
 }
 
 static bool read_definition(lua_State *L, LepidaDefinition *definition, LepidaError *error) {
-  static const LepidaProperty crease = {LEPIDA_IS_NUMBER(0)};
   if (lepida_lua_push_raw(L, 1, "crease") != LUA_TNIL) {
     definition->has_crease = true;
-    definition->crease = (float)lepida_lua_check_number(L, -1, &crease, "effect.define: crease");
+    definition->crease =
+        (float)lepida_lua_check_number(L, -1, &lepida_crease_property, "effect.define: crease");
   }
   return read_entries(L, definition, "uniforms", read_uniform, error) &&
          read_entries(L, definition, "custom", read_custom, error) &&
@@ -151,16 +138,13 @@ static bool read_definition(lua_State *L, LepidaDefinition *definition, LepidaEr
          (lepida_lua_push_raw(L, 1, "reach") == LUA_TNIL ||
           read_terms(L, definition, &definition->reach, error) ||
           lepida_fail_prefixed(error, "reach: ")) &&
-         read_hook(L, definition, "vertex", "vertex_file", LEPIDA_HOOK_VERTEX, error) &&
-         read_hook(L, definition, "fragment", "fragment_file", LEPIDA_HOOK_FRAGMENT, error) &&
+         read_hook(L, definition, LEPIDA_HOOK_VERTEX, error) &&
+         read_hook(L, definition, LEPIDA_HOOK_FRAGMENT, error) &&
          lepida_definition_finish(definition, error);
 }
 
 static int define(lua_State *L) {
-  static const char *const names[] = {"name",     "uniforms",      "custom", "clocks",
-                                      "reach",    "crease",        "vertex", "vertex_file",
-                                      "fragment", "fragment_file", NULL};
-  lepida_lua_check_keys(L, 1, "effect.define", names, false);
+  lepida_lua_check_keys(L, 1, "effect.define", lepida_definition_options, false);
   lua_settop(L, 1);
   luaL_checkstack(L, 3 * LUA_MINSTACK, NULL);
   lepida_lua_push_raw(L, 1, "name");
@@ -188,7 +172,9 @@ void lepida_lua_open_effects(lua_State *L) {
   for (const LepidaBuiltin *const *builtin = lepida_builtins; *builtin; builtin++) {
     LepidaError error;
     const LepidaDefinition *definition =
-        LEPIDA_PUSH_NEW(L, NULL, lepida_builtin_define(*builtin, &error), &error);
+        lepida_engine_builtin(&lepida_lua_state(L)->engine, *builtin, &error);
+    lepida_lua_check(L, definition, &error);
+    lepida_lua_push_resource(L, definition);
     lepida_lua_export(L, definition->schema.type.name);
   }
 }

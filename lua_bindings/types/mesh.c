@@ -34,21 +34,14 @@ static void read_attribute(lua_State *L, LepidaMesh *mesh, const LepidaVertexAtt
   lepida_lua_check_in(L, "mesh.new", ok, &error);
   for (size_t i = 0; i < count; i++) {
     const LepidaValue value = check_item(L, &attribute->property, i);
-    for (int component = 0; component < value.width; component++) {
-      floats_of(mesh, i, attribute)[component] = (float)value.components[component];
-    }
+    lepida_mesh_store(mesh, attribute, i, &value);
   }
   lua_pop(L, 1);
 }
 
 // Reads the list on top of the stack, whose items have `width` indices each.
 static void read_indices(lua_State *L, LepidaMesh *mesh, int width) {
-  const LepidaProperty row = {"indices",
-                              .kind = width > 1 ? LEPIDA_KIND_VECTOR : LEPIDA_KIND_NUMBER,
-                              .width = width,
-                              .min = 1,
-                              .max = (double)mesh->vertex_count,
-                              .flags = LEPIDA_INTEGER};
+  const LepidaProperty row = lepida_mesh_index_property(mesh, 1, width);
   uint32_t *index = mesh->indices;
   for (size_t i = 0; i < 3 * mesh->triangle_count / (size_t)width; i++) {
     const LepidaValue value = check_item(L, &row, i);

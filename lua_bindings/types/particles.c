@@ -252,8 +252,7 @@ void lepida_lua_open_particles(lua_State *L) {
                                      {"on_events", lepida_lua_particles_on_events},
                                      {0}};
   static const luaL_Reg getters[] = {{"count", count}, {"born", born}, {"playing", playing}, {0}};
-  static const LepidaClass class = {"particles", methods, getters, .owner = scene_of,
-                                    .stays_open_in_callback = true};
+  static const LepidaClass class = {"particles", methods, getters, .owner = scene_of};
   lepida_lua_register_class(L, &class);
   lepida_lua_list_schema(L, &lepida_emit_schema);
   lepida_lua_list_schema(L, &lepida_set_schema);

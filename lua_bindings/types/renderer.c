@@ -221,7 +221,7 @@ void lepida_lua_open_renderers(lua_State *L) {
                                      {"stats", stats}, {"vertices", vertices}, {"poll", poll},
                                      {"swap", swap},   {"ray", ray},           {0}};
   static const luaL_Reg getters[] = {{"driver", driver}, {0}};
-  static const LepidaClass class = {"renderer", methods, getters, .stays_open_in_callback = true};
+  static const LepidaClass class = {"renderer", methods, getters};
   lepida_lua_register_class(L, &class);
   lua_pushcfunction(L, construct);
   lepida_lua_export(L, "renderer");

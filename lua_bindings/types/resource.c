@@ -15,9 +15,11 @@ static int close_handle(lua_State *L) {
     return 0; // it may be in use, so it is left to the collector
   }
   lepida_lua_check_reentry(L);
-  if (handle->class->stays_open_in_callback && lepida_lua_state(L)->engine.callback_scene) {
-    lepida_lua_fail(L, "a scene, a swarm or a renderer cannot be closed inside a callback");
-  }
+  const LepidaEngine *engine = &lepida_lua_state(L)->engine;
+  LepidaError error;
+  lepida_lua_check(
+      L, !handle->resource || lepida_engine_check_release(engine, handle->resource, &error),
+      &error);
   return handle->class->close && handle->resource ? handle->class->close(L) : collect(L);
 }
 

@@ -174,6 +174,6 @@ void lepida_lua_open_scenes(lua_State *L) {
                                      {"on_step", lepida_lua_scene_on_step},
                                      {0}};
   static const luaL_Reg getters[] = {{"time", current_time}, {0}};
-  static const LepidaClass class = {"scene", methods, getters, .stays_open_in_callback = true};
+  static const LepidaClass class = {"scene", methods, getters};
   lepida_lua_register_class(L, &class);
 }

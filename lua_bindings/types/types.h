@@ -11,6 +11,7 @@ void lepida_lua_open_effects(lua_State *L);
 void lepida_lua_open_meshes(lua_State *L);
 void lepida_lua_open_models(lua_State *L);
 void lepida_lua_open_particles(lua_State *L);
+void lepida_lua_open_presets(lua_State *L);
 void lepida_lua_open_random_values(lua_State *L);
 void lepida_lua_open_records(lua_State *L);
 void lepida_lua_open_renderers(lua_State *L);

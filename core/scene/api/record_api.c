@@ -1,5 +1,7 @@
 #include "scene/api/record_api.h"
 
+#include "assets/asset_api.h"
+#include "base/suggest.h"
 #include "nodes/camera.h"
 #include "nodes/light.h"
 #include "particles/behaviors/behavior_properties.h"
@@ -8,6 +10,8 @@
 #include "particles/shapes/shape.h"
 #include "scene/atmosphere.h"
 #include "scene/post.h"
+
+#include <stdio.h>
 
 static const LepidaSchema *const basic_schemas[] = {&lepida_scene_schema,
                                                     &lepida_camera_schema,
@@ -24,6 +28,59 @@ static const LepidaSchema *const basic_schemas[] = {&lepida_scene_schema,
 const LepidaSchema *const *const lepida_record_schemas[] = {
     basic_schemas,           lepida_shape_schemas,    lepida_force_schemas,
     lepida_behavior_schemas, lepida_collider_schemas, NULL};
+
+const LepidaDefinition *lepida_engine_builtin(LepidaEngine *engine, const LepidaBuiltin *builtin,
+                                              LepidaError *error) {
+  LepidaDefinition *definition = lepida_engine_shared(engine, builtin->name);
+  if (definition) {
+    return definition;
+  }
+  definition = lepida_builtin_define(builtin, error);
+  const bool ok = definition && lepida_engine_share(engine, builtin->name, definition, error);
+  lepida_release(definition);
+  return ok ? definition : NULL;
+}
+
+static const LepidaSchema *search(const LepidaSchema *const *const *lists,
+                                  LepidaSuggestion *suggestion) {
+  for (; *lists; lists++) {
+    for (const LepidaSchema *const *schema = *lists; *schema; schema++) {
+      if (strcmp((*schema)->type.name, suggestion->unknown) == 0) {
+        return *schema;
+      }
+      lepida_suggestion_consider(suggestion, (*schema)->type.name);
+    }
+  }
+  return NULL;
+}
+
+const LepidaSchema *lepida_engine_find_schema(LepidaEngine *engine, const char *name,
+                                              const char *const *other_names, LepidaError *error) {
+  static const LepidaSchema *const *const generators[] = {
+      lepida_primitive_schemas, lepida_butterfly_mesh_schemas, lepida_texture_schemas, NULL};
+  LepidaSuggestion suggestion = {.unknown = name};
+  const LepidaSchema *schema = search(lepida_record_schemas, &suggestion);
+  schema = schema ? schema : search(generators, &suggestion);
+  if (schema) {
+    return schema;
+  }
+  char effect_names[2][48]; // the nearest so far, and the next to consider
+  for (const LepidaBuiltin *const *builtin = lepida_builtins; *builtin; builtin++) {
+    char *known = effect_names[suggestion.nearest == effect_names[0]];
+    snprintf(known, sizeof effect_names[0], "effect.%s", (*builtin)->name);
+    if (strcmp(known, name) == 0) {
+      const LepidaDefinition *definition = lepida_engine_builtin(engine, *builtin, error);
+      return definition ? &definition->schema : NULL;
+    }
+    lepida_suggestion_consider(&suggestion, known);
+  }
+  for (; other_names && *other_names; other_names++) {
+    lepida_suggestion_consider(&suggestion, *other_names);
+  }
+  lepida_error_set_coded(error, LEPIDA_ERROR_NOT_FOUND, "unknown type '%s'%s", name,
+                         lepida_suggestion_hint(&suggestion));
+  return NULL;
+}
 
 bool lepida_engine_assign(const LepidaEngine *engine, LepidaRecord *record, int property,
                           LepidaValue value, LepidaError *error) {
