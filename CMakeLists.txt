@@ -34,14 +34,14 @@ endif()
 
 set(generated ${CMAKE_BINARY_DIR}/generated)
 
-# The GL loader has only 4.1 and the extensions that splats check for, so a newer call fails to
-# compile instead of failing on a user's driver. --reproducible stops glad from downloading.
+# The GL loader has only 4.1, ES 3.0 and the extensions that splats check for, so a newer call fails
+# to compile instead of failing on a user's driver. --reproducible stops glad from downloading.
 string(JOIN , extensions GL_ARB_compute_shader GL_ARB_shader_storage_buffer_object
        GL_ARB_shader_image_load_store GL_ARB_clear_buffer_object)
 add_custom_command(
   OUTPUT ${generated}/src/gl.c ${generated}/include/glad/gl.h
-  COMMAND ${GLAD_PROGRAM} --quiet --reproducible --api gl:core=4.1 --extensions=${extensions}
-          --out-path ${generated} c
+  COMMAND ${GLAD_PROGRAM} --quiet --reproducible --merge --api gl:core=4.1,gles2=3.0
+          --extensions=${extensions} --out-path ${generated} c
   VERBATIM)
 add_library(glad STATIC ${generated}/src/gl.c)
 target_include_directories(glad SYSTEM PUBLIC ${generated}/include)

@@ -1,34 +1,4 @@
 #include "gpu/gl.h"
-#include "os/thread.h"
-
-// EGL's function pointers serve every context, even GLX's. Glad loads only the functions that the
-// current context has, so it is called again until it has seen a 4.1 context.
-bool lepida_gpu_load(void (*(*get_proc_address)(const char *name))(void)) {
-  lepida_mutex_lock(lepida_setup_mutex());
-  const bool ok = GLAD_GL_VERSION_4_1 || gladLoadGL(get_proc_address);
-  lepida_mutex_unlock(lepida_setup_mutex());
-  return ok && glGetString(GL_VERSION);
-}
-
-LepidaGpuInfo lepida_gpu_info(void) {
-  const char *name = (const char *)glGetString(GL_RENDERER);
-  const int color_samples = lepida_gl_integer(GL_MAX_COLOR_TEXTURE_SAMPLES);
-  const int depth_samples = lepida_gl_integer(GL_MAX_DEPTH_TEXTURE_SAMPLES);
-  GLint64 storage_bytes = 0;
-  if (lepida_gl_version() >= 43 && glDispatchCompute && glMemoryBarrier && glClearBufferSubData) {
-    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &storage_bytes);
-  }
-  return (LepidaGpuInfo){
-      .name = name,
-      .version = (const char *)glGetString(GL_VERSION),
-      .is_llvmpipe = strstr(name, "llvmpipe") != NULL,
-      .is_software = strstr(name, "llvmpipe") || strstr(name, "softpipe") ||
-                     strstr(name, "SwiftShader") || strstr(name, "Software"),
-      .max_samples = LEPIDA_MIN(color_samples, depth_samples),
-      .max_buffer_texels = (size_t)lepida_gl_integer(GL_MAX_TEXTURE_BUFFER_SIZE),
-      .max_storage_bytes = (size_t)LEPIDA_MIN(storage_bytes, INT32_MAX),
-  };
-}
 
 bool lepida_gpu_check(LepidaError *error) {
   const GLenum code = glGetError();
@@ -54,15 +24,21 @@ static GLuint query_name(LepidaGpuQuery *query) {
 }
 
 void lepida_gpu_query_begin(LepidaGpuQuery *query) {
-  glBeginQuery(GL_PRIMITIVES_GENERATED, query_name(query));
+  if (lepida_gl.has_queries) {
+    glBeginQuery(GL_PRIMITIVES_GENERATED, query_name(query));
+  }
 }
 
 void lepida_gpu_query_end(void) {
-  glEndQuery(GL_PRIMITIVES_GENERATED);
+  if (lepida_gl.has_queries) {
+    glEndQuery(GL_PRIMITIVES_GENERATED);
+  }
 }
 
 void lepida_gpu_query_time(LepidaGpuQuery *query) {
-  glQueryCounter(query_name(query), GL_TIMESTAMP);
+  if (lepida_gl.has_queries) {
+    glQueryCounter(query_name(query), GL_TIMESTAMP);
+  }
 }
 
 int64_t lepida_gpu_query_result(LepidaGpuQuery query) {
@@ -74,8 +50,10 @@ int64_t lepida_gpu_query_result(LepidaGpuQuery query) {
 }
 
 bool lepida_gpu_query_is_ready(LepidaGpuQuery query) {
-  GLint is_ready;
-  glGetQueryObjectiv(query, GL_QUERY_RESULT_AVAILABLE, &is_ready);
+  GLuint is_ready = GL_TRUE;
+  if (query) {
+    glGetQueryObjectuiv(query, GL_QUERY_RESULT_AVAILABLE, &is_ready);
+  }
   return is_ready;
 }
 
@@ -84,7 +62,9 @@ void lepida_gpu_query_delete(LepidaGpuQuery query) {
 }
 
 int64_t lepida_gpu_time(void) {
-  GLint64 time;
-  glGetInteger64v(GL_TIMESTAMP, &time);
+  GLint64 time = 0;
+  if (lepida_gl.has_queries) {
+    glGetInteger64v(GL_TIMESTAMP, &time);
+  }
   return time;
 }

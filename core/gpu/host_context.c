@@ -20,9 +20,7 @@ struct LepidaHostContext {
 };
 
 LepidaHostContext *lepida_host_context_new(LepidaError *error) {
-  if (lepida_gl_version() < 41) {
-    lepida_error_set(error, "the host's context is %s, and OpenGL 4.1 is needed",
-                     glGetString(GL_VERSION));
+  if (!lepida_gpu_check_version(error)) {
     return NULL;
   }
   LepidaHostContext *host = lepida_allocate(1, sizeof *host, error);

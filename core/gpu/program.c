@@ -8,6 +8,28 @@ static const GLenum STAGES[] = {
     [LEPIDA_GPU_COMPUTE] = GL_COMPUTE_SHADER,
 };
 
+void lepida_gpu_glsl_header(bool has_storage_buffers, LepidaText *glsl) {
+  if (lepida_gl.is_es) {
+    static const char *const types[] = {"float", "int", "sampler2D", "sampler2DArray",
+                                        "sampler2DArrayShadow"};
+    lepida_text_print(glsl, "#version 300 es\n");
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
+      lepida_text_print(glsl, "precision highp %s;\n", types[i]);
+    }
+  } else if (lepida_gl.version_number >= 41) {
+    lepida_text_print(glsl, "#version %d core\n", has_storage_buffers ? 430 : 410);
+  } else {
+    lepida_text_print(
+        glsl, "#version 330 core\n%s",
+        lepida_gl.has_multisample_textures ? "#extension GL_ARB_sample_shading : enable\n" : "");
+  }
+  lepida_text_print(glsl,
+                    "#define HAS_MULTISAMPLE_TEXTURES %d\n#define HAS_BUFFER_TEXTURES %d\n"
+                    "#define HAS_BORDER_COLORS %d\n#define TEXEL_ROW %d\n",
+                    lepida_gl.has_multisample_textures, lepida_gl.has_buffer_textures,
+                    lepida_gl.has_border_colors, LEPIDA_GL_TEXEL_ROW);
+}
+
 LepidaGpuProgram lepida_gpu_program_new(const char *const sources[LEPIDA_GPU_STAGE_COUNT],
                                         const char *const captured[2], LepidaError *log) {
   const GLuint program = glCreateProgram();

@@ -10,12 +10,13 @@ static const struct {
     [LEPIDA_GPU_RGBA16F] = {GL_RGBA16F, GL_RGBA, GL_FLOAT},
     [LEPIDA_GPU_RGBA32F] = {GL_RGBA32F, GL_RGBA, GL_FLOAT},
     [LEPIDA_GPU_R32F] = {GL_R32F, GL_RED, GL_FLOAT},
-    [LEPIDA_GPU_DEPTH16] = {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, GL_FLOAT},
-    [LEPIDA_GPU_DEPTH24] = {GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_FLOAT},
+    [LEPIDA_GPU_DEPTH16] = {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT},
+    [LEPIDA_GPU_DEPTH24] = {GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT},
     [LEPIDA_GPU_DEPTH32] = {GL_DEPTH_COMPONENT32, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT},
     [LEPIDA_GPU_DEPTH32F] = {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT},
     [LEPIDA_GPU_DEPTH24_STENCIL8] = {GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8},
-    [LEPIDA_GPU_DEPTH32F_STENCIL8] = {GL_DEPTH32F_STENCIL8, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8},
+    [LEPIDA_GPU_DEPTH32F_STENCIL8] = {GL_DEPTH32F_STENCIL8, GL_DEPTH_STENCIL,
+                                      GL_FLOAT_32_UNSIGNED_INT_24_8_REV},
 };
 
 static const GLint MIN_FILTERS[] = {[LEPIDA_GPU_TRILINEAR] = GL_LINEAR_MIPMAP_LINEAR,
@@ -26,23 +27,39 @@ static const GLint WRAPS[] = {[LEPIDA_GPU_CLAMP] = GL_CLAMP_TO_EDGE,
                               [LEPIDA_GPU_REPEAT] = GL_REPEAT,
                               [LEPIDA_GPU_MIRROR] = GL_MIRRORED_REPEAT};
 
+// OpenGL ES reads nothing, even by texelFetch, from a texture whose filter does not suit its
+// format.
+static LepidaGpuFilter usable_filter(LepidaGpuTextureDesc desc) {
+  const bool is_float32 = desc.format == LEPIDA_GPU_RGBA32F || desc.format == LEPIDA_GPU_R32F;
+  const bool is_depth = desc.format >= LEPIDA_GPU_DEPTH16;
+  const bool can_filter =
+      is_depth ? desc.filter == LEPIDA_GPU_COMPARE : !is_float32 || lepida_gl.filters_floats;
+  return can_filter ? desc.filter : LEPIDA_GPU_NEAREST;
+}
+
+static void set_filter(GLenum target, LepidaGpuFilter filter) {
+  glTexParameteri(target, GL_TEXTURE_COMPARE_MODE,
+                  filter == LEPIDA_GPU_COMPARE ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
+  glTexParameteri(target, GL_TEXTURE_MIN_FILTER, MIN_FILTERS[filter]);
+  glTexParameteri(target, GL_TEXTURE_MAG_FILTER,
+                  filter == LEPIDA_GPU_NEAREST ? GL_NEAREST : GL_LINEAR);
+}
+
 static void set_sampling(GLenum target, LepidaGpuTextureDesc desc) {
   GLint wrap[] = {WRAPS[desc.wrap[0]], WRAPS[desc.wrap[1]]};
-  if (desc.filter == LEPIDA_GPU_COMPARE) {
+  if (desc.filter == LEPIDA_GPU_COMPARE && lepida_gl.has_border_colors) {
     wrap[0] = wrap[1] = GL_CLAMP_TO_BORDER;
-    glTexParameteri(target, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     glTexParameterfv(target, GL_TEXTURE_BORDER_COLOR, glms_vec4_one().raw);
   }
   glTexParameteri(target, GL_TEXTURE_WRAP_S, wrap[0]);
   glTexParameteri(target, GL_TEXTURE_WRAP_T, wrap[1]);
   glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, desc.levels - 1);
-  glTexParameterf(target, GL_TEXTURE_LOD_BIAS, desc.lod_bias);
-  glTexParameteri(target, GL_TEXTURE_MIN_FILTER, MIN_FILTERS[desc.filter]);
-  glTexParameteri(target, GL_TEXTURE_MAG_FILTER,
-                  desc.filter == LEPIDA_GPU_NEAREST ? GL_NEAREST : GL_LINEAR);
+  if (desc.lod_bias != 0) {
+    glTexParameterf(target, GL_TEXTURE_LOD_BIAS, desc.lod_bias);
+  }
+  set_filter(target, usable_filter(desc));
 }
 
-// Textures are bound to unit 0 for editing. Shaders read only a buffer texture from that unit.
 LepidaGpuTexture lepida_gpu_texture_new(LepidaGpuTextureDesc desc) {
   const GLenum target = desc.samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE
                         : desc.layers    ? GL_TEXTURE_2D_ARRAY
@@ -52,7 +69,7 @@ LepidaGpuTexture lepida_gpu_texture_new(LepidaGpuTextureDesc desc) {
   const GLenum type = FORMATS[desc.format].type;
   LepidaGpuTexture texture = {.target = target};
   glGenTextures(1, &texture.name);
-  lepida_gpu_texture_bind(texture, 0);
+  lepida_gpu_texture_bind(texture, LEPIDA_GPU_EDITING_UNIT);
   if (desc.samples > 1) {
     glTexImage2DMultisample(target, desc.samples, format, desc.width, desc.height, GL_TRUE);
     return texture;
@@ -85,7 +102,7 @@ void lepida_gpu_texture_bind(LepidaGpuTexture texture, int unit) {
 void lepida_gpu_texture_write(LepidaGpuTexture texture, int level, int layer, int width, int height,
                               const uint8_t *pixels) {
   lepida_gl_count_upload(4 * (size_t)width * (size_t)height);
-  lepida_gpu_texture_bind(texture, 0);
+  lepida_gpu_texture_bind(texture, LEPIDA_GPU_EDITING_UNIT);
   if (texture.target == GL_TEXTURE_2D) {
     glTexSubImage2D(texture.target, level, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
   } else {
@@ -97,7 +114,7 @@ void lepida_gpu_texture_write(LepidaGpuTexture texture, int level, int layer, in
 void lepida_gpu_texture_write_floats(LepidaGpuTexture texture, int level, int y, int width,
                                      int rows, const vec4s *pixels) {
   lepida_gl_count_upload(sizeof *pixels * (size_t)width * (size_t)rows);
-  lepida_gpu_texture_bind(texture, 0);
+  lepida_gpu_texture_bind(texture, LEPIDA_GPU_EDITING_UNIT);
   glTexSubImage2D(texture.target, level, 0, y, width, rows, GL_RGBA, GL_FLOAT, pixels);
 }
 
@@ -105,7 +122,7 @@ void lepida_gpu_texture_upload(LepidaGpuTexture texture, int layer, LepidaGpuPix
   const GLenum layout = FORMATS[pixels.format].layout;
   const GLenum type =
       pixels.format == LEPIDA_GPU_RGBA16F ? GL_HALF_FLOAT : FORMATS[pixels.format].type;
-  lepida_gpu_texture_bind(texture, 0);
+  lepida_gpu_texture_bind(texture, LEPIDA_GPU_EDITING_UNIT);
   const size_t pixel_size = pixels.format == LEPIDA_GPU_RGBA32F   ? 16
                             : pixels.format == LEPIDA_GPU_RGBA16F ? 8
                                                                   : 4;
@@ -122,19 +139,18 @@ void lepida_gpu_texture_upload(LepidaGpuTexture texture, int layer, LepidaGpuPix
 }
 
 void lepida_gpu_texture_limit_levels(LepidaGpuTexture texture, int levels) {
-  lepida_gpu_texture_bind(texture, 0);
+  lepida_gpu_texture_bind(texture, LEPIDA_GPU_EDITING_UNIT);
   glTexParameteri(texture.target, GL_TEXTURE_MAX_LEVEL, levels - 1);
 }
 
 void lepida_gpu_texture_compare(LepidaGpuTexture texture, bool compares) {
-  lepida_gpu_texture_bind(texture, 0);
-  glTexParameteri(texture.target, GL_TEXTURE_COMPARE_MODE,
-                  compares ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
+  lepida_gpu_texture_bind(texture, LEPIDA_GPU_EDITING_UNIT);
+  set_filter(texture.target, compares ? LEPIDA_GPU_COMPARE : LEPIDA_GPU_NEAREST);
 }
 
 void lepida_gpu_texture_copy(LepidaGpuTexture texture, int layer, int size,
                              const LepidaGpuBuffer *depths) {
-  lepida_gpu_texture_bind(texture, 0);
+  lepida_gpu_texture_bind(texture, LEPIDA_GPU_EDITING_UNIT);
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, depths->name);
   glTexSubImage3D(texture.target, 0, 0, 0, layer, size, size, 1, GL_DEPTH_COMPONENT, GL_FLOAT,
                   NULL);

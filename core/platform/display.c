@@ -4,12 +4,14 @@
 #include "platform/offscreen.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 // Enough for 8K with 8 samples.
 enum { MAX_TARGET_SAMPLES = 1 << 28 };
 
 static const char *const contexts[] = {"own", "host", NULL};
 static const char *const rasterizers[] = {"auto", "cpu", "compute", NULL};
+static const char *const apis[] = {"auto", "gl", "gles", NULL};
 
 static const LepidaProperty properties[] = {
     [LEPIDA_DISPLAY_WIDTH] = {"width", LEPIDA_IS_NUMBER_IN(1280, 1, LEPIDA_MAX_TEXTURE_SIDE),
@@ -52,6 +54,9 @@ static const LepidaProperty properties[] = {
         {"rasterizer", LEPIDA_IS_ENUM(rasterizers),
          .help =
              "What draws small particles. \"auto\" is a GPU's compute shader, or else the CPU."},
+    [LEPIDA_DISPLAY_API] = {"api", LEPIDA_IS_ENUM(apis), .flags = LEPIDA_CONSTRUCTOR_ONLY,
+                            .help = "OpenGL or [OpenGL ES](rendering.md). \"auto\" is "
+                                    "`LEPIDA_API`, or else the first that works."},
 };
 
 // Saves and releases the thread's EGL context. EGL and GLX cannot both have a current context, and
@@ -118,6 +123,9 @@ static bool check(const LepidaRecord *options, LepidaError *error) {
                        has_window ? "the window system picks a window's, as DRI_PRIME tells it to"
                                   : "the host has picked its own");
   }
+  if (is_embedded && lepida_record_integer(options, LEPIDA_DISPLAY_API) != LEPIDA_GPU_API_AUTO) {
+    return lepida_fail(error, "it takes no api in the host's context; the host has picked its own");
+  }
   if (is_embedded && lepida_record_integer(options, LEPIDA_DISPLAY_ACCUMULATE) > 1) {
     return lepida_fail(error, "it cannot accumulate in the host's context, whose depth buffer "
                               "has only one point of view");
@@ -180,6 +188,7 @@ static bool is_size_assigned(const LepidaDisplay *display) {
 static bool apply_options(LepidaDisplay *display, LepidaError *error) {
   if (!display->renderer) {
     lepida_gpu_load(eglGetProcAddress);
+    display->gpu = lepida_gpu_info();
     display->renderer = lepida_renderer_new(requested_format(display), error);
     if (!display->renderer) {
       return false;
@@ -217,6 +226,7 @@ bool lepida_display_make_current(LepidaDisplay *display, LepidaError *error) {
   if (!display->host && !save_context(display, error)) {
     return false;
   }
+  lepida_gpu_select(display->gpu);
   const bool ok = switch_context(display)
                       ? apply_options(display, error)
                       : lepida_fail(error, "cannot make the renderer's GL context current");
@@ -226,18 +236,35 @@ bool lepida_display_make_current(LepidaDisplay *display, LepidaError *error) {
   return ok;
 }
 
-static bool open_offscreen(LepidaDisplay *display, int device, LepidaError *error) {
+// Replaces "auto" by the API that LEPIDA_API names, if that is set.
+static bool read_api_variable(LepidaGpuApi *api, LepidaError *error) {
+  const char *value = getenv("LEPIDA_API");
+  if (*api != LEPIDA_GPU_API_AUTO || !value || !*value) {
+    return true;
+  }
+  for (int i = 0; apis[i]; i++) {
+    if (strcmp(value, apis[i]) == 0) {
+      *api = (LepidaGpuApi)i;
+      return true;
+    }
+  }
+  return lepida_fail(error, "LEPIDA_API must be auto, gl or gles, not '%s'", value);
+}
+
+static bool open_offscreen(LepidaDisplay *display, int device, LepidaGpuApi api,
+                           LepidaError *error) {
   LepidaEglContext *offscreen = &display->offscreen;
-  offscreen->api = EGL_OPENGL_API;
-  return lepida_offscreen_open(device, &offscreen->display, &offscreen->context, error);
+  return lepida_offscreen_open(device, api, &offscreen->display, &offscreen->context,
+                               &offscreen->api, error);
 }
 
 bool lepida_device_name(int device, LepidaDeviceName *name, LepidaError *error) {
   LepidaDisplay display = {0};
-  if (!save_context(&display, error)) {
+  LepidaGpuApi api = LEPIDA_GPU_API_AUTO;
+  if (!read_api_variable(&api, error) || !save_context(&display, error)) {
     return false;
   }
-  const bool ok = open_offscreen(&display, device, error) &&
+  const bool ok = open_offscreen(&display, device, api, error) &&
                   ((make_current(&display.offscreen) && lepida_gpu_load(eglGetProcAddress)) ||
                    lepida_fail(error, "cannot make a GL context current on device %d", device));
   if (ok) {
@@ -252,12 +279,14 @@ bool lepida_device_name(int device, LepidaDeviceName *name, LepidaError *error) 
 
 static bool open_own_context(LepidaDisplay *display, LepidaError *error) {
   const LepidaTargetFormat format = requested_format(display);
-  if (!save_context(display, error)) {
+  LepidaGpuApi api = (LepidaGpuApi)lepida_record_integer(&display->record, LEPIDA_DISPLAY_API);
+  if (!read_api_variable(&api, error) || !save_context(display, error)) {
     return false;
   }
   bool ok;
   if (lepida_record_flag(&display->record, LEPIDA_DISPLAY_WINDOW)) {
-    display->window = lepida_window_open(format.width, format.height, title_of(display), error);
+    display->window =
+        lepida_window_open(format.width, format.height, title_of(display), api, error);
     display->window_width = format.width;
     display->window_height = format.height;
     ok = display->window != NULL;
@@ -265,7 +294,7 @@ static bool open_own_context(LepidaDisplay *display, LepidaError *error) {
     const bool has_device = lepida_record_has(&display->record, LEPIDA_DISPLAY_DEVICE);
     ok = open_offscreen(
         display, has_device ? lepida_record_integer(&display->record, LEPIDA_DISPLAY_DEVICE) : 0,
-        error);
+        api, error);
   }
   lepida_display_restore_context(display); // GLFW makes a new window current while it sets it up
   return ok;
@@ -275,6 +304,7 @@ bool lepida_display_open(LepidaDisplay *display, LepidaError *error) {
   if (lepida_display_is_embedded(display) && !lepida_gpu_load(eglGetProcAddress)) {
     return lepida_fail(error, "context = \"host\" needs a GL context to be current on this thread");
   }
+  display->gpu = lepida_gpu_info();
   const bool ok = lepida_display_is_embedded(display)
                       ? (display->host = lepida_host_context_new(error)) != NULL
                       : open_own_context(display, error);

@@ -21,6 +21,7 @@ enum {
   LEPIDA_DISPLAY_DEVICE,
   LEPIDA_DISPLAY_ACCUMULATE,
   LEPIDA_DISPLAY_RASTERIZER,
+  LEPIDA_DISPLAY_API,
 };
 
 extern const LepidaSchema lepida_display_schema;
@@ -37,6 +38,7 @@ typedef struct LepidaDisplay {
   LepidaHostContext *host;
   LepidaEglContext offscreen;
   LepidaEglContext previous;
+  LepidaGpuInfo gpu; // of the context
   LepidaRenderer *renderer;
   uint64_t applied_revision;       // of the options
   int subframe, subframes;         // of the next draw, if a film blurs motion; or else 0

@@ -1,30 +1,43 @@
 #include "platform/offscreen.h"
 
+#include "platform/context_versions.h"
+
 #include <EGL/eglext.h>
 #include <ctype.h>
 #include <stdlib.h>
 
-// An EGL display is never terminated, because the host may be using it too.
-static bool try_display(EGLenum platform, void *native, EGLDisplay *display, EGLContext *context) {
-  static const EGLint attributes[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
-                                      EGL_OPENGL_BIT, EGL_NONE};
+static EGLContext create_context(EGLDisplay display, LepidaContextVersion version) {
+  const bool is_es = version.api == LEPIDA_GPU_API_ES;
+  const EGLint surface[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
+                            is_es ? EGL_OPENGL_ES3_BIT : EGL_OPENGL_BIT, EGL_NONE};
+  // ES has no profiles, so its list ends early.
+  const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION,
+                               version.major,
+                               EGL_CONTEXT_MINOR_VERSION,
+                               version.minor,
+                               is_es ? EGL_NONE : EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                               EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                               EGL_NONE};
   EGLConfig config;
   EGLint count = 0;
+  const bool has_config = eglBindAPI(is_es ? EGL_OPENGL_ES_API : EGL_OPENGL_API) &&
+                          eglChooseConfig(display, surface, &config, 1, &count) && count > 0;
+  return has_config ? eglCreateContext(display, config, EGL_NO_CONTEXT, attributes)
+                    : EGL_NO_CONTEXT;
+}
+
+// An EGL display is never terminated, because the host may be using it too.
+static bool try_display(EGLenum platform, void *native, LepidaGpuApi api, EGLDisplay *display,
+                        EGLContext *context) {
   *display = eglGetPlatformDisplay(platform, native, NULL);
-  if (*display == EGL_NO_DISPLAY || !eglInitialize(*display, NULL, NULL) ||
-      !eglChooseConfig(*display, attributes, &config, 1, &count) || count == 0) {
+  if (*display == EGL_NO_DISPLAY || !eglInitialize(*display, NULL, NULL)) {
     return false;
   }
   *context = EGL_NO_CONTEXT;
-  for (EGLint minor = 3; minor >= 1 && *context == EGL_NO_CONTEXT; minor -= 2) {
-    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION,
-                              4,
-                              EGL_CONTEXT_MINOR_VERSION,
-                              minor,
-                              EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                              EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                              EGL_NONE};
-    *context = eglCreateContext(*display, config, EGL_NO_CONTEXT, version);
+  for (int i = 0; i < LEPIDA_CONTEXT_VERSION_COUNT && *context == EGL_NO_CONTEXT; i++) {
+    if (lepida_context_version_suits(LEPIDA_CONTEXT_VERSIONS[i], api)) {
+      *context = create_context(*display, LEPIDA_CONTEXT_VERSIONS[i]);
+    }
   }
   return *context != EGL_NO_CONTEXT;
 }
@@ -51,14 +64,15 @@ static int query_devices(bool is_software, EGLDeviceEXT devices[LEPIDA_MAX_DEVIC
 
 // Opens the device with this number, counting from 1 those that work. Returns that number or, if
 // there are too few, how many there are.
-static int open_device(int number, bool skips_gpus, EGLDisplay *display, EGLContext *context) {
+static int open_device(int number, bool skips_gpus, LepidaGpuApi api, EGLDisplay *display,
+                       EGLContext *context) {
   EGLDeviceEXT devices[2 * LEPIDA_MAX_DEVICES];
   const int gpus = query_devices(false, devices);
   // Without a GPU the driver's own choice is software, and a host that uses it shares the display.
   const int count = gpus > 0 ? gpus + query_devices(true, &devices[gpus]) : 0;
   int working = 0;
   for (int i = skips_gpus ? gpus : 0; i < count; i++) {
-    if (try_display(EGL_PLATFORM_DEVICE_EXT, devices[i], display, context)) {
+    if (try_display(EGL_PLATFORM_DEVICE_EXT, devices[i], api, display, context)) {
       if (++working == number) {
         return number;
       }
@@ -67,7 +81,7 @@ static int open_device(int number, bool skips_gpus, EGLDisplay *display, EGLCont
   }
   // Last comes the driver's own choice, unless that could be a GPU that is not wanted.
   if (working == 0 && !(skips_gpus && gpus > 0) &&
-      try_display(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, display, context)) {
+      try_display(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, api, display, context)) {
     if (++working == number) {
       return number;
     }
@@ -98,23 +112,25 @@ static bool read_device_variable(int *number, LepidaError *error) {
                      value);
 }
 
-bool lepida_offscreen_open(int device, EGLDisplay *display, EGLContext *context,
-                           LepidaError *error) {
+bool lepida_offscreen_open(int device, LepidaGpuApi api, EGLDisplay *display, EGLContext *context,
+                           EGLenum *egl_api, LepidaError *error) {
   const bool reads_variable = device == 0;
   if (reads_variable && !read_device_variable(&device, error)) {
     return false;
   }
   const bool skips_gpus = device == 0 && is_software_forced();
   const EGLenum host_api = eglQueryAPI();
-  eglBindAPI(EGL_OPENGL_API);
-  const int working = open_device(device ? device : 1, skips_gpus, display, context);
+  const int working = open_device(device ? device : 1, skips_gpus, api, display, context);
   const unsigned cause = (unsigned)eglGetError();
+  *egl_api = eglQueryAPI();
   eglBindAPI(host_api);
   if (working == 0) {
+    static const char *const names[] = {"OpenGL 3.3 or OpenGL ES 3.0", "OpenGL 3.3",
+                                        "OpenGL ES 3.0"};
     return lepida_fail_coded(error, LEPIDA_ERROR_NOT_FOUND,
-                             "no %s offers OpenGL 4.1 through EGL (error 0x%x); on Debian, "
+                             "no %s offers %s through EGL (error 0x%x); on Debian, "
                              "libegl-mesa0 and libgl1-mesa-dri do",
-                             skips_gpus ? "software driver" : "driver", cause);
+                             skips_gpus ? "software driver" : "driver", names[api], cause);
   }
   return working >= device ||
          lepida_fail_coded(error, LEPIDA_ERROR_NOT_FOUND,

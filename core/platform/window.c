@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "os/library.h"
+#include "platform/context_versions.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
@@ -131,31 +132,36 @@ static void on_close(GLFWwindow *handle) {
 }
 
 // GLFW is never terminated, because the host may be using it too.
-static GLFWwindow *create_window(int width, int height, const char *title) {
+static GLFWwindow *create_window(int width, int height, const char *title, LepidaGpuApi api) {
   if (!lib.glfwInit()) {
     return NULL;
   }
   lib.glfwDefaultWindowHints();
-  lib.glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
-  lib.glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   // The window only shows a copy of an offscreen framebuffer.
   lib.glfwWindowHint(GLFW_ALPHA_BITS, 0);
   lib.glfwWindowHint(GLFW_DEPTH_BITS, 0);
   lib.glfwWindowHint(GLFW_STENCIL_BITS, 0);
   GLFWwindow *handle = NULL;
   // Headless renderers use EGL too. Under PRIME offload, some drivers have windows only in GLX.
-  static const int apis[] = {GLFW_EGL_CONTEXT_API, GLFW_NATIVE_CONTEXT_API};
-  for (size_t i = 0; i < sizeof apis / sizeof *apis; i++) {
-    lib.glfwWindowHint(GLFW_CONTEXT_CREATION_API, apis[i]);
-    for (int minor = 3; minor >= 1 && !handle; minor -= 2) { // 4.3 has compute shaders
-      lib.glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, minor);
+  static const int interfaces[] = {GLFW_EGL_CONTEXT_API, GLFW_NATIVE_CONTEXT_API};
+  for (int i = 0; !handle && i < 2 * LEPIDA_CONTEXT_VERSION_COUNT; i++) {
+    const LepidaContextVersion version = LEPIDA_CONTEXT_VERSIONS[i / 2];
+    const bool is_es = version.api == LEPIDA_GPU_API_ES;
+    if (lepida_context_version_suits(version, api)) {
+      lib.glfwWindowHint(GLFW_CONTEXT_CREATION_API, interfaces[i % 2]);
+      lib.glfwWindowHint(GLFW_CLIENT_API, is_es ? GLFW_OPENGL_ES_API : GLFW_OPENGL_API);
+      lib.glfwWindowHint(GLFW_OPENGL_PROFILE,
+                         is_es ? GLFW_OPENGL_ANY_PROFILE : GLFW_OPENGL_CORE_PROFILE);
+      lib.glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, version.major);
+      lib.glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, version.minor);
       handle = lib.glfwCreateWindow(width, height, title, NULL, NULL);
     }
   }
   return handle;
 }
 
-LepidaWindow *lepida_window_open(int width, int height, const char *title, LepidaError *error) {
+LepidaWindow *lepida_window_open(int width, int height, const char *title, LepidaGpuApi api,
+                                 LepidaError *error) {
   if (!lepida_library_load(LEPIDA_GLFW_FILE, lib_symbols, error)) {
     lepida_error_prefix(error, "cannot open a window: ");
     return NULL;
@@ -164,7 +170,7 @@ LepidaWindow *lepida_window_open(int width, int height, const char *title, Lepid
   if (!window) {
     return NULL;
   }
-  window->handle = create_window(width, height, title);
+  window->handle = create_window(width, height, title, api);
   if (!window->handle) {
     const char *cause = NULL;
     lib.glfwGetError(&cause);

@@ -1,7 +1,7 @@
 // A GLFW window. Its events are queued, so that no script ever runs inside a GLFW callback.
 #pragma once
 
-#include "base/error.h"
+#include "gpu/gpu.h"
 
 typedef struct LepidaWindow LepidaWindow;
 
@@ -24,7 +24,8 @@ typedef struct LepidaWindowEvent {
 
 // Loads GLFW on first use. The size is in screen units, which may be several pixels each.
 // No GL context may be current, here or in `lepida_window_make_current`.
-LepidaWindow *lepida_window_open(int width, int height, const char *title, LepidaError *error);
+LepidaWindow *lepida_window_open(int width, int height, const char *title, LepidaGpuApi api,
+                                 LepidaError *error);
 void lepida_window_close(LepidaWindow *window);
 
 // Makes the window's context current. NULL releases the current context.

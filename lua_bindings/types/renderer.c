@@ -212,7 +212,7 @@ static int driver(lua_State *L) {
   LepidaGpuInfo names;
   LepidaError error;
   lepida_lua_check(L, lepida_display_driver(check_display(L), &names, &error), &error);
-  lua_pushfstring(L, "%s, OpenGL %s", names.name, names.version);
+  lua_pushfstring(L, "%s, %s%s", names.name, names.is_es ? "" : "OpenGL ", names.version);
   return 1;
 }
 

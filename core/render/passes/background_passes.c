@@ -14,7 +14,7 @@ static void clear(LepidaPassContext *context) {
   if (lepida_frame_is_hdr(context->frame) && context->frame->lighting.is_linear) {
     lepida_srgb_decode_color(background.raw);
   }
-  lepida_gpu_clear(LEPIDA_GPU_COLOR | LEPIDA_GPU_DEPTH, background);
+  lepida_gpu_clear(opaque, LEPIDA_GPU_COLOR | LEPIDA_GPU_DEPTH, background);
   if (context->host && context->host->depth) {
     lepida_gpu_blit(&context->host->framebuffer, opaque, LEPIDA_GPU_DEPTH);
   }

@@ -73,7 +73,7 @@ static void draw_shadows(LepidaPassContext *context) {
     }
     lepida_gpu_framebuffer_bind(framebuffer);
     if (!frame->has_splats[1 + map]) {
-      lepida_gpu_clear(LEPIDA_GPU_DEPTH, glms_vec4_zero());
+      lepida_gpu_clear(framebuffer, LEPIDA_GPU_DEPTH, glms_vec4_zero());
     }
     for (size_t i = 0; i < frame->item_count; i++) {
       draw_item(context, i, 1 + map, (LepidaGpuState){LEPIDA_GPU_DEPTH_WRITE});
@@ -122,10 +122,10 @@ static void draw_run(LepidaPassContext *context, const LepidaBlendedRun *run, bo
   LepidaCachedLod lod = *resources->lods[sequence->band];
   if (run->index_count > 0) {
     LepidaGpuBuffer *indices = &context->resources->instances.sorted_indices;
-    const size_t size = run->index_count * sizeof(uint32_t);
-    lepida_gpu_buffer_bind(indices, LEPIDA_GPU_GEOMETRY, size);
-    lepida_gpu_buffer_write(indices, &frame->sorter.indices[run->first_index], size);
     lod.mesh.indices = *indices;
+    lepida_gpu_mesh_write_indices(&lod.mesh, &frame->sorter.indices[run->first_index],
+                                  run->index_count);
+    *indices = lod.mesh.indices;
     lod.index_count = run->index_count;
   }
   LepidaBatch batch = item->batches[0][sequence->band];
@@ -135,8 +135,7 @@ static void draw_run(LepidaPassContext *context, const LepidaBlendedRun *run, bo
 }
 
 void lepida_draw_blended_runs(LepidaPassContext *context, const LepidaGpuFramebuffer *output) {
-  lepida_gpu_framebuffer_bind(output);
-  lepida_gpu_clear(LEPIDA_GPU_COLOR, glms_vec4_zero());
+  lepida_gpu_clear(output, LEPIDA_GPU_COLOR, glms_vec4_zero());
   for (size_t i = 0; i < context->frame->blended_count; i++) {
     const LepidaBlendedRun *run = &context->frame->blended[i];
     if (run->layer) {

@@ -91,8 +91,7 @@ static void draw_shadow_splats(LepidaPassContext *context) {
       continue;
     }
     const int size[] = {target->shadow_maps[map].width, target->shadow_maps[map].height};
-    lepida_gpu_framebuffer_bind(&target->shadow_maps[map]);
-    lepida_gpu_clear(LEPIDA_GPU_DEPTH, glms_vec4_zero());
+    lepida_gpu_clear(&target->shadow_maps[map], LEPIDA_GPU_DEPTH, glms_vec4_zero());
     splat_view(context, 1 + map, size, 1, float_one);
     if (context->is_llvmpipe) {
       lepida_gpu_texture_copy(target->shadow_texture, map, size[0], &context->resources->splats);

@@ -64,7 +64,7 @@ static void read_depths(const LepidaPassContext *context, LepidaRegion region) {
   for (int sample = 0; sample < target->samples; sample++) {
     lepida_gpu_set_int(lepida_gpu_uniform_find(sprites->copy_depths, "sample_index"), sample);
     lepida_pass_fullscreen(context, (LepidaGpuState){0});
-    lepida_gpu_read_depths(&sprites->depths, pixels_of(target, region, sample, LEPIDA_GPU_R32F));
+    lepida_gpu_read_pixels(&sprites->depths, pixels_of(target, region, sample, LEPIDA_GPU_RGBA8));
   }
 }
 

@@ -33,7 +33,7 @@ void lepida_depths_upload(LepidaGpuTexture texture, LepidaGpuFormat format, int 
 void lepida_depths_read(const LepidaGpuFramebuffer *framebuffer, LepidaGpuFormat format,
                         LepidaGpuPixels depths, LepidaSimd simd) {
   depths.format = format == LEPIDA_GPU_DEPTH32 ? format : LEPIDA_GPU_DEPTH32F;
-  lepida_gpu_read_depths(framebuffer, depths);
+  lepida_gpu_read_pixels(framebuffer, depths);
   for (int y = 0; format == LEPIDA_GPU_DEPTH32 && y < depths.height; y++) {
     float *row = (float *)depths.first + (size_t)y * (size_t)depths.stride;
     lepida_depth_kernels(simd)->from_fixed_point(row, (size_t)depths.width);

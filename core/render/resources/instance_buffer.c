@@ -47,7 +47,7 @@ typedef struct Writer {
   LepidaSimd simd;
   Scratch *scratch;
   InstanceBlock *blocks; // the item's
-  float *texels;         // the mapped buffer
+  float *texels;         // the mapped buffer, or its copy
 } Writer;
 
 static const float IDENTITY[][4] = {[LEPIDA_INSTANCE_POSITION] = {0, 0, 0, 1},
@@ -353,7 +353,7 @@ static bool find_instances(LepidaInstanceBuffer *buffer, const LepidaFrame *fram
   return true;
 }
 
-// Gives the writer its scratch memory, and maps `count` texels for it.
+// Gives the writer its scratch memory, and `count` texels to write.
 static bool begin(Writer *writer, LepidaInstanceBuffer *buffer, const LepidaFrame *frame,
                   size_t count, LepidaError *error) {
   const size_t limit = LEPIDA_MIN(frame->setup.max_instance_texels, MAX_LISTED_TEXELS);
@@ -368,9 +368,22 @@ static bool begin(Writer *writer, LepidaInstanceBuffer *buffer, const LepidaFram
   const size_t reserved = grows ? LEPIDA_MIN(count + count / 4, limit) : count;
   lepida_gpu_buffer_bind(&buffer->gpu, LEPIDA_GPU_TEXELS, reserved * sizeof(vec4s));
   writer->scratch = buffer->scratch;
+  if (!lepida_gpu_info().has_buffer_textures) {
+    const bool ok = LEPIDA_RESERVE(buffer->staged, 4 * count, error);
+    writer->texels = buffer->staged;
+    return ok;
+  }
   writer->texels = lepida_gpu_buffer_map(&buffer->gpu, count * sizeof(vec4s));
   return writer->texels ||
          lepida_fail(error, "the GL driver has no room for the particles in view");
+}
+
+static void end(const LepidaInstanceBuffer *buffer, size_t count) {
+  if (lepida_gpu_info().has_buffer_textures) {
+    lepida_gpu_buffer_unmap(&buffer->gpu);
+  } else {
+    lepida_gpu_buffer_write(&buffer->gpu, buffer->staged, count * sizeof(vec4s));
+  }
 }
 
 bool lepida_instances_upload(LepidaInstanceBuffer *buffer, const LepidaFrame *frame,
@@ -395,15 +408,7 @@ bool lepida_instances_upload(LepidaInstanceBuffer *buffer, const LepidaFrame *fr
       write_object(&writer);
     }
   }
-  lepida_gpu_buffer_unmap(&buffer->gpu);
-  size_t indices = 0;
-  for (size_t i = 0; i < frame->blended_count; i++) {
-    indices = LEPIDA_MAX(indices, frame->blended[i].index_count);
-  }
-  if (indices > 0) {
-    lepida_gpu_buffer_bind(&buffer->sorted_indices, LEPIDA_GPU_GEOMETRY,
-                           indices * sizeof(uint32_t));
-  }
+  end(buffer, LEPIDA_MAX(texel_count, 1));
   return true;
 }
 
@@ -428,7 +433,7 @@ bool lepida_instances_upload_rows(LepidaInstanceBuffer *buffer, const LepidaFram
   for (size_t i = 0; untransformed && i < rows.count; i++) {
     memcpy(&writer.texels[i * stride], IDENTITY, floats * sizeof(float));
   }
-  lepida_gpu_buffer_unmap(&buffer->gpu);
+  end(buffer, rows.count * stride / 4);
   return true;
 }
 
@@ -437,6 +442,7 @@ void lepida_instances_free(LepidaInstanceBuffer *buffer, bool delete_gpu_objects
     lepida_gpu_buffer_delete(&buffer->gpu);
     lepida_gpu_buffer_delete(&buffer->sorted_indices);
   }
+  lepida_free(buffer->staged);
   lepida_free(buffer->scratch);
   lepida_free(buffer->blocks);
 }

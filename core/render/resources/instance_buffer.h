@@ -9,7 +9,8 @@
 // Starts zeroed.
 typedef struct LepidaInstanceBuffer {
   LepidaGpuBuffer gpu;
-  LepidaGpuBuffer sorted_indices;        // has room for the triangles of any blended run
+  LepidaGpuBuffer sorted_indices;        // the triangles of one blended run
+  float *staged;                         // the texels, if the buffer cannot be mapped
   struct LepidaInstanceScratch *scratch; // one for each worker
   struct LepidaInstanceBlock *blocks;    // one for each block of each swarm
 } LepidaInstanceBuffer;

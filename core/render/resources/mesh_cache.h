@@ -16,3 +16,6 @@ typedef struct LepidaCachedLod {
 
 const LepidaCachedLod *lepida_cached_lod(LepidaCache *cache, const LepidaMeshLods *lods, int level,
                                          LepidaError *error);
+// The same, with each triangle as three lines.
+const LepidaCachedLod *lepida_cached_edges(LepidaCache *cache, const LepidaMeshLods *lods,
+                                           int level, LepidaError *error);

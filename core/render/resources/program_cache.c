@@ -9,6 +9,7 @@ static LepidaGpuProgram compile(const LepidaShaders *shaders, const LepidaFeatur
   bool ok = true;
   for (int stage = 0; ok && stage < LEPIDA_GPU_STAGE_COUNT; stage++) {
     if (shaders->entries[stage]) {
+      lepida_gpu_glsl_header(strstr(shaders->entries[stage], "splat/") != NULL, &texts[stage]);
       lepida_shader_source(shaders->entries[stage], features, stack, &texts[stage]);
       sources[stage] = texts[stage].characters;
       ok = lepida_text_check(&texts[stage], error);

@@ -23,7 +23,7 @@ enum {
   LEPIDA_UNIT_OCCLUSION,
   LEPIDA_UNIT_COUNT,
 };
-_Static_assert((int)LEPIDA_UNIT_COUNT <= LEPIDA_GPU_TEXTURE_UNITS, "units");
+_Static_assert((int)LEPIDA_UNIT_COUNT <= LEPIDA_GPU_EDITING_UNIT, "units");
 
 // The entry file of each stage that the program has.
 typedef struct LepidaShaders {

@@ -92,7 +92,7 @@ static void bind(const LepidaScreenDraw *draw, LepidaGpuProgram program) {
   }
   lepida_gpu_framebuffer_bind(&draw->output);
   if (draw->clears) {
-    lepida_gpu_clear(LEPIDA_GPU_COLOR, draw->clear_color);
+    lepida_gpu_clear(&draw->output, LEPIDA_GPU_COLOR, draw->clear_color);
   }
   lepida_gpu_set_state(draw->state);
 }

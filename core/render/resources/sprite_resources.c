@@ -30,7 +30,7 @@ bool lepida_sprite_resources_prepare(LepidaSpriteResources *sprites, const Lepid
          reserve(&sprites->colors, setup, LEPIDA_GPU_RGBA32F, error) &&
          find_program(setup, "post/sprite_merge.frag", &sprites->merge, error) &&
          (setup->samples == 1 ||
-          (reserve(&sprites->depths, setup, LEPIDA_GPU_R32F, error) &&
+          (reserve(&sprites->depths, setup, LEPIDA_GPU_RGBA8, error) &&
            find_program(setup, "post/sprite_depths.frag", &sprites->copy_depths, error)));
 }
 

@@ -36,7 +36,8 @@ static bool create(LepidaTarget *target, LepidaTargetFormat format, bool is_hdr,
   LepidaTarget next = {format, .is_hdr = is_hdr, .is_resolved = format.samples > 1};
   // See depth_transfer.h. Depths are not copied to a multisample target. llvmpipe samples only 23
   // bits of a fixed-point depth, so the effects of an HDR frame keep their floats.
-  next.shadow_format = gpu.is_llvmpipe ? LEPIDA_GPU_DEPTH32 : LEPIDA_GPU_DEPTH32F;
+  next.shadow_format =
+      gpu.is_llvmpipe && gpu.has_fixed_depth32 ? LEPIDA_GPU_DEPTH32 : LEPIDA_GPU_DEPTH32F;
   const LepidaGpuFormat own_depth =
       is_hdr || format.samples > 1 ? LEPIDA_GPU_DEPTH32F : next.shadow_format;
   next.depth_format = format.depth ? format.depth : own_depth;
@@ -46,7 +47,8 @@ static bool create(LepidaTarget *target, LepidaTargetFormat format, bool is_hdr,
     lepida_gpu_framebuffer_delete(&next.resolved);
     return false;
   }
-  next.format.samples = lepida_gpu_sample_offsets(next.sample_offsets); // it may have rounded up
+  // The driver may have rounded up.
+  next.format.samples = lepida_gpu_sample_offsets(&next.opaque, next.sample_offsets);
   lepida_memory_track_external(bytes_of(&next));
   lepida_target_free(target, true);
   *target = next;

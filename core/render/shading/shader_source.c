@@ -46,8 +46,6 @@ static void append_file(Assembly *assembly, const char *name) {
 
 void lepida_shader_source(const char *entry, const LepidaFeatures *features,
                           const LepidaEffectStack *stack, LepidaText *glsl) {
-  const bool needs_storage_buffers = strstr(entry, "splat/") == entry;
-  lepida_text_print(glsl, "#version %d core\n", needs_storage_buffers ? 430 : 410);
   lepida_text_print(glsl, "#define FRAGMENT_STAGE %d\n", strstr(entry, ".frag") != NULL);
 #define FLAG(name) lepida_text_print(glsl, "const bool " #name " = bool(%d);\n", features->name);
 #define NUMBER(name) lepida_text_print(glsl, "#define " #name " %d\n", features->name);

@@ -34,8 +34,8 @@ typedef struct LepidaFeatures {
 #undef LEPIDA_FEATURE
 } LepidaFeatures;
 
-// Appends the source of an entry file, such as "mesh/lit.frag". A line `#include "NAME"` stands for
-// shaders/NAME.glsl, the first time only. "generated/vertex_effects" and
-// "generated/fragment_effects" stand for the stack's code: see effect_glsl.h.
+// Appends the source of an entry file, such as "mesh/lit.frag", to the GPU's header. A line
+// `#include "NAME"` stands for shaders/NAME.glsl, the first time only. "generated/vertex_effects"
+// and "generated/fragment_effects" stand for the stack's code: see effect_glsl.h.
 void lepida_shader_source(const char *entry, const LepidaFeatures *features,
                           const LepidaEffectStack *stack, LepidaText *glsl);
