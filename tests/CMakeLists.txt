@@ -2,10 +2,14 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_program(BUSTED_PROGRAM busted HINTS /usr/bin REQUIRED)
 find_program(XVFB_RUN_PROGRAM xvfb-run REQUIRED)
 
-# Specs start `lua5.4`, whatever the interpreter is called. A sanitized build has its own.
+# Specs start `lua5.4` or `luajit`, whatever they are called. A sanitized build has its own Lua.
 if(NOT LEPIDA_SANITIZE)
   file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
   file(CREATE_LINK ${LUA_PROGRAM} ${CMAKE_BINARY_DIR}/bin/lua5.4 SYMBOLIC)
+  if(TARGET module_luajit AND LUAJIT_PROGRAM)
+    file(CREATE_LINK ${LUAJIT_PROGRAM} ${CMAKE_BINARY_DIR}/bin/luajit SYMBOLIC)
+    set(has_luajit TRUE)
+  endif()
 endif()
 
 file(GLOB core_tests CONFIGURE_DEPENDS core/*_test.c)
@@ -47,39 +51,68 @@ set_target_properties(alloc_failure PROPERTIES PREFIX "" OUTPUT_NAME lepida
   LIBRARY_OUTPUT_DIRECTORY alloc_failure)
 target_link_libraries(alloc_failure PRIVATE bindings)
 target_link_options(alloc_failure PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
+if(has_luajit)
+  set(folder ${CMAKE_BINARY_DIR}/luajit/tests/alloc_failure)
+  add_library(alloc_failure_luajit MODULE alloc_failure/alloc_failure.c)
+  set_target_properties(alloc_failure_luajit PROPERTIES PREFIX "" OUTPUT_NAME lepida
+    LIBRARY_OUTPUT_DIRECTORY ${folder})
+  target_link_libraries(alloc_failure_luajit PRIVATE bindings_luajit)
+  target_link_options(alloc_failure_luajit PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
+  file(MAKE_DIRECTORY ${folder})
+  foreach(helper ${helpers})
+    file(CREATE_LINK ${CMAKE_BINARY_DIR}/${helper} ${folder}/${helper} SYMBOLIC)
+  endforeach()
+endif()
 
 add_executable(obj_bench bench/obj.c)
 target_compile_definitions(obj_bench PRIVATE _GNU_SOURCE)
 target_link_libraries(obj_bench PRIVATE core PkgConfig::ASSIMP)
 
 # busted reloads the module for each file, so each file runs as a separate test.
-function(add_spec name source)
-  add_test(NAME ${name}
-    COMMAND env -u DISPLAY -u WAYLAND_DISPLAY ${ARGN} ${LUA_PROGRAM} ${BUSTED_PROGRAM}
-            --cpath=${CMAKE_BINARY_DIR}/?.so --lpath=./tests/?.lua ${source}
+# Further arguments are passed to add_test.
+function(add_spec name source lua module_folder)
+  # Without -noreset the server restarts when its last client leaves, and refuses the next.
+  if(name MATCHES window)
+    set(launcher ${XVFB_RUN_PROGRAM} -a -s "-screen 0 1024x768x24 -noreset")
+  endif()
+  add_test(NAME ${name} ${ARGN}
+    COMMAND env -u DISPLAY -u WAYLAND_DISPLAY ${launcher} ${lua} ${BUSTED_PROGRAM}
+            --cpath=${module_folder}/?.so --lpath=./tests/?.lua ${source}
     WORKING_DIRECTORY ${CMAKE_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT LEPIDA_BUILD=${CMAKE_BINARY_DIR}
+  # A spec's folder is its label, as in `ctest -L render`.
+  string(REGEX MATCH "([^/]+)/[^/]+$" _ ${source})
+  set_tests_properties(${name} PROPERTIES LABELS ${CMAKE_MATCH_1} TIMEOUT 600
+    ENVIRONMENT LEPIDA_BUILD=${CMAKE_BINARY_DIR}
     ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CMAKE_BINARY_DIR}/bin)
+  if(launcher)
+    # Two servers that start together would pick the same display number.
+    set_tests_properties(${name} PROPERTIES RESOURCE_LOCK display)
+  endif()
+endfunction()
+
+# Sets `variable` to the tests of these specs, under each Lua.
+function(under_each_lua variable)
+  set(names ${ARGN})
+  if(has_luajit)
+    list(TRANSFORM ARGN PREPEND luajit_)
+    list(APPEND names ${ARGN})
+  endif()
+  set(${variable} ${names} PARENT_SCOPE)
 endfunction()
 
 file(GLOB specs CONFIGURE_DEPENDS spec/*/*_spec.lua)
 foreach(source ${specs})
   cmake_path(GET source STEM name)
-  if(name MATCHES window)
-    # Without -noreset the server restarts when its last client leaves, and refuses the next.
-    add_spec(${name} ${source} ${XVFB_RUN_PROGRAM} -a -s "-screen 0 1024x768x24 -noreset")
-    # Two servers that start together would pick the same display number.
-    set_tests_properties(${name} PROPERTIES RESOURCE_LOCK display)
-  else()
-    add_spec(${name} ${source})
+  add_spec(${name} ${source} ${LUA_PROGRAM} ${CMAKE_BINARY_DIR})
+  if(has_luajit) # these run only with `ctest -C LuaJIT`: see .ci/luajit
+    add_spec(luajit_${name} ${source} ${LUAJIT_PROGRAM} ${CMAKE_BINARY_DIR}/luajit
+             CONFIGURATIONS LuaJIT)
   endif()
-  # A spec's folder is its label, as in `ctest -L render`.
-  string(REGEX MATCH "([^/]+)/[^/]+$" _ ${source})
-  set_tests_properties(${name} PROPERTIES LABELS ${CMAKE_MATCH_1})
 endforeach()
 
 # Start the longest tests first.
-set_tests_properties(determinism_spec film_spec PROPERTIES COST 100)
+under_each_lua(longest determinism_spec film_spec)
+set_tests_properties(${longest} PROPERTIES COST 100)
 
 # The glTF validator and three.js, which check exported files.
 configure_file(gltf/package.json gltf/package.json COPYONLY)
@@ -88,12 +121,14 @@ add_test(NAME install_gltf_tools
   COMMAND npm install --prefer-offline --no-audit --no-fund --ignore-scripts
   WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/gltf)
 set_tests_properties(install_gltf_tools PROPERTIES FIXTURES_SETUP gltf_tools)
-set_tests_properties(export_spec PROPERTIES FIXTURES_REQUIRED gltf_tools)
+under_each_lua(exports export_spec)
+set_tests_properties(${exports} PROPERTIES FIXTURES_REQUIRED gltf_tools)
 
 # A locale with a decimal comma, which few machines have installed.
 add_test(NAME make_locale
   COMMAND localedef -i de_DE -f UTF-8 ${CMAKE_CURRENT_BINARY_DIR}/de_DE.UTF-8)
 set_tests_properties(make_locale PROPERTIES FIXTURES_SETUP locale)
-set(in_locale obj_test obj_models_spec stl_spec gltf_fbx_spec)
+under_each_lua(in_locale obj_models_spec stl_spec gltf_fbx_spec)
+list(APPEND in_locale obj_test)
 set_tests_properties(${in_locale} PROPERTIES FIXTURES_REQUIRED locale)
 set_property(TEST ${in_locale} APPEND PROPERTY ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})

@@ -1,4 +1,5 @@
 -- Helpers shared by the specs of file formats.
+local compat = require "lepida.compat"
 local lepida = require "lepida"
 local support = require "support"
 
@@ -13,7 +14,7 @@ function models.set_up(before_each, after_each)
     lepida.on_warning(function(message) table.insert(models.warnings, message) end)
   end)
   after_each(function()
-    local _ <close> = folder
+    folder:close()
   end)
 end
 
@@ -124,8 +125,7 @@ end
 function models.with_decimal_comma(call)
   assert(os.setlocale "de_DE.UTF-8", "the locale is missing; run this through ctest")
   assert(("%.1f"):format(0.5) == "0,5")
-  local _ <close> = setmetatable({}, { __close = function() os.setlocale "C" end })
-  return call()
+  return compat.using(function() os.setlocale "C" end, call)
 end
 
 return models

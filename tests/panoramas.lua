@@ -37,15 +37,15 @@ end
 
 -- Loads a texture from the bytes of a file.
 function panoramas.decode(bytes)
-  local folder <close> = support.folder()
+  local folder = support.folder()
   return lepida.texture.load(support.write(folder.path .. "/image", bytes))
 end
 
 -- Returns an HDR panorama. `paint(direction, x, y)` gives the red, green and blue, or a grey.
 function panoramas.new(width, paint)
   local parts = { ("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n"):format(width / 2, width) }
-  for i = 0, width * width // 2 - 1 do
-    local x, y = i % width, i // width
+  for i = 0, math.floor(width * width / 2) - 1 do
+    local x, y = i % width, math.floor(i / width)
     local r, g, b = paint(texel(width, x, y), x, y)
     parts[i + 2] = rgbe(r, g or r, b or r)
   end
@@ -60,9 +60,11 @@ function panoramas.integrator(texture, block)
   for y = 0, texture.height - 1 do
     local _, area = texel(texture.width, 0, y)
     for x = 0, texture.width - 1 do
-      local index = y // block * (texture.width // block) + x // block + 1
+      local index =
+        math.floor(y / block) * math.floor(texture.width / block) + math.floor(x / block) + 1
       local sum = samples[index]
-        or { 0, 0, 0, 0, (texel(texture.width // block, x // block, y // block)) }
+        or { 0, 0, 0, 0, (texel(math.floor(texture.width / block), math.floor(x / block),
+          math.floor(y / block))) }
       local r, g, b = texture:light(x, y)
       sum[1], sum[2], sum[3] = sum[1] + r * area, sum[2] + g * area, sum[3] + b * area
       sum[4], samples[index] = sum[4] + area, sum
@@ -84,7 +86,7 @@ end
 
 -- Returns a pixel in linear light. The default is the middle one.
 function panoramas.light(image, x, y)
-  return { image:light(x or image.width // 2, y or image.height // 2) }
+  return { image:light(x or math.floor(image.width / 2), y or math.floor(image.height / 2)) }
 end
 
 local function across(direction)

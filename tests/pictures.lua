@@ -78,7 +78,7 @@ end
 function pictures.texture(width, height, paint)
   local texels = {}
   for i = 0, width * height - 1 do
-    texels[i + 1] = string.char(paint(i % width, i // width))
+    texels[i + 1] = string.char(paint(i % width, math.floor(i / width)))
   end
   return lepida.texture.new { width = width, height = height, pixels = table.concat(texels) }
 end

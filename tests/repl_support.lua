@@ -34,7 +34,7 @@ function repl.folder()
 end
 
 local function command(arguments)
-  return quote(support.build .. "/lepida") .. " repl --size 96x64 --samples 1 " .. arguments
+  return quote(support.module_folder .. "/lepida") .. " repl --size 96x64 --samples 1 " .. arguments
 end
 
 -- Pipes input to the REPL, and returns its exit status, stdout and stderr.
@@ -102,7 +102,7 @@ function Terminal:ask(line, answer)
   self:ends_with((answer and "\n" .. answer or line) .. "\nlepida>")
 end
 
-function Terminal:__close()
+function Terminal:close()
   self:tmux "kill-server"
 end
 
@@ -115,7 +115,7 @@ function repl.terminal(folder, environment)
     .. "echo status $?; stty -a | grep -o ' -\\?icanon'; read _"
   line = line:format(environment or "", command "scene.lua")
   terminal:tmux("new-session", "-d", "-x", "80", "-y", "24", "-c", folder.path, "sh", "-c", line)
-  terminal:ends_with "lepida>"
+  support.closing(terminal):ends_with "lepida>"
   return terminal
 end
 

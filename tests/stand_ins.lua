@@ -11,8 +11,8 @@ function stand_ins.run(names, environment, code)
     head = head .. ('assert(package.loadlib(%q, "*")) '):format(path)
   end
   local _, output, errors = support.shell(
-    ("env -u LIBGL_ALWAYS_SOFTWARE -u LEPIDA_DEVICE %s LUA_CPATH_5_4=%s timeout 100 lua5.4 -e %s")
-      :format(environment, support.quote(support.build .. "/?.so"),
+    ("env -u LIBGL_ALWAYS_SOFTWARE -u LEPIDA_DEVICE %s timeout 100 %s -e %s")
+      :format(environment, support.lua_command(),
         support.quote(head .. 'local lepida = require "lepida" ' .. code)))
   return output .. errors
 end

@@ -3,6 +3,26 @@ local assert = require "luassert"
 
 local support = {}
 
+support.is_luajit = package.loaded.jit ~= nil
+
+-- The build folder.
+support.build = os.getenv "LEPIDA_BUILD"
+
+-- The interpreter that runs the specs, and the folder of its lepida.so and `lepida` command.
+support.lua = support.is_luajit and "luajit" or "lua5.4"
+support.module_folder = support.build and support.build .. (support.is_luajit and "/luajit" or "")
+
+-- `string.pack` and `string.unpack`.
+local strings = support.is_luajit and require "compat53.string" or string
+support.pack_bytes, support.unpack_bytes = strings.pack, strings.unpack
+
+-- Ends the running test as pending, unless `lua`, "lua5.4" or "luajit", is what runs it.
+function support.only_on(lua, reason)
+  if lua ~= support.lua then
+    require("busted").pending(reason)
+  end
+end
+
 -- Compares numbers, or vectors and colours component by component.
 function support.near(expected, actual, tolerance, what)
   local wanted = type(expected) == "number" and { expected } or expected
@@ -27,40 +47,113 @@ function support.quote(text)
   return "'" .. text:gsub("'", [['\'']]) .. "'"
 end
 
+-- Returns a shell command that starts the specs' own Lua, with the module in `folder`, if given.
+function support.lua_command(folder)
+  local cpath = support.quote((folder or support.module_folder) .. "/?.so")
+  return ("env LUA_CPATH=%s LUA_CPATH_5_4=%s %s"):format(cpath, cpath, support.lua)
+end
+
+-- Starts a shell command. `finish()` waits for it, and returns its exit status and the rest of its
+-- output. The shell prints that status, because LuaJIT does not give a pipe's.
+function support.start(command)
+  local pipe = assert(io.popen(('(%s); echo " $?"'):format(command)))
+  return pipe, function()
+    local output, status = pipe:read("a"):match "^(.*) (%d+)\n$"
+    pipe:close()
+    return tonumber(status), output
+  end
+end
+
 -- Runs a shell command, and returns its exit status, stdout and stderr.
 function support.shell(command)
   local stderr_path = os.tmpname()
-  local pipe = io.popen(("(%s) 2>%s"):format(command, stderr_path))
-  local output = pipe:read "a"
-  local _, _, status = pipe:close()
+  local _, finish = support.start(("(%s) 2>%s"):format(command, stderr_path))
+  local status, output = finish()
   local errors = support.read(stderr_path)
   os.remove(stderr_path)
   return status, output, errors
 end
 
 function support.read(path)
-  local file <close> = assert(io.open(path, "rb"))
-  return file:read "a"
+  local file = assert(io.open(path, "rb"))
+  local bytes = file:read "a"
+  file:close()
+  return bytes
 end
 
 function support.write(path, bytes)
-  local file <close> = assert(io.open(path, "wb"))
+  local file = assert(io.open(path, "wb"))
   file:write(bytes)
+  file:close()
   return path
 end
 
--- Creates a temporary folder that is deleted on close: `local folder <close> = support.folder()`.
-function support.folder()
-  local _, output = support.shell "mktemp -d"
-  return setmetatable({ path = output:match "[^\n]*" }, {
-    __close = function(folder)
-      support.shell("rm -rf " .. support.quote(folder.path))
-    end,
-  })
+local to_close, first_of_test = {}, 1
+
+-- Closes the resource when the running test ends, or outside a test, when the file does. Returns
+-- its arguments.
+function support.closing(resource, ...)
+  to_close[#to_close + 1] = resource
+  return resource, ...
 end
 
--- The build folder, which holds lepida.so and the `lepida` command.
-support.build = os.getenv "LEPIDA_BUILD"
+local function close_from(first)
+  while #to_close >= first do
+    table.remove(to_close):close()
+  end
+  return nil, true -- busted then calls its other subscribers
+end
+
+local busted = package.loaded.busted
+if busted then
+  busted.subscribe({ "test", "start" }, function()
+    first_of_test = #to_close + 1
+    return nil, true
+  end)
+  busted.subscribe({ "test", "end" }, function() return close_from(first_of_test) end)
+  busted.subscribe({ "file", "end" }, function() return close_from(1) end)
+end
+
+-- Creates a temporary folder, which `support.closing` or its own `close` deletes.
+function support.folder()
+  local _, output = support.shell "mktemp -d"
+  local folder = { path = output:match "[^\n]*" }
+  function folder.close()
+    folder.close = function() end
+    support.shell("rm -rf " .. support.quote(folder.path))
+  end
+  return support.closing(folder)
+end
+
+-- Returns an object whose collection calls `action`. LuaJIT has no __gc for tables.
+function support.finalized_by(action)
+  if not support.is_luajit then
+    return setmetatable({}, { __gc = action })
+  end
+  local object = newproxy(true) -- luacheck: ignore 113
+  getmetatable(object).__gc = action
+  return object
+end
+
+-- Frees everything that is unreachable.
+function support.collect()
+  if support.is_luajit then
+    package.loaded.jit.flush() -- compiled code keeps alive the closures that it has inlined
+  end
+  for _ = 1, 6 do -- a finalizer can release a function that holds more handles
+    collectgarbage()
+  end
+end
+
+-- Makes the collector incremental, with Lua 5.4's parameters. LuaJIT has no step size.
+function support.tune_collector(pause, step_multiplier, step_size)
+  if support.is_luajit then
+    collectgarbage("setpause", pause)
+    collectgarbage("setstepmul", 2 * step_multiplier)
+  else
+    collectgarbage("incremental", pause, step_multiplier, step_size)
+  end
+end
 
 support.is_sanitized = os.getenv "ASAN_OPTIONS" ~= nil
 

@@ -1,5 +1,6 @@
 -- Helpers for the particle specs.
 local assert = require "luassert"
+local compat = require "lepida.compat"
 local lepida = require "lepida"
 
 local swarms = {}
@@ -73,7 +74,7 @@ end
 
 -- Returns the angle between two vectors, in degrees.
 function swarms.angle(a, b)
-  return math.deg(math.atan(a:cross(b):length(), a:dot(b)))
+  return math.deg(compat.atan2(a:cross(b):length(), a:dot(b)))
 end
 
 -- Returns a linear curve from `from` at 0 to `to` at `last`.

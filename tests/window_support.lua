@@ -23,7 +23,7 @@ end
 -- Finds the only player's window, and puts the pointer in its middle.
 function window.enter()
   local id = window.xdotool "search --sync --onlyvisible --name ' - Lepida'"
-  window.xdotool(("mousemove --window %s %d %d"):format(id, window.WIDTH // 2, window.HEIGHT // 2))
+  window.xdotool(("mousemove --window %s %d %d"):format(id, window.WIDTH / 2, window.HEIGHT / 2))
   return id
 end
 
@@ -89,12 +89,11 @@ function User:snap()
   return lepida.texture.load(self.folder.path .. "/snap.png")
 end
 
-function User:__close()
+function User:close()
   self.player:close()
   for name in pairs(self.player.sources.modules) do
     package.loaded[name] = nil
   end
-  local _ <close> = self.folder
 end
 
 -- Opens scene.lua, one of `files`, paused at 2 s.
@@ -116,7 +115,7 @@ function window.open(files)
     table.insert(user.messages, text)
   end
   user.id = window.enter()
-  return user
+  return support.closing(user)
 end
 
 return window

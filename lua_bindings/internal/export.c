@@ -137,7 +137,8 @@ static void push_array(lua_State *L, const void *data, size_t count, size_t widt
   lepida_lua_set_integer(L, "width", width);
 }
 
-// The same for the buffer's arrays, as a table by name. Each array also has `min` and `max`.
+// The same for the buffer's arrays, as a table by name. Each array also has `min`, `max`, and its
+// `first` item.
 static void push_arrays(lua_State *L, Buffer *buffer, bool ok) {
   lepida_lua_check(L, ok, &buffer->error);
   lua_newtable(L);
@@ -152,6 +153,12 @@ static void push_arrays(lua_State *L, Buffer *buffer, bool ok) {
       }
       lua_setfield(L, -2, end ? "max" : "min");
     }
+    lua_createtable(L, (int)array->width, 0);
+    for (size_t component = 0; array->count > 0 && component < array->width; component++) {
+      lua_pushnumber(L, array->data[component]);
+      lua_rawseti(L, -2, (lua_Integer)component + 1);
+    }
+    lua_setfield(L, -2, "first");
     lua_setfield(L, -2, array->name);
   }
   lepida_export_arrays_free(&buffer->arrays);

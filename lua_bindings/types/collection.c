@@ -66,10 +66,13 @@ static int iterate(lua_State *L) {
   return 2;
 }
 
-// lepida.pairs, because LuaJIT's `pairs` and `ipairs` take only tables.
+// lepida.pairs, because LuaJIT's `pairs` takes only tables, and ignores __pairs.
 static int pairs(lua_State *L) {
-  if (luaL_testudata(L, 1, LEPIDA_LUA_COLLECTION)) {
-    return iterate(L);
+  lua_settop(L, 1);
+  if (luaL_getmetafield(L, 1, "__pairs") != LUA_TNIL) {
+    lua_insert(L, 1);
+    lua_call(L, 1, 3);
+    return 3;
   }
   if (!lua_istable(L, 1)) {
     lepida_lua_fail(L, "lepida.pairs: expected a list, a map or a table, not %s",

@@ -1,5 +1,6 @@
 -- The `lepida` command: parses its arguments and runs a subcommand.
 local argparse = require "argparse"
+local compat = require "lepida.compat"
 local errors = require "lepida.errors"
 local interrupts = require "lepida.interrupts"
 local lepida = require "lepida"
@@ -18,7 +19,7 @@ local function add_number(command, usage, help, spec)
   return command:option(flag, help, spec.default):argname(argname):convert(function(text)
     local number = tonumber(text)
     if number and spec.integer then
-      number = math.tointeger(number)
+      number = compat.tointeger(number)
     end
     if number and number >= spec.min and number <= spec.max then
       return number
@@ -124,7 +125,7 @@ end
 ---@param command table
 local function add_bench_options(command)
   add_number(command, "--count N", "Number of butterflies; may be repeated. (default: 100000; with "
-    .. "--peer, also 10000 and 1000000)", { min = 1, max = 1 << 24, integer = true }):count("*")
+    .. "--peer, also 10000 and 1000000)", { min = 1, max = 2 ^ 24, integer = true }):count("*")
   add_number(command, "--frames N", "Number of frames to time.",
     { min = 1, max = 10000, integer = true, default = "15" })
   command:flag("--peer", "Also run the scene in Godot 3 and three.js, and print the ratios.")
@@ -163,13 +164,13 @@ end
 local commands = {}
 
 function commands.run(options)
-  local _ <close> = interrupts.catch()
   interrupts.watch_coroutines()
   options.window = true
-  local player <close> = require("lepida.player").open(options)
-  while not player.closed do
-    player:frame()
-  end
+  compat.using(require("lepida.player").open(options), function(player)
+    while not player.closed do
+      player:frame()
+    end
+  end)
 end
 
 function commands.repl(options)
@@ -188,7 +189,6 @@ local function output_path(options, extension)
 end
 
 function commands.export(options)
-  local _ <close> = interrupts.catch()
   local output = output_path(options, ".glb")
   lepida.export {
     scene = scenes.load(options.scene, options.data, options.set),
@@ -202,7 +202,6 @@ function commands.export(options)
 end
 
 function commands.render(options)
-  local _ <close> = interrupts.catch()
   local output = output_path(options, ".png")
   local render_options = {
     scene = scenes.load(options.scene, options.data, options.set),
@@ -227,14 +226,19 @@ end
 function commands.info()
   local info = lepida.info()
   print("lepida   " .. lepida.version)
-  print("lua      " .. _VERSION)
+  print("lua      " .. compat.version)
   print(("simd     %s (of %s)"):format(info.simd, table.concat(info.simd_levels, ", ")))
   print("threads  " .. info.threads)
   for index, name in ipairs(lepida.devices()) do
     print(("device   %d: %s"):format(index, name))
   end
-  local renderer <close> = lepida.renderer { width = 1, height = 1 }
+  local renderer = lepida.renderer { width = 1, height = 1 }
   print("driver   " .. renderer.driver)
+  renderer:close()
+end
+
+for _, name in ipairs { "run", "repl", "export", "render" } do
+  commands[name] = interrupts.catching(commands[name])
 end
 
 ---Runs a command line.

@@ -6,6 +6,10 @@ local compat = {}
 ---@type boolean
 compat.is_luajit = _VERSION == "Lua 5.1"
 
+---The interpreter's name and version, such as "Lua 5.4".
+---@type string
+compat.version = compat.is_luajit and require("jit").version or _VERSION
+
 ---`table.pack`
 ---@param ... any
 ---@return table
@@ -38,6 +42,41 @@ end
 function compat.tointeger(value)
   local fits = type(value) == "number" and -2 ^ 63 <= value and value < 2 ^ 63
   return fits and value % 1 == 0 and math.floor(value) or nil
+end
+
+-- The well-formed sequences, from table 3-7 of the Unicode Standard.
+local UTF8_SEQUENCES = {
+  "^[^\x80-\xFF]", "^[\xC2-\xDF][\x80-\xBF]", "^\xE0[\xA0-\xBF][\x80-\xBF]",
+  "^[\xE1-\xEC\xEE\xEF][\x80-\xBF][\x80-\xBF]", "^\xED[\x80-\x9F][\x80-\xBF]",
+  "^\xF0[\x90-\xBF][\x80-\xBF][\x80-\xBF]", "^[\xF1-\xF3][\x80-\xBF][\x80-\xBF][\x80-\xBF]",
+  "^\xF4[\x80-\x8F][\x80-\xBF][\x80-\xBF]",
+}
+
+---Returns the number of characters, or nil if the text is not valid UTF-8.
+---@param text string
+---@return integer?
+function compat.utf8_length(text)
+  if not text:find "[\x80-\xFF]" then
+    return #text
+  end
+  local count, at = 0, 1
+  while at <= #text do
+    local last
+    for _, sequence in ipairs(UTF8_SEQUENCES) do
+      last = last or select(2, text:find(sequence, at))
+    end
+    if not last then
+      return nil
+    end
+    count, at = count + 1, last + 1
+  end
+  return count
+end
+
+---Returns the list of `require`'s searchers.
+---@return function[]
+function compat.searchers()
+  return package.searchers or package.loaders ---@diagnostic disable-line: deprecated
 end
 
 ---The angle of the point (x, y). LuaJIT's `math.atan` ignores a second argument.

@@ -1,4 +1,5 @@
 -- Implements `lepida.export`: bakes a scene's motion, and writes it as glTF.
+local compat = require "lepida.compat"
 local errors = require "lepida.errors"
 local filesystem = require "lepida.filesystem"
 local glb = require "lepida.export.glb"
@@ -24,10 +25,10 @@ local MAX_TARGETS, MAX_VAT_TARGETS = 256, 8192
 
 ---Seeks through the scene, and records every frame in the bake.
 ---@param job lepida.export.Job
-local function record(job)
+---@param renderer lepida.Renderer
+---@param meter lepida.Progress
+local function record(job, renderer, meter)
   local options, scene = job.options, job.options.scene
-  local renderer <close> = lepida.renderer { width = 1, height = 1, samples = 1 }
-  local meter <close> = progress.new(job.intervals + 1, options.progress)
   meter:start(scene, options.time, options.time + job.duration)
   for frame = 0, job.intervals do
     meter:seek(scene, options.time + job.duration * frame / math.max(job.intervals, 1))
@@ -113,18 +114,24 @@ local function run(options)
   if intervals >= MAX_FRAMES then
     errors.raise("an export has at most %d frames, not %d", MAX_FRAMES, intervals + 1)
   end
-  local bake <close> = native.new_bake(options.vat and MAX_VAT_TARGETS or MAX_TARGETS)
-  local job = {
-    options = options, bake = bake, duration = duration, intervals = intervals,
-    appearances = {},
-  }
-  record(job)
-  if options.vat then
-    write_vat(job)
-  else
-    native.write(options.output, build_glb(job, {}))
-  end
-  return list_warnings(job)
+  local max_targets = options.vat and MAX_VAT_TARGETS or MAX_TARGETS
+  return compat.using(native.new_bake(max_targets), function(bake)
+    local job = {
+      options = options, bake = bake, duration = duration, intervals = intervals,
+      appearances = {},
+    }
+    compat.using(lepida.renderer { width = 1, height = 1, samples = 1 }, function(renderer)
+      compat.using(progress.new(intervals + 1, options.progress), function(meter)
+        record(job, renderer, meter)
+      end)
+    end)
+    if options.vat then
+      write_vat(job)
+    else
+      native.write(options.output, build_glb(job, {}))
+    end
+    return list_warnings(job)
+  end)
 end
 
 ---@param options any the record of `lepida.export`

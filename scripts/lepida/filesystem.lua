@@ -11,13 +11,26 @@ function filesystem.quote(path)
   return word:find "^[%w_./-]+$" and word or "'" .. word:gsub("'", [['\'']]) .. "'"
 end
 
+---Runs a shell command. LuaJIT does not give a pipe's exit status, so the shell prints it.
+---@param command string
+---@return boolean ok
+---@return string output
+function filesystem.run(command)
+  local pipe, err = io.popen(command .. '; echo " $?"')
+  if not pipe then
+    return false, tostring(err)
+  end
+  local output, status = (pipe:read "a" or ""):match "^(.*) (%d+)\n$"
+  pipe:close()
+  return status == "0", output or ""
+end
+
 ---Creates the folders that lead to a file.
 ---@param path string
 function filesystem.make_parents(path)
   local folder = path:match "^.*/" or "."
-  local mkdir = assert(io.popen(("mkdir -p %s 2>&1"):format(filesystem.quote(folder))))
-  local output = mkdir:read "a"
-  if not mkdir:close() then
+  local ok, output = filesystem.run(("mkdir -p %s 2>&1"):format(filesystem.quote(folder)))
+  if not ok then
     error(output:match "^(.-)\n?$", 0)
   end
 end
@@ -26,9 +39,11 @@ end
 ---@param path string
 ---@return boolean
 function filesystem.exists(path)
-  local ENOENT <const> = 2
-  local file <close>, err, code = io.open(path)
-  if not file and code ~= ENOENT then
+  local ENOENT = 2
+  local file, err, code = io.open(path)
+  if file then
+    file:close()
+  elseif code ~= ENOENT then
     error(err, 0)
   end
   return file ~= nil

@@ -1,6 +1,6 @@
 -- Implements `lepida.render`: stills, image sequences, sprite sheets and videos.
 -- A frame depends only on the scene and the frame number, so a render can be split or resumed.
-local defer = require "lepida.defer"
+local compat = require "lepida.compat"
 local errors = require "lepida.errors"
 local ffmpeg = require "lepida.film.ffmpeg"
 local filesystem = require "lepida.filesystem"
@@ -45,8 +45,7 @@ local function make_image(job, frame)
   if not job.options.transparent then
     return render_frame(job, frame)
   end
-  local image <close> = render_frame(job, frame)
-  return native.bleed_colors(image)
+  return compat.using(render_frame(job, frame), native.bleed_colors)
 end
 
 ---@type table<string, fun(job: lepida.film.Job)>
@@ -58,8 +57,7 @@ function writers.sequence(job)
     if job.options.skip_existing and filesystem.exists(path) then
       job.progress:skip_frame()
     else
-      local image <close> = make_image(job, frame)
-      image:save(path)
+      compat.using(make_image(job, frame), function(image) image:save(path) end)
     end
   end
 end
@@ -70,17 +68,16 @@ function writers.sheet(job)
   local width, height = job.options.width, job.options.height
   local columns, lines = math.floor(job.options.sheet[1]), {}
   for frame = 0, job.plan.last do
-    local image <close> = make_image(job, frame)
-    local bytes = image:bytes()
+    local bytes = compat.using(make_image(job, frame), function(image) return image:bytes() end)
     for y = 0, height - 1 do
-      local index = (frame // columns * height + y) * columns + frame % columns
+      local index = (math.floor(frame / columns) * height + y) * columns + frame % columns
       lines[index + 1] = bytes:sub(4 * width * y + 1, 4 * width * (y + 1))
     end
   end
-  local sheet <close> = lepida.texture.new {
-    width = width * columns, height = #lines // columns, pixels = table.concat(lines),
+  local sheet = lepida.texture.new {
+    width = width * columns, height = math.floor(#lines / columns), pixels = table.concat(lines),
   }
-  sheet:save(job.options.output)
+  compat.using(sheet, function() sheet:save(job.options.output) end)
 end
 
 function writers.video(job)
@@ -104,21 +101,20 @@ end
 ---@param options any
 ---@param plan lepida.film.Plan
 local function write(options, plan)
-  -- A render only seeks forward, so checkpoints would use memory for no benefit.
-  local checkpoint_megabytes = options.scene.checkpoint_megabytes
-  options.scene.checkpoint_megabytes = 0
-  local _ <close> = defer(function() options.scene.checkpoint_megabytes = checkpoint_megabytes end)
-  local renderer <close> = lepida.renderer {
+  local renderer = lepida.renderer {
     width = options.width,
     height = options.height,
     samples = options.samples,
     accumulate = options.accumulate,
     transparent = options.transparent,
   }
-  local meter <close> = progress.new(plan.last - plan.first + 1, options.progress)
-  meter:start(options.scene, options.time + plan.first / plan.fps,
-    options.time + plan.last / plan.fps)
-  writers[plan.kind] { options = options, plan = plan, renderer = renderer, progress = meter }
+  compat.using(renderer, function()
+    compat.using(progress.new(plan.last - plan.first + 1, options.progress), function(meter)
+      meter:start(options.scene, options.time + plan.first / plan.fps,
+        options.time + plan.last / plan.fps)
+      writers[plan.kind] { options = options, plan = plan, renderer = renderer, progress = meter }
+    end)
+  end)
 end
 
 ---@param options any the record of `lepida.render`
@@ -131,7 +127,11 @@ function film.render(options)
     filesystem.make_parents(path)
   end
   filesystem.check_writable(path)
+  -- A render only seeks forward, so checkpoints would use memory for no benefit.
+  local checkpoint_megabytes = options.scene.checkpoint_megabytes
+  options.scene.checkpoint_megabytes = 0
   local ok, err = pcall(write, options, plan)
+  options.scene.checkpoint_megabytes = checkpoint_megabytes
   if not ok then
     local prefix = plan.kind == "video" and ("cannot write '%s': "):format(options.output) or ""
     error(prefix .. errors.message(err), 0)

@@ -1,5 +1,6 @@
 -- Keyboard and mouse input for scene scripts. Input is active only while the player plays the scene
 -- forward, so renders, seeks and replays are deterministic.
+local compat = require "lepida.compat"
 local controls = require "lepida.player.controls"
 local tables = require "lepida.tables"
 
@@ -18,7 +19,8 @@ end
 ---@param name string
 ---@return lepida.Controls?
 local function controls_for(name)
-  local is_character = type(name) == "string" and utf8.len(name) == 1 and not name:find "[A-Z%s]"
+  local is_character = type(name) == "string" and compat.utf8_length(name) == 1
+    and not name:find "[A-Z%s]"
   if not is_character and not is_named[name] then
     local message = "input: no key is named '%s'; use a character in lower case, f1 to f25, or: %s"
     error(message:format(name, table.concat(NAMES, ", ")), 3)

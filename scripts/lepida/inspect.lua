@@ -102,7 +102,7 @@ function inspect.fingerprint(scene)
   function style.inner(value)
     return literal.write(value, style) or inspect.summary(value)
   end
-  return layout.render(style.inner { scene, scene:nodes() }, math.maxinteger)
+  return layout.render(style.inner { scene, scene:nodes() }, math.huge)
 end
 
 return inspect

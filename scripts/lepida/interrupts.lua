@@ -1,18 +1,28 @@
 -- Handles Ctrl-C. The interpreter's own handler cannot stop a long seek or a coroutine, and its
 -- error cannot be told from one that a script raises.
-local defer = require "lepida.defer"
+local compat = require "lepida.compat"
 local terminal = require "lepida.terminal"
 
 local interrupts = {}
 
----Makes Ctrl-C stop seeks and the user's Lua, until the result is closed.
----@return table
-function interrupts.catch()
-  terminal.catch_interrupts(true)
-  return defer(function() terminal.catch_interrupts(false) end)
+---Returns a function that runs `action`, during which Ctrl-C stops seeks and the user's Lua.
+---LuaJIT cannot stop code that it has compiled, so that function turns the compiler off for good.
+---@param action fun(options: table): integer?
+---@return fun(options: table): integer?
+function interrupts.catching(action)
+  return function(options)
+    if compat.is_luajit then
+      require("jit").off()
+      require("jit").flush()
+    end
+    terminal.catch_interrupts(true)
+    return compat.using(function() terminal.catch_interrupts(false) end, function()
+      return action(options)
+    end)
+  end
 end
 
----Lets Ctrl-C stop new coroutines too. Their Lua then runs at about half speed, as it must poll.
+---Lets Ctrl-C stop new coroutines too. On Lua 5.4 they then run at half speed, as they must poll.
 function interrupts.watch_coroutines()
   for _, name in ipairs { "create", "wrap" } do
     local create = coroutine[name]

@@ -1,5 +1,6 @@
 -- Procedural grass, wild flowers and trees, at true scale in metres.
 local atlas = require "lepida.plants.atlas"
+local compat = require "lepida.compat"
 local flowers = require "lepida.plants.flowers"
 local foliage = require "lepida.plants.foliage"
 local lepida = require "lepida"
@@ -49,7 +50,7 @@ end
 local function integer_in(low, high)
   return function(value)
     value = number_in(low, high)(value)
-    return value and math.tointeger(value), ("an integer from %d to %d"):format(low, high)
+    return value and compat.tointeger(value), ("an integer from %d to %d"):format(low, high)
   end
 end
 

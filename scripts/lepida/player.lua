@@ -1,5 +1,6 @@
 -- Plays a scene, with or without a window, and reloads it when its files are saved.
 local adaptive_budget = require "lepida.player.adaptive_budget"
+local compat = require "lepida.compat"
 local controls = require "lepida.player.controls"
 local errors = require "lepida.errors"
 local hot_reload = require "lepida.player.hot_reload"
@@ -146,9 +147,10 @@ end
 ---@param dt number
 function Player:play(dt)
   self.scene:step(0) -- an edit may trigger a replay, which must not see the current input
-  local _ <close> = self.controls:activate(self.renderer, self.scene, self.camera)
-  self.play_error, self.resumes_on_reload = nil, nil
-  stepping.play(self.scene, dt, self.controls)
+  compat.using(self.controls:activate(self.renderer, self.scene, self.camera), function()
+    self.play_error, self.resumes_on_reload = nil, nil
+    stepping.play(self.scene, dt, self.controls)
+  end)
 end
 
 ---Runs the script again, and seeks to the same time. If that fails, the old scene stays.
@@ -296,16 +298,17 @@ function Player:snap(path)
   local renderer = self:ensure_renderer()
   renderer.triangle_budget = nil -- a screenshot must not depend on the machine's speed
   renderer:draw(self.scene, self.camera)
-  local image <close> = renderer:read()
-  image:save(path)
+  compat.using(renderer:read(), function(image) image:save(path) end)
 end
 
 ---Closes the window. The scene stays open, so `snap` and `reload` still work.
 function Player:close()
-  local _ <close> = self.renderer
+  local renderer = self.renderer
   self.closed, self.renderer = true, nil
+  if renderer then
+    renderer:close()
+  end
 end
-Player.__close = Player.close
 
 ---Runs the script for the first time, and again whenever a save stops it.
 ---@param start fun(scene: lepida.Scene)

@@ -77,7 +77,8 @@ function Progress:count_frame()
   self.done, self.start_time = self.done + 1, self.start_time or now
   if self.done == 2 or self.done > 2 and self:is_due() then
     local left = math.ceil((now - self.start_time) / (self.done - 1) * (self.total - self.done))
-    self:print("%d of %d frames, %d:%02d left", self.done, self.total, left // 60, left % 60)
+    local minutes, seconds = math.floor(left / 60), left % 60
+    self:print("%d of %d frames, %d:%02d left", self.done, self.total, minutes, seconds)
   end
 end
 
@@ -86,7 +87,7 @@ function Progress:skip_frame()
   self.total = self.total - 1
 end
 
-function Progress:__close()
+function Progress:close()
   if self.print_time then
     io.stderr:write "\r\27[K"
   end

@@ -1,4 +1,5 @@
 -- `lepida repl`: reads Lua from a terminal or a pipe, and runs it while the scene plays.
+local compat = require "lepida.compat"
 local complete = require "lepida.repl.complete"
 local interrupts = require "lepida.interrupts"
 local layout = require "lepida.inspect.layout"
@@ -168,20 +169,21 @@ local function redirect_output(editor)
   return { info = info, warn = info }
 end
 
+---Call it while Ctrl-C is caught: see `interrupts.catching`.
 ---@param options lepida.PlayerOptions
 ---@return integer status
 function repl.run(options)
   -- The editor stays open, because `print` uses it for as long as the Lua state lives.
   local editor = terminal.is_present() and terminal.editor(history_path()) or nil
   local output = redirect_output(editor)
-  local _ <close> = interrupts.catch()
   interrupts.watch_coroutines()
   lepida.on_warning(output.warn)
   options.window = editor ~= nil and (os.getenv "DISPLAY" or "") ~= ""
-  local player <close> = require("lepida.player").open(options)
-  player.on_message = output.warn
-  local current = session.new(player, output)
-  return editor and run_prompt(current, editor) or run_piped(current)
+  return compat.using(require("lepida.player").open(options), function(player)
+    player.on_message = output.warn
+    local current = session.new(player, output)
+    return editor and run_prompt(current, editor) or run_piped(current)
+  end)
 end
 
 return repl

@@ -1,4 +1,5 @@
 -- Finds and runs scene scripts.
+local compat = require "lepida.compat"
 local errors = require "lepida.errors"
 local tables = require "lepida.tables"
 
@@ -15,9 +16,9 @@ scenes.examples = {
 ---@param data string the folder that holds examples/
 ---@return string path
 function scenes.find(name, data)
-  local file <close>, err = io.open(name)
+  local file, err = io.open(name)
   -- A folder opens too, but cannot be read.
-  if file and select(2, file:read(0)) == nil then
+  if file and select(2, compat.using(file, function() return file:read(0) end)) == nil then
     return name
   end
   if tables.set(scenes.examples)[name] then

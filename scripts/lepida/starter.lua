@@ -1,4 +1,5 @@
 -- `lepida new`: copies scripts/starter/, and fills in the paths of this installation.
+local compat = require "lepida.compat"
 local errors = require "lepida.errors"
 local filesystem = require "lepida.filesystem"
 local json = require "dkjson"
@@ -23,8 +24,9 @@ Wrote a scene, its spec and editor settings in %s. Next:
 ---@param to string
 ---@param replacements? table<string, string> the text that replaces each "@NAME@"
 local function copy(from, to, replacements)
-  local source <close> = assert(io.open(from, "rb"))
-  local bytes = assert(source:read "a")
+  local bytes = assert(compat.using(assert(io.open(from, "rb")), function(source)
+    return source:read "a"
+  end))
   filesystem.make_parents(to)
   local target = assert(io.open(to, "wb"))
   local written, err = target:write(replacements and bytes:gsub('"@([%u_]+)@"', replacements)
@@ -50,8 +52,15 @@ function starter.write(dir, data)
   end
   local module = assert(package.searchpath("lepida", package.cpath))
   local replacements = {
-    [".busted"] = { MODULE_PATH = ("%q"):format((module:gsub("lepida(%.%w+)$", "?%1"))) },
-    [".luarc.json"] = { TYPES = json.encode(data .. "/types"), DATA = json.encode(data) },
+    [".busted"] = {
+      LUA = compat.is_luajit and '"luajit"' or '"lua5.4"',
+      MODULE_PATH = ("%q"):format((module:gsub("lepida(%.%w+)$", "?%1"))),
+    },
+    [".luarc.json"] = {
+      RUNTIME = compat.is_luajit and '"LuaJIT"' or '"Lua 5.4"',
+      TYPES = json.encode(data .. "/types"),
+      DATA = json.encode(data),
+    },
   }
   for _, name in ipairs(FILES) do
     copy(data .. "/starter/" .. name, dir .. "/" .. name, replacements[name])

@@ -1,4 +1,6 @@
 -- Table helpers that standard Lua lacks.
+local lepida = require "lepida"
+
 local tables = {}
 
 ---Returns the sorted keys of a table or a collection: numbers first, then strings.
@@ -6,7 +8,7 @@ local tables = {}
 ---@return any[]
 function tables.keys(container)
   local keys = {}
-  for key in pairs(container) do
+  for key in lepida.pairs(container) do
     keys[#keys + 1] = key
   end
   table.sort(keys, function(a, b)

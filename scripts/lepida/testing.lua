@@ -1,4 +1,5 @@
 -- Assertions for testing scenes, under busted or in a plain script. A failed assertion raises.
+local compat = require "lepida.compat"
 local errors = require "lepida.errors"
 local filesystem = require "lepida.filesystem"
 local lepida = require "lepida"
@@ -21,8 +22,9 @@ local testing = {}
 
 local RENDER_OPTIONS = { "time", "width", "height", "samples", "compute", "camera" }
 local COMPARE_OPTIONS = { "threshold", "tolerance" }
-local PICTURE_OPTIONS = { "threshold", "tolerance", table.unpack(RENDER_OPTIONS) }
+local PICTURE_OPTIONS = { "threshold", "tolerance", compat.unpack(RENDER_OPTIONS) }
 local UPDATE_VARIABLE = "LEPIDA_UPDATE_PICTURES"
+local MAX_STACK_LEVEL = 200
 
 local fail = errors.raise
 
@@ -30,14 +32,17 @@ local fail = errors.raise
 ---@return debuginfo caller
 ---@return boolean is_lost whether a tail call has removed the real caller from the stack
 local function find_caller()
-  local here = debug.getinfo(1, "Slt")
+  local fields = compat.is_luajit and "Sl" or "Slt"
+  local here = debug.getinfo(1, fields)
   local callee = here
-  for level = 2, math.maxinteger do
-    local frame = debug.getinfo(level, "Slt")
+  for level = 2, MAX_STACK_LEVEL do
+    local frame = debug.getinfo(level, fields)
     if not frame then
       break
     elseif frame.what ~= "C" and frame.source ~= here.source then
-      return frame, callee.istailcall
+      -- LuaJIT keeps no record of tail calls, but only after one can busted seem to be the caller.
+      local is_busted = frame.source:find "/busted/core%.lua$" ~= nil
+      return frame, callee.istailcall or is_busted
     end
     callee = frame
   end
@@ -109,17 +114,19 @@ end
 ---@return lepida.Texture, lepida.Stats
 local function render(subject, options)
   local scene = is_a(subject, "scene") and subject or load_scene(subject)
-  local renderer <close> = lepida.renderer {
+  local renderer = lepida.renderer {
     width = options.width or 640,
     height = options.height or 360,
     samples = options.samples or 4,
     compute = options.compute or false,
   }
-  if options.time ~= nil then
-    scene:seek(options.time)
-  end
-  renderer:draw(scene, options.camera)
-  return renderer:read(), renderer:stats()
+  return compat.using(renderer, function()
+    if options.time ~= nil then
+      scene:seek(options.time)
+    end
+    renderer:draw(scene, options.camera)
+    return renderer:read(), renderer:stats()
+  end)
 end
 
 ---@param picture lepida.Texture
@@ -164,7 +171,7 @@ local function to_components(value, name)
     return { value }
   end
   local is_list, components = pcall(function()
-    return table.move(value, 1, #value, 1, { n = #value })
+    return compat.pack(compat.unpack(value))
   end)
   for i = 1, is_list and math.max(components.n, 1) or 1 do
     if not is_list or type(components[i]) ~= "number" then
@@ -274,13 +281,13 @@ end
 -- Make each function prefix its errors with the calling spec's file and line.
 for name, action in pairs(testing) do
   testing[name] = function(...)
-    local results = table.pack(pcall(action, ...))
+    local results = compat.pack(pcall(action, ...))
     if not results[1] then
       local caller = find_caller()
       local file = caller.source:match "^@(.*)" or caller.short_src
       error(("%s:%d: %s"):format(file, caller.currentline, errors.message(results[2])), 0)
     end
-    return table.unpack(results, 2, results.n)
+    return compat.unpack(results, 2, results.n)
   end
 end
 

@@ -1,6 +1,7 @@
 -- The API fuzzer: makes random calls generated from the property tables. A call may fail, but must
 -- not crash, hang, leak, or change state when it fails. The same seed gives the same calls.
 local lepida = require "lepida"
+local support = require "support"
 local values = require "api_fuzz.values"
 
 local random, pick, chance = math.random, values.pick, values.chance
@@ -11,6 +12,8 @@ local CALLS_PER_ROUND = 2500
 local RARE = { draw = 0.1, vertices = 0.1, renderer = 0.1, render = 0.02, export = 0.02 }
 RARE["texture.butterfly"] = 0.05
 local COMMON = { "particles", "particles", "particles", "object", "material", "renderer" }
+local COLLECTOR_COMMANDS = support.is_luajit and { "collect", "step" }
+  or { "collect", "step", "step", "incremental", "generational" }
 
 local function constructors()
   local found = {}
@@ -161,7 +164,8 @@ local function new_world(folder, stats)
     local description = lepida.describe(object)
     if not description or chance(0.03) then
       local a, b = object, values.invalid(world)
-      attempt("operator", pick { read, assign, pcall, tostring, pairs, world.binary_op }, a, b, b)
+      local operator = pick { read, assign, pcall, tostring, lepida.pairs, world.binary_op }
+      attempt("operator", operator, a, b, b)
     elseif #description.methods > 0 and chance(0.8) then
       local name = pick(description.methods)
       local found, method = pcall(read, object, name)
@@ -193,7 +197,7 @@ local function new_world(folder, stats)
         return object.close and object:close()
       end)
     elseif roll > 0.997 then
-      collectgarbage(pick { "collect", "step", "step", "incremental", "generational" })
+      collectgarbage(pick(COLLECTOR_COMMANDS))
     else
       local kind = pick { "scene", "scene", "particles", "particles", "renderer", "any" }
       world.current = world.any_of(kind) or pick(world.objects)
@@ -214,10 +218,8 @@ local function memory()
   lepida.on_edit(nil)
   lepida.on_warning(function() end)
   lepida.configure { threads = 2 }
-  collectgarbage "incremental"
-  for _ = 1, 6 do -- a finalizer can release a function that holds more handles
-    collectgarbage()
-  end
+  support.tune_collector(200, 100, 13)
+  support.collect()
   return lepida.info().memory
 end
 
@@ -226,7 +228,7 @@ local function run_round(folder, stats, calls)
   local last = stats.calls + calls
   stats.has_handlers = false
   -- In some rounds the collector runs almost constantly, so finalizers run during most calls.
-  collectgarbage("incremental", chance(0.3) and 100 or 200, 100, 10)
+  support.tune_collector(chance(0.3) and 100 or 200, 100, 10)
   while stats.calls < last do
     world.random_call()
   end

@@ -1,10 +1,12 @@
 -- Runs the API fuzzer: lua5.4 tests/api_fuzz/run.lua SEED CALLS [alloc_failure] [trace]
 -- LUA_CPATH must find the module. With "alloc_failure", point it at build/tests/alloc_failure.
+-- It also runs on luajit, with build/luajit in place of build.
 package.path = "tests/?.lua;" .. package.path
+require "pl.compat" -- gives LuaJIT table.pack and table.unpack, as it does under busted
 local support = require "support"
 
 local flags = table.concat(arg, " ")
-local folder <close> = support.folder()
+local folder = support.folder()
 local stats = require "api_fuzz.driver" {
   seed = tonumber(arg[1]),
   calls = tonumber(arg[2]),
@@ -12,6 +14,7 @@ local stats = require "api_fuzz.driver" {
   fail_allocation = flags:find "alloc_failure" and require "lepida.alloc_failure",
   trace = flags:find "trace",
 }
+folder:close()
 local passed = 0
 for _, count in pairs(stats.passed) do
   passed = passed + count

@@ -1,6 +1,7 @@
 -- Generates random values for the API fuzzer: valid ones for a property, and invalid ones.
 -- `world` holds the objects created so far; `world.reenter()` may make a nested API call.
 local lepida = require "lepida"
+local support = require "support"
 
 local random = math.random
 local values = {}
@@ -17,7 +18,8 @@ local chance = values.chance
 
 local NUMBERS = {
   0, -0.0, 1, -1, 0.5, 2, 3, 1e-320, 1e-45, 1e-30, 1e-9, 1e9, -1e9, 1e9 + 1, 1e30, 3.5e38, 1e308,
-  -1e308, 1 << 31, 1 << 32, 1 << 53, math.maxinteger, math.mininteger, math.huge, -math.huge, 0 / 0,
+  -1e308, 0x80000000, 0x100000000, 0x20000000000000, 0x7fffffffffffffff, -0x7fffffffffffffff - 1,
+  math.huge, -math.huge, 0 / 0,
 }
 local STRINGS = {
   "", "a", "phase", "position", "1", "#", "#ff8000", "#12345", "%s%n%d", "a\0b", "\xff\xfe", "나비",
@@ -38,7 +40,7 @@ local function reentrant_metatable(world)
       return chance(0.3) and error "injected" or name == "__tostring" and "text" or pick(NUMBERS)
     end
   end
-  metatable.__call, metatable.__gc = metatable.__index, world.reenter
+  metatable.__call, metatable.finalizer = metatable.__index, support.finalized_by(world.reenter)
   return metatable
 end
 
@@ -51,11 +53,11 @@ function values.callback(world)
   end
 end
 
--- Returns a table with 62 entries whose length operator gives 2^61.
+-- Returns a table with 62 entries whose length operator gives 2^61 on Lua 5.4.
 local function sparse()
   local items = {}
   for i = 0, 61 do
-    items[i + 1] = ("[%d] = 1"):format(1 << i)
+    items[i + 1] = ("[%.0f] = 1"):format(2 ^ i)
   end
   return load(("return { %s }"):format(table.concat(items, ",")))()
 end
@@ -89,7 +91,7 @@ local function number(row)
   local value = chance(0.06) and pick { low, high, 0, 1e-30 }
     or chance(0.3) and random()
     or random() * (cap or 6) - (low < 0 and 3 or 0)
-  value = math.max(low, math.min(high, row.whole and value // 1 or value))
+  value = math.max(low, math.min(high, row.whole and math.floor(value) or value))
   return row.endless and chance(0.05) and math.huge or value
 end
 

@@ -4,7 +4,7 @@
 -- minutes, and then only every twenty minutes, because each reload re-simulates from time 0.
 local lepida = require "lepida"
 
-local player <close> = require("lepida.player").open {
+local player = require("lepida.player").open {
   scene = "meadow",
   data = "scripts",
   time = 0,
@@ -13,8 +13,10 @@ local player <close> = require("lepida.player").open {
 }
 
 local function resident()
-  local status <close> = assert(io.open "/proc/self/status")
-  return status:read("a"):match "VmRSS:%s*(%d+)" * 1024
+  local status = assert(io.open "/proc/self/status")
+  local kilobytes = status:read("a"):match "VmRSS:%s*(%d+)"
+  status:close()
+  return kilobytes * 1024
 end
 
 print "minutes  reloads  C MB  Lua MB  resident MB"
@@ -31,7 +33,7 @@ for second = 1, 3600 do
   end
   if second % 300 == 0 then
     collectgarbage()
-    print(("%7d %8d %5.0f %7.2f %12.0f"):format(second // 60, reloads, lepida.info().memory / 1e6,
+    print(("%7d %8d %5.0f %7.2f %12.0f"):format(second / 60, reloads, lepida.info().memory / 1e6,
       collectgarbage "count" * 1024 / 1e6, resident() / 1e6))
     io.stdout:flush()
   end

@@ -16,6 +16,7 @@ local TYPES = { "SCALAR", "VEC2", "VEC3", "VEC4" }
 ---@field width integer
 ---@field min? number[] absent for indices
 ---@field max? number[]
+---@field first? number[] the first item
 
 ---@class lepida.export.Document
 ---@field root table
@@ -142,17 +143,26 @@ function glb.to_json(value, indent)
   return json.encode(value, { indent = indent }) --[[@as string]]
 end
 
+---@param number integer
+---@return string bytes little-endian
+local function uint32(number)
+  local function byte(place)
+    return math.floor(number / 256 ^ place) % 256
+  end
+  return string.char(byte(0), byte(1), byte(2), byte(3))
+end
+
 ---@return string
 function Document:to_bytes()
   self.root.buffers = { { byteLength = self.length } }
   local text = glb.to_json(self.root)
   text = text .. (" "):rep(-#text % 4)
   local size = 28 + #text + self.length
-  if size >= 1 << 32 then
+  if size >= 2 ^ 32 then
     errors.raise("the file would have %d bytes, but a .glb is limited to 4 GiB", size)
   end
-  return ("<c4I4I4I4c4"):pack("glTF", 2, size, #text, "JSON") .. text
-    .. ("<I4c4"):pack(self.length, "BIN") .. table.concat(self.chunks)
+  return "glTF" .. uint32(2) .. uint32(size) .. uint32(#text) .. "JSON" .. text
+    .. uint32(self.length) .. "BIN\0" .. table.concat(self.chunks)
 end
 
 return glb

@@ -1,5 +1,6 @@
 -- Captures the appearance of each baked batch, and converts it to the closest glTF material.
 local colors = require "lepida.export.colors"
+local compat = require "lepida.compat"
 local native = require "lepida.export.native"
 
 local materials = {}
@@ -97,7 +98,8 @@ end
 function materials.capture(scene, bake, batch)
   local node, material, overrides, has_fragment_glsl = native.sources(bake, batch)
   local name = node.name or tostring(node):match "^lepida%.(%a+)"
-  name = utf8.len(name) and name or name:gsub("[\128-\255]", "?") -- JSON must be valid UTF-8
+  -- JSON must be valid UTF-8.
+  name = compat.utf8_length(name) and name or name:gsub("[\128-\255]", "?")
   local flipbook = is_swarm(node) and node.flipbook or { columns = 1, rows = 1 }
   local has_back = overrides.back_texture ~= nil
   local appearance = {
@@ -152,7 +154,7 @@ local function add_texture(document, appearance, texture, uvs_repeat, frame)
   local columns, rows = appearance.columns, appearance.rows
   if columns * rows > 1 then
     document:extend(info, "KHR_texture_transform", {
-      offset = { frame % columns / columns, frame // columns / rows },
+      offset = { frame % columns / columns, math.floor(frame / columns) / rows },
       scale = { 1 / columns, 1 / rows },
     })
   end
@@ -192,7 +194,7 @@ local function add_shading(document, appearance, material, texture_info)
   if appearance.shading == "pbr" and appearance.translucency > 0 then
     document:extend(material, "KHR_materials_diffuse_transmission", {
       diffuseTransmissionFactor = appearance.translucency / (1 + appearance.translucency),
-      diffuseTransmissionColorFactor = { table.unpack(pbr.baseColorFactor, 1, 3) },
+      diffuseTransmissionColorFactor = { compat.unpack(pbr.baseColorFactor, 1, 3) },
       diffuseTransmissionColorTexture = texture_info(appearance.texture),
     })
   end

@@ -73,9 +73,7 @@ function nodes.add_animated(document, bake, batch, appearance, frame_seconds)
     for _, path in ipairs { "translation", "rotation", "scale", "weights" } do
       local values = track[path]
       if values then
-        local first = { ("<" .. ("f"):rep(values.width)):unpack(values.bytes) }
-        table.remove(first) -- `unpack` also returns the next byte position
-        node[path] = first
+        node[path] = values.first
         if values.bytes ~= values.bytes:sub(1, 4 * values.width):rep(values.count) then
           add_channel(document, index, path, track.times, values)
         end

@@ -1,5 +1,7 @@
 -- Runs ffmpeg with the right arguments for each video format.
+local compat = require "lepida.compat"
 local errors = require "lepida.errors"
+local filesystem = require "lepida.filesystem"
 local native = require "lepida.film.native"
 local tables = require "lepida.tables"
 
@@ -35,7 +37,7 @@ function ffmpeg.arguments(options)
   local format = ffmpeg.formats[extension][options.transparent and "transparent" or "opaque"]
   if not format then
     errors.raise "an MP4 cannot be transparent; use a .webm, a .mov or a PNG sequence"
-  elseif extension == "mp4" and (options.width | options.height) & 1 == 1 then
+  elseif extension == "mp4" and (options.width % 2 == 1 or options.height % 2 == 1) then
     errors.raise("an MP4 needs an even width and height, not %dx%d", options.width, options.height)
   elseif extension == "gif" and options.fps > 50 then
     errors.raise "a GIF is limited to 50 frames per second, because players slow down faster ones"
@@ -46,10 +48,8 @@ end
 ---@param name string
 ---@return boolean # true only if ffmpeg lists its encoders, and this is not among them
 local function lacks_encoder(name)
-  local pipe = io.popen "ffmpeg -hide_banner -encoders </dev/null 2>/dev/null"
-  local list = pipe and pipe:read "a" or ""
-  return pipe and pipe:close() and list:find "%S" and not tables.set(tables.words(list))[name]
-    or false
+  local ok, list = filesystem.run "ffmpeg -hide_banner -encoders </dev/null 2>/dev/null"
+  return ok and list:find "%S" ~= nil and not tables.set(tables.words(list))[name]
 end
 
 ---Encodes a video. If anything fails, the output is discarded.
@@ -72,12 +72,13 @@ function ffmpeg.encode(options, first, last, render)
       errors.raise("%s (with the encoder %s)", err, name)
     end
   end
-  local encoder <close> = native.start_encoder(options.output, table.unpack(tables.words(command)))
-  for frame = first, last do
-    local image <close> = render(frame)
-    check(pcall(native.encode, encoder, image))
-  end
-  check(pcall(native.finish_encoder, encoder))
+  local words = tables.words(command)
+  compat.using(native.start_encoder(options.output, compat.unpack(words)), function(encoder)
+    for frame = first, last do
+      compat.using(render(frame), function(image) check(pcall(native.encode, encoder, image)) end)
+    end
+    check(pcall(native.finish_encoder, encoder))
+  end)
 end
 
 return ffmpeg

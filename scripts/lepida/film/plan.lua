@@ -1,4 +1,5 @@
 -- Validates the options of `lepida.render`, and works out which frames to render.
+local compat = require "lepida.compat"
 local errors = require "lepida.errors"
 local ffmpeg = require "lepida.film.ffmpeg"
 
@@ -19,7 +20,7 @@ local fail = errors.raise
 ---@return integer
 ---@return integer
 local function integer_pair(vector, name)
-  local a, b = math.tointeger(vector[1]), math.tointeger(vector[2])
+  local a, b = compat.tointeger(vector[1]), compat.tointeger(vector[2])
   if not (a and b) then
     fail("%s must be two whole numbers, not %g and %g", name, vector[1], vector[2])
   end

@@ -1,4 +1,6 @@
 -- Lays out nested tables as Lua source: on one line if they fit, otherwise one item per line.
+local compat = require "lepida.compat"
+
 local layout = {}
 
 ---@class lepida.inspect.Block
@@ -14,7 +16,7 @@ local layout = {}
 ---@param text string
 ---@return integer characters
 function layout.width(text)
-  return utf8.len(text) or #text
+  return compat.utf8_length(text) or #text
 end
 
 ---@param text string

@@ -16,7 +16,7 @@ local literal = {}
 function literal.number(number, exact)
   if math.abs(number) == math.huge then
     return number > 0 and "math.huge" or "-math.huge"
-  elseif math.type(number) == "integer" then
+  elseif tostring(number):find "^%-?%d+$" then -- an integer
     return tostring(number)
   end
   for digits = 15, 17 do

@@ -51,7 +51,7 @@ function values.capture(owner, field)
     return value
   end
   local copy = {}
-  for key, item in pairs(value) do
+  for key, item in lepida.pairs(value) do
     copy[key] = item
   end
   return copy

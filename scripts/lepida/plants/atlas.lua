@@ -98,7 +98,7 @@ end
 
 ---@return lepida.Texture
 function atlas.colors()
-  return paint(HEIGHT // 2, function(strip, u, t)
+  return paint(math.floor(HEIGHT / 2), function(strip, u, t)
     local dark, shade = 255 * math.min(math.max(strip.pattern(u, t), 0), 1), strip.shade
     return string.char(floor(255 - dark * (1 - shade[1])), floor(255 - dark * (1 - shade[2])),
       floor(255 - dark * (1 - shade[3])), 255)

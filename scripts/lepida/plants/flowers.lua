@@ -45,7 +45,7 @@ end
 ---Adds a disc of tubular florets, which are open beyond `opened`, from 0 in the middle to 1.
 local function disc(builder, random, head, dome, count, opened)
   organs.dome(builder, head, dome)
-  count = builder:by_detail(0, 0, count // 3, count)
+  count = builder:by_detail(0, 0, math.floor(count / 3), count)
   organs.florets(head, dome, count, function(at, up, t, spacing)
     local colors = { sample(dome.colors, t) * 0.8, sample(dome.colors, t) * 1.08 }
     local is_open, tint = t > opened + random:spread(0.05), organs.tint(random, 0.08)

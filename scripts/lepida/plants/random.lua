@@ -11,6 +11,15 @@ local MODULUS = 0x7fffffff
 local Random = {}
 Random.__index = Random
 
+---Returns a * b % MODULUS, in two halves, so that no product exceeds a double's 53 bits.
+---@param a integer
+---@param b integer
+---@return integer
+local function multiply(a, b)
+  local high, low = math.floor(a / 0x10000), a % 0x10000
+  return (high * b % MODULUS * 0x10000 + low * b) % MODULUS
+end
+
 ---@param seed integer
 ---@return lepida.plants.Random
 function Random.new(seed)
@@ -18,7 +27,7 @@ function Random.new(seed)
   local state = seed % MODULUS
   for _ = 1, 3 do
     state = (state + 40503) % MODULUS
-    state = (state * state + state * 69069) % MODULUS
+    state = multiply(state, state + 69069)
   end
   return setmetatable({ state = state % (MODULUS - 1) + 1 }, Random --[[@as table]])
 end

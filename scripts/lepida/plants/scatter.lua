@@ -180,7 +180,8 @@ end
 function scatter.add(scene, options, new_material)
   local random, variants, kinds = Random.new(options.seed), {}, #options.species
   for i, species in ipairs(options.species) do
-    local count = options.count * i // kinds - options.count * (i - 1) // kinds
+    local count = math.floor(options.count * i / kinds)
+      - math.floor(options.count * (i - 1) / kinds)
     add_variants(variants, random:fork(), species, count, options)
   end
   local tallest = 0

@@ -1,6 +1,4 @@
 -- The keyboard and pointer state of a window. The player updates it, and `lepida.input` reads it.
-local defer = require "lepida.defer"
-
 local controls = {}
 
 ---@class lepida.Cursor
@@ -43,11 +41,11 @@ function Controls:handle(event)
   end
 end
 
----Makes these the active controls until the result is closed.
+---Makes these the active controls until the result is called.
 ---@param renderer lepida.Renderer
 ---@param scene lepida.Scene
 ---@param camera? lepida.Camera
----@return table
+---@return function
 function Controls:activate(renderer, scene, camera)
   local x, y = (self.pointer or {}).x or -1, (self.pointer or {}).y or -1
   self.cursor = nil
@@ -58,7 +56,7 @@ function Controls:activate(renderer, scene, camera)
       { x = x / renderer.width, y = y / renderer.height, origin = origin, direction = direction }
   end
   controls.active = self
-  return defer(function() controls.active = nil end)
+  return function() controls.active = nil end
 end
 
 return controls

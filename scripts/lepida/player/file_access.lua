@@ -1,5 +1,5 @@
 -- Reports the files that scripts read and write with standard Lua, by wrapping its functions.
-local defer = require "lepida.defer"
+local compat = require "lepida.compat"
 local files = require "lepida.player.files"
 
 local file_access = {}
@@ -26,7 +26,7 @@ local is_wrapped = false
 -- The wrappers stay in place, because scripts keep these functions in locals.
 local function wrap_functions()
   for _, entry in ipairs(FUNCTIONS) do
-    local library, name, describe = table.unpack(entry)
+    local library, name, describe = compat.unpack(entry)
     library[name] = files.wrap(library[name], function(...)
       local path, is_written = ..., false
       if describe then
@@ -39,9 +39,9 @@ local function wrap_functions()
   end
 end
 
----Calls `callback` before each access to a file, until the result is closed.
+---Calls `callback` before each access to a file, until the result is called.
 ---@param callback lepida.FileObserver
----@return table
+---@return function
 function file_access.observe(callback)
   if not is_wrapped then
     is_wrapped = true
@@ -49,7 +49,7 @@ function file_access.observe(callback)
   end
   local previous = observer
   observer = callback
-  return defer(function() observer = previous end)
+  return function() observer = previous end
 end
 
 return file_access

@@ -70,7 +70,7 @@ font.rows = {}
 local line_number = 0
 for line in SHEET:gmatch "[^\n]+" do
   local row = line_number % font.height + 1
-  local code = (" "):byte() + line_number // font.height * 16
+  local code = (" "):byte() + math.floor(line_number / font.height) * 16
   font.rows[row] = font.rows[row] or {}
   for pixels in line:gmatch "%S+" do
     font.rows[row][string.char(code)] = pixels .. "."

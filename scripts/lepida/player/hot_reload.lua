@@ -1,6 +1,6 @@
 -- Tracks the files and modules that a scene was loaded from, detects saves, and runs it again.
 -- Files are polled by path, which works however an editor saves, and for files that are missing.
-local defer = require "lepida.defer"
+local compat = require "lepida.compat"
 local file_access = require "lepida.player.file_access"
 local files = require "lepida.player.files"
 local interrupts = require "lepida.interrupts"
@@ -13,8 +13,8 @@ local hot_reload = {}
 ---@field data string the folder that holds examples/
 ---@field script string the script's path
 ---@field module_path string `package.path` before the script first ran
----@field stamps table<string, integer> each file's change stamp from just before it was read
----@field changes table<string, integer> the stamps that differed at the last poll
+---@field stamps table<string, number> each file's change stamp from just before it was read
+---@field changes table<string, number> the stamps that differed at the last poll
 ---@field modules table<string, true>
 ---@field read table<string, true> the files that are watched because standard Lua read them
 ---@field written table<string, true> the files that the script has written with standard Lua
@@ -45,9 +45,9 @@ function Sources:add_file(path)
 end
 
 ---Watches the files that scripts read with standard Lua, if `watches_reads`, until the result is
----closed. Files that they also write are left out, or each run would cause another.
+---called. Files that they also write are left out, or each run would cause another.
 ---@param watches_reads boolean
----@return table
+---@return function
 function Sources:observe_io(watches_reads)
   return file_access.observe(function(path, is_written)
     if is_written then
@@ -76,22 +76,23 @@ function Sources:add_module(name)
   end
 end
 
----Watches every module and asset that scripts load, until the result is closed.
----@return table
+---Watches every module and asset that scripts load, until the result is called.
+---@return function
 function Sources:record()
   local function searcher(name)
     self:add_module(name)
   end
-  table.insert(package.searchers, 2, searcher) -- after the preloaded modules, which are not files
+  local searchers = compat.searchers()
+  table.insert(searchers, 2, searcher) -- after the preloaded modules, which are not files
   local previous = files.on_asset(function(path) self:add_file(path) end)
-  return defer(function()
+  return function()
     files.on_asset(previous)
-    for i = #package.searchers, 1, -1 do
-      if package.searchers[i] == searcher then
-        table.remove(package.searchers, i)
+    for i = #searchers, 1, -1 do
+      if searchers[i] == searcher then
+        table.remove(searchers, i)
       end
     end
-  end)
+  end
 end
 
 ---Calls `action(...)` as `pcall` does, and watches what it loads. A call that has run for over a
@@ -102,9 +103,9 @@ end
 ---@return any err
 ---@return boolean was_stopped
 function Sources:run(action, ...)
-  local _ <close> = self:record()
-  local _ <close> = self:observe_io(false) -- a callback may read a file that changes all the time
-  return interrupts.pcall_until(function()
+  local stop_recording = self:record()
+  local stop_observing = self:observe_io(false) -- a callback may read a file that keeps changing
+  local ok, err, was_stopped = interrupts.pcall_until(function()
     for path, known in pairs(self.stamps) do
       -- A file that was missing does not count, because the script may be writing it.
       if known ~= 0 and files.stamp(path) ~= known then
@@ -113,6 +114,9 @@ function Sources:run(action, ...)
     end
     return false
   end, action, ...)
+  stop_observing()
+  stop_recording()
+  return ok, err, was_stopped
 end
 
 ---Removes the script's modules from `package.loaded`, so that `require` runs them again.
@@ -137,11 +141,9 @@ function Sources:load(validate)
   self.stamps, self.changes, package.path = {}, {}, self.module_path
   local ok, err, was_stopped = self:run(function()
     self:add_file(self.script)
-    local scene
-    do
-      local _ <close> = self:observe_io(true)
-      scene = scenes.load(self.script, self.data, self.parameters)
-    end
+    local scene = compat.using(self:observe_io(true), function()
+      return scenes.load(self.script, self.data, self.parameters)
+    end)
     validate(scene)
   end)
   if not ok then

@@ -47,9 +47,10 @@ end
 ---@param renderer lepida.Renderer
 ---@param texts table<"status"|"note"|"error"|"help", string?>
 function Overlay:present(renderer, texts)
-  local scale = math.max(1, math.min((renderer.width + 320) // 800, (renderer.height + 180) // 450))
-  local width = renderer.width // scale - 2 * MARGIN
-  local top, bottom = MARGIN, renderer.height // scale - MARGIN
+  local fit = math.min((renderer.width + 320) / 800, (renderer.height + 180) / 450)
+  local scale = math.max(1, math.floor(fit))
+  local width = math.floor(renderer.width / scale) - 2 * MARGIN
+  local top, bottom = MARGIN, math.floor(renderer.height / scale) - MARGIN
   local images = {}
   for _, slot in ipairs(SLOTS) do
     if texts[slot.name] then
@@ -72,7 +73,7 @@ local function with_commas(count)
   if count < 1000 then
     return tostring(count)
   end
-  return ("%s,%03d"):format(with_commas(count // 1000), count % 1000)
+  return ("%s,%03d"):format(with_commas(math.floor(count / 1000)), count % 1000)
 end
 
 ---Returns the status line for the frame that was just drawn.

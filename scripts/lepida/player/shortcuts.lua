@@ -1,4 +1,5 @@
 -- The player's keyboard and mouse shortcuts.
+local compat = require "lepida.compat"
 local errors = require "lepida.errors"
 local files = require "lepida.player.files"
 local lepida = require "lepida"
@@ -44,8 +45,8 @@ local function orbit(camera, right, down)
   local target = camera.target --[[@as lepida.Vector]]
   local offset = camera.position - target
   local distance = offset:length()
-  local yaw = math.atan(offset.x, offset.z) - right
-  local pitch = math.atan(offset.y, math.sqrt(offset.x ^ 2 + offset.z ^ 2)) + down
+  local yaw = compat.atan2(offset.x, offset.z) - right
+  local pitch = compat.atan2(offset.y, math.sqrt(offset.x ^ 2 + offset.z ^ 2)) + down
   pitch = math.max(-MAX_PITCH, math.min(pitch, MAX_PITCH))
   local cos_pitch = math.cos(pitch)
   camera.up = { 0, 1, 0 }

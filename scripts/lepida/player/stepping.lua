@@ -22,7 +22,7 @@ end
 ---@return number seconds
 function stepping.previous_step(scene)
   local step = ticks(1 / scene.step_rate)
-  return math.max(0, (ticks(scene.time) - 1) // step * step) / TICKS_PER_SECOND
+  return math.max(0, math.floor((ticks(scene.time) - 1) / step) * step) / TICKS_PER_SECOND
 end
 
 ---Advances the scene. A frame may contain many steps or none, but exactly one sees each key press.

@@ -1,4 +1,5 @@
 -- Paints text on a solid background, into a texture.
+local compat = require "lepida.compat"
 local font = require "lepida.player.font"
 local lepida = require "lepida"
 
@@ -28,7 +29,7 @@ local function wrap(text, columns, rows)
     lines[#lines + 1] = line ~= "" and line or nil
     if #lines > rows then
       lines[rows] = lines[rows]:sub(1, math.max(columns - 3, 0)) .. "..."
-      return { table.unpack(lines, 1, rows) }
+      return { compat.unpack(lines, 1, rows) }
     end
   end
   return lines
@@ -40,8 +41,8 @@ end
 ---@param max_height integer
 ---@return lepida.Texture
 function text_panel.paint(text, style, max_width, max_height)
-  local columns = math.max(1, (max_width - 2 * PADDING) // font.advance)
-  local rows = math.max(1, (max_height - PADDING) // (font.height + LEADING))
+  local columns = math.max(1, math.floor((max_width - 2 * PADDING) / font.advance))
+  local rows = math.max(1, math.floor((max_height - PADDING) / (font.height + LEADING)))
   local lines = wrap(text, columns, rows)
   local width = 0
   for _, line in ipairs(lines) do
@@ -60,7 +61,7 @@ function text_panel.paint(text, style, max_width, max_height)
   local pixels = bitmap:gsub("(%.*)(#*)", function(background, foreground)
     return style.background:rep(#background) .. style.foreground:rep(#foreground)
   end)
-  return lepida.texture.new { width = width, height = #bitmap // width, pixels = pixels }
+  return lepida.texture.new { width = width, height = math.floor(#bitmap / width), pixels = pixels }
 end
 
 return text_panel

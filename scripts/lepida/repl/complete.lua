@@ -1,4 +1,5 @@
 -- Tab completion. It only reads fields and looks up nodes, so it has no side effects.
+local compat = require "lepida.compat"
 local lepida = require "lepida"
 local literal = require "lepida.inspect.literal"
 local tables = require "lepida.tables"
@@ -50,7 +51,7 @@ local function constant(token)
     local chunk = load("return " .. token)
     return chunk and chunk()
   end
-  return token and math.tointeger(tonumber(token))
+  return token and compat.tointeger(tonumber(token))
 end
 
 ---Returns the tables that indexing a value would search, in order, without running metamethods.
@@ -162,13 +163,13 @@ local function members(value, is_call)
   local kind, names = values.kind(value), {}
   local description = type(value) == "userdata" and lepida.describe(value)
   if description and is_call then
-    return { "close", table.unpack(description.methods) }
+    return { "close", compat.unpack(description.methods) }
   elseif description then
     names = tables.map(values.fields(value), function(row) return row.name end)
     return table.move(description.readings, 1, #description.readings, #names + 1, names)
   elseif kind == "vector" then
     return is_call and { "cross", "dot", "length", "normalized" }
-      or { table.unpack({ "x", "y", "z", "w" }, 1, #value) }
+      or { compat.unpack({ "x", "y", "z", "w" }, 1, #value) }
   elseif kind == "color" or kind == "collection" then
     names = kind == "color" and { "r", "g", "b", "a" } or tables.keys(value)
     return is_call and {} or names

@@ -2,6 +2,7 @@
 --
 -- Each entry gets an epilogue that creates a closure for every name in it. A closure that captured
 -- a local is joined to later entries with `debug.upvaluejoin`, so they all share one variable.
+local compat = require "lepida.compat"
 local tables = require "lepida.tables"
 local values = require "lepida.inspect.values"
 
@@ -36,11 +37,12 @@ end
 function Scope:capture_locals(readers)
   for name, reader in pairs(readers) do
     local upvalue = debug.getupvalue(reader, 1)
-    if upvalue ~= "_ENV" and self.setters[name] then
+    local is_global = upvalue == "_ENV" or compat.is_luajit and not upvalue
+    if not is_global and self.setters[name] then
       self.setters[name](reader())
     elseif upvalue == name then
       self.locals[name] = reader
-    elseif not upvalue then -- the compiler has folded a <const>
+    elseif not upvalue and not is_global then -- the compiler has folded a <const>
       local value = reader()
       self.locals[name] = function() return value end
     end
@@ -60,7 +62,7 @@ function Scope:wrap(code, chunk_name)
   end
   local names = table.concat(declared, ", ")
   local head = ("local %s = ...; return function(...) %s\n"):format(names, code)
-  local tail = (";_CAPTURE { %s } end"):format(table.concat(readers, ", "))
+  local tail = ("do _CAPTURE { %s } end end"):format(table.concat(readers, ", "))
   local factory, err = load(head .. tail, chunk_name, "t", self.globals)
   if not factory then -- nothing can follow a `return`
     factory, err = load(head .. "end", chunk_name, "t", self.globals)
@@ -97,7 +99,7 @@ function Scope:compile(text, name, first_line)
     -- A quoted string continues on the next line only after a backslash.
     err = syntax_error or ""
     local is_broken_string = err:find "unfinished string" and not text:find "\\z?$"
-    is_unfinished = is_unfinished or err:find "<eof>$" ~= nil and not is_broken_string
+    is_unfinished = is_unfinished or err:find "<eof>'?$" ~= nil and not is_broken_string
   end
   return nil, err, is_unfinished
 end

@@ -1,4 +1,5 @@
 -- A REPL session: its commands and variables, and the evaluation of entries against a player.
+local compat = require "lepida.compat"
 local edit_log = require "lepida.repl.edit_log"
 local edit_writer = require "lepida.repl.edit_writer"
 local errors = require "lepida.errors"
@@ -186,7 +187,7 @@ end
 function Session:run(chunk, text)
   lepida.on_edit(function(owner, field) self.edits:log_assignment(owner, field) end)
   local ok, err = xpcall(function()
-    local results = table.pack(chunk())
+    local results = compat.pack(chunk())
     if text:match "^%s*(%S*)%s*$" == "help" and type(results[1]) == "function" then
       return results[1]()
     end

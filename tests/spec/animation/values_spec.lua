@@ -192,7 +192,7 @@ describe("a random value", function()
   local COUNT = 2000
 
   local function spawn(start)
-    local scene <close> = lepida.scene {}
+    local scene = support.closing(lepida.scene {})
     local swarm = scene:add(lepida.particles { bursts = { { count = COUNT } }, start = start })
     local particles = {}
     for id = 1, COUNT do
@@ -209,7 +209,7 @@ describe("a random value", function()
   it("is uniform over a range", function()
     local quarters = { 0, 0, 0, 0 }
     for _, particle in ipairs(spawn { size = lepida.range(1, 5) }) do
-      quarters[particle.size // 1] = quarters[particle.size // 1] + 1
+      quarters[math.floor(particle.size)] = quarters[math.floor(particle.size)] + 1
     end
     for _, count in ipairs(quarters) do
       assert_fraction(0.25, count)
@@ -237,7 +237,7 @@ describe("a random value", function()
   end)
 
   it("blends vectors axis by axis", function()
-    local scene <close> = lepida.scene {}
+    local scene = support.closing(lepida.scene {})
     local swarm = scene:add(lepida.particles {})
     swarm:emit { count = COUNT, position = lepida.range({ -1, -1, -1 }, { 1, 1, 1 }) }
     local in_octant = 0
@@ -252,7 +252,7 @@ describe("a random value", function()
     local function line(top)
       return lepida.curve { { 0, 0 }, { 1, top }, interpolation = "linear" }
     end
-    local scene <close> = lepida.scene {}
+    local scene = support.closing(lepida.scene {})
     local swarm = scene:add(lepida.particles {
       bursts = { { count = 2 } },
       start = { lifetime = 4 },

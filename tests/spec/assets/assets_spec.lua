@@ -124,23 +124,23 @@ describe("a texture", function()
   end)
 
   it("survives saving and loading, including the colour of transparent pixels", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     local path = support.write(folder.path .. "/a.png", "an older file")
     lepida.texture.new { width = 2, height = 3, pixels = PIXELS }:save(path)
-    assert.same({ "IHDR", 2, 3, 25 }, { (">c4I4I4"):unpack(support.read(path), 13) })
+    assert.same({ "IHDR", 2, 3, 25 }, { support.unpack_bytes(">c4I4I4", support.read(path), 13) })
     local texture = lepida.texture.load(path)
     assert.same({ 2, 3, PIXELS }, { texture.width, texture.height, texture:bytes() })
   end)
 
   it("leaves no file when it cannot be saved", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     local texture = lepida.texture.butterfly { size = 16 }
     raises(function() texture:save(folder.path .. "/a.gif") end, "a.gif", ".png")
     assert.equal("", (select(2, support.shell("ls -A " .. support.quote(folder.path)))))
   end)
 
   it("is freed when unreferenced, without an explicit collection", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     local path, size = folder.path .. "/large.png", 1024 * 1024 * 4
     lepida.texture.new { width = 1024, height = 1024, pixels = ("\0"):rep(size) }:save(path)
     local peak = 0
@@ -161,7 +161,7 @@ describe("the generated butterfly", function()
         return bytes:sub(4 * (y * size + x) + 1, 4 * (y * size + x) + 4)
       end
       for y = 0, last do
-        for x = 0, last // 2 do
+        for x = 0, math.floor(last / 2) do
           local is_border = x == 0 or y == 0 or y == last
           if pixel(x, y) ~= pixel(last - x, y) or (is_border and pixel(x, y):byte(4) > 0) then
             error(("at %d, %d of %d"):format(x, y, size))
@@ -186,7 +186,7 @@ end)
 
 describe("a file", function()
   it("is found beside the script that names it, not its caller", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     support.write(folder.path .. "/a.obj", TRIANGLE)
     lepida.texture.butterfly { size = 16 }:save(folder.path .. "/a.png")
     local script = support.write(folder.path .. "/script.lua", [[
@@ -200,17 +200,17 @@ describe("a file", function()
   end)
 
   it("is saved in the working directory, not beside the script", function()
-    local here <close> = support.folder()
+    local here = support.folder()
     local script = [[require "lepida".texture.butterfly { size = 16 }:save "a.png"]]
     local chunk = ("load(%q, '@elsewhere/script.lua')()"):format(script)
-    local status, _, errors = support.shell(("cd %s && LUA_CPATH_5_4=%s lua5.4 -e %s"):format(
-      support.quote(here.path), support.quote(support.build .. "/?.so"), support.quote(chunk)))
+    local status, _, errors = support.shell(("cd %s && %s -e %s"):format(
+      support.quote(here.path), support.lua_command(), support.quote(chunk)))
     assert.same({ 0, "" }, { status, errors })
     assert.equal(16, lepida.texture.load(here.path .. "/a.png").width)
   end)
 
   it("is named in the error when it is damaged, with the line number for an OBJ", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     local obj, png = folder.path .. "/a.obj", folder.path .. "/a.png"
     support.write(obj, TRIANGLE .. "f 1 2 9")
     raises(function() lepida.mesh.load(obj) end, obj, "line 5")

@@ -8,7 +8,8 @@ local function swarm(mesh, detail, size)
     { mesh = mesh, detail = detail, bursts = {} })
   local scene = pictures.stage { node }
   for i = 0, 99 do
-    node:emit { position = { (i % 10 - 4.5) * 0.187, 0, (i // 10 - 4.5) * 0.187 }, size = size }
+    node:emit { position = { (i % 10 - 4.5) * 0.187, 0, (math.floor(i / 10) - 4.5) * 0.187 },
+      size = size }
   end
   local picture, stats = pictures.draw(scene, 128, 4)
   return pictures.area(picture), stats.triangles

@@ -58,13 +58,23 @@ local function outline_difference(a, b)
   return one / either
 end
 
+-- One byte of the 32-bit FNV-1a hash, in arithmetic that is exact in a double.
+local function fnv_step(hash, byte)
+  for bit = 0, 7 do
+    if math.floor(byte / 2 ^ bit) % 2 == 1 then
+      hash = hash + (math.floor(hash / 2 ^ bit) % 2 == 1 and -1 or 1) * 2 ^ bit
+    end
+  end
+  return (hash % 0x100 * 0x1000000 + hash * 0x193) % 2 ^ 32
+end
+
 describe("a butterfly's species", function()
   it("is the monarch by default, whose bytes are pinned", function()
     -- FNV-1a hashes of the released texture, which existing scenes rely on.
     for size, expected in pairs { [48] = 0x41241645, [512] = 0x64a385b9 } do
       local bytes, hash = butterfly({ size = size }):bytes(), 0x811c9dc5
       for i = 1, #bytes do
-        hash = (hash ~ bytes:byte(i)) * 0x01000193 & 0xffffffff
+        hash = fnv_step(hash, bytes:byte(i))
       end
       assert.equal(expected, hash)
       assert.is_true(bytes == butterfly({ species = "monarch", seed = 0, size = size }):bytes())
@@ -141,10 +151,10 @@ describe("a butterfly's seed", function()
         local bytes = texture:bytes()
         for y = 0, 100 do
           for x = 0, 50 do
-            local left = string.unpack(">I4", bytes, 4 * (y * 101 + x) + 1)
-            local right = string.unpack(">I4", bytes, 4 * (y * 101 + 100 - x) + 1)
+            local left = support.unpack_bytes(">I4", bytes, 4 * (y * 101 + x) + 1)
+            local right = support.unpack_bytes(">I4", bytes, 4 * (y * 101 + 100 - x) + 1)
             local is_border = x == 0 or y == 0 or y == 100
-            if left ~= right or (is_border and left & 255 > 0) then
+            if left ~= right or (is_border and left % 256 > 0) then
               error(("at %d, %d with seed %d"):format(x, y, seed))
             end
           end

@@ -39,7 +39,7 @@ end
 local function mean_color(texture, step)
   local bytes, size, sum, weight = texture:bytes(), texture.width, { 0, 0, 0 }, 0
   for y = 0, size - 1 do
-    for x = size // 2 + y % step, size - 1, step do
+    for x = math.floor(size / 2) + y % step, size - 1, step do
       local r, g, b, a = bytes:byte(4 * (y * size + x) + 1, 4 * (y * size + x) + 4)
       sum[1], sum[2] = sum[1] + LINEAR[r] * a, sum[2] + LINEAR[g] * a
       sum[3], weight = sum[3] + LINEAR[b] * a, weight + a
@@ -54,10 +54,10 @@ end
 local function unevenness(texture)
   local size, sum = texture.width, 0
   local left, y = math.floor(size * 0.69), math.floor(size * 0.315)
-  for x = left, left + size // 25 - 1 do
+  for x = left, left + math.floor(size / 25) - 1 do
     sum = sum + math.abs(select(2, texture:pixel(x, y)) - select(2, texture:pixel(x + 1, y)))
   end
-  return sum / (size // 25)
+  return sum / math.floor(size / 25)
 end
 
 describe("a butterfly's map", function()
@@ -106,7 +106,7 @@ describe("a butterfly's scales", function()
     for x = 68, 72 do
       local sum = 0
       for i = 0, 224 do
-        sum = sum + select(2, large:pixel(15 * x + i % 15, 15 * 32 + i // 15))
+        sum = sum + select(2, large:pixel(15 * x + i % 15, 15 * 32 + math.floor(i / 15)))
       end
       support.near(sum / 225, (select(2, small:pixel(x, 32))), 5)
     end

@@ -49,7 +49,7 @@ local function count_matches(scene, time, meshes, tolerance)
   for _, mesh in ipairs(meshes) do
     local node, ids = scene:find(mesh.name:match "^%a+"), mesh.ids or { mesh.id or false }
     for index, id in ipairs(ids) do
-      local count = #mesh.vertices // #ids
+      local count = math.floor(#mesh.vertices / #ids)
       local first = (index - 1) * count
       if not node or not node.visible or id and not node:get(id) then
         assert.is_true(is_collapsed(mesh.vertices, first, count))
@@ -91,7 +91,7 @@ before_each(function()
 end)
 
 after_each(function()
-  local _ <close> = folder
+  folder:close()
 end)
 
 for _, vat in ipairs { false, true } do

@@ -1,8 +1,12 @@
 -- Makes each allocation of an operation fail in turn, and checks that Lepida recovers.
-package.cpath = os.getenv "LEPIDA_BUILD" .. "/tests/alloc_failure/?.so;" .. package.cpath
+local support = require "support"
+package.cpath = support.module_folder .. "/tests/alloc_failure/?.so;" .. package.cpath
 local fail_allocation = require "lepida.alloc_failure"
 local lepida = require "lepida"
-local support = require "support"
+
+if support.is_luajit then
+  package.loaded.jit.off() -- the compiler's own allocations would make each run differ
+end
 
 local function busy_scene()
   local scene = lepida.scene { seed = 3 }
@@ -102,7 +106,7 @@ for _, allocator in ipairs { "core", "lua" } do
 end
 
 it("the draw after a failed allocation is correct", function()
-  local renderer <close> = lepida.renderer { width = 24, height = 24, samples = 1 }
+  local renderer = support.closing(lepida.renderer { width = 24, height = 24, samples = 1 })
   fail_each_allocation("core", function()
     local scene = busy_scene()
     scene:seek(0.3)
@@ -122,7 +126,7 @@ it("an HDR image loads, and a sky is drawn, after a failed allocation", function
       return texture:bytes()
     end))
   end
-  local renderer <close> = lepida.renderer { width = 4, height = 4, samples = 1 }
+  local renderer = support.closing(lepida.renderer { width = 4, height = 4, samples = 1 })
   fail_each_allocation("core", function()
     local texture = lepida.texture.new { width = 1, height = 1, pixels = "\200\100\50\255" }
     local scene = lepida.scene { sky = lepida.sky { texture = texture } }
@@ -145,7 +149,7 @@ it("a first draw with every screen effect is correct after failed allocations", 
   scene:add(lepida.light.sun { shadows = true, shadow_size = 64, angle = 5 })
   scene:add(lepida.object { mesh = lepida.mesh.torus { segments = 6 } })
   local options = { width = 16, height = 16, samples = 1 }
-  local renderer <close> = lepida.renderer(options)
+  local renderer = support.closing(lepida.renderer(options))
   local nth = 0
   repeat
     nth = nth + 1
@@ -155,13 +159,13 @@ it("a first draw with every screen effect is correct after failed allocations", 
     assert(ok or message:find "memory", message)
   until not was_reached
   assert.is_true(nth > 10)
-  local fresh <close> = lepida.renderer(options)
+  local fresh = support.closing(lepida.renderer(options))
   fresh:draw(scene)
   assert.equal(fresh:read():bytes(), renderer:read():bytes())
 end)
 
 it("random API calls survive random allocation failures", function()
-  local folder <close> = support.folder()
+  local folder = support.folder()
   local stats = require "api_fuzz.driver" {
     seed = 101, calls = 5000, folder = folder.path, fail_allocation = fail_allocation,
   }

@@ -1,7 +1,7 @@
 local support = require "support"
 
 it("random API calls never crash, leak memory, or change state when they fail", function()
-  local folder <close> = support.folder()
+  local folder = support.folder()
   local stats = require "api_fuzz.driver" { seed = 1, calls = 10000, folder = folder.path }
   assert.same({}, stats.failures)
   -- The test is meaningless unless some calls succeed.

@@ -1,10 +1,7 @@
 local lepida = require "lepida"
+local support = require "support"
 
-local function collect()
-  for _ = 1, 4 do
-    collectgarbage()
-  end
-end
+local collect = support.collect
 
 -- Returns a new function that gives `value`, and that refers to whatever `captured` comes to hold.
 local function giving(value, captured)
@@ -86,10 +83,11 @@ describe("a birth function survives collection", function()
       return function() return scene:nodes()[1] end
     end,
     ["in a swarm whose scene was closed"] = function()
-      local scene <close> = lepida.scene {}
+      local scene = lepida.scene {}
       scene:add(swarm { n = giving(7) })
       collect()
       local own = scene:nodes()[1]
+      scene:close()
       return function() return lepida.scene({}):add(own) end
     end,
     ["in a sub-emitter"] = function()

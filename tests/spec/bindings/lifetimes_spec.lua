@@ -5,19 +5,15 @@ local support = require "support"
 local raises = support.raises
 
 local function memory()
-  for _ = 1, 3 do
-    collectgarbage()
-  end
+  support.collect()
   return lepida.info().memory
 end
 
 local function run_in_finalizer(action)
   local outcome
-  setmetatable({}, {
-    __gc = function()
-      outcome = table.pack(pcall(action))
-    end,
-  })
+  support.finalized_by(function()
+    outcome = table.pack(pcall(action))
+  end)
   memory()
   return table.unpack(outcome, 1, outcome.n)
 end
@@ -95,20 +91,18 @@ describe("a __gc function", function()
   end)
 
   it("that resurrects a handle finds it closed, even before the handle's own __gc runs", function()
-    collectgarbage "incremental"
+    support.tune_collector(200, 100, 13)
     local saved
     do
       local mesh = lepida.mesh.box()
       for _ = 1, 1000 do -- these finalizers run between the other two
-        setmetatable({ mesh }, { __gc = type })
+        support.finalized_by(function() return mesh end)
       end
-      setmetatable({}, {
-        __gc = function()
-          saved = mesh
-        end,
-      })
+      support.finalized_by(function()
+        saved = mesh
+      end)
     end
-    collectgarbage("incremental", 200, 1, 1)
+    support.tune_collector(200, 1, 1)
     repeat
       collectgarbage "step"
     until saved
@@ -117,7 +111,7 @@ describe("a __gc function", function()
       return saved.vertex_count
     end)
     collectgarbage "restart"
-    collectgarbage("incremental", 200, 100, 13)
+    support.tune_collector(200, 100, 13)
     assert.is_false(ok)
     assert.matches("the mesh is closed", message)
   end)

@@ -5,7 +5,7 @@ local raises = support.raises
 
 -- Runs a script in a process limited to 300 MB, 10 s of CPU and a small stack.
 local function run_limited(script)
-  local folder <close> = support.folder()
+  local folder = support.folder()
   local path = support.write(folder.path .. "/script.lua", [[
     local lepida = require "lepida"
     lepida.configure { threads = 1 }
@@ -20,8 +20,8 @@ local function run_limited(script)
   -- ASan maps terabytes of address space, so use its own memory limit instead of ulimit.
   local cap = support.is_sanitized and "export ASAN_OPTIONS=$ASAN_OPTIONS:hard_rss_limit_mb=400"
     or "ulimit -d 300000"
-  return support.shell(("%s; ulimit -t 10; ulimit -s 512; LUA_CPATH_5_4=%s lua5.4 %s"):format(cap,
-    support.quote(support.build .. "/?.so"), path))
+  return support.shell(("%s; ulimit -t 10; ulimit -s 512; %s %s"):format(cap,
+    support.lua_command(), path))
 end
 
 local SEEK = "too much work: one seek takes at most 4194304 steps"
@@ -57,7 +57,7 @@ describe("a limit raises an error before the memory or time is spent, for", func
     },
     {
       "a sparse table with a huge length",
-      "local items = many(62, function(i) return ('[%d] = 1'):format(1 << i - 1) end)"
+      "local items = many(62, function(i) return ('[%.0f] = 1'):format(2 ^ (i - 1)) end)"
         .. "lepida.choice(load('return {' .. table.concat(items, ',') .. '}')())",
       "a choice holds at most 65536 values, not 2305843009213693952",
     },

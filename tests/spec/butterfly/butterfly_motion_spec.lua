@@ -1,4 +1,5 @@
 -- How the wings effect and a perch move the butterfly's model.
+local compat = require "lepida.compat"
 local lepida = require "lepida"
 local pictures = require "pictures"
 local presets = require "lepida.presets"
@@ -74,8 +75,8 @@ describe("a butterfly's hindwing", function()
       local highest, when = -math.huge, nil
       for degrees = 0, 355, 5 do
         local tip = posed(mesh, { phase = math.rad(degrees) })[wing[#wing][2]]
-        if math.atan(tip.y, tip.x) > highest then
-          highest, when = math.atan(tip.y, tip.x), degrees
+        if compat.atan2(tip.y, tip.x) > highest then
+          highest, when = compat.atan2(tip.y, tip.x), degrees
         end
       end
       return math.deg(highest), when

@@ -23,8 +23,8 @@ end
 local function resolves(page, link)
   local path, anchor = link:match "^([^#]*)#?(.*)"
   local target = path == "" and page or page:gsub("[^/]*$", "") .. path
-  local file <close> = io.open(target)
-  return file and (anchor == "" or read_anchors(target)[anchor])
+  local file = io.open(target)
+  return file and file:close() and (anchor == "" or read_anchors(target)[anchor])
 end
 
 describe("every relative link and anchor resolves in", function()

@@ -8,7 +8,7 @@ describe("the manual's image matches the render of the example", function()
     it(name, function()
       local path = ("../../../docs/images/%s.png"):format(name)
       local stored = lepida.texture.load(path)
-      local scene <close> = scenes.load(name, "scripts")
+      local scene = support.closing(scenes.load(name, "scripts"))
       local options = { width = stored.width, height = stored.height, compute = true }
       testing.assert_picture(scene, path, options)
     end)
@@ -16,7 +16,7 @@ describe("the manual's image matches the render of the example", function()
 end)
 
 it("the meadow, with cutouts and shadow cascades, also draws without MSAA", function()
-  local scene <close> = scenes.load("meadow", "scripts")
+  local scene = support.closing(scenes.load("meadow", "scripts"))
   scene:find("sun").shadow_cascades = 2
   local aliased = testing.render(scene, { width = 160, height = 90, samples = 1 })
   local smooth = testing.render(scene, { width = 160, height = 90, samples = 4 })
@@ -41,7 +41,7 @@ describe("every Lua block runs in", function()
   for page in select(2, support.shell "grep -l '^```lua' README.md docs/*/*.md"):gmatch "[^\n]+" do
     local test = SKIPPED[page:match "(%w+)%.md"] and function() end or it
     test(page, function()
-      local folder <close> = support.folder()
+      local folder = support.folder()
       for block in support.read(page):gmatch "```lua\n(.-)```" do
         local is_complete = block:find "^local lepida = require"
         local globals = is_complete and {} or fragment_globals(folder.path)
@@ -55,7 +55,7 @@ describe("every Lua block runs in", function()
           local image = scene and testing.render(scene, { time = 3, width = 96, height = 54 })
             or lepida.texture.load(folder.path .. "/a.png")
           local bytes = image:bytes()
-          assert.are_not.equal(bytes:sub(1, 4):rep(#bytes // 4), bytes)
+          assert.are_not.equal(bytes:sub(1, 4):rep(math.floor(#bytes / 4)), bytes)
         else
           globals.scene:seek(1)
         end

@@ -52,7 +52,7 @@ before_each(function()
 end)
 
 after_each(function()
-  local _ <close> = folder
+  folder:close()
 end)
 
 describe("GLSL in a file", function()

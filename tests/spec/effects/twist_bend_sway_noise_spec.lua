@@ -68,11 +68,11 @@ local function noise(amplitude, frequency, octaves, seed, phase)
     for i = 0, 4 * octaves - 1 do
       local x, y, z = table.unpack(q)
       q = { 30 * z + 6 * y - 5 * x, 30 * x + 6 * z - 5 * y, 30 * y + 6 * x - 5 * z }
-      local weight, rate = 2 ^ (-i / 4), (-1) ^ i * (1 + i // 4)
+      local weight, rate = 2 ^ (-i / 4), (-1) ^ i * (1 + math.floor(i / 4))
       for axis = 1, 3 do
         q[axis] = q[axis] / 31
-        state = (state * 1664525 + 1013904223) % (1 << 32)
-        local offset = 2 * math.pi * state / (1 << 32)
+        state = (state * 1664525 + 1013904223) % 2 ^ 32
+        local offset = 2 * math.pi * state / 2 ^ 32
         sum[axis] = sum[axis] + weight * sin(frequency * q[axis] / weight + offset + rate * phase)
       end
       weights = weights + weight
@@ -174,7 +174,7 @@ describe("noise", function()
   end)
 
   it("takes an amplitude for each axis, octaves, the largest seeds and a phase", function()
-    local amplitude, seed = { 0.5, 0, -1 }, (1 << 24) - 1
+    local amplitude, seed = { 0.5, 0, -1 }, 2 ^ 24 - 1
     local noisy =
       effect.noise { amplitude = amplitude, frequency = 2, octaves = 4, seed = seed, speed = 9 }
     check(noise(amplitude, 2, 4, seed, 9 * TIME + 0.7), positions({ noisy }, { phase = 0.7 }))

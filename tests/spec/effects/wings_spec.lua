@@ -1,4 +1,5 @@
 -- The wings effect, as the GPU computes it, and the preset that uses it.
+local compat = require "lepida.compat"
 local lepida = require "lepida"
 local pictures = require "pictures"
 local presets = require "lepida.presets"
@@ -20,7 +21,7 @@ local function wing_of(scene, node, id)
 end
 
 local function slope(a, b)
-  return math.deg(math.atan(b.y - a.y, b.x - a.x))
+  return math.deg(compat.atan2(b.y - a.y, b.x - a.x))
 end
 
 -- A beat takes one second, and begins at the top.

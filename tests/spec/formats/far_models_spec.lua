@@ -20,7 +20,8 @@ local function ply(format, body)
 end
 
 local function binary_stl(x, width)
-  return ("<c80I4ffffffffffffI2"):pack("", 1, 0, 0, 0, x, 0, 0, x + width, 0, 0, x, width, 0, 0)
+  return support.pack_bytes("<c80I4ffffffffffffI2", "", 1, 0, 0, 0, x, 0, 0, x + width, 0, 0, x,
+    width, 0, 0)
 end
 
 local FILES = {
@@ -29,7 +30,7 @@ local FILES = {
     .. "\nendloop\nendfacet\nendsolid\n",
   ["a.ply"] = ply("ascii", table.concat(FAR, "\n") .. "\n3 0 1 2\n"),
   ["binary.ply"] = ply("binary_little_endian",
-    ("<dddddddddBi4i4i4"):pack(5e6, 0, 0, 5e6 + 0.1, 0, 0, 5e6, 0.1, 0, 3, 0, 1, 2)),
+    support.pack_bytes("<dddddddddBi4i4i4", 5e6, 0, 0, 5e6 + 0.1, 0, 0, 5e6, 0.1, 0, 3, 0, 1, 2)),
   ["a.fbx"] = models.fbx {
     vertices = "0,0,0,0.1,0,0,0,0.1,0",
     model = 'P: "Lcl Translation", "Lcl Translation", "", "A",5e6,0,0',
@@ -50,7 +51,7 @@ describe("a triangle 0.1 wide at x = 5,000,000", function()
   end
 
   it("is rejected in glTF, and keeps its shape with the suggested origin", function()
-    models.write { ["a.bin"] = ("<fffffffff"):pack(0, 0, 0, 0.1, 0, 0, 0, 0.1, 0) }
+    models.write { ["a.bin"] = support.pack_bytes("<fffffffff", 0, 0, 0, 0.1, 0, 0, 0, 0.1, 0) }
     models.rejects("a.gltf", [[{
       "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }],
       "nodes": [

@@ -12,8 +12,9 @@ models.set_up(before_each, after_each)
 local function corners(mesh)
   local data, triangles = mesh:data(), {}
   for i, index in ipairs(data.indices) do
-    local triangle = triangles[(i + 2) // 3] or { center = lepida.vec3(0, 0, 0) }
-    triangles[(i + 2) // 3], triangle.center = triangle, triangle.center + data.positions[index]
+    local triangle = triangles[math.floor((i + 2) / 3)] or { center = lepida.vec3(0, 0, 0) }
+    triangles[math.floor((i + 2) / 3)] = triangle
+    triangle.center = triangle.center + data.positions[index]
     table.insert(triangle, {
       position = data.positions[index], normal = data.normals[index], uv = data.uvs[index],
       color = data.colors and data.colors[index],
@@ -52,13 +53,13 @@ end
 
 -- Returns a .glb with its document changed by `edit`, which may return another binary chunk.
 local function edited(name, edit)
-  local text, at = ("<s4"):unpack((read(name):sub(13):gsub("^(....)JSON", "%1")))
+  local text, at = support.unpack_bytes("<s4", (read(name):sub(13):gsub("^(....)JSON", "%1")))
   local document = json.decode(text)
   local binary = read(name):sub(at + 16 + 8)
   binary = edit(document, binary) or binary
   text = json.encode(document)
-  return ("<c4I4I4I4c4"):pack("glTF", 2, 28 + #text + #binary, #text, "JSON") .. text
-    .. ("<I4c4"):pack(#binary, "BIN") .. binary
+  return support.pack_bytes("<c4I4I4I4c4", "glTF", 2, 28 + #text + #binary, #text, "JSON") .. text
+    .. support.pack_bytes("<I4c4", #binary, "BIN") .. binary
 end
 
 for _, name in ipairs { "draco", "meshopt", "meshopt_float" } do
@@ -81,9 +82,9 @@ for _, name in ipairs { "draco", "meshopt", "meshopt_float" } do
 
     it("loads or is rejected, whichever byte of its data is damaged", function()
       local whole, rejected = read(name), 0
-      local start = 29 + ("<I4"):unpack(whole, 13)
+      local start = 29 + support.unpack_bytes("<I4", whole, 13)
       for at = start, #whole, 23 do
-        local byte = string.char(whole:byte(at) ~ 0xff)
+        local byte = string.char(255 - whole:byte(at))
         models.write { ["a.glb"] = whole:sub(1, at - 1) .. byte .. whole:sub(at + 1) }
         local ok, message = pcall(lepida.mesh.load, models.path "a.glb")
         assert.is_true(ok or message:find("a.glb", 1, true) ~= nil)

@@ -9,7 +9,7 @@ local near = support.near
 models.set_up(before_each, after_each)
 
 local function buffer(x, index)
-  return ("<" .. ("f"):rep(24) .. "I4I4I4"):pack(
+  return support.pack_bytes("<" .. ("f"):rep(24) .. "I4I4I4",
     0, 0, 0, x or 1, 0, 0, 0, 1, 0, 0, 0.25, 1, 0, 0, 1, 0.214, 0, 1, 1, 1, 1, 1, 1, 1, 0, 1,
     index or 2)
 end
@@ -142,7 +142,7 @@ describe("a glTF model", function()
     models.rejects("a.gltf", ("["):rep(1e6), "depth")
     models.rejects("a.gltf", models.utf16(text), "UTF-16")
     models.rejects("a.gltf", document { nodes = { { mesh = 0, children = { 0 } } } }, "not a tree")
-    models.rejects("a.glb", ("<c4I4I4"):pack("glTF", 1, 12), "only 2 is read")
+    models.rejects("a.glb", support.pack_bytes("<c4I4I4", "glTF", 1, 12), "only 2 is read")
   end)
 
   it("may have strips, fans, morph weights and integer components, in a data URI", function()

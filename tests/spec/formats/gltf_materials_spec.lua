@@ -42,7 +42,7 @@ local function load_quad(material, images, sampler, span)
   end
   return models.load("a.gltf", {
     ["a.gltf"] = json.encode(document),
-    ["a.bin"] = ("<" .. ("f"):rep(20)):pack(1, 0, 1, 1, 0, -1, -1, 0, 1, -1, 0, -1,
+    ["a.bin"] = support.pack_bytes("<" .. ("f"):rep(20), 1, 0, 1, 1, 0, -1, -1, 0, 1, -1, 0, -1,
       0, 0, 0, span, span, 0, span, span),
   })[1]
 end
@@ -64,8 +64,9 @@ describe("a glTF sampler", function()
         local sampler = { wrapS = s, wrapT = t, magFilter = NEAREST }
         local image = draw(load_quad(TEXTURED, { TEXELS }, sampler, 2), 1, 16)
         for i = 0, 16 * 16 - 1 do
-          local x, y = i % 16, i // 16
-          near(TEXELS[2 * rows[y // 4 + 1] + columns[x // 4 + 1] + 1], { image:pixel(x, y) }, 1)
+          local x, y = i % 16, math.floor(i / 16)
+          near(TEXELS[2 * rows[math.floor(y / 4) + 1] + columns[math.floor(x / 4) + 1] + 1],
+            { image:pixel(x, y) }, 1)
         end
       end
     end

@@ -20,20 +20,20 @@ end
 -- and then the values.
 local function exr(channels, left, top)
   local function attribute(name, kind, value)
-    return string.pack("<zzs4", name, kind, value)
+    return support.pack_bytes("<zzs4", name, kind, value)
   end
   local list, row = "", ""
   for _, channel in ipairs(channels) do
-    list = list .. string.pack("<zi4i4i4i4", channel[1], 2, 0, 1, 1)
-    row = row .. string.pack("<" .. ("f"):rep(#channel - 1), table.unpack(channel, 2))
+    list = list .. support.pack_bytes("<zi4i4i4i4", channel[1], 2, 0, 1, 1)
+    row = row .. support.pack_bytes("<" .. ("f"):rep(#channel - 1), table.unpack(channel, 2))
   end
   left, top = left or 0, top or 0
-  local window = string.pack("<i4i4i4i4", left, top, left + #channels[1] - 2, top)
+  local window = support.pack_bytes("<i4i4i4i4", left, top, left + #channels[1] - 2, top)
   local header = "v/1\1\2\0\0\0" .. attribute("channels", "chlist", list .. "\0")
     .. attribute("compression", "compression", "\0") .. attribute("dataWindow", "box2i", window)
     .. attribute("displayWindow", "box2i", window) .. attribute("lineOrder", "lineOrder", "\0")
     .. "\0"
-  return header .. string.pack("<i8i4s4", #header + 8, top, row)
+  return header .. support.pack_bytes("<i8i4s4", #header + 8, top, row)
 end
 
 describe("an HDR image from Blender", function()
@@ -47,14 +47,14 @@ describe("an HDR image from Blender", function()
       local texture = decode(bytes)
       assert.same({ 32, 40 }, { texture.width, texture.height })
       for i = 0, 32 * 40 - 1, 7 do
-        local red, green = 2 ^ (i % 32 / 4 - 2), 0.1 + i // 32 / 10
-        near({ red, green, 0.25 }, { texture:light(i % 32, i // 32) },
+        local red, green = 2 ^ (i % 32 / 4 - 2), 0.1 + math.floor(i / 32) / 10
+        near({ red, green, 0.25 }, { texture:light(i % 32, math.floor(i / 32)) },
           tolerance * math.max(red, green))
       end
     end)
 
     it("is refused if " .. name .. " is cut off", function()
-      for _, size in ipairs { 5, 40, #bytes // 2, #bytes - 1 } do
+      for _, size in ipairs { 5, 40, math.floor(#bytes / 2), #bytes - 1 } do
         fails(bytes:sub(1, size), "cut off")
       end
     end)
@@ -67,7 +67,7 @@ describe("an HDR texture", function()
   it("has clipped sRGB pixels, which it saves and materials use", function()
     assert.same({ 8, 1, 1 / 16 }, { texture:light(1, 0) })
     assert.equal("\188\137\0\255\255\255\71\255", texture:bytes())
-    local folder <close> = support.folder()
+    local folder = support.folder()
     texture:save(folder.path .. "/clipped.png")
     local clipped = lepida.texture.load(folder.path .. "/clipped.png")
     assert.equal(texture:bytes(), clipped:bytes())
@@ -145,10 +145,10 @@ describe("an OpenEXR image", function()
   end)
 
   it("is read by a helper, which is named if it is missing", function()
-    local folder <close> = support.folder()
-    local _, _, errors = support.shell(("cp %s %s && LUA_CPATH_5_4=%s lua5.4 -e %s"):format(
-      support.quote(support.build .. "/lepida.so"), support.quote(folder.path),
-      support.quote(folder.path .. "/?.so"),
+    local folder = support.folder()
+    local _, _, errors = support.shell(("cp %s %s && %s -e %s"):format(
+      support.quote(support.module_folder .. "/lepida.so"), support.quote(folder.path),
+      support.lua_command(folder.path),
       support.quote 'require("lepida").texture.load "tests/images/zip_half.exr"'))
     assert.matches("the program /.*/lepida%-exr, which is missing", errors)
   end)

@@ -42,9 +42,10 @@ describe("a JPEG", function()
   it("is oriented as ImageMagick orients it, for each EXIF orientation", function()
     local plain = jpeg ""
     for orientation = 1, 8 do
-      local exif = "Exif\0\0MM" .. (">I2I4I2I2I2I4I2I2I4"):pack(42, 8, 1, 0x112, 3, 1, orientation,
+      local exif = "Exif\0\0MM" .. support.pack_bytes(">I2I4I2I2I2I4I2I2I4", 42, 8, 1, 0x112, 3, 1,
+        orientation,
         0, 0)
-      local oriented = load(plain:sub(1, 2) .. (">I2I2"):pack(0xFFE1,
+      local oriented = load(plain:sub(1, 2) .. support.pack_bytes(">I2I2", 0xFFE1,
         #exif + 2) .. exif .. plain:sub(3))
       assert.equal(orientation > 4 and 16 or 24, oriented.width)
       assert.equal(0,

@@ -33,10 +33,11 @@ local function square(format)
   local order = ({ binary_little_endian = "<", binary_big_endian = ">" })[format]
   local bytes = HEADER:format(format)
   for _, vertex in ipairs(VERTICES) do
-    bytes = bytes .. (order and (order .. "dfi2fffBBB"):pack(table.unpack(vertex))
+    bytes = bytes .. (order and support.pack_bytes(order .. "dfi2fffBBB", table.unpack(vertex))
       or table.concat(vertex, " ") .. "\n")
   end
-  return bytes .. (order and (order .. "Bi4i4i4i4"):pack(4, 0, 1, 2, 3) or "4 0 1 2 3\n")
+  return bytes .. (order and support.pack_bytes(order .. "Bi4i4i4i4", 4, 0, 1, 2, 3)
+    or "4 0 1 2 3\n")
 end
 
 local TEXT = square "ascii"

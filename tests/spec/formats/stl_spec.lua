@@ -1,4 +1,5 @@
 local models = require "models"
+local support = require "support"
 
 models.set_up(before_each, after_each)
 
@@ -14,7 +15,8 @@ endfacet
 local TEXT = "solid left wing\n" .. FACET .. "endsolid left wing\n"
 
 local function binary(header, x)
-  return ("<c80I4"):pack(header, 1) .. ("<ffffffffffffI2"):pack(0, 0, 0, 0, 0, 0, x, 0, 0, 0, 1, 0,
+  return support.pack_bytes("<c80I4", header, 1)
+    .. support.pack_bytes("<ffffffffffffI2", 0, 0, 0, 0, 0, 0, x, 0, 0, 0, 1, 0,
     0)
 end
 

@@ -19,21 +19,23 @@ end
 
 local function tga(kind, bits, descriptor, pixels)
   local colors = kind % 8 == 1 and 4 or 0
-  return ("<BBBI2I2Bi4I2I2BB"):pack(2, colors // 4, kind, 0, colors, colors * 6, 0, 3, 2, bits,
+  return support.pack_bytes("<BBBI2I2Bi4I2I2BB", 2, math.floor(colors / 4), kind, 0, colors,
+    colors * 6, 0, 3, 2, bits,
     descriptor) .. "id" .. PALETTE:sub(1, 3 * colors) .. pixels
 end
 
 local function bmp(info, extra, pixels)
   local start = 14 + #info + #extra
-  return ("<c2I4I4I4"):pack("BM", start + #pixels, 0, start) .. info .. extra .. pixels
+  return support.pack_bytes("<c2I4I4I4", "BM", start + #pixels, 0, start) .. info .. extra .. pixels
 end
 
 local function info(size, bits, compression, height, masks)
-  local fields = ("<I4i4i4I2I2I4c20"):pack(size, 3, height or 2, 1, bits, compression, "")
-  return ("c" .. size):pack(fields .. (masks or ""))
+  local fields =
+    support.pack_bytes("<I4i4i4I2I2I4c20", size, 3, height or 2, 1, bits, compression, "")
+  return support.pack_bytes("c" .. size, fields .. (masks or ""))
 end
 
-local MASKS = ("<I4I4I4I4"):pack(0xFF0000, 0xFF00, 0xFF, 0xFF000000)
+local MASKS = support.pack_bytes("<I4I4I4I4", 0xFF0000, 0xFF00, 0xFF, 0xFF000000)
 local ROWS = bgr "233" .. "pad" .. bgr "001" .. "pad"
 
 local FILES = {
@@ -41,7 +43,7 @@ local FILES = {
   ["a TGA from the top right"] = tga(2, 24, 48, bgr "100332"),
   ["a TGA with unused alpha"] = tga(2, 32, 0, bgr("233001", "\0")),
   ["a TGA of 16 bits"] =
-    tga(2, 16, 0, ("<I2I2I2I2I2I2"):pack(31, 0x7FFF, 0x7FFF, 0x7C00, 0x7C00, 0x3E0)),
+    tga(2, 16, 0, support.pack_bytes("<I2I2I2I2I2I2", 31, 0x7FFF, 0x7FFF, 0x7C00, 0x7C00, 0x3E0)),
   ["a TGA with a palette"] = tga(1, 8, 32, "\0\0\1\2\3\3"),
   ["a run-length TGA"] =
     tga(10, 24, 32, "\129" .. bgr "0" .. "\1" .. bgr "12" .. "\129" .. bgr "3"),
@@ -51,7 +53,8 @@ local FILES = {
   ["a BMP with masks"] = bmp(info(40, 32, 3), MASKS:sub(1, 12), bgr("233001", "x")),
   ["a BMP with masks in its header"] = bmp(info(56, 32, 3, 2, MASKS), "", bgr("233001", "\255")),
   ["a BMP with a palette"] = bmp(info(40, 4, 0), WIDE_PALETTE, "\x23\x30\0\0\x00\x10\0\0"),
-  ["an OS/2 BMP"] = bmp(("<I4I2I2I2I2"):pack(12, 3, 2, 1, 8), PALETTE, "\2\3\3\0\0\0\1\0"),
+  ["an OS/2 BMP"] =
+    bmp(support.pack_bytes("<I4I2I2I2I2", 12, 3, 2, 1, 8), PALETTE, "\2\3\3\0\0\0\1\0"),
   ["an RLE8 BMP"] = bmp(info(40, 8, 1), WIDE_PALETTE, "\0\3\2\3\3\0\0\0" .. "\0\2\2\0\1\1\0\1"),
   ["an RLE4 BMP"] = bmp(info(40, 4, 2), WIDE_PALETTE, "\2\x23\1\x30\0\0" .. "\0\3\x00\x10\0\1"),
 }
@@ -81,7 +84,7 @@ describe("a texture loads from", function()
 
   it("no BMP that is damaged or of another kind", function()
     support.raises(function() load(bmp(info(140, 24, 0), "", ROWS)) end, "damaged")
-    support.raises(function() load(bmp(info(40, 24, 0, 1 << 30), "", ROWS)) end, "3x1073741824")
+    support.raises(function() load(bmp(info(40, 24, 0, 2 ^ 30), "", ROWS)) end, "3x1073741824")
     support.raises(function() load(bmp(info(40, 24, 4), "", ROWS)) end, "compression 4")
   end)
 end)

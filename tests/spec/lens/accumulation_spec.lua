@@ -46,7 +46,7 @@ it("the bokeh of a point is as bright all the way round", function()
   for i = 1, 36 do
     local angle = math.rad(10 * i)
     local x, y = 27 * math.cos(angle), 27 * math.sin(angle)
-    local light = lens.light(image, x // 1 + 0.5, y // 1 + 0.5)
+    local light = lens.light(image, math.floor(x) + 0.5, math.floor(y) + 0.5)
     least, most = math.min(least, light), math.max(most, light)
   end
   assert.is_true(least > 0.6 * most, least / most)
@@ -91,7 +91,7 @@ describe("a film", function()
   end
 
   it("has the frames that a renderer accumulates, unless it blurs motion too", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     render(folder.path .. "/still.png")
     local still = lepida.texture.load(folder.path .. "/still.png")
     assert.equal(0, pictures.differing(still, lens.draw(moving(), { accumulate = 6 }), 0))

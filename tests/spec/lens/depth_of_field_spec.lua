@@ -66,7 +66,7 @@ end)
 
 it("a thin line in focus shows none of the sharp background", function()
   local stripes = pictures.texture(2, 128, function(_, y)
-    return 255 * (y // 2 % 2), 0, 0, 255
+    return 255 * (math.floor(y / 2) % 2), 0, 0, 255
   end)
   local image = lens.draw(lens.scene {
     f_stop = lens.f_stop(16, FAR),
@@ -109,7 +109,7 @@ it("transparent output has blurred alpha, and keeps its colour at the edge", fun
     local card = lens.card(distance, -200, 0, 400, 400, { color = "#ff8000" })
     local image = lens.draw(lens.blurring(16, distance, card), { transparent = true })
     for x = -8, 8, 4 do
-      local r, g, _, a = image:pixel(lens.SIZE // 2 + x, 10)
+      local r, g, _, a = image:pixel(math.floor(lens.SIZE / 2) + x, 10)
       support.near(lens.segment((x + 0.5) / 16), a / 255, 0.06, "alpha")
       support.near({ 255, 128 }, { r, g }, 2)
     end

@@ -7,7 +7,7 @@ local GLAD_2 = "usage: glad [-h] --api API [--extensions EXTENSIONS] [--merge] -
 -- `programs` maps a path under first/ or second/, which are on the PATH, to what it prints.
 -- Returns the programs that the build chooses, or its error.
 local function choose(programs, options)
-  local folder <close> = support.folder()
+  local folder = support.folder()
   support.shell(("cd %s && mkdir first second"):format(folder.path))
   for path, text in pairs(programs) do
     support.write(folder.path .. "/" .. path, ("#!/bin/sh\necho '%s'\n"):format(text))
@@ -47,7 +47,7 @@ end)
 
 describe("scripts/build", function()
   it("goes on to CMake where there is no apt, and says where to look if that fails", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     local status, _, errors = support.shell(([[
       cp --parents scripts/build scripts/tools/install-packages %s && cd %s && mkdir bin
       for name in cat dirname mkdir nproc id; do ln -s "$(command -v $name)" bin; done

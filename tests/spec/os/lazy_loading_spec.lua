@@ -5,28 +5,29 @@ local LOAD_FBX = 'print(require("lepida").mesh.load("tests/spec/os/triangle.fbx"
 
 -- Runs Lua code in a new process, with the module in `folder`. Returns all that it prints.
 local function run(folder, code, environment)
-  local _, output, errors = support.shell(("%s LUA_CPATH_5_4=%s lua5.4 -e %s"):format(
-    environment or "", support.quote(folder .. "/?.so"), support.quote(code)))
+  local _, output, errors = support.shell(("%s %s -e %s"):format(
+    environment or "", support.lua_command(folder), support.quote(code)))
   return output .. errors
 end
 
 -- Runs code with an empty file in place of a library, which makes the library fail to load.
 local function run_without(library, code)
-  local folder <close> = support.folder()
+  local folder = support.folder()
   for version = 0, 9 do
     support.write(("%s/%s.so.%d"):format(folder.path, library, version), "")
   end
-  return run(support.build, code, "LD_LIBRARY_PATH=" .. support.quote(folder.path))
+  return run(support.module_folder, code, "LD_LIBRARY_PATH=" .. support.quote(folder.path))
 end
 
 local function copy(name, folder)
-  local source = support.quote(support.build .. "/" .. name)
+  local source = support.quote(support.module_folder .. "/" .. name)
   assert.equal(0, (support.shell(("cp %s %s"):format(source, support.quote(folder.path)))))
 end
 
 describe("the module", function()
   it("loads no window system, line editor or assimp, even to read FBX", function()
-    local maps = run(support.build, LOAD_FBX .. 'print(io.input("/proc/self/maps"):read "a")')
+    local maps =
+      run(support.module_folder, LOAD_FBX .. 'print(io.input("/proc/self/maps"):read "a")')
     assert.matches("^1\n.*/lepida%.so", maps)
     for _, library in ipairs { "libX11", "libglfw", "libedit", "libassimp" } do
       assert.is_nil(maps:find(library, 1, true), library)
@@ -44,7 +45,7 @@ end)
 
 describe("the FBX helper", function()
   it("is found beside a copy of the module, and named if it is missing", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     copy("lepida.so", folder)
     assert.matches("the program /.*/lepida%-fbx, which is missing", run(folder.path, LOAD_FBX))
     copy("lepida-fbx", folder)
@@ -52,12 +53,12 @@ describe("the FBX helper", function()
   end)
 
   it("is found by the variant of the module that the tests build", function()
-    assert.equal("1\n", run(support.build .. "/tests/alloc_failure", LOAD_FBX))
+    assert.equal("1\n", run(support.module_folder .. "/tests/alloc_failure", LOAD_FBX))
   end)
 
   it("is stopped at its time limit, even if the host ignores the alarm signal", function()
     -- A wrapper passes on the 40-byte request but not the file, so the helper waits for ever.
-    local folder <close> = support.folder()
+    local folder = support.folder()
     copy("lepida.so", folder)
     local helper = support.write(folder.path .. "/lepida-fbx", ([[
 #!/bin/sh
@@ -66,7 +67,7 @@ mkfifo "$0.input"
 exec 3<>"$0.input"
 head -c 40 >&3
 exec %s <&3
-]]):format(support.quote(support.build .. "/lepida-fbx")))
+]]):format(support.quote(support.module_folder .. "/lepida-fbx")))
     support.shell("chmod +x " .. support.quote(helper))
     assert.matches("assimp took too long", run(folder.path, LOAD_FBX))
   end)

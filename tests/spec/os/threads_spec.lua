@@ -1,9 +1,10 @@
 -- Exercises the thread pool without GL, so that TSan sees only Lepida's threads.
 local lepida = require "lepida"
+local support = require "support"
 
 local function simulate(threads)
   lepida.configure { threads = threads }
-  local scene <close> = lepida.scene { seed = 2 }
+  local scene = support.closing(lepida.scene { seed = 2 })
   local torus = scene:add(lepida.object { mesh = lepida.mesh.torus { segments = 8 } })
   local sparks = scene:add(lepida.particles { trail = { length = 0.1, segments = 2 } })
   scene:add(lepida.particles {

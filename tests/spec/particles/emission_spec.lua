@@ -109,7 +109,7 @@ describe("an emitter", function()
     it(("leaves an even trail when a script moves it %d times a second"):format(hertz), function()
       local scene, swarm = new_scene { rate = 2000 }
       scene:step(0.5) -- a move at time 0 would only set the start position
-      for frame = 1, hertz // 2 do
+      for frame = 1, math.floor(hertz / 2) do
         swarm.position = { 200 * frame / hertz, 0, 0 }
         scene:step(1 / hertz)
       end

@@ -1,4 +1,5 @@
 local lepida = require "lepida"
+local support = require "support"
 local near = require("support").near
 local swarms = require "swarms"
 
@@ -54,7 +55,7 @@ describe("a slow particle far from the origin", function()
     finally(function() lepida.configure {} end)
     local function hash(frames)
       local options = { position = { 5000, 0, 0 }, rate = 6000, forces = { lepida.force.noise {} } }
-      local scene <close> = swarms.scene(options)
+      local scene = support.closing(swarms.scene(options))
       for frame = 1, frames do
         scene:seek(frame / frames)
       end
@@ -70,14 +71,15 @@ describe("a slow particle far from the origin", function()
   it("is the only kind that takes more memory", function()
     local function growth(x, speed)
       local options = { position = { x, 0, 0 }, start = { speed = speed } }
-      local scene <close>, swarm = swarms.burst(10000, options, { checkpoint_megabytes = 0 })
+      local scene, swarm =
+        support.closing(swarms.burst(10000, options, { checkpoint_megabytes = 0 }))
       swarm:set_all("velocity", lepida.vec3(speed, 0, 0))
       scene:hash()
       collectgarbage()
       collectgarbage()
       local before = lepida.info().memory
       scene:seek(1)
-      return (lepida.info().memory - before) // 10000
+      return math.floor((lepida.info().memory - before) / 10000)
     end
     assert.same({ 0, 0, 4 }, { growth(10, 0.02), growth(1000, 50), growth(1000, 0.02) })
   end)

@@ -198,8 +198,9 @@ describe("flocking", function()
 
   it("matches the formulas for a pair of particles, in any neighbouring cell", function()
     for i = 0, 26 do
-      local dir = i == 13 and lepida.vec3(1, 2, 3) or lepida.vec3(i % 3 - 1, i // 3 % 3 - 1,
-        i // 9 - 1)
+      local dir =
+        i == 13 and lepida.vec3(1, 2, 3) or lepida.vec3(i % 3 - 1, math.floor(i / 3) % 3 - 1,
+        math.floor(i / 9) - 1)
       dir = dir:normalized()
       near(dir * -10 * (1 / 0.8 - 0.8),
         pair({ spacing = 1, separation = 10, alignment = 0, cohesion = 0 }, dir * 0.8), 0.2)

@@ -13,7 +13,7 @@ describe("a large flock", function()
     local flock = lepida.behavior.flock(options)
     local scene, swarm = swarms.scene { behaviors = { flock }, over_life = { speed = SPEED } }
     for i = 0, PAIRS - 1 do
-      local x, y, z = i % 4 * 5, i // 4 % 4 * 5, i // 16 * 5.13 - 800
+      local x, y, z = i % 4 * 5, math.floor(i / 4) % 4 * 5, math.floor(i / 16) * 5.13 - 800
       swarm:emit { position = { x, y, z }, velocity = { 0, 0, 0 }, lifetime = math.huge }
       swarm:emit { position = { x, y, z + GAP }, velocity = { 0, 0, 0 }, lifetime = math.huge }
     end

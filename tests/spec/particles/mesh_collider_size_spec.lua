@@ -6,7 +6,7 @@ describe("a mesh collider", function()
     it(("with %d triangles stops a particle on each, and none between"):format(count), function()
       local positions, heights = {}, {}
       for i = 1, count do
-        local x, y, z = i % 23 * 2, i * 7 % 5, i // 23 * 2
+        local x, y, z = i % 23 * 2, i * 7 % 5, math.floor(i / 23) * 2
         table.move({ { x, y, z }, { x + 1, y, z }, { x, y, z + 1 } }, 1, 3, 3 * i - 2, positions)
         heights[i] = y
       end
@@ -17,7 +17,7 @@ describe("a mesh collider", function()
       for i = 1, count do
         for _, offset in ipairs { 0.3, 0.7 } do -- the second hits only the triangle's box
           swarm:emit {
-            position = { i % 23 * 2 + offset, 6, i // 23 * 2 + offset },
+            position = { i % 23 * 2 + offset, 6, math.floor(i / 23) * 2 + offset },
             velocity = { 0, -100, 0 },
             lifetime = math.huge,
           }

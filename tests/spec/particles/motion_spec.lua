@@ -180,7 +180,7 @@ describe("a shape", function()
         count = count + (tests[i + 1](particle.position, particle.velocity) and 1 or 0)
       end
       local deviation = math.sqrt(COUNT * fraction * (1 - fraction))
-      near(COUNT * fraction, count, 5 * deviation, "test " .. (i + 1) // 2)
+      near(COUNT * fraction, count, 5 * deviation, "test " .. math.floor((i + 1) / 2))
     end
   end
 

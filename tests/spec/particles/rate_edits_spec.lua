@@ -85,7 +85,7 @@ describe("an edit of a rate", function()
     scene:seek(160.5)
     local frames = swarm:get_all "frame"
     for i, frame in ipairs { 60.5 + 100, 10.5 + 100, 21 } do -- born at 50, 100 and 150 s
-      near(frame // 1, (frames[i] + 1e-3) // 1, 0)
+      near(math.floor(frame), math.floor((frames[i] + 1e-3)), 0)
     end
   end)
 

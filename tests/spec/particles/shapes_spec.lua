@@ -1,3 +1,4 @@
+local compat = require "lepida.compat"
 local lepida = require "lepida"
 local pictures = require "pictures"
 local support = require "support"
@@ -16,7 +17,7 @@ local function radius_xz(p)
 end
 
 local function azimuth(p)
-  return math.deg(math.atan(p.x, p.z)) % 360
+  return math.deg(compat.atan2(p.x, p.z)) % 360
 end
 
 describe("an analytic shape", function()

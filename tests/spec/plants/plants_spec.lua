@@ -1,6 +1,7 @@
 local lepida = require "lepida"
 local plants = require "lepida.plants"
 local presets = require "lepida.presets"
+local support = require "support"
 
 local vec3 = lepida.vec3
 
@@ -110,7 +111,7 @@ describe("a patch", function()
   end
 
   it("has its count of plants in its rectangle, also after a seek back", function()
-    local scene <close> = lepida.scene {}
+    local scene = support.closing(lepida.scene {})
     local patch = plants.scatter(scene, {
       species = { "grass", "daisy", "poppy" }, detail = "low", count = 101,
       size = { 4, 1 }, position = { 10, 2, -5 },
@@ -128,7 +129,7 @@ describe("a patch", function()
   -- Clark and Evans (1954): the nearest of random points is 0.5 / sqrt(density) away on average.
   it("is random without clumping, and closer together with it", function()
     local function spacing_ratio(clumping)
-      local scene <close> = lepida.scene {}
+      local scene = support.closing(lepida.scene {})
       local points = roots(plants.scatter(scene,
         { species = "daisy", detail = "low", count = 400, size = 20, clumping = clumping }))
       local sum = 0
@@ -143,8 +144,8 @@ describe("a patch", function()
   end)
 
   it("sways with its roots still, and its perches stay on the heads", function()
-    local scene <close> = lepida.scene {}
-    local renderer <close> = lepida.renderer { width = 16, height = 16 }
+    local scene = support.closing(lepida.scene {})
+    local renderer = support.closing(lepida.renderer { width = 16, height = 16 })
     local patch = plants.scatter(scene,
       { species = "coneflower", detail = "low", count = 1, wind = 0.03, position = { 1, 0, 2 } })
     local first, travel = renderer:vertices(scene, patch.swarms[1], 1), 0
@@ -161,7 +162,7 @@ describe("a patch", function()
   end)
 
   it("lets butterflies land on its flowers", function()
-    local scene <close> = lepida.scene {}
+    local scene = support.closing(lepida.scene {})
     local patch = plants.scatter(scene, { species = "daisy", detail = "low", count = 12, size = 1 })
     local swarm = scene:add(presets.butterflies {
       count = 3, size = 0.08, species = "cabbage_white",
@@ -171,7 +172,7 @@ describe("a patch", function()
       },
     })
     scene:seek(40)
-    local renderer <close> = lepida.renderer { width = 16, height = 16 }
+    local renderer = support.closing(lepida.renderer { width = 16, height = 16 })
     local drawn = {}
     for _, flowers in ipairs(patch.swarms) do
       for _, id in ipairs(flowers:ids()) do
@@ -186,7 +187,7 @@ describe("a patch", function()
   end)
 
   it("passes on its shading and shadow options", function()
-    local scene <close> = lepida.scene {}
+    local scene = support.closing(lepida.scene {})
     local swarm = plants.scatter(scene, {
       species = "grass", detail = "low", count = 1, shading = "pbr", receive_shadows = false,
     }).swarms[1]
@@ -196,7 +197,7 @@ describe("a patch", function()
   end)
 
   it("has no perch without flowers, and may be empty", function()
-    local scene <close> = lepida.scene {}
+    local scene = support.closing(lepida.scene {})
     assert.is_nil(plants.scatter(scene, { species = "grass", detail = "low", count = 2 }).perch)
     assert.same({}, plants.scatter(scene, { species = "daisy", count = 0 }).swarms)
   end)
@@ -232,7 +233,7 @@ describe("bad options raise an error that names the cause:", function()
   end
 
   it("and add nothing to the scene", function()
-    local scene <close> = lepida.scene {}
+    local scene = support.closing(lepida.scene {})
     for message, options in pairs {
       ["or a list of them, not rose"] = { species = { "daisy", "rose" } },
       ["not an empty list"] = { species = {} },

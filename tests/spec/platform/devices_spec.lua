@@ -47,7 +47,7 @@ describe("this machine", function()
     local names = lepida.devices()
     assert.is_true(#names > 0)
     for index, name in ipairs(names) do
-      local renderer <close> = lepida.renderer { width = 1, height = 1, device = index }
+      local renderer = support.closing(lepida.renderer { width = 1, height = 1, device = index })
       assert.equal(name, renderer.driver:sub(1, #name))
       renderer:draw(lepida.scene { background = "#ff0000" })
       assert.same({ 255, 0, 0, 255 }, { renderer:read():pixel(0, 0) })

@@ -2,7 +2,7 @@ local stand_ins = require "stand_ins"
 
 describe("a window on a high-DPI display", function()
   local LOOP = [[
-    local renderer <close> = lepida.renderer { width = 40, height = 20, samples = 1, window = true }
+    local renderer = lepida.renderer { width = 40, height = 20, samples = 1, window = true }
     local scene = lepida.scene {}
     local function play(edit)
       for frame = 1, 4 do
@@ -46,10 +46,11 @@ describe("a window that cannot have an EGL context", function()
   it("opens and shows its frame, if EGL has no driver at all", function()
     local environment = "__EGL_VENDOR_LIBRARY_FILENAMES=/none"
     assert.equal("255 255 FF0000", stand_ins.run({}, environment, HEAD .. [[
-      local window <close> = open(true)
+      local window = open(true)
       use(window)
       use(window)
       io.write(io.popen "import -window GLX -depth 8 txt:-":read "a":match "#(%x%x%x%x%x%x)")
+      window:close()
     ]]))
   end)
 
@@ -60,7 +61,7 @@ describe("a window that cannot have an EGL context", function()
         use(before)
         local window = open(true)
         use(window)
-        local after <close> = open(false)
+        local after = open(false)
         use(after)
         use(before)
         before:close()
@@ -68,6 +69,7 @@ describe("a window that cannot have an EGL context", function()
         window:close()
         use(after)
         use(open(true))
+        after:close()
       ]]))
     end)
   end

@@ -43,7 +43,7 @@ end
 
 -- Waits until the window shows an image that passes the test, and returns that image.
 local function wait_for_image(window, what, test)
-  local folder <close> = support.folder()
+  local folder = support.folder()
   return eventually(what, function()
     local path = folder.path .. "/window.png"
     local import = ("timeout 10 import -silent -window %s %s"):format(window, support.quote(path))
@@ -65,13 +65,14 @@ local function is_face_at(image, distance)
 end
 
 describe("lepida run", function()
-  local folder, process, pid, window
+  local folder, process, finish, pid, window
 
   before_each(function()
     folder = support.folder()
     local script = support.write(folder.path .. "/cube.lua", SCENE)
-    process = io.popen(("echo $$; exec timeout 120 %s run %s --size 160x120 --samples 1"):format(
-      support.quote(support.build .. "/lepida"), support.quote(script)))
+    process, finish = support.start(("sh -c %s %s %s"):format(
+      support.quote 'echo $$; exec timeout 120 "$0" run "$1" --size 160x120 --samples 1',
+      support.quote(support.module_folder .. "/lepida"), support.quote(script)))
     pid = process:read "n"
     window = find(script)
     xdotool("mousemove --window %s 80 60 windowfocus %s key o", window, window) -- no overlay
@@ -81,7 +82,7 @@ describe("lepida run", function()
   end)
 
   after_each(function()
-    local _ <close> = folder
+    folder:close()
     if io.type(process) == "file" then
       support.shell("kill " .. pid)
       process:close()
@@ -142,7 +143,7 @@ describe("lepida run", function()
 
   it("quits with status 0 on Escape", function()
     xdotool "key Escape"
-    assert.same({ true, "exit", 0 }, { process:close() })
+    assert.equal(0, (finish()))
   end)
 end)
 
@@ -171,7 +172,7 @@ describe("a window", function()
   end)
 
   it("takes the size that a script assigns", function()
-    local renderer <close> = lepida.renderer { window = true, title = "sized", width = 64 }
+    local renderer = support.closing(lepida.renderer { window = true, title = "sized", width = 64 })
     renderer.width, renderer.height = 96, 48
     show(renderer, lepida.scene { background = "#ff0000" }, function(image)
       return image.width == 96 and count(image, 1) == 96 * 48

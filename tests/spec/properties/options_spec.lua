@@ -43,7 +43,7 @@ describe("a field", function()
     assert.same({ vec3(1, 2, 3), vec3(2, 2, 2) }, { camera.position, camera.scale })
     camera.position, camera.visible = camera.position * 2, false
     assert.same({ vec3(2, 4, 6), false }, { camera.position, camera.visible })
-    assert.equal("integer", math.type(lepida.scene { seed = 7 }.seed))
+    assert.equal("7", tostring(lepida.scene { seed = 7 }.seed)) -- an integer, not 7.0
   end)
 
   it("is cleared by nil only if it is optional", function()
@@ -213,10 +213,9 @@ describe("a resource", function()
   end)
 
   it("is closed at the end of a <close> variable's block", function()
+    support.only_on("lua5.4", "LuaJIT has no <close>")
     local texture = new_texture()
-    do
-      local _ <close> = texture
-    end
+    assert(load "local _ <close> = ...")(texture)
     raises(function() return texture.width end, "closed")
   end)
 

@@ -122,7 +122,7 @@ describe("the native rasteriser", function()
     local COLORS = { { 255, 0, 0 }, { 0, 255, 0 }, { 0, 0, 255 }, { 255, 255, 0 } }
     -- Frame n is opaque in its first n quarters.
     local sheet = pictures.texture(64, 64, function(x, y)
-      local frame = y // 32 * 2 + x // 32 + 1
+      local frame = math.floor(y / 32) * 2 + math.floor(x / 32) + 1
       local r, g, b = table.unpack(COLORS[frame])
       return r, g, b, x % 32 < 8 * frame and 255 or 0
     end)

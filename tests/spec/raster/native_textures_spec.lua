@@ -12,7 +12,7 @@ local function cards(material, options)
     pictures.with({ name = "cards", bursts = {} }, options))
   local scene = pictures.stage { swarm }
   for i = 0, GRID * GRID - 1 do
-    local x, z = (i % GRID + 0.5) / GRID - 0.5, (i // GRID + 0.5) / GRID - 0.5
+    local x, z = (i % GRID + 0.5) / GRID - 0.5, (math.floor(i / GRID) + 0.5) / GRID - 0.5
     local shift_x, shift_z = (0.7549 * i % 1 - 0.5) / SIZE, (0.5698 * i % 1 - 0.5) / SIZE
     swarm:emit {
       position = { (x + shift_x) * pictures.SPAN, 0, (z + shift_z) * pictures.SPAN },
@@ -108,7 +108,7 @@ describe("the native rasteriser", function()
 
   it("gives each frame of a flipbook its own outline and colour", function()
     local sheet = pictures.texture(64, 64, function(x, y)
-      local frame = y // 32 * 2 + x // 32
+      local frame = math.floor(y / 32) * 2 + math.floor(x / 32)
       return 60 * (frame + 1), 0, 0, x % 32 < 8 * (frame + 1) and 255 or 0
     end)
     for frame = 0, 3 do

@@ -31,7 +31,7 @@ local function tiled(effects, options_of, options)
     align = "none",
   })
   for i = 0, COUNT - 1 do
-    local x, y = i % TILES - (TILES - 1) / 2, (TILES - 1) / 2 - i // TILES
+    local x, y = i % TILES - (TILES - 1) / 2, (TILES - 1) / 2 - math.floor(i / TILES)
     swarm:emit(pictures.with({ count = 1, position = { x, y, 0 } }, options_of(i)))
   end
   return scene, swarm
@@ -51,7 +51,8 @@ local function assert_heights(image, height_of)
   for i = 0, COUNT - 1 do
     local total, moment = 0, 0
     for row = 0, TILE - 1 do
-      local pixel = (i // TILES * TILE + row) * SIZE + i % TILES * TILE + TILE // 2
+      local pixel =
+        (math.floor(i / TILES) * TILE + row) * SIZE + i % TILES * TILE + math.floor(TILE / 2)
       local alpha = bytes:byte(4 * pixel + 4)
       total, moment = total + alpha, moment + alpha * (TILE / 2 - row - 0.5)
     end
@@ -113,7 +114,7 @@ describe("a natively drawn particle", function()
     ["float(int(a * 4096.0) % 3 - 1)"] = function(a) return math.floor(a * 4096) % 3 - 1 end,
   } do
     it("follows " .. expression, function()
-      local function a_of(i) return (spread(i, 1) * 4096 // 1 + 0.5) / 4096 end
+      local function a_of(i) return (math.floor(spread(i, 1) * 4096) + 0.5) / 4096 end
       local scene = tiled({ lifting(expression) {} }, function(i)
         return { custom = { a = a_of(i) } }
       end)
@@ -166,7 +167,8 @@ describe("a natively drawn particle", function()
     local paint = lifting("0.0; v.color.rgb = vec3(a, 1.0 - a, 0.0)")
     local image = draw_natively(tiled({ paint {} }, with_a, { color_space = "gamma" }))
     for i = 0, COUNT - 1 do
-      local r, g = image:pixel(i % TILES * TILE + TILE // 2, i // TILES * TILE + TILE // 2)
+      local r, g = image:pixel(i % TILES * TILE + math.floor(TILE / 2),
+        math.floor(i / TILES) * TILE + math.floor(TILE / 2))
       assert.near(255 * spread(i, 1), r, 2)
       assert.near(255 - 255 * spread(i, 1), g, 2)
     end
@@ -212,7 +214,7 @@ describe("pose tables", function()
       local shared, exact = draw_with("cpu", scene):bytes(), image:bytes()
       local covered, differing = 0, 0
       for alpha = 4, #exact, 4 do
-        covered = covered + exact:byte(alpha) // 255
+        covered = covered + math.floor(exact:byte(alpha) / 255)
         differing = differing + (exact:byte(alpha) ~= shared:byte(alpha) and 1 or 0)
       end
       assert.is_true(differing < 0.05 * covered)

@@ -81,7 +81,7 @@ end
 
 local function sheet()
   return pictures.texture(32, 32, function(x, y)
-    return x // 16 * 255, y // 16 * 255, x % 16 * 16, 40 + y % 16 * 14
+    return math.floor(x / 16) * 255, math.floor(y / 16) * 255, x % 16 * 16, 40 + y % 16 * 14
   end)
 end
 
@@ -130,7 +130,7 @@ describe("sprites", function()
   end)
 
   it("look like triangles under motion blur", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     local images = {}
     for i, detail in ipairs { "auto", "full" } do
       local many = { bursts = { { time = 0, count = 3000 } }, capacity = 3000, detail = detail }

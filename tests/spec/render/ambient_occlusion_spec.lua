@@ -36,7 +36,7 @@ end
 -- Returns the mean red, green and blue, from 0 to 1, of the middle of a row.
 local function row_mean(image, row)
   local sum = { 0, 0, 0 }
-  for x = SIZE // 2 - 8, SIZE // 2 + 7 do
+  for x = math.floor(SIZE / 2) - 8, math.floor(SIZE / 2) + 7 do
     for channel = 1, 3 do
       sum[channel] = sum[channel] + select(channel, image:pixel(x, row)) / 255 / 16
     end
@@ -44,7 +44,7 @@ local function row_mean(image, row)
   return table.unpack(sum)
 end
 
-local NEAR_CORNER = SIZE // 2 + 1
+local NEAR_CORNER = math.floor(SIZE / 2) + 1
 
 -- Returns how many pixels ambient occlusion changes.
 local function changed(scene, samples)
@@ -154,8 +154,8 @@ describe("ambient occlusion", function()
     local scene, _, floor = stage { wall() }
     floor.visible = false
     local image = pictures.draw(face_corner(scene), SIZE, 4)
-    assert.equal(255, select(4, image:pixel(SIZE // 2, 10)))
-    assert.equal(0, select(4, image:pixel(SIZE // 2, SIZE - 10)))
+    assert.equal(255, select(4, image:pixel(math.floor(SIZE / 2), 10)))
+    assert.equal(0, select(4, image:pixel(math.floor(SIZE / 2), SIZE - 10)))
   end)
 
   for _, size in ipairs { 0.04, 0.3 } do

@@ -85,14 +85,14 @@ describe("the meshes of one swarm", function()
       local node = swarm({}, { mesh = lepida.choice(meshes), sort = sort })
       local scene = stage { node }
       for i = 0, 15 do
-        local x, z = i % 4 / 2 - 0.75, i // 4 / 2 - 0.75
+        local x, z = i % 4 / 2 - 0.75, math.floor(i / 4) / 2 - 0.75
         node:emit { position = { x, 1, z }, color = RED }
         node:emit { position = { x, 0, z }, color = BLUE }
       end
       local image = draw(scene)
       for i = 0, 15 do
         near(sort == "youngest_in_front" and BLUE_OVER_RED or RED_OVER_BLUE,
-          light(image, i % 4 / 2 - 0.75, i // 4 / 2 - 0.75), 0.01)
+          light(image, i % 4 / 2 - 0.75, math.floor(i / 4) / 2 - 0.75), 0.01)
       end
     end)
   end

@@ -128,7 +128,7 @@ describe("bloom", function()
 
   it("is the same under motion blur if nothing moves", function()
     local scene = spark(0.25, 20)
-    local folder <close> = support.folder()
+    local folder = support.folder()
     local output = folder.path .. "/a.png"
     lepida.render { scene = scene, output = output, width = 64, height = 64, motion_blur = 3 }
     local still = pictures.draw(scene, 64, 4)

@@ -59,7 +59,7 @@ describe("a cutout", function()
     local function squared_error(image)
       local sum = 0
       for i = 0, 64 * 64 - 1 do
-        local x, y = i % 64, i // 64
+        local x, y = i % 64, math.floor(i / 64)
         local inside = 16.5 - math.sqrt((x - 31.5) ^ 2 + (y - 31.5) ^ 2)
         sum = sum + (select(4, image:pixel(x, y)) / 255 - math.max(0, math.min(inside, 1))) ^ 2
       end
@@ -101,7 +101,7 @@ describe("the storm's wing", function()
     local size = pixels * pictures.SPAN / PIXELS
     local swarm = scene:add(pictures.particle(cutout(wing), { bursts = {} }))
     for i = 0, ROWS * ROWS - 1 do
-      local x, z = (i % ROWS - ROWS / 2) * 0.0813, (i // ROWS - ROWS / 2) * 0.0813
+      local x, z = (i % ROWS - ROWS / 2) * 0.0813, (math.floor(i / ROWS) - ROWS / 2) * 0.0813
       swarm:emit { position = { x, height, z }, size = size, rotation = { 0, 137.5 * i, 0 } }
     end
     return ROWS * ROWS * size ^ 2

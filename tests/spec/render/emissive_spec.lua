@@ -17,7 +17,7 @@ local function specks(material)
   local swarm = pictures.particle(material, { bursts = {} })
   local scene = stage(swarm, 0.25)
   for i = 0, 63 do
-    swarm:emit { position = { i % 8 / 8, 0, i // 8 / 8 }, size = 1 / 16 }
+    swarm:emit { position = { i % 8 / 8, 0, math.floor(i / 8) / 8 }, size = 1 / 16 }
   end
   return scene
 end

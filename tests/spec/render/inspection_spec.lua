@@ -28,7 +28,7 @@ end
 
 describe("stats without waiting", function()
   it("are zeros before any frame, and those of the last frame once it has finished", function()
-    local renderer <close> = lepida.renderer { width = 64, height = 64 }
+    local renderer = support.closing(lepida.renderer { width = 64, height = 64 })
     assert.equal(0, renderer:stats { wait = false }.triangles)
     for _ = 1, 5 do
       renderer:draw(lepida.scene {})
@@ -41,7 +41,7 @@ describe("stats without waiting", function()
 end)
 
 it("a steady frame and its stats allocate nothing in C", function()
-  local renderer <close> = lepida.renderer { width = 64, height = 64 }
+  local renderer = support.closing(lepida.renderer { width = 64, height = 64 })
   local scene, counts = square(), {}
   for frame = 1, 4 do
     renderer:draw(scene)
@@ -53,7 +53,7 @@ end)
 
 describe("wireframe", function()
   it("draws a square as its sides and a diagonal, until it is turned off", function()
-    local renderer <close> = lepida.renderer { width = 64, height = 64, samples = 1 }
+    local renderer = support.closing(lepida.renderer { width = 64, height = 64, samples = 1 })
     local solid = render(renderer, square())
     assert.equal(32, lit_in_row(solid, 24))
     renderer.wireframe = true
@@ -66,7 +66,7 @@ describe("wireframe", function()
     local clear = lepida.texture.new { width = 1, height = 1, pixels = "\0\0\0\0" }
     local scene =
       square { material = lepida.material { shading = "unlit", texture = clear, cutoff = 0.5 } }
-    local renderer <close> = lepida.renderer { width = 64, height = 64, wireframe = true }
+    local renderer = support.closing(lepida.renderer { width = 64, height = 64, wireframe = true })
     local count = lit_in_row(render(renderer, scene), 24)
     assert.is_true(count >= 3 and count <= 9, count .. " pixels are lit")
   end)
@@ -74,7 +74,8 @@ end)
 
 describe("level_colors", function()
   it("colours the coarsest LOD blue, and a finer one differently", function()
-    local renderer <close> = lepida.renderer { width = 64, height = 64, level_colors = true }
+    local renderer =
+      support.closing(lepida.renderer { width = 64, height = 64, level_colors = true })
     local blue = { 51, 102, 255, 255 }
     support.near(blue, { render(renderer, square()):pixel(32, 32) }, 1)
     local material = lepida.material { effects = { lepida.effect.ripple { amplitude = 0 } } }

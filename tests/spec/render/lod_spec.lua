@@ -56,7 +56,7 @@ for _, kind in ipairs { "object", "particle" } do
       -- Odd spacing rounds a factor up to an odd n, which makes (3n^2 - 1) / 2 triangles.
       for factor, n in pairs { [0.5] = 1, [2.95] = 3, [3.05] = 5, [8.9] = 9, [9.1] = 11 } do
         node.edge_length = math.sqrt(3) * 64 / (factor * math.sqrt(4.25))
-        assert.equal((3 * n * n - 1) // 2, stats(scene, 64).triangles)
+        assert.equal(math.floor((3 * n * n - 1) / 2), stats(scene, 64).triangles)
       end
       scene:add(lepida.light.sun { shadows = true, shadow_size = 16 })
       scene:add(pictures.object({}, { position = { 0, -1, 0 }, scale = 9, cast_shadows = false }))
@@ -137,7 +137,7 @@ describe("a swarm", function()
       local swarm = pictures.particle({}, { bursts = {}, detail = detail })
       local scene = pictures.stage { swarm }
       for i = 0, 48 * 48 - 1 do
-        local position = { (i % 48 - 23.5) / 8, 0, (i // 48 - 23.5) / 8 }
+        local position = { (i % 48 - 23.5) / 8, 0, (math.floor(i / 48) - 23.5) / 8 }
         swarm:emit { position = position, size = 1 / 16 }
       end
       local image, counts = pictures.draw(scene)

@@ -69,7 +69,7 @@ end)
 describe("a small flipbook", function()
   it("shows nothing of the frames around its own", function()
     local sheet = pictures.texture(96, 128, function(x, y)
-      local is_shown = x // 32 == 1 and y // 32 == 1
+      local is_shown = math.floor(x / 32) == 1 and math.floor(y / 32) == 1
       return is_shown and 255 or 0, is_shown and 0 or 255, 0, 255
     end)
     for _, size in ipairs { 0.4, 0.13, 0.04 } do
@@ -85,7 +85,7 @@ end)
 describe("a flipbook", function()
   -- Three columns and two rows, where each frame's red value is 40 times its index.
   local sheet = pictures.texture(24, 16, function(x, y)
-    return 40 * (x // 8 + y // 8 * 3), 0, 0, 255
+    return 40 * (math.floor(x / 8) + math.floor(y / 8) * 3), 0, 0, 255
   end)
 
   local function shown(flipbook, time, detail)
@@ -97,7 +97,7 @@ describe("a flipbook", function()
     local image = draw(scene)
     local red = at(image, 0, 0)[1]
     near(1, area(image, function(r, _, _, a) return a > 0 and r == red end), 0)
-    assert.equal((red + 1) // 40, swarm:get(1).frame)
+    assert.equal(math.floor((red + 1) / 40), swarm:get(1).frame)
     return red / 40
   end
 
@@ -134,7 +134,7 @@ describe("a choice", function()
         start = { size = size },
         shape = lepida.shape.circle { radius = 0.9, emit_from = "edge", order = "even" },
       })
-      local scene <close> = stage { swarm }
+      local scene = support.closing(stage { swarm })
       local image, seen = draw(scene, 256), {}
       for id = 1, 12 do
         local drawn = swarm:get(id)

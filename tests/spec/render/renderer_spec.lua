@@ -27,11 +27,10 @@ end
 
 -- Runs a script in a separate process, and returns its output.
 local function run(script, environment)
-  local folder <close> = support.folder()
+  local folder = support.folder()
   local head = 'local lepida, pictures = require "lepida", require "pictures"\n'
   local status, output, errors = support.shell(
-    ("%s LUA_CPATH_5_4=%s LUA_PATH_5_4='tests/?.lua' lua5.4 %s"):format(environment or "",
-      support.quote(support.build .. "/?.so"),
+    ("%s LUA_PATH='tests/?.lua' %s %s"):format(environment or "", support.lua_command(),
       support.quote(support.write(folder.path .. "/script.lua", head .. script))))
   assert.equal(0, status, errors)
   return output
@@ -41,7 +40,8 @@ describe("a renderer", function()
   it("reads back at any width, top row first and without shear", function()
     for _, width in ipairs { 1, 333, 1366 } do
       for _, samples in ipairs { 1, 4 } do
-        local renderer <close> = lepida.renderer { width = width, height = 16, samples = samples }
+        local renderer =
+          support.closing(lepida.renderer { width = width, height = 16, samples = samples })
         renderer:draw(red_above_blue())
         local image = renderer:read()
         assert.same({ width, 16 }, { image.width, image.height })
@@ -95,7 +95,7 @@ describe("a renderer", function()
 
   it("allocates nothing in Lua, nor in C once the scene is steady", function()
     local scene = storm()
-    local renderer <close> = lepida.renderer { width = 32, height = 32 }
+    local renderer = support.closing(lepida.renderer { width = 32, height = 32 })
     local function frames()
       for _ = 1, 5 do
         scene:step(1 / 60)

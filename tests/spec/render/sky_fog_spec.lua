@@ -8,7 +8,7 @@ local stage, object, draw = pictures.stage, pictures.object, pictures.draw
 
 -- Returns a pixel decoded to linear light.
 local function light(image, x, y)
-  local r, g, b = image:pixel(x or image.width // 2, y or image.height // 2)
+  local r, g, b = image:pixel(x or math.floor(image.width / 2), y or math.floor(image.height / 2))
   return { pictures.decode(r / 255), pictures.decode(g / 255), pictures.decode(b / 255) }
 end
 

@@ -52,7 +52,8 @@ end
 local function decibels(image, reference)
   local a, b, blocks = image:bytes(), reference:bytes(), {}
   for pixel = 0, SIZE * SIZE - 1 do
-    local block = (pixel // SIZE // BLOCK * SIZE + pixel % SIZE // BLOCK) * 3
+    local block =
+      (math.floor(math.floor(pixel / SIZE) / BLOCK) * SIZE + math.floor(pixel % SIZE / BLOCK)) * 3
     for channel = 1, 3 do
       local difference = a:byte(4 * pixel + channel) - b:byte(4 * pixel + channel)
       blocks[block + channel] = (blocks[block + channel] or 0) + difference / BLOCK ^ 2
@@ -62,7 +63,7 @@ local function decibels(image, reference)
   for _, difference in pairs(blocks) do
     squares = squares + difference ^ 2
   end
-  return 10 * math.log(255 ^ 2 / (squares / (3 * (SIZE // BLOCK) ^ 2)), 10)
+  return 10 * math.log(255 ^ 2 / (squares / (3 * math.floor(SIZE / BLOCK) ^ 2)), 10)
 end
 
 describe("small particles with every map", function()

@@ -140,7 +140,7 @@ describe("the penumbra of a sun with an angle", function()
     local image = pictures.draw(stage({ strip(0, 10, 4) }, { angle = 20 }), SIZE)
     local mean, squares = column_at(image, 0), 0
     for row = 0, SIZE - 1 do
-      squares = squares + (image:pixel(SIZE // 2, row) / 255 - mean) ^ 2
+      squares = squares + (image:pixel(math.floor(SIZE / 2), row) / 255 - mean) ^ 2
     end
     assert.is_true(math.sqrt(squares / SIZE) < 0.025)
   end)

@@ -36,10 +36,11 @@ describe("a large splatted plane", function()
     local image, triangles = draw(saddle, "cpu"), draw(saddle, "triangles")
     local inner, holes = 0, 0
     for i = 0, (SIZE - 4) * (SIZE - 4) - 1 do
-      local x, y = 2 + i % (SIZE - 4), 2 + i // (SIZE - 4)
+      local x, y = 2 + i % (SIZE - 4), 2 + math.floor(i / (SIZE - 4))
       local is_inner = true
       for corner = 0, 3 do
-        local alpha = select(4, triangles:pixel(x - 2 + corner % 2 * 4, y - 2 + corner // 2 * 4))
+        local alpha =
+          select(4, triangles:pixel(x - 2 + corner % 2 * 4, y - 2 + math.floor(corner / 2) * 4))
         is_inner = is_inner and alpha == 255
       end
       inner = inner + (is_inner and 1 or 0)

@@ -92,7 +92,7 @@ describe("small particles of two colours in one plane", function()
       scene:add(sheet(color, 0, { shape = lepida.shape.box { size = { 8, 0, 8 } } }))
     end
     scene.background = "#0000ff"
-    local folder <close> = support.folder()
+    local folder = support.folder()
     local output = folder.path .. "/a.png"
     lepida.render {
       scene = scene, output = output, width = 64, height = 64, samples = 1, motion_blur = 2,

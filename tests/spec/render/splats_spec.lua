@@ -48,7 +48,8 @@ local function compare(image, reference)
   for pixel = 0, SIZE * SIZE - 1 do
     for channel = 1, 3 do
       local value, other = a:byte(4 * pixel + channel), b:byte(4 * pixel + channel)
-      local block = (pixel // SIZE // 8 * SIZE + pixel % SIZE // 8) * 3 + channel
+      local block = (math.floor(math.floor(pixel / SIZE) / 8) * SIZE
+        + math.floor(pixel % SIZE / 8)) * 3 + channel
       blocks[block] = (blocks[block] or 0) + (value - other) / 64
       sums[channel][1], sums[channel][2] = sums[channel][1] + value, sums[channel][2] + other
     end
@@ -57,7 +58,7 @@ local function compare(image, reference)
   for _, difference in pairs(blocks) do
     squares = squares + difference ^ 2
   end
-  return 10 * math.log(255 ^ 2 / (squares / (3 * (SIZE // 8) ^ 2)), 10), sums
+  return 10 * math.log(255 ^ 2 / (squares / (3 * math.floor(SIZE / 8) ^ 2)), 10), sums
 end
 
 local function assert_like_full_detail(scene, swarm, samples)
@@ -221,9 +222,9 @@ for _, rasterizer in ipairs(pictures.RASTERIZERS) do
       local swarm = pictures.particle({ shading = "unlit", effects = { grow {} } }, {
         start = { lifetime = math.huge, size = 0.2 },
       })
-      local renderer <close> = lepida.renderer {
+      local renderer = support.closing(lepida.renderer {
         width = 512, height = 512, samples = 1, triangle_budget = 1,
-      }
+      })
       pictures.use_rasterizer(rasterizer, renderer)
       renderer:draw(pictures.stage { swarm })
       assert.near((0.2 * 5.9) ^ 2, pictures.area(renderer:read()), 0.02)
@@ -235,12 +236,12 @@ for _, rasterizer in ipairs(pictures.RASTERIZERS) do
       local scale = rasterizer == "cpu" and 2 or 1
       local scene, swarm, floor = meadow {
         shape = lepida.shape.box { size = { 9, 0, 9 }, direction = "level" },
-        bursts = { { time = 0, count = 250 // scale } },
+        bursts = { { time = 0, count = math.floor(250 / scale) } },
         start = { lifetime = math.huge, speed = 0.1, size = 0.6 * scale },
       }
       floor.visible = false
       swarm.cast_shadows = false
-      local renderer <close> = lepida.renderer { width = 640, height = 640, samples = 1 }
+      local renderer = support.closing(lepida.renderer { width = 640, height = 640, samples = 1 })
       pictures.use_rasterizer(rasterizer, renderer)
       local last, seen = nil, {}
       for step = 0, 9 + 4 * scale do
@@ -268,7 +269,7 @@ end
 
 describe("on OpenGL 4.1", function()
   it("small particles are drawn by the CPU, and otherwise as triangles", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     local script = support.write(folder.path .. "/a.lua", [[
       local lepida = require "lepida"
       local scene = lepida.scene {}
@@ -279,8 +280,7 @@ describe("on OpenGL 4.1", function()
       local stats = renderer:stats()
       print(stats.levels[1].compute, stats.triangles, renderer:read():pixel(32, 32) > 0)
     ]])
-    local module = support.quote(support.build .. "/?.so")
-    local command = ("LUA_CPATH=%s lua5.4 %s"):format(module, script)
+    local command = support.lua_command() .. " " .. script
     assert.equal("true\t0\ttrue\n", select(2, support.shell(command .. " compute")))
     command = "MESA_GL_VERSION_OVERRIDE=4.1 " .. command
     assert.equal("true\t0\ttrue\n", select(2, support.shell(command .. " auto")))

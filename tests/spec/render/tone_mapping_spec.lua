@@ -24,7 +24,7 @@ local function shown(light, options)
 end
 
 local function blurred(scene)
-  local folder <close> = support.folder()
+  local folder = support.folder()
   local output = folder.path .. "/a.png"
   lepida.render { scene = scene, output = output, width = 64, height = 64, motion_blur = 2 }
   return lepida.texture.load(output)
@@ -88,7 +88,7 @@ describe("tone mapping", function()
 
   it("is not applied to the colours of LODs", function()
     local scene = pictures.stage { pictures.object {} }
-    local renderer <close> = lepida.renderer { width = 8, height = 8, level_colors = true }
+    local renderer = support.closing(lepida.renderer { width = 8, height = 8, level_colors = true })
     renderer:draw(scene)
     local plain = renderer:read()
     scene.post = lepida.post { exposure = -3 }

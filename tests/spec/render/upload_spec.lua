@@ -68,8 +68,8 @@ describe("particles that only cast shadows", function()
       local particles = swarm(3000, { -2, 1, 0 })
       local scene = stage(1, particles)
       for row = 0, 2999 do
-        local place = row // step % 6
-        local x, z = place % 3 * 0.5 - 0.5, place // 3 - 0.5
+        local place = math.floor(row / step) % 6
+        local x, z = place % 3 * 0.5 - 0.5, math.floor(place / 3) - 0.5
         particles:set(row + 1, { position = { x - 2, 1, z }, size = row % step == 0 and 0.25 or 0 })
       end
       local image = pictures.draw(scene)

@@ -14,7 +14,7 @@ describe("many callbacks", function()
     local scene, cues, expected, fired = lepida.scene {}, {}, {}, nil
     local order = scrambled(10000)
     for i, number in ipairs(order) do
-      cues[i] = scene:at(0.5 + number // 4 / 100, function() fired[#fired + 1] = i end)
+      cues[i] = scene:at(0.5 + math.floor(number / 4) / 100, function() fired[#fired + 1] = i end)
     end
     for i in ipairs(order) do
       if i % 3 == 0 then
@@ -24,7 +24,7 @@ describe("many callbacks", function()
       end
     end
     table.sort(expected, function(a, b)
-      return order[a] // 4 * 1e5 + a < order[b] // 4 * 1e5 + b
+      return math.floor(order[a] / 4) * 1e5 + a < math.floor(order[b] / 4) * 1e5 + b
     end)
     for _ = 1, 2 do
       fired = {}
@@ -141,7 +141,7 @@ describe("many parents of one swarm", function()
     local positions = child:get_all "position"
     assert.equal(3000, child.count)
     for i = 1, 3000 do
-      assert.equal((i + 2) // 3, positions[3 * i - 2])
+      assert.equal(math.floor((i + 2) / 3), positions[3 * i - 2])
     end
   end)
 end)

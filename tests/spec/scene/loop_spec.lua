@@ -123,7 +123,7 @@ local SCENES = {
 describe("a loop draws the same frames in every period, with", function()
   for name, nodes in pairs(SCENES) do
     it(name, function()
-      local scene <close> = looping_scene(nodes())
+      local scene = support.closing(looping_scene(nodes()))
       local first, between = frame_at(scene, 0), frame_at(scene, 0.71)
       assert.is_true(first:compare(between) > 100)
       assert.equal(0, (first:compare(frame_at(scene, LOOP))))
@@ -136,7 +136,7 @@ describe("at a loop's seam", function()
   it("particles keep moving, and their count is steady", function()
     local noise = lepida.force.noise { strength = 3 }
     local stream = swarm { rate = 100, forces = { noise }, start = { lifetime = 3.005 } }
-    local scene <close> = looping_scene(stream)
+    local scene = support.closing(looping_scene(stream))
     assert.near(300.5, stream.count, 0.5)
     scene:seek(LOOP - 0.1)
     swarms.all(swarms.follow(scene, stream, 0.2, 1 / 60), function(sample)
@@ -148,7 +148,7 @@ describe("at a loop's seam", function()
 
   it("births stay evenly spaced, at the nearest rate that fits", function()
     local stream = swarm { rate = 1.6, start = { lifetime = 5 } }
-    local _ <close> = looping_scene(stream)
+    support.closing(looping_scene(stream))
     local ages = stream:get_all "age"
     assert.is_true(#ages >= 7)
     for i = 2, #ages do
@@ -162,7 +162,7 @@ describe("at a loop's seam", function()
       { bursts = { { interval = 0.65, repeats = math.huge } } },
     } do
       local stream = swarm(pictures.with({ rate = 0, start = { lifetime = 5 } }, options))
-      local _ <close> = looping_scene(stream)
+      support.closing(looping_scene(stream))
       local ages = stream:get_all "age"
       assert.equal(8, #ages)
       for i = 2, #ages do
@@ -175,7 +175,7 @@ describe("at a loop's seam", function()
     for speed, turns in pairs { [7] = 2, [-0.2] = -1, [0] = 0 } do
       local wobble = lepida.effect.wobble { speed = speed, amplitude = 1, frequency = 0 }
       local object = lepida.object { mesh = lepida.mesh.plane(), material = deformed(wobble) }
-      local scene <close> = looping_scene(object)
+      local scene = support.closing(looping_scene(object))
       for _, time in ipairs { 0.3, 1.99, 2.01 } do
         scene:seek(time)
         local height = pictures.renderer():vertices(scene, object)[1].y
@@ -188,15 +188,15 @@ end)
 describe("a loop", function()
   it("adds 2^32 to a particle's id in each period", function()
     local stream = swarm {}
-    local scene <close> = looping_scene(stream)
+    local scene = support.closing(looping_scene(stream))
     local id = stream:ids()[5]
     local position = stream:get(id).position
     scene:seek(LOOP)
-    support.near(position, stream:get(id + (1 << 32)).position)
+    support.near(position, stream:get(id + 2 ^ 32).position)
   end)
 
   it("has the same state however a time is reached", function()
-    local scene <close> = looping_scene(SCENES["sub-emitters and collisions"]())
+    local scene = support.closing(looping_scene(SCENES["sub-emitters and collisions"]()))
     for _ = 1, 21 do
       scene:step(0.25)
     end
@@ -207,7 +207,7 @@ describe("a loop", function()
   end)
 
   it("is the default duration of a film", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     local output = folder.path .. "/%d.png"
     local scene = looping_scene(swarm {})
     lepida.render { scene = scene, output = output, fps = 2, width = 8, height = 8 }
@@ -235,7 +235,7 @@ describe("a loop rejects, with the reason,", function()
   } do
     it(reason, function()
       options.name = "moths"
-      local scene <close> = looping_scene()
+      local scene = support.closing(looping_scene())
       raises(function() scene:add(swarm(options)) end, "'moths' cannot loop", reason)
       assert.same({}, scene:nodes())
       scene.loop = nil
@@ -247,7 +247,7 @@ describe("a loop rejects, with the reason,", function()
 
   it("callbacks, and commands that run only once", function()
     local stream = swarm {}
-    local scene <close> = looping_scene(stream)
+    local scene = support.closing(looping_scene(stream))
     raises(function() scene:on_step(print) end, "scene:on_step", "not known to repeat")
     raises(function() stream:emit {} end, "particles:emit", "only once")
     scene.loop = nil

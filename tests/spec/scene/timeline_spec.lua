@@ -196,7 +196,7 @@ describe("a callback", function()
     scene:at(1, function()
       wobble.speed = 3
     end)
-    local renderer <close> = lepida.renderer { width = 1, height = 1 }
+    local renderer = support.closing(lepida.renderer { width = 1, height = 1 })
     for _, case in ipairs { { 2, 4 }, { 0.5, 0.5 }, { 1.5, 2.5 } } do
       scene:seek(case[1])
       near(math.sin(case[2]), renderer:vertices(scene, object)[1].y, 1e-4)

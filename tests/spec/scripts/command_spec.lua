@@ -5,7 +5,7 @@ local support = require "support"
 -- Runs the command in a folder, with no display.
 local function command(folder, arguments)
   return support.shell(("cd %s && env -u DISPLAY -u WAYLAND_DISPLAY timeout 250 %s %s"):format(
-    support.quote(folder.path), support.quote(support.build .. "/lepida"), arguments))
+    support.quote(folder.path), support.quote(support.module_folder .. "/lepida"), arguments))
 end
 
 local function succeeds(folder, arguments)
@@ -19,14 +19,14 @@ describe("lepida render", function()
   local _, listing = support.shell "ls scripts/examples"
   for example in listing:gmatch "([%w_]+)%.lua" do
     it("draws the example " .. example .. " to a file named after it", function()
-      local folder <close> = support.folder()
+      local folder = support.folder()
       local output = succeeds(folder, "render " .. example .. " --size 64x36 --time 0.1")
       assert.equal(example .. ".png\n", output)
       local picture = lepida.texture.load(("%s/%s.png"):format(folder.path, example))
       assert.same({ 64, 36 }, { picture.width, picture.height })
       local seen = {}
       assert.is_true(pictures.sum(picture, function(r, g, b)
-        local color = r << 16 | g << 8 | b
+        local color = (r * 256 + g) * 256 + b
         local is_new = not seen[color]
         seen[color] = true
         return is_new
@@ -35,8 +35,8 @@ describe("lepida render", function()
   end
 
   it("renders a scene file at a given time, with the assets and modules beside it", function()
-    local home <close> = support.folder()
-    local elsewhere <close> = support.folder()
+    local home = support.folder()
+    local elsewhere = support.folder()
     pictures.disc(16):save(home.path .. "/disc.png")
     support.write(home.path .. "/sky.lua", 'return { { 0, "#000000" }, { 2, "#0000ff" } }')
     local script = support.write(home.path .. "/a scene.lua", [[
@@ -56,7 +56,7 @@ end)
 
 describe("lepida", function()
   it("prints its version, its help and system information", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     assert.equal("lepida " .. lepida.version .. "\n", succeeds(folder, "--version"))
     for arguments, words in pairs {
       ["--help"] = { "run", "render", "bench", "info", "storm" },
@@ -71,7 +71,7 @@ describe("lepida", function()
   end)
 
   it("prints the benchmark's table", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     local output = succeeds(folder, "bench --count 2000 --frames 1")
     assert.matches("2000 butterflies", output)
     for _, row in ipairs { "step", "cull", "shadow", "color", "triangles", "memory", "fidelity" } do
@@ -95,7 +95,7 @@ describe("lepida", function()
     { "render s.lua", "s.lua:1:", script = 'return require "lepida".scene { sed = 1 }' },
   } do
     it(("fails on stderr with '%s' for `%s`"):format(case[2], case[1]), function()
-      local folder <close> = support.folder()
+      local folder = support.folder()
       support.write(folder.path .. "/s.lua", case.script or "")
       local status, output, errors = command(folder, case[1])
       assert.same({ 1, "" }, { status, output })

@@ -29,9 +29,9 @@ local function start(text, command)
   run:save(text)
   run.pipe = io.popen(("cd %s && timeout -k 5 60 sh -c %s %s 2>&1"):format(quote(run.folder.path),
     quote("echo $$; exec " .. (command or '"$0" run scene.lua --size 64x64')),
-    quote(support.build .. "/lepida")))
+    quote(support.module_folder .. "/lepida")))
   run.pid = run.pipe:read "l"
-  return run
+  return support.closing(run)
 end
 
 function Run:save(text)
@@ -45,10 +45,9 @@ function Run:await(pattern)
   until line:find(pattern)
 end
 
-function Run:__close()
+function Run:close()
   support.shell("kill " .. self.pid)
   self.pipe:close()
-  local _ <close> = self.folder
 end
 
 describe("the next save", function()
@@ -59,7 +58,7 @@ describe("the next save", function()
       "coroutine.wrap(function() while true do pcall(spin) end end)()",
   } do
     it("recovers from an endless loop in " .. name, function()
-      local run <close> = start(script [[scene:at(0.01, function() say "ready" end)]])
+      local run = start(script [[scene:at(0.01, function() say "ready" end)]])
       run:await "ready"
       run:save(script(body))
       run:await "stuck"
@@ -70,14 +69,14 @@ describe("the next save", function()
   end
 
   it("recovers from an endless loop in the first load", function()
-    local run <close> = start(script "spin()")
+    local run = start(script "spin()")
     run:await "stuck"
     run:save(GOOD)
     run:await "playing"
   end)
 
   it("recovers the REPL", function()
-    local run <close> = start(GOOD, [[script -qec "'$0' repl scene.lua --size 64x64" /dev/null ]]
+    local run = start(GOOD, [[script -qec "'$0' repl scene.lua --size 64x64" /dev/null ]]
       .. [[0<>"$(mkfifo keys && echo keys)"]])
     run:await "playing"
     run:save(script "spin()")
@@ -89,7 +88,7 @@ end)
 
 describe("a slow script", function()
   it("loads, and runs without a hook", function()
-    local run <close> = start(script [[
+    local run = start(script [[
       local start = require("lepida").now()
       repeat until require("lepida").now() > start + 1.3
       say("hook: " .. tostring(debug.gethook()))]])

@@ -3,7 +3,7 @@ local lepida = require "lepida"
 local support = require "support"
 
 local quote, raises, read = support.quote, support.raises, support.read
-local RENDER = quote(support.build .. "/lepida") .. " render scene.lua --size 32x32 "
+local RENDER = quote(support.module_folder .. "/lepida") .. " render scene.lua --size 32x32 "
 
 -- An orange square in the middle of the view, and a swarm that keeps the simulation busy.
 local SCRIPT = [[
@@ -27,7 +27,7 @@ before_each(function()
   folder = support.folder()
   support.write(folder.path .. "/scene.lua", SCRIPT)
 end)
-after_each(function() local _ <close> = folder end)
+after_each(function() folder:close() end)
 
 local function shell(command)
   return support.shell(("cd %s && %s"):format(quote(folder.path), command))

@@ -5,7 +5,7 @@ local support = require "support"
 local swarms = require "swarms"
 
 local near, raises, quote, read = support.near, support.raises, support.quote, support.read
-local LEPIDA = quote(support.build .. "/lepida")
+local LEPIDA = quote(support.module_folder .. "/lepida")
 
 -- An orange quad, one unit wide, that crosses the view at one unit per second.
 local SCRIPT = [[
@@ -31,7 +31,7 @@ before_each(function()
   folder = support.folder()
   support.write(folder.path .. "/scene.lua", SCRIPT)
 end)
-after_each(function() local _ <close> = folder end)
+after_each(function() folder:close() end)
 
 local function shell(command)
   return support.shell(("cd %s && %s"):format(quote(folder.path), command))
@@ -90,7 +90,7 @@ describe("a sheet", function()
     local sheet = load "a.png"
     assert.same({ 192, 128 }, { sheet.width, sheet.height })
     for frame = 0, 5 do
-      assert.equal(16 + 4 * frame, edge(sheet, frame % 3 * 64, frame // 3 * 64))
+      assert.equal(16 + 4 * frame, edge(sheet, frame % 3 * 64, math.floor(frame / 3) * 64))
     end
   end)
 end)
@@ -241,9 +241,9 @@ describe("--set", function()
   it("passes numbers, booleans and text", function()
     support.write(folder.path .. "/scene.lua", [[
       local p = ...
-      print(math.type(p.n), p.flag == false, p.text, p.absent)
+      print(type(p.n), p.n, p.flag == false, p.text, p.absent)
       return require("lepida").scene {}]])
-    assert.matches("integer\ttrue\ta=b os.exit()\tnil\n",
+    assert.matches("number\t3\ttrue\ta=b os.exit()\tnil\n",
       succeeds(RENDER .. "--set n=3 --set flag=false --set 'text=a=b os.exit()'"), 1, true)
   end)
 
@@ -262,7 +262,8 @@ describe("a shadow catcher", function()
       pictures.object({ shading = "shadow_catcher" }, { scale = 9 }),
       pictures.object({}, { position = { 0, 0.6, 0 }, scale = 0.4 }),
     }
-    local renderer <close> = lepida.renderer { width = 64, height = 64, transparent = true }
+    local renderer =
+      support.closing(lepida.renderer { width = 64, height = 64, transparent = true })
     renderer:draw(scene)
     local picture = renderer:read()
     near({ 0, 0, 0, 0.75 * 255 }, pictures.at(picture, 0.6, 0), 1)

@@ -6,8 +6,9 @@ local function compare(data, count, environment)
     local peers = require "lepida.bench.peers"
     peers.compare(%d, 0.004, { frames = 15, data = %q })]]):format(count, data)
   local status, output, errors = support.shell(
-    ('env LUA_CPATH=%s %s "$(command -v lua5.4)" -e %s'):format(
-      support.quote(support.build .. "/?.so"), environment or "", support.quote(code)))
+    ('env LUA_CPATH=%s %s "$(command -v %s)" -e %s'):format(
+      support.quote(support.module_folder .. "/?.so"), environment or "", support.lua,
+      support.quote(code)))
   assert.equal(0, status, errors)
   return output
 end
@@ -28,7 +29,7 @@ end
 
 describe("the benchmark's peers", function()
   it("are each compared with Lepida on both grids", function()
-    local folder <close> = stand_ins("echo ms_per_frame 100",
+    local folder = stand_ins("echo ms_per_frame 100",
       "echo driver ANGLE, llvmpipe; echo ms_per_frame 50")
     local output = compare(folder.path, 1000)
     for _, grid in ipairs { "10x10", "2x1" } do
@@ -46,21 +47,21 @@ describe("the benchmark's peers", function()
     [1000001] = "",
   } do
     it(("get only the work that they can finish soon, at %d"):format(count), function()
-      local folder <close> = stand_ins("echo ms_per_frame 1", "echo ms_per_frame 1")
+      local folder = stand_ins("echo ms_per_frame 1", "echo ms_per_frame 1")
       compare(folder.path, count)
       assert.equal(runs:gsub("three", "godot") .. runs, support.read(folder.path .. "/log"))
     end)
   end
 
   it("still run when another fails", function()
-    local folder <close> = stand_ins("echo no display >&2; exit 1", "echo ms_per_frame 8")
+    local folder = stand_ins("echo no display >&2; exit 1", "echo ms_per_frame 8")
     local output = compare(folder.path, 1000)
     assert.matches("Godot +gave no time: no display\n", output)
     assert.matches("three.js 2x1 +8.00 ms", output)
   end)
 
   it("say what to install when their programs are missing", function()
-    local empty <close> = support.folder()
+    local empty = support.folder()
     local output = compare("scripts", 1000, "PATH=" .. support.quote(empty.path))
     assert.matches("Godot [^\n]*install [^\n]*godot3", output)
     assert.matches("three.js [^\n]*install [^\n]*chromium", output)
@@ -70,7 +71,8 @@ end)
 describe("the benchmark's storms", function()
   it("each give their time and memory relative to the one before", function()
     local status, output, errors = support.shell(
-      support.quote(support.build .. "/lepida") .. " bench --count 100 --count 400 --frames 1")
+      support.quote(support.module_folder .. "/lepida")
+        .. " bench --count 100 --count 400 --frames 1")
     assert.equal(0, status, errors)
     local first, second, time, memory = output:match(
       "frame +(%S+) ms.-frame +(%S+) ms +(%S+)x the time and (%S+)x the memory, for 4x as many")

@@ -20,9 +20,9 @@ describe("player:reload", function()
   after_each(function() package.loaded.settings = nil end)
 
   it("runs modules again, keeps the time and closes the old scene", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     support.write(folder.path .. "/settings.lua", "return { seed = 1 }")
-    local player <close> = open(folder, FROM_MODULE)
+    local player = support.closing(open(folder, FROM_MODULE))
     local old = player.scene
     support.write(folder.path .. "/settings.lua", "return { seed = 2 }")
     assert.is_true(player:reload())
@@ -32,10 +32,10 @@ describe("player:reload", function()
   end)
 
   it("does not grow package.path or package.searchers", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     local searchers = #package.searchers
-    local player <close> =
-      open(folder, [[package.path = package.path .. ";x/?.lua" return require("lepida").scene {}]])
+    local player = support.closing(open(folder,
+      [[package.path = package.path .. ";x/?.lua" return require("lepida").scene {}]]))
     local path = package.path
     assert.is_true(player:reload())
     assert.equal(path, package.path)
@@ -43,9 +43,9 @@ describe("player:reload", function()
   end)
 
   it("keeps the last good scene and its modules when the script fails", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     support.write(folder.path .. "/settings.lua", "return { seed = 1 }")
-    local player <close> = open(folder, FROM_MODULE)
+    local player = support.closing(open(folder, FROM_MODULE))
     local scene, settings = player.scene, package.loaded.settings
     support.write(folder.path .. "/settings.lua", "return { seed = 'two' }")
     local ok, err = player:reload()
@@ -60,31 +60,31 @@ describe("player:reload", function()
   end)
 
   it("replaces a scene that was closed", function()
-    local folder <close> = support.folder()
-    local player <close> = open(folder, [[return require("lepida").scene {}]])
+    local folder = support.folder()
+    local player = support.closing(open(folder, [[return require("lepida").scene {}]]))
     player.scene:close()
     assert.is_true(player:reload())
     assert.equal(2, player.scene.time)
   end)
 
   it("does not mistake a script's own error for Ctrl-C", function()
-    local folder <close> = support.folder()
-    local player <close> = open(folder, [[return require("lepida").scene {}]])
+    local folder = support.folder()
+    local player = support.closing(open(folder, [[return require("lepida").scene {}]]))
     player.options.command = "run"
     support.write(folder.path .. "/scene.lua", "error 'interrupted!'")
     assert.matches("scene.lua:1: interrupted!$", (select(2, player:reload())))
   end)
 
   it("returns an error when there is no script", function()
-    local player <close> = open()
+    local player = support.closing(open())
     assert.same({ nil, "there is no script to reload" }, { player:reload() })
   end)
 end)
 
 describe("player:snap", function()
   it("creates the renderer on first use, and draws the assigned scene", function()
-    local folder <close> = support.folder()
-    local player <close> = open()
+    local folder = support.folder()
+    local player = support.closing(open())
     assert.is_nil(player.renderer)
     player.scene = lepida.scene { background = "#ff0000" }
     player:snap(folder.path .. "/a.png")
@@ -95,8 +95,8 @@ end)
 describe("scenes.load", function()
   it("puts the script's folder first on the module path, once", function()
     local load = require("lepida.scenes").load
-    local one <close> = support.folder()
-    local other <close> = support.folder()
+    local one = support.folder()
+    local other = support.folder()
     local paths = {}
     for i, folder in ipairs { other, one, other, one } do
       load(support.write(folder.path .. "/a.lua", "return require('lepida').scene {}"), "scripts")

@@ -32,7 +32,7 @@ end
 
 describe("the player's keys", function()
   it("pause and play, and update the title", function()
-    local user <close> = open()
+    local user = open()
     user:send "key space"
     assert.is_false(user.player.paused)
     assert.matches("/scene.lua %- Lepida$", window.xdotool("getwindowname " .. user.id))
@@ -45,7 +45,7 @@ describe("the player's keys", function()
   end)
 
   it("step and scrub both ways, but not before 0", function()
-    local user <close> = open "scene.step_rate = 50"
+    local user = open "scene.step_rate = 50"
     for _, case in ipairs {
       { "period period", 2.04 },
       { "comma", 2.02 },
@@ -61,7 +61,7 @@ describe("the player's keys", function()
   end)
 
   it("double and halve the speed", function()
-    local user <close> = open()
+    local user = open()
     local now, clock = lepida.now, lepida.now()
     finally(function() lepida.now = now end)
     for _, case in ipairs { { "Up Up", 4 }, { "Down Down Down", 0.5 } } do
@@ -79,7 +79,7 @@ describe("the player's keys", function()
   end)
 
   it("show wireframe and LOD colours", function()
-    local user <close> = open()
+    local user = open()
     user:await_pixel(200, 70, "#ffffff")
     user:send "key w"
     user:await_pixel(200, 70, "#0000ff")
@@ -88,7 +88,7 @@ describe("the player's keys", function()
   end)
 
   it("toggle the status line and the help, which screenshots omit", function()
-    local user <close> = open()
+    local user = open()
     user:send "key h"
     user:await_pixel(4, 4, PANEL)
     user:await_pixel(4, 195, PANEL)
@@ -102,7 +102,7 @@ end)
 
 describe("a target frame rate", function()
   it("lowers the detail while frames are too slow, but not in a saved picture", function()
-    local user <close> = open [[
+    local user = open [[
       square.detail, square.edge_length = "auto", 1
       material.effects = { lepida.effect.wobble { amplitude = 0.1 } }
     ]]
@@ -124,7 +124,7 @@ end)
 
 describe("a playing frame", function()
   it("does not wait for the GPU, and still shows the triangles", function()
-    local user <close> = open()
+    local user = open()
     local player, renderer, reads = user.player, user.player.renderer, 0
     player.renderer = setmetatable({}, {
       __index = function(_, name)
@@ -152,7 +152,7 @@ end)
 
 describe("the player's view", function()
   it("orbits, zooms, survives a reload and resets", function()
-    local user <close> = open()
+    local user = open()
     user:send "mousemove 200 100 mousedown 1 mousemove 150 100 mouseup 1 click 4"
     -- A quarter of the height is 45 degrees, and a notch shows 0.88 as much.
     local edge = 200 + math.floor(50 * math.sqrt(0.5) / 0.88)
@@ -166,7 +166,7 @@ describe("the player's view", function()
   end)
 
   it("follows the window's size, however small", function()
-    local user <close> = open()
+    local user = open()
     user:send("key h windowsize " .. user.id .. " 9 9")
     user:send("windowsize " .. user.id .. " 300 300")
     user:await_pixel(220, 220, "#ffffff")
@@ -174,14 +174,14 @@ describe("the player's view", function()
   end)
 
   it("shows edits made from the REPL while it is paused", function()
-    local user <close> = open()
+    local user = open()
     user:await_pixel(390, 100, "#0000ff")
     user.player.scene.background = "#ff00ff"
     user:await_pixel(390, 100, "#ff00ff")
   end)
 
   it("is not redrawn while it is paused without a REPL", function()
-    local user <close> = open()
+    local user = open()
     user.player.options.command = "run"
     user:send "key x"
     local drawn = user.player.last.draw
@@ -192,7 +192,7 @@ describe("the player's view", function()
   end)
 
   it("has a status of time, speed, cost, particles and triangles", function()
-    local user <close> = open [[
+    local user = open [[
       scene:add(lepida.particles {
         mesh = square.mesh, detail = "full", bursts = { { time = 0, count = 1005 } },
         start = { lifetime = 9, speed = 0, size = 0.01 },
@@ -206,7 +206,7 @@ end)
 
 describe("saving", function()
   it("reloads for a module that an editor writes and renames", function()
-    local user <close> = open("scene.seed = require 'seed'", { ["seed.lua"] = "return 1" })
+    local user = open("scene.seed = require 'seed'", { ["seed.lua"] = "return 1" })
     user:provoke(function()
       assert(os.rename(user:save("draft", "return 2"), user.folder.path .. "/seed.lua"))
     end)
@@ -216,7 +216,7 @@ describe("saving", function()
   end)
 
   it("reloads for a mesh and a texture, also ones that were missing", function()
-    local user <close> = open()
+    local user = open()
     local obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nf 1 2 3\n"
     local function paint(bytes)
       return user:provoke(function()
@@ -239,7 +239,7 @@ describe("saving", function()
 
   it("reloads for a GLSL file, and keeps the last good one", function()
     local shade = "void shade(inout Surface s) { s.color.rgb = %s; }"
-    local user <close> = open(
+    local user = open(
       "material.effects = { lepida.effect.define { name = 'a', fragment_file = 'a.glsl' } {} }",
       { ["a.glsl"] = shade:format "vec3(1, 0, 0)" }
     )
@@ -250,7 +250,7 @@ describe("saving", function()
   end)
 
   it("reloads for a file that is read with io or dofile", function()
-    local user <close> = open(
+    local user = open(
       [[local folder = debug.getinfo(1, "S").source:match "^@(.*/)"
         scene.seed = dofile(folder .. "a.lua") + io.open(folder .. "b.txt"):read "n"]],
       { ["a.lua"] = "return 1", ["b.txt"] = "10" }
@@ -262,7 +262,7 @@ describe("saving", function()
   end)
 
   it("does not reload for a file that the script itself writes", function()
-    local user <close> = open([[
+    local user = open([[
       local path = debug.getinfo(1, "S").source:match "^@(.*/)" .. "state.lua"
       scene.seed = dofile(path)
       scene:on_step(function() io.open(path, "w"):write "return 22":close() end)
@@ -271,7 +271,7 @@ describe("saving", function()
   end)
 
   it("reloads when a missing or broken module is fixed", function()
-    local user <close> = open()
+    local user = open()
     local err = user:save_and_wait("scene.lua", script "scene.seed = require 'seed'")
     assert.matches("module 'seed' not found", err)
     assert.matches("seed.lua:1:", user:save_and_wait("seed.lua", "return +"))
@@ -291,7 +291,7 @@ describe("saving", function()
     },
   } do
     it("shows " .. kind .. ", and plays the last good scene until it is fixed", function()
-      local user <close> = open()
+      local user = open()
       local scene = user.player.scene
       user.player.paused = false
       assert.matches(case[2], user:save_and_wait("scene.lua", script(case[1])), 1, true)
@@ -309,7 +309,7 @@ end)
 
 describe("an error while playing", function()
   it("pauses, is shown and is reported once", function()
-    local user <close> = open "scene:at(2.1, function() error 'too late' end)"
+    local user = open "scene:at(2.1, function() error 'too late' end)"
     assert.matches("scene.lua:9: too late", user:provoke(function() user.player.paused = false end))
     user:await_pixel(4, 4, ERROR)
     user:send "key w w"
@@ -320,7 +320,7 @@ describe("an error while playing", function()
   end)
 
   it("disappears from the window once the REPL has fixed it", function()
-    local user <close> = open()
+    local user = open()
     user.player.scene:close()
     user:await_pixel(4, 4, ERROR)
     user.player.scene = lepida.scene { background = "#00ff00" }
@@ -346,7 +346,7 @@ describe("a script", function()
   end
 
   it("sees each press in one step, and overrides the player's shortcuts", function()
-    local user <close> = open_listening(1000)
+    local user = open_listening(1000)
     local seen = package.loaded.seen
     user:send "key w mousedown 3"
     user:send "key w"
@@ -361,13 +361,13 @@ describe("a script", function()
   end)
 
   it("misses no tap that falls between two steps", function()
-    local user <close> = open_listening(3)
+    local user = open_listening(3)
     user:send "key w"
     user:play_until("the press", function() return package.loaded.seen.presses == 1 end)
   end)
 
   it("gets the pointer and its ray, but not from outside the window or in a seek", function()
-    local user <close> = open_listening(1000)
+    local user = open_listening(1000)
     local seen = package.loaded.seen
     user:send "mousemove 300 50"
     support.near({ 0.75, 0.25 }, seen.pointer)
@@ -383,7 +383,7 @@ end)
 
 describe("renderer:swap", function()
   it("draws an overlay upright at its position and scale, and rejects a bad one", function()
-    local user <close> = open()
+    local user = open()
     local renderer = user.player.renderer
     local texture = lepida.texture.new { width = 1, height = 2, pixels = "\xff\0\0\0\0\xff\0\0" }
     window.poll("the overlay", function()
@@ -400,22 +400,22 @@ end)
 describe("lepida run", function()
   local function run(folder)
     support.write(folder.path .. "/scene.lua", script())
-    local pipe = io.popen(("cd %s && timeout 60 sh -c %s %s 2>&1"):format(
+    local pipe, finish = support.start(("cd %s && timeout 60 sh -c %s %s 2>&1"):format(
       support.quote(folder.path),
       support.quote 'echo $$; exec "$0" run scene.lua --size 400x200',
-      support.quote(support.build .. "/lepida")
+      support.quote(support.module_folder .. "/lepida")
     ))
-    return pipe, pipe:read "l", window.enter()
+    return pipe, finish, pipe:read "l", window.enter()
   end
 
   it("saves screenshots without overwriting files, and exits on Escape", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     support.write(folder.path .. "/scene-001.png", "mine")
-    local pipe = run(folder)
+    local pipe, finish = run(folder)
     window.xdotool "key p"
     assert.equal("saved scene-002.png", pipe:read "l")
     window.xdotool "key Escape"
-    assert.same({ true, "exit", 0 }, { pipe:close() })
+    assert.equal(0, (finish()))
     assert.equal("mine", support.read(folder.path .. "/scene-001.png"))
     local picture = lepida.texture.load(folder.path .. "/scene-002.png")
     assert.equal("#ffffff", pixel(picture, 200, 100))
@@ -423,22 +423,20 @@ describe("lepida run", function()
   end)
 
   it("exits on Ctrl-C while it plays", function()
-    local folder <close> = support.folder()
-    local pipe, pid = run(folder)
+    local folder = support.folder()
+    local pipe, finish, pid = run(folder)
     window.xdotool "key p"
     assert.equal("saved scene-001.png", pipe:read "l")
     support.shell("kill -INT " .. pid)
-    assert.equal("lepida: interrupted!\n", pipe:read "a")
-    assert.same({ nil, "exit", 1 }, { pipe:close() })
+    assert.same({ 1, "lepida: interrupted!\n" }, { finish() })
   end)
 
   it("exits on Ctrl-C, even during a reload that never returns", function()
-    local folder <close> = support.folder()
-    local pipe, pid = run(folder)
+    local folder = support.folder()
+    local pipe, finish, pid = run(folder)
     support.write(folder.path .. "/scene.lua", "print 'stuck' io.flush() while true do end")
     assert.equal("stuck", pipe:read "l")
     support.shell("kill -INT " .. pid)
-    assert.equal("lepida: interrupted!\n", pipe:read "a")
-    assert.same({ nil, "exit", 1 }, { pipe:close() })
+    assert.same({ 1, "lepida: interrupted!\n" }, { finish() })
   end)
 end)

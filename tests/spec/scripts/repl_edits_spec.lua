@@ -13,7 +13,7 @@ local function edits_after(folder, input, ending)
 end
 
 local function writes(input, expected)
-  local folder <close> = repl.folder()
+  local folder = repl.folder()
   assert.equal(expected, edits_after(folder, input))
 end
 
@@ -23,7 +23,7 @@ end
 
 -- The script with the edits pasted in must give the tuned scene's hash and picture.
 local function round_trip(input)
-  local folder <close> = repl.folder()
+  local folder = repl.folder()
   local output = edits_after(folder, SNAP:format "before.png" .. input, SNAP:format "tuned.png")
   local lua, hash = output:match "^(.*\n)(%x+\n)$"
   support.write(folder.path .. "/pasted.lua", BODY .. lua .. "return scene")
@@ -133,7 +133,7 @@ scene:add(lepida.particles { rate = 9, shape = lepida.shape.sphere {}, align = "
   end)
 
   it("omits changes made by callbacks, and uses the paths from before they ran", function()
-    local folder <close> = repl.folder()
+    local folder = repl.folder()
     support.write(folder.path .. "/scene.lua", BODY .. [[
 scene:at(1, function()
   scene:remove(scene:nodes()[1])

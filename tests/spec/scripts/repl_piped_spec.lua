@@ -3,7 +3,7 @@ local repl = require "repl_support"
 local support = require "support"
 
 local function run(input, arguments)
-  local folder <close> = repl.folder()
+  local folder = repl.folder()
   return repl.pipe(folder, input, arguments)
 end
 
@@ -39,7 +39,7 @@ describe("the REPL on a pipe", function()
   it("keeps a top-level local as one variable, which is not a global", function()
     prints([[
 local n, none = 1; local function bump() n = n + 1 end
-local k <const> = 10
+local k = 10
 do local hidden = 1 end
 n = n + k
 bump()
@@ -48,6 +48,15 @@ local n = "another"
 bump()
 n
 ]], "12\tnil\tnil\tnil\nanother\n")
+  end)
+
+  it("keeps a <const> local, which the compiler folds", function()
+    support.only_on("lua5.4", "LuaJIT has no <const>")
+    prints("local k <const> = 10\nk + 1, _G.k\n", "11\tnil\n")
+  end)
+
+  it("keeps the locals of an entry that ends in a semicolon", function()
+    prints("local n = 4;\nn\n", "4\n")
   end)
 
   it("prints objects as their options, without the defaults", function()
@@ -89,7 +98,7 @@ help(m), m, lepida, _G, scene:nodes(), lepida.renderer { width = 1, height = 1 }
   end)
 
   it("snaps the scene that was assigned to `scene`, with no script and no display", function()
-    local folder <close> = repl.folder()
+    local folder = repl.folder()
     local input = 'local scene = lepida.scene { background = "#ff8000" }\nscene = 1\nsnap "x.png"'
     local _, _, errors = repl.pipe(folder, input .. "\nreload()", "")
     assert.matches("must be a lepida.scene, not 1\n.*no script to reload", errors)
@@ -98,7 +107,7 @@ help(m), m, lepida, _G, scene:nodes(), lepida.renderer { width = 1, height = 1 }
 
   it("reloads at the same time, keeps the scene if that fails, and shows lost edits", function()
     local _, output, errors = run [[
-function save(text) local f <close> = io.open("scene.lua", "w"); f:write(text) end
+function save(text) local f = io.open("scene.lua", "w"); f:write(text); f:close() end
 scene:seek(2); scene.seed = 8
 save "error 'broken'"; reload()
 scene.seed

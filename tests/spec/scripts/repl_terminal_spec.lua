@@ -3,8 +3,8 @@ local support = require "support"
 
 describe("the REPL in a terminal", function()
   it("reads multi-line entries, edits UTF-8 by character, and restores the terminal", function()
-    local folder <close> = repl.folder()
-    local terminal <close> = repl.terminal(folder)
+    local folder = repl.folder()
+    local terminal = repl.terminal(folder)
     terminal:type "function twice(x)\r"
     terminal:ends_with "...>"
     terminal:ask "return x .. x end"
@@ -18,20 +18,20 @@ describe("the REPL in a terminal", function()
   end)
 
   it("saves the history of two REPLs under XDG_STATE_HOME after each entry", function()
-    local folder <close> = repl.folder()
-    local first <close> = repl.terminal(folder)
-    local second <close> = repl.terminal(folder)
+    local folder = repl.folder()
+    local first = repl.terminal(folder)
+    local second = repl.terminal(folder)
     first:ask('"é \\\\" ..\r"one"', "é \\one")
     second:ask("6 * 7", "42")
     assert.matches("7", support.read(folder.path .. "/state/lepida/history"))
-    local third <close> = repl.terminal(folder)
+    local third = repl.terminal(folder)
     third:press("Up", "Up", "Enter")
     third:ends_with "\né \\one\nlepida>"
   end)
 
   it("says once that the history cannot be saved, and still recalls it", function()
-    local folder <close> = repl.folder()
-    local terminal <close> = repl.terminal(folder, "XDG_STATE_HOME=$PWD/scene.lua")
+    local folder = repl.folder()
+    local terminal = repl.terminal(folder, "XDG_STATE_HOME=$PWD/scene.lua")
     terminal:ask("n = (n or 0) + 1; print(n)", "1")
     terminal:shows "The history cannot be saved"
     terminal:press("Up", "Enter")
@@ -39,8 +39,8 @@ describe("the REPL in a terminal", function()
   end)
 
   it("completes globals, locals, fields, methods, nodes, options and enum values", function()
-    local folder <close> = repl.folder()
-    local terminal <close> = repl.terminal(folder)
+    local folder = repl.folder()
+    local terminal = repl.terminal(folder)
     terminal:ask 'local butterflies = scene:find "swarm"'
     for _, case in ipairs {
       { "relo\t", "reload" },
@@ -65,8 +65,8 @@ describe("the REPL in a terminal", function()
   end)
 
   it("clears the entry that is being typed on Ctrl-C", function()
-    local folder <close> = repl.folder()
-    local terminal <close> = repl.terminal(folder)
+    local folder = repl.folder()
+    local terminal = repl.terminal(folder)
     terminal:type "do\rscene.seed = 1"
     terminal:ends_with "...> scene.seed = 1"
     terminal:press "C-c"
@@ -75,8 +75,8 @@ describe("the REPL in a terminal", function()
   end)
 
   it("stops endless loops and a long seek on Ctrl-C, with the scene intact", function()
-    local folder <close> = repl.folder()
-    local terminal <close> = repl.terminal(folder)
+    local folder = repl.folder()
+    local terminal = repl.terminal(folder)
     terminal:ask "function spin() print(n); while true do end end"
     for n, loop in ipairs {
       "spin()",

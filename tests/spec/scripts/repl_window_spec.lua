@@ -19,8 +19,8 @@ end
 
 describe("the REPL with a window", function()
   it("animates while a line is half typed, shows edits, and pauses and plays", function()
-    local folder <close> = repl.folder()
-    local terminal <close> = repl.terminal(folder)
+    local folder = repl.folder()
+    local terminal = repl.terminal(folder)
     terminal:type 'scene.background = "#ff'
     local seen, count = {}, 0
     wait_for_screen("%#", function(signature)
@@ -37,8 +37,8 @@ describe("the REPL with a window", function()
   end)
 
   it("prints above the line that is being typed, and survives a frame that never ends", function()
-    local folder <close> = repl.folder()
-    local terminal <close> = repl.terminal(folder)
+    local folder = repl.folder()
+    local terminal = repl.terminal(folder)
     terminal:ask "hook = scene:on_step(function() if io.open 'go' then stuck() end end)"
     terminal:ask "function stuck() print 'stuck'; while true do end end"
     local long = "x = " .. ("1234567890"):rep(9)
@@ -53,8 +53,8 @@ describe("the REPL with a window", function()
   end)
 
   it("reloads on a save, and prints the edits when the window is closed", function()
-    local folder <close> = repl.folder()
-    local terminal <close> = repl.terminal(folder)
+    local folder = repl.folder()
+    local terminal = repl.terminal(folder)
     support.write(folder.path .. "/scene.lua", (repl.script:gsub("#203040", "#00ff00")))
     wait_for_screen("%[hex:p{1,1}]", function(color) return color:find "^00+FF+00+$" end)
     terminal:ask("scene.background", '"#00ff00"')

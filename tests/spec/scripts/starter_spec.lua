@@ -4,7 +4,7 @@ local support = require "support"
 local quote = support.quote
 
 local function new(folder, arguments)
-  local command = quote(support.build .. "/lepida")
+  local command = quote(support.module_folder .. "/lepida")
   return support.shell(("cd %s && %s new %s"):format(quote(folder.path), command, arguments))
 end
 
@@ -21,13 +21,13 @@ end
 
 describe("lepida new", function()
   it("writes every file of the starter, in folders that it makes", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     assert.equal(0, (new(folder, "a/b")))
     assert.equal(list_files "scripts/starter", list_files(folder.path .. "/a/b"))
   end)
 
   it("writes a spec that passes at once, and fails when the scene changes", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     new(folder, quote "my 'first' scene")
     local project = folder.path .. "/my 'first' scene"
     local status, output = busted(project)
@@ -43,7 +43,7 @@ describe("lepida new", function()
 
   it("accepts any folder name, and prints a correctly quoted `cd`", function()
     for _, name in ipairs { "two words", [[it's "x"]], "-p", "$(touch x); `touch y` *", "%s é" } do
-      local folder <close> = support.folder()
+      local folder = support.folder()
       local status, output = new(folder, "-- " .. quote(name))
       assert.equal(0, status)
       assert.equal(name .. "\n", (select(2, support.shell("ls -A " .. quote(folder.path)))))
@@ -54,7 +54,7 @@ describe("lepida new", function()
   end)
 
   it("writes nothing if one of its files is there", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     support.write(folder.path .. "/.luarc.json", "mine")
     local status, _, errors = new(folder, ".")
     assert.equal(1, status)
@@ -64,14 +64,14 @@ describe("lepida new", function()
   end)
 
   it("keeps the other files in an existing folder", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     support.write(folder.path .. "/wing.png", "mine")
     assert.equal(0, (new(folder, ".")))
     assert.equal("mine", support.read(folder.path .. "/wing.png"))
   end)
 
   it("says why a name cannot be a folder", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     support.write(folder.path .. "/file", "mine")
     for name, cause in pairs { file = "Not a directory", [""] = "name is empty" } do
       local status, _, errors = new(folder, quote(name))
@@ -82,17 +82,17 @@ describe("lepida new", function()
   end)
 
   it("points the settings at Lepida, whatever its folder is called", function()
-    local folder <close> = support.folder()
+    local folder = support.folder()
     local home = folder.path .. [[/a "b" \c %1 é]]
     local script = support.write(folder.path .. "/new.lua", [[
       require "lepida"
       require("lepida.starter").write(...)
     ]])
-    local steps = "mkdir HOME && cp -r scripts/starter MODULE HOME && LUA_CPATH_5_4=HOME/?.so "
-      .. "lua5.4 SCRIPT PROJECT HOME"
+    local steps = "mkdir HOME && cp -r scripts/starter MODULE HOME && LUA SCRIPT PROJECT HOME"
     assert.equal(0, (support.shell((steps:gsub("%u+", {
       HOME = quote(home),
-      MODULE = quote(support.build .. "/lepida.so"),
+      LUA = support.lua_command(home),
+      MODULE = quote(support.module_folder .. "/lepida.so"),
       SCRIPT = quote(script),
       PROJECT = quote(folder.path),
     })))))

@@ -8,7 +8,7 @@ local function paint(color_at, side)
   side = side or 20
   local pixels = {}
   for i = 0, side * side - 1 do
-    pixels[i + 1] = color_at(i % side, i // side) or BLACK
+    pixels[i + 1] = color_at(i % side, math.floor(i / side)) or BLACK
   end
   return lepida.texture.new { width = side, height = side, pixels = table.concat(pixels) }
 end
@@ -29,8 +29,8 @@ local function square(side)
 end
 
 local function exists(path)
-  local file <close> = io.open(path)
-  return file ~= nil
+  local file = io.open(path)
+  return file ~= nil and file:close()
 end
 
 describe("texture:compare", function()
@@ -175,7 +175,7 @@ describe("testing.assert_picture", function()
     support.shell("mkdir " .. support.quote(root))
   end)
 
-  after_each(function() local _ <close> = folder end)
+  after_each(function() folder:close() end)
 
   local function set_background(color)
     local script = ("return require('lepida').scene { background = %q }"):format(color)
@@ -184,17 +184,16 @@ describe("testing.assert_picture", function()
 
   local function run(line, update, environment)
     support.write(root .. "check.lua", 'local testing = require "lepida.testing"\n' .. line)
-    local command = "cd %s && LEPIDA_UPDATE_PICTURES=%s LUA_CPATH_5_4=%s %s lua5.4 %s"
+    local command = "cd %s && LEPIDA_UPDATE_PICTURES=%s %s %s %s"
     local status, _, errors = support.shell(command:format(support.quote(folder.path), update or "",
-      support.quote(support.build .. "/?.so"), environment or "",
-      support.quote(SPEC .. "/check.lua")))
+      environment or "", support.lua_command(), support.quote(SPEC .. "/check.lua")))
     return status, errors
   end
 
   local function fails(line, ...)
     local status, errors = run(line, "0")
     assert.equal(1, status)
-    for _, part in ipairs { "lua5.4: " .. SPEC .. "/check.lua:2: ", ... } do
+    for _, part in ipairs { support.lua .. ": " .. SPEC .. "/check.lua:2: ", ... } do
       assert.matches(part, errors, 1, true)
     end
   end
