@@ -37,7 +37,7 @@ static LepidaClockOffset *find_offset(const LepidaClockOffsets *offsets, const L
 
 static bool update_term(LepidaClockOffsets *offsets, const LepidaRecord *node,
                         const LepidaRecord *effect, const LepidaTerm *term, double time,
-                        LepidaTicks loop, LepidaError *error) {
+                        LepidaTicks loop, bool begins_now, LepidaError *error) {
   const LepidaValue rate = term_rate(node, effect, term);
   LepidaClockOffset *offset = find_offset(offsets, effect, term);
   if (!offset) {
@@ -46,6 +46,7 @@ static bool update_term(LepidaClockOffsets *offsets, const LepidaRecord *node,
     }
     offset = &offsets->items[offsets->count++];
     *offset = (LepidaClockOffset){.effect_serial = effect->resource.serial, .term = term};
+    offset->radians = begins_now ? lepida_wrap_angle(-integrate(&rate, time, loop)) : 0;
   } else if (!lepida_value_equal(&offset->rate, &rate)) {
     const double jump = integrate(&offset->rate, time, loop) - integrate(&rate, time, loop);
     offset->radians = lepida_wrap_angle(offset->radians + jump);
@@ -69,13 +70,14 @@ static void remove_unused(LepidaClockOffsets *offsets) {
 }
 
 bool lepida_clock_offsets_update(LepidaClockOffsets *offsets, const LepidaRecord *node, double time,
-                                 LepidaTicks loop, LepidaError *error) {
+                                 LepidaTicks loop, bool begins_now, LepidaError *error) {
   const LepidaEffectStack stack = lepida_object_stack(node);
   for (int slot = 0; slot < stack.count; slot++) {
     for (int clock = 0; clock < stack.definitions[slot]->clock_count; clock++) {
       const LepidaTerms *rate = &stack.definitions[slot]->clocks[clock].rate;
       for (int i = 0; i < rate->count; i++) {
-        if (!update_term(offsets, node, stack.effects[slot], &rate->terms[i], time, loop, error)) {
+        if (!update_term(offsets, node, stack.effects[slot], &rate->terms[i], time, loop,
+                         begins_now, error)) {
           return false;
         }
       }

@@ -31,9 +31,10 @@ typedef struct LepidaSceneContext {
   LepidaTicks loop; // the length of the scene's loop, or 0
 } LepidaSceneContext;
 
-// Adjusts the offset of each rate that was edited since the last update.
+// Adjusts the offset of each rate that was edited since the last update. With `begins_now`, a clock
+// that is new to the node reads 0 at `time`.
 bool lepida_clock_offsets_update(LepidaClockOffsets *offsets, const LepidaRecord *node, double time,
-                                 LepidaTicks loop, LepidaError *error);
+                                 LepidaTicks loop, bool begins_now, LepidaError *error);
 
 // When reading, `offsets` must be empty.
 bool lepida_clock_offsets_serialize(LepidaClockOffsets *offsets, LepidaSerializer *serializer,

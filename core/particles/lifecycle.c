@@ -11,9 +11,16 @@
 
 static const double MAX_SMOOTHING_SECONDS = 0.25;
 
+static bool configs_equal(const LepidaStepConfig *a, const LepidaStepConfig *b) {
+  return a->step_ticks == b->step_ticks && a->loop == b->loop && a->scene_key == b->scene_key &&
+         a->ordinal == b->ordinal && a->origin == b->origin;
+}
+
 bool lepida_swarm_needs_restart(const LepidaSwarm *swarm) {
-  return !swarm->start.is_done ||
-         memcmp(&swarm->graph.config, &swarm->clock.config, sizeof swarm->clock.config) != 0 ||
+  if (swarm->graph.config.is_live) {
+    return !swarm->start.is_done;
+  }
+  return !swarm->start.is_done || !configs_equal(&swarm->graph.config, &swarm->clock.config) ||
          swarm->space != lepida_record_integer(&swarm->record, LEPIDA_SWARM_SPACE) ||
          (swarm->clock.now == 0 &&
           (swarm->start.revision != lepida_record_revision(&swarm->record, false) ||
@@ -83,6 +90,14 @@ bool lepida_swarm_step_to(LepidaSwarm *swarm, int64_t number, LepidaWorkers *wor
                          number == swarm->clock.config.origin / swarm->clock.config.step_ticks;
   return lepida_step(swarm, number, smooth_emitter(swarm, number), workers, error) &&
          (!is_origin || lepida_commands_replay(swarm, workers, error));
+}
+
+void lepida_swarm_skip_to(LepidaSwarm *swarm, int64_t number) {
+  swarm->clock.step = number;
+  swarm->emitter.emitted_until =
+      LEPIDA_MAX(swarm->emitter.emitted_until, lepida_swarm_last_step_ticks(swarm));
+  swarm->emitter.burst_particles = SIZE_MAX; // so that none counts as missed
+  lepida_emission_teleport(swarm);
 }
 
 bool lepida_swarm_can_emit_immediately(const LepidaSwarm *swarm) {

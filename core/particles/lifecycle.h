@@ -3,7 +3,8 @@
 
 #include "particles/state/swarm.h"
 
-// True after a reset, a change of the step config or the space, or an edit at time 0.
+// True after a reset, a change of the step config or the space, or an edit at time 0. In a live
+// scene, only after a reset.
 bool lepida_swarm_needs_restart(const LepidaSwarm *swarm);
 
 // Returns the step at which the swarm's own emitter starts, under `graph.config`.
@@ -19,6 +20,9 @@ bool lepida_swarm_begin_advance(LepidaSwarm *swarm, LepidaTicks until, LepidaWor
 // Takes step `number`, which must be the next step unless the swarm is idle.
 bool lepida_swarm_step_to(LepidaSwarm *swarm, int64_t number, LepidaWorkers *workers,
                           LepidaError *error);
+
+// Moves the clock on to step `number` after a failure. Nothing moves or spawns on the way.
+void lepida_swarm_skip_to(LepidaSwarm *swarm, int64_t number);
 
 // True if an `emit` need not wait for a restart: the swarm is at time 0, it has logged commands,
 // and no edit since it started can have changed the next id.

@@ -82,6 +82,10 @@ static bool update(LepidaSwarm *swarm, const Rate *rate, LepidaWorkers *workers,
       return false;
     }
     offsets->items[offsets->count++] = (LepidaRateOffset){rate->owner};
+    if (swarm->clock.config.is_live && rate->owner == LEPIDA_OWNER_SHAPE) { // a sweep begins now
+      const double phase = lepida_value_phase(rate->value, rate->scale, lepida_swarm_now(swarm), 0);
+      offsets->items[index].phases[0] = lepida_wrap_turns(-phase);
+    }
   } else if (!lepida_value_equal(&offsets->items[index].rate, rate->value)) {
     Edit edit = {swarm, workers, rate, &offsets->items[index]};
     if (!rate->per_particle) {

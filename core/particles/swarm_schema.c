@@ -238,6 +238,11 @@ bool lepida_swarm_check_lifetime(const LepidaRecord *swarm, const LepidaValue *l
 
 static bool check(const LepidaRecord *swarm, LepidaError *error) {
   const LepidaRecord *start_values = lepida_record_resource(swarm, LEPIDA_SWARM_START);
+  const LepidaSwarm *state = (const LepidaSwarm *)swarm;
+  if (state->clock.config.is_live &&
+      state->space != lepida_record_integer(swarm, LEPIDA_SWARM_SPACE)) {
+    return lepida_fail(error, "space cannot change while the swarm runs in a live scene");
+  }
   return lepida_object_check(swarm, error) &&
          lepida_behaviors_check(lepida_record_resource(swarm, LEPIDA_SWARM_BEHAVIORS), error) &&
          lepida_swarm_check_lifetime(swarm, &start_values->values[LEPIDA_START_LIFETIME], error);

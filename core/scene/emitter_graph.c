@@ -101,8 +101,9 @@ bool lepida_emitter_graph_build(const LepidaNodeList *nodes, LepidaStepConfig co
     config.origin = entry->addition.time;
     if (swarm) {
       swarm->scene_context.loop = config.loop;
-      swarm->graph =
-          (LepidaEmitterGraphNode){.config = config, .by_callback = entry->addition.by_callback};
+      swarm->graph = (LepidaEmitterGraphNode){.config = config,
+                                              .starts_alone = config.is_live || config.origin > 0 ||
+                                                              entry->addition.by_callback};
     }
   }
   for (size_t i = 0; i < nodes->count; i++) {
@@ -146,8 +147,7 @@ static void restart_where_needed(LepidaSwarm *head) {
     swarm->graph.preroll = preroll;
     swarm->graph.is_starting = lepida_swarm_needs_restart(swarm);
     swarm->graph.first_step = lepida_swarm_own_first_step(swarm);
-    restart_all |=
-        swarm->graph.is_starting && swarm->graph.config.origin == 0 && !swarm->graph.by_callback;
+    restart_all |= swarm->graph.is_starting && !swarm->graph.starts_alone;
   }
   for (LepidaSwarm *swarm = head; swarm; swarm = swarm->graph.next) {
     swarm->graph.is_starting |= restart_all;
@@ -213,7 +213,13 @@ bool lepida_emitter_graph_advance(LepidaSwarm *head, LepidaTicks time, uint64_t 
   restart_where_needed(head);
   const bool ok = step_group(head, time, work, workers, error);
   for (LepidaSwarm *swarm = head; swarm; swarm = swarm->graph.next) {
-    swarm->start.is_done = ok;
+    // A live swarm cannot be simulated again, so it loses the steps that were not taken.
+    const bool skips = !ok && swarm->graph.config.is_live &&
+                       !(swarm->graph.is_starting && error->code == LEPIDA_ERROR_INTERRUPTED);
+    if (skips) {
+      lepida_swarm_skip_to(swarm, time / swarm->clock.config.step_ticks);
+    }
+    swarm->start.is_done = ok || skips;
     swarm->clock.now = time;
   }
   return ok;

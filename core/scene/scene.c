@@ -34,9 +34,30 @@ static const LepidaProperty properties[] = {
     [LEPIDA_SCENE_CHECKPOINT_MEGABYTES] =
         {"checkpoint_megabytes", LEPIDA_IS_NUMBER_IN(512, 0, 1e6),
          .help = "Memory for checkpoints, which speed up seeking. Use 0 if the scene never seeks."},
+    [LEPIDA_SCENE_LIVE] = {"live", LEPIDA_IS_BOOLEAN(false), .flags = LEPIDA_CONSTRUCTOR_ONLY,
+                           .help = "For games: time only goes forward, and what is added begins "
+                                   "now. See [live scenes](games.md#live-scenes)."},
+    [LEPIDA_SCENE_MAX_DELTA_TIME] =
+        {"max_delta_time", LEPIDA_IS_NUMBER_IN(0.25, 1e-4, LEPIDA_MAX_SECONDS),
+         .help = "The most seconds that one `step` advances a live scene. The rest is dropped."},
 };
 
+static bool check_live(const LepidaScene *scene, LepidaError *error) {
+  const LepidaRecord *options = &scene->record;
+  if (lepida_record_has(options, LEPIDA_SCENE_LOOP)) {
+    return lepida_fail(error, "a live scene cannot have a loop: its time only goes forward");
+  }
+  return scene->fixed.step_rate == 0 ||
+         (scene->fixed.seed == lepida_record_number(options, LEPIDA_SCENE_SEED, 0) &&
+          scene->fixed.step_rate == lepida_record_number(options, LEPIDA_SCENE_STEP_RATE, 0)) ||
+         lepida_fail(error, "a live scene cannot change its seed or step_rate once it has run; "
+                            "give them to the constructor");
+}
+
 static bool check(const LepidaRecord *scene, LepidaError *error) {
+  if (lepida_scene_is_live((const LepidaScene *)scene)) {
+    return check_live((const LepidaScene *)scene, error);
+  }
   const double loop = lepida_record_number(scene, LEPIDA_SCENE_LOOP, 0);
   const double rate = lepida_record_number(scene, LEPIDA_SCENE_STEP_RATE, 0);
   const double steps = fmax(round(loop * rate), 1);

@@ -20,6 +20,8 @@ enum {
   LEPIDA_SCENE_COLOR_SPACE,
   LEPIDA_SCENE_CAMERA,
   LEPIDA_SCENE_CHECKPOINT_MEGABYTES,
+  LEPIDA_SCENE_LIVE,
+  LEPIDA_SCENE_MAX_DELTA_TIME,
 };
 
 enum { LEPIDA_COLOR_SPACE_LINEAR, LEPIDA_COLOR_SPACE_GAMMA };
@@ -44,10 +46,24 @@ typedef struct LepidaScene {
   bool in_callback;
   bool has_run_callback; // since time 0
   bool needs_replay;     // the state does not match `time`, and must be recomputed
+  // What a live scene began to run with, and so must keep. `step_rate` is 0 until then.
+  struct {
+    double seed, step_rate;
+  } fixed;
 } LepidaScene;
 
 // Hashes the time and the particles of a synced scene.
 uint64_t lepida_scene_hash(const LepidaScene *scene);
+
+// A live scene has no past: it keeps no checkpoints, commands or undo log, and never re-simulates.
+static inline bool lepida_scene_is_live(const LepidaScene *scene) {
+  return lepida_record_flag(&scene->record, LEPIDA_SCENE_LIVE);
+}
+
+// True until the scene first advances or runs a callback. Until then, its script is building it.
+static inline bool lepida_scene_is_being_built(const LepidaScene *scene) {
+  return scene->time == 0 && !scene->has_run_callback;
+}
 
 static inline LepidaTicks lepida_scene_step_ticks(const LepidaScene *scene) {
   return lepida_ticks(1 / lepida_record_number(&scene->record, LEPIDA_SCENE_STEP_RATE, 0));

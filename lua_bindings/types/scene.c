@@ -59,22 +59,24 @@ static int nodes(lua_State *L) {
   return 1;
 }
 
-// Seeks to the time argument, counted from `origin`.
-static int seek_from(lua_State *L, LepidaScene *scene, LepidaTicks origin, const char *name) {
-  const LepidaTicks time = lepida_ticks(lepida_lua_check_number(L, 2, &lepida_time_property, name));
-  LepidaEngine *engine = lepida_lua_engine(L);
-  LepidaError error;
-  lepida_lua_check(L, lepida_engine_seek(engine, scene, origin + time, &error), &error);
-  return 0;
+static LepidaTicks check_ticks(lua_State *L, const char *name) {
+  return lepida_ticks(lepida_lua_check_number(L, 2, &lepida_time_property, name));
 }
 
 static int step(lua_State *L) {
   LepidaScene *scene = check_scene(L);
-  return seek_from(L, scene, scene->time, "scene:step: dt");
+  const LepidaTicks duration = check_ticks(L, "scene:step: dt");
+  LepidaError error;
+  lepida_lua_check(L, lepida_engine_step(lepida_lua_engine(L), scene, duration, &error), &error);
+  return 0;
 }
 
 static int seek(lua_State *L) {
-  return seek_from(L, check_scene(L), 0, "scene:seek: the time");
+  LepidaScene *scene = check_scene(L);
+  const LepidaTicks time = check_ticks(L, "scene:seek: the time");
+  LepidaError error;
+  lepida_lua_check(L, lepida_engine_seek(lepida_lua_engine(L), scene, time, &error), &error);
+  return 0;
 }
 
 static int replay(lua_State *L) {

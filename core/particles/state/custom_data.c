@@ -83,8 +83,13 @@ typedef struct Write {
   bool are_new;       // the rows have no old value
 } Write;
 
+// In a live scene, a swarm's clocks count from when it was added.
+static double clock_origin(const LepidaSwarm *swarm) {
+  return swarm->clock.config.is_live ? lepida_seconds(swarm->clock.config.origin) : 0;
+}
+
 static double clock_time(const LepidaSwarm *swarm, size_t row, double time) {
-  return swarm->clock.config.loop > 0 ? time - swarm->columns.birth[row] : time;
+  return time - (swarm->clock.config.loop > 0 ? swarm->columns.birth[row] : clock_origin(swarm));
 }
 
 static void write_row(const Write *write, size_t row, const double components[4]) {
@@ -308,5 +313,6 @@ void lepida_custom_add_integrals(const LepidaSwarm *swarm, int slot, LepidaBlock
   const LepidaRateRows rates = {
       columns[0] + rows.first, columns[DRIFT] + rows.first,
       swarm->clock.config.loop > 0 ? swarm->columns.birth + rows.first : NULL, rows.count};
-  lepida_custom_kernels(simd)->add_integrals(rates, default_value, lepida_swarm_now(swarm), sums);
+  lepida_custom_kernels(simd)->add_integrals(rates, default_value,
+                                             lepida_swarm_now(swarm) - clock_origin(swarm), sums);
 }

@@ -20,7 +20,8 @@ typedef struct LepidaStepConfig {
   LepidaTicks loop; // a multiple of step_ticks, or 0: see scene/timeline/loop.h
   LepidaKey scene_key;
   uint64_t ordinal;   // the swarm's index among all that were ever added to the scene
-  LepidaTicks origin; // the swarm's start time: 0, unless a callback added it
+  LepidaTicks origin; // the swarm's start time: 0, unless a callback added it or it is live
+  bool is_live;       // the scene is, so nothing restarts the swarm
 } LepidaStepConfig;
 
 typedef struct LepidaSwarmClock {
@@ -83,7 +84,7 @@ typedef struct LepidaEmitterGraphNode {
   LepidaSubEmitterLink next_source[LEPIDA_MAX_SUB_EMITTERS]; // follows each of its own in its list
   int depth, parent_count;
   LepidaStepConfig config; // the scene's current settings
-  bool by_callback;        // a callback added the swarm
+  bool starts_alone;       // its start does not restart the swarms that it is joined to
   bool is_starting, has_stepped;
   LepidaTicks preroll; // in a looping scene, how long before time 0 the simulation starts
   int64_t first_step;  // when starting; before the origin, if it or a parent is prewarmed

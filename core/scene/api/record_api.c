@@ -86,8 +86,9 @@ bool lepida_engine_assign(const LepidaEngine *engine, LepidaRecord *record, int 
                           LepidaValue value, LepidaError *error) {
   LepidaScene *scene = engine->callback_scene;
   const LepidaType *type = record->resource.type;
-  // A renderer or another scene cannot be part of the callback's scene, so is not logged.
-  if (!scene || lepida_type_is(type, "renderer") ||
+  // A renderer or another scene cannot be part of the callback's scene, so is not logged. A live
+  // scene logs nothing.
+  if (!scene || lepida_scene_is_live(scene) || lepida_type_is(type, "renderer") ||
       (lepida_type_is(type, "scene") && record != &scene->record)) {
     return lepida_record_set(record, property, value, error);
   }

@@ -11,9 +11,19 @@ const LepidaProperty lepida_time_property = {LEPIDA_IS_OPTIONAL_NUMBER(0, LEPIDA
 const LepidaProperty lepida_aspect_property = {LEPIDA_IS_NUMBER_IN(1, 1e-6, 1e6)};
 const LepidaProperty lepida_event_kind_property = {LEPIDA_IS_ENUM(event_kinds)};
 
+// Whether seeking back would undo a change of the nodes that is made now.
+static bool is_undoable(const LepidaScene *scene) {
+  return scene->in_callback && !lepida_scene_is_live(scene);
+}
+
+// A live scene keeps the callbacks of its script after they have fired, for a restore.
+static bool is_temporary(const LepidaScene *scene) {
+  return lepida_scene_is_live(scene) ? !lepida_scene_is_being_built(scene) : scene->in_callback;
+}
+
 bool lepida_scene_add(LepidaScene *scene, LepidaRecord *node, LepidaError *error) {
   if (!lepida_loop_check_node(scene, node, error) ||
-      !lepida_node_list_add(&scene->nodes, scene, node, scene->in_callback, scene->time, error)) {
+      !lepida_node_list_add(&scene->nodes, scene, node, is_undoable(scene), scene->time, error)) {
     return false;
   }
   lepida_scene_mark_edited(scene);
@@ -21,10 +31,14 @@ bool lepida_scene_add(LepidaScene *scene, LepidaRecord *node, LepidaError *error
 }
 
 bool lepida_scene_remove(LepidaScene *scene, const LepidaRecord *node, LepidaError *error) {
-  if ((scene->in_callback &&
+  const LepidaSwarm *swarm = lepida_as_swarm(node);
+  if ((is_undoable(scene) &&
        !lepida_undo_log_watch(&scene->undo_log, lepida_value_of(node), error)) ||
-      !lepida_node_list_remove(&scene->nodes, node, scene->in_callback, error)) {
+      !lepida_node_list_remove(&scene->nodes, node, is_undoable(scene), error)) {
     return false;
+  }
+  if (swarm && lepida_scene_is_live(scene)) {
+    lepida_callbacks_cancel_listeners(&scene->callbacks, swarm, is_temporary(scene));
   }
   lepida_scene_mark_edited(scene);
   return true;
@@ -51,6 +65,14 @@ bool lepida_engine_seek(LepidaEngine *engine, LepidaScene *scene, LepidaTicks ti
     lepida_scene_sync(scene, engine->workers, &ignored);
   }
   return ok;
+}
+
+bool lepida_engine_step(LepidaEngine *engine, LepidaScene *scene, LepidaTicks duration,
+                        LepidaError *error) {
+  const LepidaTicks limit =
+      lepida_ticks(lepida_record_number(&scene->record, LEPIDA_SCENE_MAX_DELTA_TIME, 0));
+  const bool is_hitch = lepida_scene_is_live(scene) && duration > limit;
+  return lepida_engine_seek(engine, scene, scene->time + (is_hitch ? limit : duration), error);
 }
 
 bool lepida_engine_replay(LepidaEngine *engine, LepidaScene *scene, LepidaError *error) {
@@ -80,7 +102,7 @@ LepidaCallback *lepida_callback_new(LepidaEngine *engine, LepidaScene *scene, Le
 
 bool lepida_callback_add(LepidaCallback *callback, LepidaError *error) {
   LepidaScene *scene = callback->scene;
-  if (!lepida_callbacks_add(&scene->callbacks, callback, scene->in_callback, error)) {
+  if (!lepida_callbacks_add(&scene->callbacks, callback, is_temporary(scene), error)) {
     return false;
   }
   lepida_scene_mark_edited(scene);
@@ -89,6 +111,9 @@ bool lepida_callback_add(LepidaCallback *callback, LepidaError *error) {
 
 void lepida_callback_cancel(const LepidaCallback *callback) {
   LepidaScene *scene = callback->scene;
-  lepida_callbacks_cancel(&scene->callbacks, callback, scene->in_callback);
+  lepida_callbacks_cancel(&scene->callbacks, callback, is_temporary(scene));
+  if (lepida_scene_is_live(scene)) {
+    lepida_callback_release_swarm((LepidaCallback *)callback);
+  }
   lepida_scene_mark_edited(scene);
 }

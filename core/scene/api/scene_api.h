@@ -14,8 +14,11 @@ extern const LepidaProperty lepida_event_kind_property;
 bool lepida_scene_add(LepidaScene *scene, LepidaRecord *node, LepidaError *error);
 bool lepida_scene_remove(LepidaScene *scene, const LepidaRecord *node, LepidaError *error);
 
-// Both fail inside a callback of any scene. If a seek fails, the scene is restored to the time that
-// it had. If it is interrupted between steps, it is left where it stopped.
+// These fail inside a callback of any scene. If a seek fails, the scene is restored to the time
+// that it had. If it is interrupted between steps, it is left where it stopped. A live scene cannot
+// go back or replay, steps by at most its `max_delta_time`, and undoes no failure.
+bool lepida_engine_step(LepidaEngine *engine, LepidaScene *scene, LepidaTicks duration,
+                        LepidaError *error);
 bool lepida_engine_seek(LepidaEngine *engine, LepidaScene *scene, LepidaTicks time,
                         LepidaError *error);
 bool lepida_engine_replay(LepidaEngine *engine, LepidaScene *scene, LepidaError *error);

@@ -52,7 +52,7 @@ bool lepida_swarm_emit(LepidaSwarm *swarm, LepidaRecord *options, LepidaWorkers 
 bool lepida_swarm_is_teleport_timed(const LepidaSwarm *swarm) {
   const LepidaScene *scene = swarm->scene;
   LepidaError ignored;
-  return scene && scene->time > 0 && !scene->in_callback &&
+  return scene && scene->time > 0 && !scene->in_callback && !lepida_scene_is_live(scene) &&
          lepida_node_list_entry(&scene->nodes, &swarm->record, &ignored);
 }
 

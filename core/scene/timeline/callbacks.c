@@ -133,16 +133,16 @@ static void rebuild(LepidaCallbacks *callbacks) {
   callbacks->count = kept;
 }
 
-// Waiting until half is garbage amortises the cost. It must not run while callbacks are firing.
+// Waiting until half is garbage amortises the cost. Firing needs the indices to stay.
 static void compact(LepidaCallbacks *callbacks) {
-  if (2 * callbacks->garbage >= callbacks->count) {
+  if (!callbacks->is_firing && 2 * callbacks->garbage >= callbacks->count) {
     clear_index(callbacks);
     rebuild(callbacks);
   }
 }
 
 // No array ever shrinks, so there is room to rewind, or to read back any list that was written.
-bool lepida_callbacks_add(LepidaCallbacks *callbacks, LepidaCallback *callback, bool in_callback,
+bool lepida_callbacks_add(LepidaCallbacks *callbacks, LepidaCallback *callback, bool is_temporary,
                           LepidaError *error) {
   const size_t repeating =
       callbacks->repeating_count + (callback->trigger.kind != LEPIDA_TRIGGER_TIME);
@@ -154,7 +154,7 @@ bool lepida_callbacks_add(LepidaCallbacks *callbacks, LepidaCallback *callback, 
   }
   drop_set(callbacks);
   callbacks->entries[callbacks->count] =
-      (LepidaCallbackEntry){lepida_retain(callback), in_callback, false};
+      (LepidaCallbackEntry){lepida_retain(callback), is_temporary, false};
   index_entry(callbacks, callbacks->count++);
   return true;
 }
@@ -174,14 +174,29 @@ static void finish(LepidaCallbacks *callbacks, LepidaCallbackEntry *entry, bool 
 }
 
 void lepida_callbacks_cancel(LepidaCallbacks *callbacks, const LepidaCallback *callback,
-                             bool in_callback) {
+                             bool is_temporary) {
   const size_t index = callback->index;
   if (index < callbacks->count && callbacks->entries[index].callback == callback) {
-    finish(callbacks, &callbacks->entries[index], !in_callback);
+    finish(callbacks, &callbacks->entries[index], !is_temporary);
   }
-  if (!in_callback) {
-    compact(callbacks);
+  compact(callbacks);
+}
+
+void lepida_callback_release_swarm(LepidaCallback *callback) {
+  lepida_release(callback->trigger.swarm);
+  callback->trigger.swarm = NULL;
+}
+
+void lepida_callbacks_cancel_listeners(LepidaCallbacks *callbacks, const LepidaSwarm *swarm,
+                                       bool is_temporary) {
+  for (size_t i = 0; i < callbacks->repeating_count; i++) {
+    LepidaCallbackEntry *entry = &callbacks->entries[callbacks->repeating[i]];
+    if (entry->callback->trigger.swarm == swarm) {
+      finish(callbacks, entry, !is_temporary);
+      lepida_callback_release_swarm(entry->callback);
+    }
   }
+  compact(callbacks);
 }
 
 LepidaTicks lepida_callbacks_next(const LepidaCallbacks *callbacks) {
@@ -201,14 +216,16 @@ unsigned lepida_callbacks_listened(const LepidaCallbacks *callbacks, const Lepid
   return kinds;
 }
 
-static bool invoke(const LepidaCallback *callback, LepidaTicks time, LepidaTicks step,
-                   LepidaError *error) {
+static bool invoke(const LepidaCallbacks *callbacks, const LepidaCallback *callback,
+                   LepidaTicks time, LepidaTicks step, LepidaError *error) {
   LepidaEngine *engine = callback->engine;
   LepidaScene *outer = engine->callback_scene; // a callback may sync another scene
   engine->callback_scene = callback->scene;
   const bool ok = callback->function(callback, lepida_seconds(time), lepida_seconds(step), error);
   engine->callback_scene = outer;
-  return ok || lepida_fail_prefixed(error, "a callback failed at %g s: ", lepida_seconds(time));
+  return ok || lepida_fail_prefixed(error, "a callback failed at %g s: ", lepida_seconds(time)) ||
+         (error->code != LEPIDA_ERROR_INTERRUPTED &&
+          lepida_error_defer(callbacks->deferred, error));
 }
 
 static bool fire_due(LepidaCallbacks *callbacks, LepidaTicks time, LepidaTicks step,
@@ -218,13 +235,14 @@ static bool fire_due(LepidaCallbacks *callbacks, LepidaTicks time, LepidaTicks s
   while (lepida_callbacks_next(callbacks) <= time) {
     if (added > MAX_ADDED_AT_ONE_TIME) {
       return lepida_fail(error, "callbacks keep asking for more callbacks at %g s",
-                         lepida_seconds(time));
+                         lepida_seconds(time)) ||
+             lepida_error_defer(callbacks->deferred, error);
     }
     const size_t count = callbacks->count;
     LepidaCallbackEntry *next = &callbacks->entries[callbacks->due[0]];
     const bool was_added = callbacks->due[0] >= first_added;
     finish(callbacks, next, false);
-    if (!invoke(next->callback, time, step, error)) {
+    if (!invoke(callbacks, next->callback, time, step, error)) {
       return false;
     }
     // Only callbacks that were themselves added now can go on for ever.
@@ -246,7 +264,7 @@ static bool fire_repeating(LepidaCallbacks *callbacks, LepidaTriggerKind kind, L
     const LepidaTrigger *trigger = &entry.callback->trigger;
     if (!entry.is_done && trigger->kind == kind &&
         (kind == LEPIDA_TRIGGER_STEP || has_events(trigger)) &&
-        !invoke(entry.callback, time, step, error)) {
+        !invoke(callbacks, entry.callback, time, step, error)) {
       return false;
     }
   }
@@ -255,8 +273,10 @@ static bool fire_repeating(LepidaCallbacks *callbacks, LepidaTriggerKind kind, L
 
 bool lepida_callbacks_fire(LepidaCallbacks *callbacks, LepidaTriggerKind kind, LepidaTicks time,
                            LepidaTicks step, LepidaError *error) {
+  callbacks->is_firing = true;
   const bool ok = kind == LEPIDA_TRIGGER_TIME ? fire_due(callbacks, time, step, error)
                                               : fire_repeating(callbacks, kind, time, step, error);
+  callbacks->is_firing = false;
   compact(callbacks);
   return ok;
 }

@@ -4,6 +4,7 @@
 #include "base/hash_map.h"
 #include "particles/state/swarm.h"
 #include "scene/engine.h"
+#include "scene/timeline/deferred_error.h"
 
 typedef enum LepidaTriggerKind {
   LEPIDA_TRIGGER_TIME,   // once, at the first step boundary at or after `time`
@@ -33,13 +34,15 @@ struct LepidaCallback {
 
 typedef struct LepidaCallbackEntry {
   LepidaCallback *callback; // retained
-  bool drop_on_rewind;      // another callback added it, or an edit cancelled it
+  bool drop_on_rewind;      // it is not part of the script, or an edit cancelled it
   bool is_done;             // it has fired for the last time, or was cancelled
 } LepidaCallbackEntry;
 
 typedef struct LepidaCallbacks {
-  LepidaCallbackEntry *entries; // in the order added
-  size_t count;                 // 0 if no entry can fire again, even after a rewind
+  LepidaCallbackEntry *entries;  // in the order added
+  size_t count;                  // 0 if no entry can fire again, even after a rewind
+  LepidaDeferredError *deferred; // while a live scene advances, takes the errors; or NULL
+  bool is_firing;
 
   // The rest follows from the entries, and spares a search of them.
   size_t garbage;    // entries that can never fire again
@@ -51,12 +54,21 @@ typedef struct LepidaCallbacks {
   LepidaHashMap listeners;         // how many can still fire, for each swarm and kind of event
 } LepidaCallbacks;
 
-bool lepida_callbacks_add(LepidaCallbacks *callbacks, LepidaCallback *callback, bool in_callback,
+// A temporary callback is dropped by a rewind, or once it can no longer fire.
+bool lepida_callbacks_add(LepidaCallbacks *callbacks, LepidaCallback *callback, bool is_temporary,
                           LepidaError *error);
 
-// Seeking back undoes a cancellation made inside a callback. Cancelling twice is allowed.
+// A rewind undoes a temporary cancellation. Cancelling twice is allowed.
 void lepida_callbacks_cancel(LepidaCallbacks *callbacks, const LepidaCallback *callback,
-                             bool in_callback);
+                             bool is_temporary);
+
+// A listener that a live scene has cancelled lets go of its swarm, as a script may hold it for
+// long.
+void lepida_callback_release_swarm(LepidaCallback *callback);
+
+// Cancels the listeners of a swarm that has left a live scene.
+void lepida_callbacks_cancel_listeners(LepidaCallbacks *callbacks, const LepidaSwarm *swarm,
+                                       bool is_temporary);
 
 // Returns the time of the first `at` that has yet to fire, or LEPIDA_NEVER.
 LepidaTicks lepida_callbacks_next(const LepidaCallbacks *callbacks);

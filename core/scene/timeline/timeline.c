@@ -36,7 +36,7 @@ static void note_edit(LepidaScene *scene) {
 }
 
 void lepida_scene_mark_edited(LepidaScene *scene) {
-  if (!scene->in_callback) {
+  if (!scene->in_callback && !lepida_scene_is_live(scene)) {
     lepida_snapshot_drop(&scene->snapshot);
     note_edit(scene);
   }
@@ -113,11 +113,27 @@ static void jump_to_checkpoint(LepidaScene *scene, LepidaTicks target) {
   }
 }
 
+// In a live scene, a swarm begins when it is first advanced.
+static void begin_live(LepidaScene *scene) {
+  scene->fixed.seed = lepida_record_number(&scene->record, LEPIDA_SCENE_SEED, 0);
+  scene->fixed.step_rate = lepida_record_number(&scene->record, LEPIDA_SCENE_STEP_RATE, 0);
+  for (size_t i = 0; i < scene->nodes.count; i++) {
+    const LepidaSwarm *swarm = lepida_as_swarm(scene->nodes.entries[i].node);
+    if (swarm && !swarm->start.is_done) {
+      scene->nodes.entries[i].addition.time = scene->time;
+    }
+  }
+}
+
 static bool advance_nodes(LepidaScene *scene, LepidaTicks time, LepidaWorkers *workers,
                           LepidaError *error) {
   const LepidaStepConfig config = {.step_ticks = lepida_scene_step_ticks(scene),
                                    .loop = lepida_scene_loop(scene),
-                                   .scene_key = scene_key(scene)};
+                                   .scene_key = scene_key(scene),
+                                   .is_live = lepida_scene_is_live(scene)};
+  if (config.is_live) {
+    begin_live(scene);
+  }
   if (!lepida_emitter_graph_build(&scene->nodes, config, error)) {
     return false;
   }
@@ -125,7 +141,7 @@ static bool advance_nodes(LepidaScene *scene, LepidaTicks time, LepidaWorkers *w
     LepidaNodeEntry *entry = &scene->nodes.entries[i];
     if (lepida_node_is_drawn(entry->node) &&
         !lepida_clock_offsets_update(&entry->clock_offsets, entry->node, lepida_scene_time(scene),
-                                     config.loop, error)) {
+                                     config.loop, config.is_live, error)) {
       return false;
     }
     LepidaSwarm *swarm = lepida_as_swarm(entry->node);
@@ -141,7 +157,8 @@ static bool advance_nodes(LepidaScene *scene, LepidaTicks time, LepidaWorkers *w
   for (size_t i = 0; i < scene->nodes.count; i++) {
     LepidaSwarm *swarm = lepida_as_swarm(scene->nodes.entries[i].node);
     if (swarm && swarm->graph.head == swarm &&
-        !lepida_emitter_graph_advance(swarm, time, &scene->work, workers, error)) {
+        !lepida_emitter_graph_advance(swarm, time, &scene->work, workers, error) &&
+        !lepida_error_defer(scene->callbacks.deferred, error)) {
       return false;
     }
   }
@@ -287,6 +304,15 @@ static bool replay_if_restarted(LepidaScene *scene, LepidaWorkers *workers, Lepi
   return true;
 }
 
+static bool may_go_on(const LepidaScene *scene, LepidaError *error) {
+  const LepidaDeferredError *deferred = scene->callbacks.deferred;
+  if (deferred && deferred->is_set && deferred->error.code == LEPIDA_ERROR_INTERRUPTED) {
+    *error = deferred->error;
+    return false;
+  }
+  return lepida_interrupt_check(error);
+}
+
 // Returns whether the scene is consistent. It may have stopped short of `time`, with an error.
 static bool run_until(LepidaScene *scene, LepidaTicks time, LepidaWorkers *workers,
                       LepidaError *error) {
@@ -302,7 +328,7 @@ static bool run_until(LepidaScene *scene, LepidaTicks time, LepidaWorkers *worke
   }
   jump_to_checkpoint(scene, time);
   bool ok = advance_to(scene, scene->time, workers, error);
-  for (LepidaSeekBudget spent = {0}; ok && scene->time < time && lepida_interrupt_check(error);) {
+  for (LepidaSeekBudget spent = {0}; ok && scene->time < time && may_go_on(scene, error);) {
     if (!lepida_seek_budget_check(spent, scene, time, error)) {
       return scene->time == from; // if it has not moved, there is nothing to undo
     }
@@ -326,8 +352,35 @@ static void undo_failure(LepidaScene *scene, LepidaTicks time, bool was_interrup
   }
 }
 
+// The checkpoints of a live scene have no budget and its history has no commands, so it runs as any
+// other does.
+static bool seek_live(LepidaScene *scene, LepidaTicks time, bool replays, LepidaWorkers *workers,
+                      LepidaError *error) {
+  if (replays) {
+    return lepida_fail(error, "a live scene cannot replay: it keeps no past");
+  }
+  if (time < scene->time) {
+    return lepida_fail(error,
+                       "a live scene cannot go back from %.10g s to %.10g s: it keeps no past; "
+                       "use save and restore",
+                       lepida_scene_time(scene), lepida_seconds(time));
+  }
+  LepidaDeferredError deferred; // too large to zero at every call
+  deferred.is_set = false;
+  scene->callbacks.deferred = &deferred;
+  const bool ok = run_until(scene, time, workers, error) && scene->time == time;
+  scene->callbacks.deferred = NULL;
+  if (ok && deferred.is_set) {
+    *error = deferred.error;
+  }
+  return ok && !deferred.is_set;
+}
+
 static bool seek(LepidaScene *scene, LepidaTicks time, bool replays, LepidaWorkers *workers,
                  LepidaError *error) {
+  if (lepida_scene_is_live(scene)) {
+    return seek_live(scene, time, replays, workers, error);
+  }
   const LepidaTicks from = scene->time;
   const bool goes_back = replays || time < from;
   if (!lepida_loop_check(scene, error) || !apply_edits(scene, error) ||
@@ -366,7 +419,8 @@ bool lepida_scene_replay(LepidaScene *scene, LepidaWorkers *workers, LepidaError
 
 bool lepida_scene_command(LepidaScene *scene, LepidaSwarm *swarm, LepidaCommand command,
                           LepidaWorkers *workers, LepidaError *error) {
-  if (scene->in_callback) { // the callback gives it again on a replay
+  // A callback gives it again on a replay, and a live scene has no replays.
+  if (scene->in_callback || lepida_scene_is_live(scene)) {
     return lepida_command_complete(swarm, &command, error) &&
            lepida_command_run(swarm, &command, workers, error);
   }

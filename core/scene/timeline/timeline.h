@@ -5,6 +5,8 @@
 // command, which runs again at its own time. Any other change is an edit, and is permanent. After
 // an edit past time 0 the state differs from that of a fresh run, and so do the checkpoints taken
 // since. They are dropped when the scene is next re-simulated from 0.
+//
+// A live scene keeps none of this: every change is permanent, and takes effect from its own time.
 #pragma once
 
 #include "scene/scene.h"
@@ -13,6 +15,8 @@
 // - A failure is undone: see scene_state.h. If there is no snapshot, the time is unchanged,
 //   `needs_replay` is set, and the next call recomputes the state.
 // - After an interrupt between steps the scene is consistent, at the time that it had reached.
+// - A live scene undoes nothing. It skips the callback or the swarm's step that failed, goes on to
+//   `time`, and then fails.
 bool lepida_scene_seek(LepidaScene *scene, LepidaTicks time, LepidaWorkers *workers,
                        LepidaError *error);
 
