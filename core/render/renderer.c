@@ -32,12 +32,14 @@ enum { PASS_COUNT = LEPIDA_COUNT(PASSES) };
 
 // The statistics of a frame, some of which the GPU may still be working on.
 typedef struct Report {
-  LepidaStats stats;         // except for what the queries measure
-  int64_t start_time;        // of the passes, on the GPU's clock
-  LepidaGpuQuery last_query; // 0 if no frame has used the report
+  LepidaStats stats;  // except for what the queries measure
+  int64_t start_time; // of the passes, on the GPU's clock
+  bool is_used;
+  LepidaGpuQuery last_query;
   struct {
     bool has_run;
     LepidaGpuQuery triangles, end_time;
+    uint64_t submitted; // triangles, for want of a query
   } passes[PASS_COUNT];
 } Report;
 
@@ -99,6 +101,7 @@ static LepidaFrameSetup frame_setup(LepidaRenderer *renderer, LepidaWorkers *wor
       .sample_offsets = target->sample_offsets,
       .max_instance_texels = renderer->gpu.max_buffer_texels,
       .max_splat_words = renderer->gpu.max_storage_bytes / sizeof(uint32_t),
+      .has_tessellation = renderer->gpu.has_tessellation,
       .is_software = renderer->gpu.is_software,
       .is_llvmpipe = renderer->gpu.is_llvmpipe,
       .workers = workers,
@@ -124,7 +127,6 @@ static bool is_needed(const LepidaPass *pass, const LepidaPassContext *context) 
 }
 
 typedef struct PreparedPass {
-  const LepidaProgram *program;
   size_t first_draw, end_draw; // of those that the screen has recorded
 } PreparedPass;
 
@@ -149,32 +151,28 @@ static bool prepare_passes(const LepidaPassContext *context, PreparedPass *prepa
       ok = !screen->has_failed;
     }
     prepared[i].end_draw = screen->draw_count;
-    const char *fragment = PASSES[i]->fullscreen_shader;
-    const LepidaShaders shaders = {{"post/fullscreen.vert", [LEPIDA_GPU_FRAGMENT] = fragment}};
-    if (ok && fragment && is_needed(PASSES[i], context)) {
-      ok = (prepared[i].program = lepida_cached_program(frame->setup.cache, &shaders, &features,
-                                                        &(LepidaEffectStack){0}, error));
-    }
   }
   return ok;
 }
 
 static void run_passes(Report *report, LepidaPassContext *context, const PreparedPass *prepared) {
+  report->is_used = true;
   report->start_time = lepida_gpu_time();
   for (int i = 0; i < PASS_COUNT; i++) {
     report->passes[i].has_run = is_needed(PASSES[i], context);
     if (!report->passes[i].has_run) {
       continue;
     }
-    context->program = prepared[i].program;
+    context->next_recorded = prepared[i].first_draw;
+    context->triangles = 0;
     if (PASSES[i]->draws_meshes) {
       lepida_gpu_query_begin(&report->passes[i].triangles);
     }
     if (PASSES[i]->draw) {
       PASSES[i]->draw(context);
     }
-    lepida_screen_run(&context->resources->screen, prepared[i].first_draw, prepared[i].end_draw,
-                      &context->resources->fullscreen);
+    lepida_screen_run(&context->resources->screen, context->next_recorded, prepared[i].end_draw);
+    report->passes[i].submitted = context->triangles;
     if (PASSES[i]->draws_meshes) {
       lepida_gpu_query_end();
     }
@@ -233,8 +231,7 @@ bool lepida_renderer_draw(LepidaRenderer *renderer, LepidaRenderOptions options,
     return false;
   }
 
-  LepidaPassContext context = {frame, &renderer->resources, host ? &output : NULL,
-                               .is_llvmpipe = renderer->gpu.is_llvmpipe};
+  LepidaPassContext context = {frame, &renderer->resources, host ? &output : NULL};
   PreparedPass prepared[PASS_COUNT] = {0};
   if (!lepida_upload_frame(&renderer->resources, frame, error) ||
       !prepare_passes(&context, prepared, error)) {
@@ -267,7 +264,9 @@ static LepidaStats read_report(const Report *report) {
   for (int i = 0; i < PASS_COUNT; i++) {
     if (report->passes[i].has_run) {
       const bool is_shadow = PASSES[i]->is_shadow;
-      const uint64_t triangles = (uint64_t)lepida_gpu_query_result(report->passes[i].triangles);
+      const LepidaGpuQuery query = report->passes[i].triangles;
+      const uint64_t triangles =
+          query ? (uint64_t)lepida_gpu_query_result(query) : report->passes[i].submitted;
       const int64_t end_time = lepida_gpu_query_result(report->passes[i].end_time);
       stats.triangles += triangles;
       stats.shadow_triangles += is_shadow ? triangles : 0;
@@ -282,7 +281,7 @@ LepidaStats lepida_renderer_stats(const LepidaRenderer *renderer, bool waits) {
   for (int age = 0; age < REPORT_COUNT; age++) {
     const Report *report =
         &renderer->reports[(renderer->last_report + REPORT_COUNT - age) % REPORT_COUNT];
-    if (waits || (report->last_query && lepida_gpu_query_is_ready(report->last_query))) {
+    if (waits || (report->is_used && lepida_gpu_query_is_ready(report->last_query))) {
       return read_report(report);
     }
   }

@@ -1,19 +1,13 @@
 // The frame's uniforms and colour conversion. Constants in capitals, such as LINEAR_LIGHT, are the
 // program's features: see core/render/shading/shader_source.h.
 #include "include/layouts"
+#include "include/portable"
 
 layout(std140) uniform Frame {
   FrameUniforms frame;
 };
 
 #include "include/relay"
-
-// The type of a sampler for what an earlier pass has drawn.
-#if SAMPLES > 1
-#define SCREEN_SAMPLER sampler2DMS
-#else
-#define SCREEN_SAMPLER sampler2D
-#endif
 
 // Light is clipped to this. A half float holds twice as much.
 const float MAX_LIGHT = HDR ? 32768.0 : 1.0;

@@ -1,7 +1,6 @@
 // Reads an object or a particle from the instance buffer. `index` is that of its first texel.
 #include "include/common"
 
-uniform samplerBuffer instances;
 uniform int first_instance;
 uniform mat4 view_projection, node_transform;
 uniform mat3 node_normal_transform;
@@ -17,26 +16,27 @@ struct Instance {
 int find_instance(int number) {
   if (LISTED) {
     int word = first_instance + number;
-    return floatBitsToInt(texelFetch(instances, word >> 2))[word & 3] - LEPIDA_LIST_BIAS;
+    return floatBitsToInt(instance_texel(word >> 2))[word & 3] - LEPIDA_LIST_BIAS;
   }
   return first_instance + number * INSTANCE_TEXELS;
 }
 
 Instance fetch_instance(int index) {
-  vec4 position = texelFetch(instances, index + LEPIDA_INSTANCE_POSITION);
-  vec4 rotation = texelFetch(instances, index + LEPIDA_INSTANCE_ROTATION);
-  vec3 scale = SCALED ? texelFetch(instances, index + LEPIDA_INSTANCE_EXTRA).xyz : vec3(1.0);
+  vec4 position = instance_texel(index + LEPIDA_INSTANCE_POSITION);
+  vec4 rotation = instance_texel(index + LEPIDA_INSTANCE_ROTATION);
+  vec3 scale = SCALED ? instance_texel(index + LEPIDA_INSTANCE_EXTRA).xyz : vec3(1.0);
   return Instance(position.xyz, position.w, rotation, scale);
 }
 
 vec4 fetch_color(int index) {
-  return decode_color(texelFetch(instances, index + LEPIDA_INSTANCE_COLOR));
+  return decode_color(instance_texel(index + LEPIDA_INSTANCE_COLOR));
 }
 
 // Returns the texture's layer and the flipbook's frame.
 vec2 fetch_layer_and_frame(int index) {
-  float both = EXTRA_TEXEL ? texelFetch(instances, index + LEPIDA_INSTANCE_EXTRA).w : 0.0;
-  return vec2(floor(both / LEPIDA_LAYER_STRIDE), mod(both, LEPIDA_LAYER_STRIDE));
+  const float STRIDE = float(LEPIDA_LAYER_STRIDE);
+  float both = EXTRA_TEXEL ? instance_texel(index + LEPIDA_INSTANCE_EXTRA).w : 0.0;
+  return vec2(floor(both / STRIDE), mod(both, STRIDE));
 }
 
 vec3 rotate_by(vec4 quaternion, vec3 v) {

@@ -7,7 +7,12 @@ uniform sampler2DArrayShadow shadow_maps;
 
 // There are no mipmaps, so derivatives do not matter.
 float tap(int map, vec2 uv, float depth) {
-  return texture(shadow_maps, vec4(uv, map, depth));
+  float lit = texture(shadow_maps, vec4(uv, map, depth));
+  if (HAS_BORDER_COLORS == 0) { // beyond the edges, everything is lit
+    vec2 inside = clamp(min(uv, 1.0 - uv) * vec2(textureSize(shadow_maps, 0).xy) + 0.5, 0.0, 1.0);
+    lit = mix(1.0, lit, inside.x * inside.y);
+  }
+  return lit;
 }
 
 // Percentage-closer filtering over 4x4 texels from four bilinear taps, each placed so that the

@@ -12,7 +12,7 @@ uniform SCREEN_SAMPLER opaque_depths;
 float depth_fade() {
   float depth = 0.0;
   for (int i = 0; i < SAMPLES; i++) {
-    depth = max(depth, texelFetch(opaque_depths, ivec2(gl_FragCoord.xy), i).r);
+    depth = max(depth, fetch_sample(opaque_depths, ivec2(gl_FragCoord.xy), i).r);
   }
   return smoothstep(0.0, max(soft_edge, 1e-6), view_depth(depth) - view_depth(gl_FragCoord.z));
 }
@@ -21,7 +21,7 @@ float depth_fade() {
 void write_blended(vec3 color, float alpha) {
   alpha = clamp(alpha, 0.0, 1.0) * (SOFT_EDGE ? depth_fade() : 1.0);
   if (TRAIL_POINTS > 0 && !TEXTURED) {
-    alpha *= 1.0 - smoothstep(0.0, 0.5, abs(surface_uv.x - 0.5));
+    alpha *= 1.0 - smoothstep(0.0, 0.5, abs(pixel_uv.x - 0.5));
   }
   pixel = vec4(clamp(color, 0.0, HDR ? MAX_LIGHT : 1000.0) * alpha, ADDITIVE ? 0.0 : alpha);
   // A second pass, for depth of field, sums how far it is from the focus, by how much it shows.

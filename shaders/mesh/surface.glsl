@@ -15,13 +15,22 @@ struct Fragment {
   vec3 plain_normal; // without the normal map
 };
 
+// A layer's varyings are interpolated at its sample. Multisampling has them at the pixel's centre.
+uniform vec2 layer_offset;
+#define AT_CENTER(v) (SAMPLE_LAYERS ? v - dFdx(v) * layer_offset.x - dFdy(v) * layer_offset.y : v)
+vec2 pixel_uv;
+
+// To GL, a line always faces the front.
+bool faces_front() {
+  return DRAWS_LINES == 1 ? dot(world_normal, towards_eye(world_position)) >= 0.0 : gl_FrontFacing;
+}
 
 // Returns the UV in the sheet, and the mip level. Filtering must not read the next frame, so the
 // level's texels are no larger than a frame, and the UV stays half of one inside it.
 vec3 frame_uv_and_level(vec2 uv, int number, ivec2 texture_size, float bias) {
   vec2 grid = vec2(flipbook.xy);
   vec2 texels = vec2(texture_size) / grid;
-  float footprint = max(length(dFdx(surface_uv) * texels), length(dFdy(surface_uv) * texels));
+  float footprint = max(length(dFdx(pixel_uv) * texels), length(dFdy(pixel_uv) * texels));
   float last = floor(log2(min(texels.x, texels.y)) + 1e-3);
   // Some texels lie across the edges of a frame of any other size, so those are kept small.
   last -= mod(texels, exp2(last)) == vec2(0.0) ? 0.0 : 2.0;
@@ -49,7 +58,7 @@ vec4 sample_texture(vec2 uv, bool is_back, float bias) {
 }
 
 vec4 sample_map_frame(sampler2DArray map, int number) {
-  vec3 at = frame_uv_and_level(surface_uv, number, textureSize(map, 0).xy, 0.0);
+  vec3 at = frame_uv_and_level(pixel_uv, number, textureSize(map, 0).xy, 0.0);
   return textureLod(map, vec3(at.xy, surface_layer_and_frame.x), at.z);
 }
 
@@ -60,7 +69,7 @@ vec4 sample_map(sampler2DArray map) {
                fract(surface_layer_and_frame.y));
   }
   return FLIPBOOK ? sample_map_frame(map, number)
-                  : texture(map, vec3(surface_uv, surface_layer_and_frame.x));
+                  : texture(map, vec3(pixel_uv, surface_layer_and_frame.x));
 }
 
 vec3 emitted_light() {
@@ -72,7 +81,7 @@ vec3 emitted_light() {
 vec3 apply_normal_map(vec3 normal, vec3 texel) {
   vec3 position = LIT_AT_REST ? rest_position : world_position;
   vec3 right = dFdx(position), up = dFdy(position);
-  vec2 uv_right = dFdx(surface_uv), uv_up = dFdy(surface_uv);
+  vec2 uv_right = dFdx(pixel_uv), uv_up = dFdy(pixel_uv);
   float area = uv_right.x * uv_up.y - uv_right.y * uv_up.x;
   float scale = sign(area) * inversesqrt(max(abs(area), 1e-30));
   return mapped_normal(normal, (right * uv_up.y - up * uv_right.y) * scale,
@@ -89,11 +98,11 @@ float variance_in_pixel(vec3 normal) {
 // shading each sample. A hook runs only at the pixel's centre, so its alpha is extrapolated.
 int cutout_coverage(float alpha) {
   vec2 slope = HAS_DISCARDED_EARLY ? vec2(0.0) : vec2(dFdx(alpha), dFdy(alpha));
-  mat2 uv_per_pixel = FRAGMENT_HOOKS ? mat2(0.0) : mat2(dFdx(surface_uv), dFdy(surface_uv));
+  mat2 uv_per_pixel = FRAGMENT_HOOKS ? mat2(0.0) : mat2(dFdx(pixel_uv), dFdy(pixel_uv));
   int mask = 0;
-  for (int i = 0; i < SAMPLES; i++) {
-    vec2 offset = frame.sample_offsets[i].xy;
-    vec2 uv = surface_uv + uv_per_pixel * offset;
+  for (int i = 0; i < (SAMPLE_LAYERS ? 1 : SAMPLES); i++) {
+    vec2 offset = SAMPLE_LAYERS ? layer_offset : frame.sample_offsets[i].xy;
+    vec2 uv = pixel_uv + uv_per_pixel * offset;
     float sampled = TEXTURED && !FRAGMENT_HOOKS
                         ? sample_texture(uv, false, SAMPLE_LOD_BIAS).a * surface_tint.a
                         : alpha + dot(slope, offset);
@@ -105,16 +114,17 @@ int cutout_coverage(float alpha) {
 
 // All that needs derivatives comes before the hooks, which may discard.
 Fragment evaluate_fragment() {
-  bool is_back = (BACK_TEXTURE || PBR) && TRAIL_POINTS == 0 && !gl_FrontFacing;
-  vec4 texel = TEXTURED ? sample_texture(surface_uv, is_back, 0.0) : vec4(1.0);
+  pixel_uv = AT_CENTER(surface_uv);
+  bool is_back = (BACK_TEXTURE || PBR) && TRAIL_POINTS == 0 && !faces_front();
+  vec4 texel = TEXTURED ? sample_texture(pixel_uv, is_back, 0.0) : vec4(1.0);
   vec3 far_texel =
-      TEXTURED && TWO_LAYERS ? sample_texture(surface_uv, !is_back, 0.0).rgb : texel.rgb;
+      TEXTURED && TWO_LAYERS ? sample_texture(pixel_uv, !is_back, 0.0).rgb : texel.rgb;
   mesh_part = surface_part;
   texel = is_body() ? vec4(1.0) : texel;
   far_texel = is_body() ? vec3(1.0) : far_texel;
   vec4 factors = SURFACE_MAP ? sample_map(surface_map) : vec4(1.0);
   Material material = material_of(factors, factors.z, is_back);
-  vec3 plain_normal = normalize_or_zero(world_normal), normal = plain_normal;
+  vec3 plain_normal = normalize_or_zero(AT_CENTER(world_normal)), normal = plain_normal;
   float variance = PBR ? variance_in_pixel(normal) : 0.0;
   if (NORMAL_MAP) {
     vec4 bump = sample_map(normal_map);
@@ -122,12 +132,13 @@ Fragment evaluate_fragment() {
     normal = is_body() ? normal : mapped;
     variance += is_body() ? 0.0 : bump.a * bump.a * normal_scale * normal_scale;
   }
-  bool flips = FLIP_BACKS && !gl_FrontFacing;
+  bool flips = FLIP_BACKS && !faces_front();
   surface_before_hooks.view = normalize_or_zero(towards_eye(world_position));
   surface_before_hooks.roughness = material.roughness;
   surface_before_hooks.metallic = material.metallic;
   surface_before_hooks.emission = emitted_light();
-  Surface s = Surface(texel * surface_tint, surface_uv, flips ? -normal : normal, world_position);
+  Surface s = Surface(texel * AT_CENTER(surface_tint), pixel_uv, flips ? -normal : normal,
+                      AT_CENTER(world_position));
   if (FRAGMENT_HOOKS) {
     load_inputs(surface_instance);
     shade_all(s);
@@ -139,10 +150,15 @@ Fragment evaluate_fragment() {
   material.roughness = widen_roughness(max(s.roughness, 0.0), variance);
   material.metallic = material.metal_area = clamp(s.metallic, 0.0, 1.0);
   // Drivers give up early depth testing for a shader that so much as mentions either of these.
-#if CUTOUT && SAMPLES > 1
+#if CUTOUT && SAMPLES > 1 && HAS_MULTISAMPLE_TEXTURES
   gl_SampleMask[0] = cutout_coverage(s.color.a);
 #elif CUTOUT
-  if (s.color.a < cutoff) {
+  if (SAMPLE_LAYERS ? cutout_coverage(s.color.a) == 0 : s.color.a < cutoff) {
+    discard;
+  }
+#endif
+#if DRAWS_LINES
+  if (!TWO_SIDED && TRAIL_POINTS == 0 && !faces_front()) {
     discard;
   }
 #endif

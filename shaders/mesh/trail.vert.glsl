@@ -15,7 +15,7 @@ uniform vec4 trail_colors[CURVE_SAMPLES];
 // Returns a point in world space, with its distance along the trail, from 0 to 1, in w.
 vec4 fetch_point(int index, int point) {
   point = clamp(point, 0, TRAIL_POINTS - 1);
-  vec4 local = texelFetch(instances, index + INSTANCE_TEXELS - TRAIL_POINTS + point);
+  vec4 local = instance_texel(index + INSTANCE_TEXELS - TRAIL_POINTS + point);
   return vec4((node_transform * vec4(local.xyz, 1.0)).xyz, local.w);
 }
 
@@ -112,7 +112,7 @@ void main() {
 
   float across = mesh_uv.x - 0.5;
   float shaded = across;
-  bool has_corner = texelFetch(instances, index + LEPIDA_INSTANCE_ROTATION).x > 0.0;
+  bool has_corner = instance_texel(index + LEPIDA_INSTANCE_ROTATION).x > 0.0;
   if (BLENDED && has_corner) {
     vec3 outward = right * sign(across);
     float stride = max(length(newer), length(older));

@@ -42,4 +42,5 @@ void transform_vertex(RestVertex rest, int index) {
   surface_layer_and_frame = fetch_layer_and_frame(index);
   surface_instance = index;
   gl_Position = view_projection * vec4(world_position, 1.0);
+  gl_Position.z = CLAMPS_DEPTH == 1 ? 0.0 : gl_Position.z; // see mesh/depth_only.frag
 }

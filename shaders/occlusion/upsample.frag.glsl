@@ -8,7 +8,7 @@ layout(location = 0) out float visibility;
 
 void main() {
   ivec2 pixel = ivec2(gl_FragCoord.xy), last = textureSize(occlusion, 0) - 1;
-  float range = distance_of(texelFetch(depths, pixel, 0).r);
+  float range = distance_of(fetch_sample(depths, pixel, 0).r);
   // A detail that no texel has sampled is left unoccluded.
   vec2 sum = vec2(1e-5);
   for (int i = 0; i < 4; i++) {

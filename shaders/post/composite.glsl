@@ -5,7 +5,7 @@ uniform SCREEN_SAMPLER opaque_colors, blended_colors;
 uniform sampler2D ambient_visibility;
 
 vec4 opaque_sample(ivec2 texel, int i) {
-  vec4 color = texelFetch(opaque_colors, texel, i);
+  vec4 color = fetch_sample(opaque_colors, texel, i);
   return OCCLUSION ? occlude_sample(color, texelFetch(ambient_visibility, texel, 0).r) : color;
 }
 
@@ -13,7 +13,7 @@ vec4 opaque_sample(ivec2 texel, int i) {
 vec4 composite_sample(ivec2 texel, int i, float least_alpha) {
   vec4 color = opaque_sample(texel, i);
   color.rgb = LINEAR_LIGHT && !HDR ? clipped_srgb_to_linear(color.rgb) : color.rgb;
-  vec4 over = BLENDED ? texelFetch(blended_colors, texel, i) : vec4(0.0);
+  vec4 over = BLENDED ? fetch_sample(blended_colors, texel, i) : vec4(0.0);
   color = over + vec4(color.rgb, 1.0) * (color.a + least_alpha) * (1.0 - over.a);
   return HDR && BLENDED ? limit_light(color) : color;
 }

@@ -17,7 +17,7 @@ layout(location = 0) out vec4 pixel;
 
 // The background is infinitely far away.
 float inverse_distance(ivec2 at, int i) {
-  float depth = texelFetch(opaque_depths, at, i).r;
+  float depth = fetch_sample(opaque_depths, at, i).r;
   return depth < 1.0 ? mix(lens.z, lens.w, depth) : 0.0;
 }
 
@@ -47,7 +47,7 @@ vec4 opaque_surface(ivec2 at) {
     float weight = step(radii[i], farthest);
     sum += vec4(color.rgb, 1.0) * (color.a * weight);
     count += weight;
-    hidden += BLENDED ? clamp(texelFetch(blended_colors, at, i).a, 0.0, 1.0) : 0.0;
+    hidden += BLENDED ? clamp(fetch_sample(blended_colors, at, i).a, 0.0, 1.0) : 0.0;
   }
   // A host's own surface has depth but no colour here, so it cannot be spread over what it hides.
   float share = count / float(SAMPLES) * (1.0 - hidden / float(SAMPLES));
@@ -59,8 +59,8 @@ vec4 blended_surface(ivec2 at) {
   vec4 color = vec4(0.0);
   vec3 sums = vec3(0.0); // behind the focus, in front of it, and their weight
   for (int i = 0; i < SAMPLES; i++) {
-    color += limit_light(texelFetch(blended_colors, at, i)) / float(SAMPLES);
-    sums += limit_light(texelFetch(blended_distances, at, i)).xyz;
+    color += limit_light(fetch_sample(blended_colors, at, i)) / float(SAMPLES);
+    sums += limit_light(fetch_sample(blended_distances, at, i)).xyz;
   }
   // Light on both sides of the focus must not average to being sharp.
   float radius = sums.z > 0.0 ? lens.y * (sums.x + sums.y) / sums.z * (sums.x < sums.y ? -1.0 : 1.0)

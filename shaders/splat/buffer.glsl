@@ -7,15 +7,13 @@ layout(std430, binding = 0) buffer Splats {
   uint splats[];
 };
 
-uniform ivec2 splat_size;
-
 const uint NO_SPLAT = 0xffffffffu;
 const int WORDS = OCCLUSION ? 4 : HDR ? 3 : 2; // the fourth is the share of ambient light
 // In an HDR frame, 11 bits hold the octaves from MIN_LIGHT to MAX_LIGHT.
 const float MIN_LIGHT = 1.0 / 256.0, STEPS_PER_OCTAVE = 89.0;
 
-int splat_index(ivec2 pixel, int sample_index) {
-  return (pixel.y * splat_size.x + pixel.x) * max(SAMPLES, 1) + sample_index;
+int splat_index(ivec2 pixel, int width, int sample_index) {
+  return (pixel.y * width + pixel.x) * max(SAMPLES, 1) + sample_index;
 }
 
 // `depth` is 1 / distance, or the distance for an orthographic camera, so it is linear on screen.

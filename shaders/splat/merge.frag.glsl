@@ -2,12 +2,13 @@
 #include "occlusion/share"
 #include "splat/buffer"
 
-uniform int splat_sample;
+uniform vec4 width_and_sample;
 
 layout(location = 0) out vec4 pixel;
 
 void main() {
-  int index = WORDS * splat_index(ivec2(gl_FragCoord.xy), splat_sample);
+  int index = WORDS * splat_index(ivec2(gl_FragCoord.xy), int(width_and_sample.x),
+                                  int(width_and_sample.y));
   uint first = splats[index];
   if (first == NO_SPLAT) {
     discard;

@@ -4,6 +4,8 @@
 #include "generated/vertex_effects"
 #include "splat/buffer"
 
+uniform ivec2 splat_size;
+
 layout(local_size_x = LEPIDA_SPLAT_GROUP_SIZE) in;
 
 uniform int instance_count;
@@ -99,7 +101,8 @@ void write_sample(ivec2 pixel, int sample_index, vec3 point, vec3 depths, Shadin
     color *= PREFILTERED && LINEAR_LIGHT ? vec4(texel.rgb * texel.rgb, texel.a) : texel;
   }
   if (point.y + point.z <= shading.diagonal && (CUTOUT == 0 || color.a >= cutoff)) {
-    store_sample(splat_index(pixel, sample_index), dot(depths, point), color.rgb + shading.added);
+    store_sample(splat_index(pixel, splat_size.x, sample_index), dot(depths, point),
+                 color.rgb + shading.added);
   }
 }
 

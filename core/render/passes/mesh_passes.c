@@ -7,13 +7,15 @@ enum { LLVMPIPE_FLUSH_TRIANGLES = 12000 };
 
 // One GL instance draws all of the LOD's copies, so the remainder needs a call of its own.
 static void draw_batch(LepidaPassContext *context, const LepidaDrawItem *item,
-                       const LepidaProgram *program, const LepidaCachedLod *lod,
-                       LepidaBatch batch) {
+                       const LepidaProgram *program, const LepidaCachedLod *lod, LepidaBatch batch,
+                       int layer) {
+  context->triangles +=
+      layer == 0 ? batch.count * (lod->index_count / (lod->mesh.has_lines ? 6 : 3)) : 0;
   while (batch.count > 0) {
     const size_t copies = LEPIDA_MIN(batch.count, lod->copies);
     const size_t indices = copies * lod->index_count;
     const size_t limit =
-        context->is_llvmpipe ? 3 * LLVMPIPE_FLUSH_TRIANGLES / indices + 1 : SIZE_MAX;
+        context->frame->setup.is_llvmpipe ? 3 * LLVMPIPE_FLUSH_TRIANGLES / indices + 1 : SIZE_MAX;
     const size_t instances = LEPIDA_MIN(batch.count / copies, limit);
     lepida_gpu_set_int(program->first_instance, (int)batch.first);
     lepida_gpu_set_int(program->copies, (int)copies);
@@ -39,7 +41,36 @@ static LepidaGpuState item_state(const LepidaDrawItem *item, int view, LepidaGpu
   return state;
 }
 
-static void draw_item(LepidaPassContext *context, size_t index, int view, LepidaGpuState state) {
+// Shifts the image so that a layer's sample is at the centre of each pixel.
+static void bind_layer_offset(const LepidaPassContext *context, const LepidaProgram *program,
+                              int layer) {
+  const LepidaFrameSetup *setup = &context->frame->setup;
+  const vec2s offset = setup->sample_offsets[layer];
+  mat4s shift = glms_mat4_identity();
+  shift.m30 = -2 * offset.x / (float)setup->width;
+  shift.m31 = -2 * offset.y / (float)setup->height;
+  const mat4s shifted = glms_mat4_mul(shift, context->frame->views[0].view_projection);
+  lepida_gpu_set_matrices(program->view_projection, 4, 4, 1, shifted.raw[0]);
+  lepida_gpu_set_floats(program->layer_offset, 2, 1, offset.raw);
+}
+
+static void bind_item(const LepidaPassContext *context, size_t index, int view, int layer,
+                      const LepidaProgram *program, LepidaGpuState state) {
+  const LepidaDrawItem *item = &context->frame->items[index];
+  lepida_gpu_set_state(item_state(item, view, state));
+  lepida_bind_material(context->frame, view, item, &context->resources->items[index], program);
+  if (view == 0 && context->resources->target.opaque.sample_layers > 0) {
+    bind_layer_offset(context, program, layer);
+  }
+}
+
+static void bind_layer(const LepidaGpuFramebuffer *framebuffer, int layer) {
+  const LepidaGpuFramebuffer output = lepida_gpu_layer(framebuffer, layer);
+  lepida_gpu_framebuffer_bind(&output);
+}
+
+static void draw_item(LepidaPassContext *context, size_t index, int view, int layer,
+                      LepidaGpuState state) {
   const LepidaDrawItem *item = &context->frame->items[index];
   const LepidaItemResources *resources = &context->resources->items[index];
   const LepidaProgram *bound = NULL;
@@ -51,11 +82,12 @@ static void draw_item(LepidaPassContext *context, size_t index, int view, Lepida
     }
     const LepidaProgram *program = resources->programs[view > 0][path];
     if (!bound || program != bound) {
-      lepida_gpu_set_state(item_state(item, view, state));
-      lepida_bind_material(context->frame, view, item, resources, bound = program);
+      bind_item(context, index, view, layer, bound = program, state);
     }
     lepida_bind_lod_color(program, &item->lod_table.bands[band]);
-    draw_batch(context, item, program, resources->lods[band], item->batches[view][band]);
+    const bool has_edges = view == 0 && resources->edges[band];
+    draw_batch(context, item, program, has_edges ? resources->edges[band] : resources->lods[band],
+               item->batches[view][band], layer);
   }
 }
 
@@ -76,13 +108,13 @@ static void draw_shadows(LepidaPassContext *context) {
       lepida_gpu_clear(framebuffer, LEPIDA_GPU_DEPTH, glms_vec4_zero());
     }
     for (size_t i = 0; i < frame->item_count; i++) {
-      draw_item(context, i, 1 + map, (LepidaGpuState){LEPIDA_GPU_DEPTH_WRITE});
+      draw_item(context, i, 1 + map, 0, (LepidaGpuState){LEPIDA_GPU_DEPTH_WRITE});
     }
   }
   lepida_gpu_texture_bind(context->resources->target.shadow_texture, LEPIDA_UNIT_SHADOWS);
   // Small particles read the maps in the vertex stage. llvmpipe runs that on the calling thread,
   // and does not always wait for the threads that are still drawing the maps.
-  if (context->is_llvmpipe) {
+  if (context->frame->setup.is_llvmpipe) {
     lepida_gpu_finish();
   }
 }
@@ -94,9 +126,13 @@ static void draw_opaque(LepidaPassContext *context) {
   const LepidaFrame *frame = context->frame;
   const LepidaGpuState state = {LEPIDA_GPU_DEPTH_WRITE,
                                 .wireframe = frame->setup.options.wireframe};
-  for (size_t i = 0; i < frame->item_count; i++) {
-    if (frame->items[i].blend == LEPIDA_BLEND_NONE) {
-      draw_item(context, i, 0, state);
+  const LepidaGpuFramebuffer *opaque = &context->resources->target.opaque;
+  for (int layer = 0; layer < lepida_gpu_layer_count(opaque); layer++) {
+    bind_layer(opaque, layer);
+    for (size_t i = 0; i < frame->item_count; i++) {
+      if (frame->items[i].blend == LEPIDA_BLEND_NONE) {
+        draw_item(context, i, 0, layer, state);
+      }
     }
   }
 }
@@ -107,7 +143,8 @@ static bool has_blended(const LepidaPassContext *context) {
   return context->frame->blended_count > 0;
 }
 
-static void draw_run(LepidaPassContext *context, const LepidaBlendedRun *run, bool is_bound) {
+static void draw_run(LepidaPassContext *context, const LepidaBlendedRun *run, int layer,
+                     bool is_bound) {
   const LepidaFrame *frame = context->frame;
   const LepidaSequence *sequence = &frame->sorter.sequences[run->sequence];
   const LepidaDrawItem *item = &frame->items[sequence->item];
@@ -116,8 +153,7 @@ static void draw_run(LepidaPassContext *context, const LepidaBlendedRun *run, bo
   if (!is_bound) {
     const LepidaGpuState state = {
         sequence->writes_depth ? LEPIDA_GPU_DEPTH_WRITE : LEPIDA_GPU_DEPTH_READ, .blends = true};
-    lepida_gpu_set_state(item_state(item, 0, state));
-    lepida_bind_material(frame, 0, item, resources, program);
+    bind_item(context, sequence->item, 0, layer, program, state);
   }
   LepidaCachedLod lod = *resources->lods[sequence->band];
   if (run->index_count > 0) {
@@ -131,17 +167,30 @@ static void draw_run(LepidaPassContext *context, const LepidaBlendedRun *run, bo
   LepidaBatch batch = item->batches[0][sequence->band];
   batch.first += run->first * batch.stride;
   batch.count = run->count;
-  draw_batch(context, item, program, &lod, batch);
+  draw_batch(context, item, program, &lod, batch, layer);
+}
+
+// Draws the runs from `first` up to the next layer of sprites, and returns where it has stopped.
+static size_t draw_mesh_runs(LepidaPassContext *context, size_t first,
+                             const LepidaGpuFramebuffer *output) {
+  const LepidaBlendedRun *runs = context->frame->blended;
+  size_t i = first;
+  for (int layer = 0; layer < lepida_gpu_layer_count(output); layer++) {
+    bind_layer(output, layer);
+    for (i = first; i < context->frame->blended_count && !runs[i].layer; i++) {
+      draw_run(context, &runs[i], layer, i > first && runs[i - 1].sequence == runs[i].sequence);
+    }
+  }
+  return i;
 }
 
 void lepida_draw_blended_runs(LepidaPassContext *context, const LepidaGpuFramebuffer *output) {
   lepida_gpu_clear(output, LEPIDA_GPU_COLOR, glms_vec4_zero());
-  for (size_t i = 0; i < context->frame->blended_count; i++) {
-    const LepidaBlendedRun *run = &context->frame->blended[i];
-    if (run->layer) {
-      lepida_draw_sprite_layer(context, run, output);
+  for (size_t i = 0; i < context->frame->blended_count;) {
+    if (context->frame->blended[i].layer) {
+      lepida_draw_sprite_layer(context, &context->frame->blended[i++], output);
     } else {
-      draw_run(context, run, i > 0 && !run[-1].layer && run[-1].sequence == run->sequence);
+      i = draw_mesh_runs(context, i, output);
     }
   }
 }

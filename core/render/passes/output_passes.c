@@ -70,7 +70,20 @@ static void accumulate(const LepidaPassContext *context, LepidaScreen *screen) {
   const LepidaFrame *frame = context->frame;
   const LepidaRenderOptions *options = &frame->setup.options;
   const LepidaGpuFramebuffer sum = context->resources->target.accumulated;
-  copy_light(screen, sum, 1 / (float)options->subframes, options->subframe > 0);
+  const float share = 1 / (float)options->subframes;
+  if (options->subframe == 0 || lepida_gpu_info().blends_floats) {
+    copy_light(screen, sum, share, options->subframe > 0);
+  } else { // a shader may not draw into the texture that it reads
+    const LepidaGpuFramebuffer next =
+        lepida_screen_framebuffer(screen, sum.width, sum.height, LEPIDA_GPU_RGBA32F);
+    lepida_screen_record(
+        screen,
+        (LepidaScreenDraw){"post/accumulate.frag", next,
+                           .inputs = {{"light", screen->light}, {"sum", sum.color}},
+                           .uniforms = {{"share", glms_vec4_broadcast(share)}}, .variant = 1});
+    screen->light = next.color;
+    copy_light(screen, sum, 1, false);
+  }
   // Bloom filters the light, which not every driver can do with 32-bit floats.
   if (frame->post.bloom > 0 && lepida_frame_is_last_subframe(frame)) {
     copy_light(screen, lepida_screen_framebuffer(screen, sum.width, sum.height, LEPIDA_GPU_RGBA16F),

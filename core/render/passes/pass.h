@@ -9,18 +9,18 @@ typedef struct LepidaPassContext {
   const LepidaFrame *frame;
   LepidaResources *resources;
   const LepidaHostFramebuffer *host; // or NULL
-  const LepidaProgram *program;      // of the pass's `fullscreen_shader`
-  bool is_llvmpipe;
-  uint64_t draw_calls; // of meshes and splats
+  size_t next_recorded;              // of the screen's draws
+  uint64_t draw_calls;               // of meshes and splats
+  uint64_t triangles;                // before any tessellation
 } LepidaPassContext;
 
 typedef struct LepidaPass {
   bool (*is_needed)(const LepidaPassContext *context); // NULL if it always is
   void (*draw)(LepidaPassContext *context);            // may be NULL
-  const char *fullscreen_shader; // a fragment entry file to compile for it, or NULL
-  bool draws_meshes;             // its triangles are counted
-  bool is_shadow;                // its time and triangles count as the shadows'
-  // May be NULL. It is called before any pass runs, and the draws that it records follow `draw`.
+  bool draws_meshes;                                   // its triangles are counted
+  bool is_shadow; // its time and triangles count as the shadows'
+  // May be NULL. It is called before any pass runs, and the draws that it records follow `draw`,
+  // except for those that `draw` has run.
   void (*record)(const LepidaPassContext *context, LepidaScreen *screen);
 } LepidaPass;
 
@@ -36,15 +36,16 @@ extern const LepidaPass lepida_splat_pass, lepida_shadow_splat_pass;     // spla
 extern const LepidaPass lepida_raster_pass, lepida_raster_image_pass;    // raster_passes.c
 extern const LepidaPass lepida_dof_pass;                                 // dof_pass.c
 
-// Runs the program in use over every pixel of the bound framebuffer.
-static inline void lepida_pass_fullscreen(const LepidaPassContext *context, LepidaGpuState state) {
-  lepida_gpu_set_state(state);
-  lepida_gpu_draw(&context->resources->fullscreen, 3, 1, false);
+// Runs the next draw that the pass has recorded.
+static inline void lepida_pass_run_recorded(LepidaPassContext *context) {
+  lepida_screen_run(&context->resources->screen, context->next_recorded,
+                    context->next_recorded + 1);
+  context->next_recorded++;
 }
 
 // Clears `output`, which must share the opaque depth buffer, and draws all that is blended into it.
 void lepida_draw_blended_runs(LepidaPassContext *context, const LepidaGpuFramebuffer *output);
-// Draws one of those runs that is a layer of sprites, and leaves `output` bound.
+// Draws one of those runs that is a layer of sprites.
 void lepida_draw_sprite_layer(LepidaPassContext *context, const LepidaBlendedRun *run,
                               const LepidaGpuFramebuffer *output);
 extern const LepidaPass lepida_sprite_pass; // sprite_passes.c

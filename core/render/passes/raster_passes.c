@@ -24,7 +24,8 @@ static void draw_patches(LepidaPassContext *context) {
     const LepidaRasterView *view = &raster->views[1 + map];
     maps[map] = plane_of(view, LEPIDA_GPU_DEPTH32F, view->depths, 0);
     if (view->width > 0 && frame->has_instances[1 + map]) {
-      lepida_depths_read(&target->shadow_maps[map], target->shadow_format, maps[map], simd);
+      lepida_read_shadow_depths(&context->resources->depth_reader, &context->resources->screen,
+                                target, map, maps[map]);
     }
   }
   lepida_raster_draw(raster, frame);

@@ -48,7 +48,7 @@ const LepidaPass lepida_shadow_pyramid_pass = {has_soft_shadows, expose_depths, 
 static void bind_for_lighting(LepidaPassContext *context) {
   lepida_gpu_texture_compare(context->resources->target.shadow_texture, true);
   lepida_gpu_texture_bind(context->resources->screen.shadow_pyramid, LEPIDA_UNIT_SHADOW_DEPTHS);
-  if (context->is_llvmpipe) {
+  if (context->frame->setup.is_llvmpipe) {
     lepida_gpu_finish(); // as after the shadow pass
   }
 }

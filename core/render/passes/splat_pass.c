@@ -52,7 +52,7 @@ static void splat_view(LepidaPassContext *context, int view, const int size[2], 
                        uint32_t empty) {
   const LepidaFrame *frame = context->frame;
   const size_t bytes = (size_t)size[0] * (size_t)size[1] * (size_t)words_per_pixel * sizeof empty;
-  if (context->is_llvmpipe) {
+  if (context->frame->setup.is_llvmpipe) {
     lepida_gpu_finish(); // or it would fill the buffer while its rasteriser is still reading it
   }
   lepida_gpu_buffer_bind(&context->resources->splats, LEPIDA_GPU_STORAGE, bytes);
@@ -93,18 +93,29 @@ static void draw_shadow_splats(LepidaPassContext *context) {
     const int size[] = {target->shadow_maps[map].width, target->shadow_maps[map].height};
     lepida_gpu_clear(&target->shadow_maps[map], LEPIDA_GPU_DEPTH, glms_vec4_zero());
     splat_view(context, 1 + map, size, 1, float_one);
-    if (context->is_llvmpipe) {
+    if (context->frame->setup.is_llvmpipe) {
       lepida_gpu_texture_copy(target->shadow_texture, map, size[0], &context->resources->splats);
     } else {
-      lepida_gpu_program_use(context->program->gpu);
-      lepida_gpu_set_ints(context->program->splat_size, 2, size);
-      lepida_pass_fullscreen(context, (LepidaGpuState){LEPIDA_GPU_DEPTH_WRITE});
+      lepida_pass_run_recorded(context);
+    }
+  }
+}
+
+static void record_shadow_merges(const LepidaPassContext *context, LepidaScreen *screen) {
+  const LepidaFrame *frame = context->frame;
+  for (int map = 0; !frame->setup.is_llvmpipe && map < frame->lighting.shadow_count; map++) {
+    const LepidaGpuFramebuffer output = context->resources->target.shadow_maps[map];
+    if (frame->has_splats[1 + map]) {
+      lepida_screen_record(screen,
+                           (LepidaScreenDraw){"splat/shadow_merge.frag", output,
+                                              .uniforms = {{"width", {{(float)output.width}}}},
+                                              .state = {LEPIDA_GPU_DEPTH_WRITE}});
     }
   }
 }
 
 const LepidaPass lepida_shadow_splat_pass = {has_shadow_splats, draw_shadow_splats,
-                                             "splat/shadow_merge.frag", .is_shadow = true};
+                                             .is_shadow = true, .record = record_shadow_merges};
 
 static bool has_splats(const LepidaPassContext *context) {
   return context->frame->has_splats[0];
@@ -115,13 +126,17 @@ static void draw_splats(LepidaPassContext *context) {
   const int size[] = {setup->width, setup->height};
   splat_view(context, 0, size, setup->samples * lepida_frame_splat_words(context->frame),
              UINT32_MAX);
-  lepida_gpu_program_use(context->program->gpu);
-  lepida_gpu_set_ints(context->program->splat_size, 2, size);
+}
+
+static void record_merges(const LepidaPassContext *context, LepidaScreen *screen) {
+  const LepidaFrameSetup *setup = &context->frame->setup;
   for (int sample = 0; sample < setup->samples; sample++) {
-    const LepidaGpuState state = {LEPIDA_GPU_DEPTH_WRITE, .sample_mask = 1U << sample};
-    lepida_gpu_set_int(context->program->splat_sample, sample);
-    lepida_pass_fullscreen(context, state);
+    const LepidaScreenDraw draw = {
+        "splat/merge.frag", context->resources->target.opaque,
+        .uniforms = {{"width_and_sample", {{(float)setup->width, (float)sample}}}},
+        .state = {LEPIDA_GPU_DEPTH_WRITE, .sample_mask = 1U << sample}};
+    lepida_screen_record(screen, draw);
   }
 }
 
-const LepidaPass lepida_splat_pass = {has_splats, draw_splats, "splat/merge.frag"};
+const LepidaPass lepida_splat_pass = {has_splats, draw_splats, .record = record_merges};

@@ -1,7 +1,6 @@
 // Draws layers of sprites: reads the depths of a layer's region, has the CPU blend its sprites, and
 // blends the result with the target.
 #include "render/passes/pass.h"
-#include "render/resources/depth_transfer.h"
 
 static bool has_layers(const LepidaPassContext *context) {
   return context->frame->sprites.layer_count > 0;
@@ -9,14 +8,13 @@ static bool has_layers(const LepidaPassContext *context) {
 
 // The driver draws the opaque surfaces in the meantime.
 static void set_up(LepidaPassContext *context) {
-  LepidaSprites *sprites = &context->resources->sprites.cpu;
+  LepidaResources *resources = context->resources;
+  LepidaSprites *sprites = &resources->sprites.cpu;
   for (int map = 0; sprites->needs_shadows && map < context->frame->lighting.shadow_count; map++) {
     const LepidaShadowDepths *shadow = &sprites->job.shadows[map];
-    lepida_depths_read(&context->resources->target.shadow_maps[map],
-                       context->resources->target.shadow_format,
-                       (LepidaGpuPixels){sprites->shadow_depths[map], LEPIDA_GPU_DEPTH32F,
-                                         shadow->size, shadow->size, shadow->stride},
-                       lepida_workers_simd(context->frame->setup.workers));
+    lepida_read_shadow_depths(&resources->depth_reader, &resources->screen, &resources->target, map,
+                              (LepidaGpuPixels){sprites->shadow_depths[map], LEPIDA_GPU_DEPTH32F,
+                                                shadow->size, shadow->size, shadow->stride});
   }
   lepida_gpu_flush();
   lepida_sprites_set_up(sprites);
@@ -39,32 +37,12 @@ static LepidaGpuPixels pixels_of(const LepidaSpriteTarget *target, LepidaRegion 
                            region.bottom};
 }
 
-// Sets up a program that reads one texture, to run over a region of `output`.
-static void bind(LepidaGpuProgram program, LepidaGpuTexture source, LepidaGpuFramebuffer output,
-                 LepidaRegion region) {
-  lepida_gpu_program_use(program);
-  lepida_gpu_texture_bind(source, LEPIDA_UNIT_EFFECTS);
-  lepida_gpu_set_int(lepida_gpu_uniform_find(program, "source"), LEPIDA_UNIT_EFFECTS);
-  lepida_gpu_framebuffer_bind(&(LepidaGpuFramebuffer){output.name, region.left, region.bottom,
-                                                      region.right - region.left,
-                                                      region.top - region.bottom});
-}
-
 static void read_depths(const LepidaPassContext *context, LepidaRegion region) {
-  const LepidaSpriteResources *sprites = &context->resources->sprites;
-  const LepidaSpriteTarget *target = &sprites->cpu.job.target;
-  const LepidaGpuFramebuffer *opaque = &context->resources->target.opaque;
-  if (target->samples == 1) {
-    lepida_depths_read(opaque, context->resources->target.depth_format,
-                       pixels_of(target, region, 0, LEPIDA_GPU_DEPTH32F),
-                       lepida_workers_simd(context->frame->setup.workers));
-    return;
-  }
-  bind(sprites->copy_depths, opaque->depth, sprites->depths, region);
+  const LepidaResources *resources = context->resources;
+  const LepidaSpriteTarget *target = &resources->sprites.cpu.job.target;
   for (int sample = 0; sample < target->samples; sample++) {
-    lepida_gpu_set_int(lepida_gpu_uniform_find(sprites->copy_depths, "sample_index"), sample);
-    lepida_pass_fullscreen(context, (LepidaGpuState){0});
-    lepida_gpu_read_pixels(&sprites->depths, pixels_of(target, region, sample, LEPIDA_GPU_RGBA8));
+    lepida_read_sample_depths(&resources->depth_reader, &resources->screen, &resources->target,
+                              sample, pixels_of(target, region, sample, LEPIDA_GPU_DEPTH32F));
   }
 }
 
@@ -74,15 +52,20 @@ static void write_colors(const LepidaPassContext *context, LepidaRegion region,
                          const LepidaGpuFramebuffer *output, bool is_first) {
   const LepidaSpriteResources *sprites = &context->resources->sprites;
   const LepidaSpriteTarget *target = &sprites->cpu.job.target;
-  if (is_first && target->samples == 1) {
-    lepida_gpu_texture_upload(output->color, 0, pixels_of(target, region, 0, LEPIDA_GPU_RGBA32F));
-    return;
-  }
+  LepidaScreenDraw merge = {.output = *output, .inputs = {{"source", sprites->colors}}};
+  merge.output.x = region.left;
+  merge.output.y = region.bottom;
+  merge.output.width = region.right - region.left;
+  merge.output.height = region.top - region.bottom;
   for (int sample = 0; sample < target->samples; sample++) {
-    lepida_gpu_texture_upload(sprites->colors.color, 0,
-                              pixels_of(target, region, sample, LEPIDA_GPU_RGBA32F));
-    bind(sprites->merge, sprites->colors.color, *output, region);
-    lepida_pass_fullscreen(context, (LepidaGpuState){.blends = true, .sample_mask = 1U << sample});
+    const LepidaGpuPixels colors = pixels_of(target, region, sample, LEPIDA_GPU_RGBA32F);
+    if (is_first && target->samples == lepida_gpu_layer_count(output)) {
+      lepida_gpu_texture_upload(output->color, sample, colors);
+    } else {
+      lepida_gpu_texture_upload(sprites->colors, 0, colors);
+      merge.state = (LepidaGpuState){.blends = true, .sample_mask = 1U << sample};
+      lepida_screen_draw(&context->resources->screen, &merge, sprites->merge);
+    }
   }
 }
 
@@ -97,6 +80,5 @@ void lepida_draw_sprite_layer(LepidaPassContext *context, const LepidaBlendedRun
   lepida_sprites_fill(sprites, run->layer, region,
                       output == &context->resources->target.blended_distances);
   write_colors(context, region, output, run == context->frame->blended);
-  lepida_gpu_framebuffer_bind(output);
   context->draw_calls++;
 }

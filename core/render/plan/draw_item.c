@@ -102,6 +102,9 @@ static const LepidaMeshLods *find_lods(const LepidaRenderable *renderable, Lepid
 }
 
 bool lepida_draw_item_plan(LepidaDrawItem *item, const LepidaFrame *frame, LepidaError *error) {
+  if (item->renderable.detail == LEPIDA_DETAIL_TESSELLATE && !frame->setup.has_tessellation) {
+    item->renderable.detail = LEPIDA_DETAIL_AUTO; // whose LODs subdivide to the same edge length
+  }
   plan_instances(item);
   plan_blending(item, frame);
   plan_paths(item, frame);

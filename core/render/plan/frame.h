@@ -40,7 +40,8 @@ typedef struct LepidaFrameSetup {
   const vec2s *sample_offsets;
   size_t max_instance_texels;
   size_t max_splat_words; // in one view; 0 without compute shaders
-  bool is_software;       // the GL driver runs on the CPU
+  bool has_tessellation;
+  bool is_software; // the GL driver runs on the CPU
   bool is_llvmpipe;
   LepidaWorkers *workers;
   LepidaCache *cache;

@@ -12,15 +12,21 @@ static LepidaShaders triangle_shaders(const LepidaRenderable *renderable, const 
   return (LepidaShaders){{vertex, [LEPIDA_GPU_FRAGMENT] = fragment}};
 }
 
-// See shaders/include/relay.glsl. GL guarantees a fragment stage 32 inputs, and 8 are kept for
-// the other varyings.
+// See shaders/include/relay.glsl. Eight vectors are kept for the other varyings.
 static int relayed_vectors(const LepidaFrame *frame, const LepidaRenderable *renderable,
                            const LepidaFeatures *features) {
   const int count = LEPIDA_RELAYED_VECTORS(features->SUNS, features->SHADOW_MAPS);
   const bool has_plain_stages =
       !renderable->is_trail && renderable->detail != LEPIDA_DETAIL_TESSELLATE;
   const bool is_lit = !features->UNLIT && !features->LOD_COLORS;
-  return frame->setup.is_llvmpipe && has_plain_stages && is_lit && count <= 24 ? count : 0;
+  return frame->setup.is_llvmpipe && has_plain_stages && is_lit &&
+                 count + 8 <= lepida_gpu_info().max_varyings
+             ? count
+             : 0;
+}
+
+static bool draws_lines(const LepidaFrame *frame) {
+  return frame->setup.options.wireframe && !lepida_gpu_info().has_polygon_mode;
 }
 
 // Every path that the item allows is compiled now, so that no LOD change stalls a later frame.
@@ -49,6 +55,9 @@ static bool find_programs(const LepidaFrame *frame, const LepidaDrawItem *item,
     for (int shadow = 0; ok && item->allows_path[path] && shadow <= item->casts_shadows; shadow++) {
       LepidaFeatures of_path = features[shadow];
       of_path.LISTED = shadow;
+      of_path.CLAMPS_DEPTH =
+          shadow && !renderable->is_bounded && !lepida_gpu_info().has_depth_clamp;
+      of_path.DRAWS_LINES = !shadow && draws_lines(frame);
       if (path == LEPIDA_PATH_SPLATS && renderable->mesh->card) {
         lepida_features_set_colors(renderable, renderable->mesh->card,
                                    &of_path); // only that is splatted
@@ -139,6 +148,11 @@ bool lepida_item_resources(const LepidaFrame *frame, const LepidaDrawItem *item,
         ok = (resources->lods[band] =
                   lepida_cached_lod(frame->setup.cache, item->lods, level, error));
       }
+    }
+    if (ok && draws_lines(frame) && item->batches[0][band].count > 0) {
+      const int level = item->lod_table.bands[band].level;
+      ok = (resources->edges[band] =
+                lepida_cached_edges(frame->setup.cache, item->lods, level, error));
     }
   }
   return ok;

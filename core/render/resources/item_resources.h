@@ -10,6 +10,7 @@ typedef struct LepidaItemResources {
   LepidaGpuTexture textures[LEPIDA_UNIT_COUNT];        // by texture unit
   LepidaGpuTexture splat_texture;                      // the material's, if it is prefiltered
   const LepidaCachedLod *lods[LEPIDA_MAX_LOD_BANDS];   // by band
+  const LepidaCachedLod *edges[LEPIDA_MAX_LOD_BANDS];  // for a wireframe that is drawn as lines
 } LepidaItemResources;
 
 bool lepida_item_resources(const LepidaFrame *frame, const LepidaDrawItem *item,

@@ -41,7 +41,7 @@ typedef struct LepidaShaders {
   X(material_emissive) X(wing_axes)                                                                \
   X(cutoff) X(soft_edge) X(flipbook) X(trail_widths) X(trail_colors)                               \
   X(probe_positions) X(probe_normals) X(probe_uvs) X(probe_colors)                                 \
-  X(patch_fits) X(patch_diagonals) X(front_sign) X(splat_size) X(splat_sample)                    \
+  X(patch_fits) X(patch_diagonals) X(front_sign) X(splat_size) X(layer_offset)                    \
   X(patch_count)
 // clang-format on
 

@@ -36,7 +36,9 @@ bool lepida_raster_resources_prepare(LepidaRasterResources *raster, const Lepida
   }
   // GL cannot copy pixels to a multisample texture, and a host's depths have to be tested against.
   const bool has_image = lepida_raster_draws_in(&raster->cpu, 0);
-  raster->is_direct = has_image && frame->setup.samples == 1 && !frame->setup.has_host_depth;
+  raster->is_direct = has_image &&
+                      (frame->setup.samples == 1 || !lepida_gpu_info().has_multisample_textures) &&
+                      !frame->setup.has_host_depth;
   return !has_image || raster->is_direct || reserve_textures(raster, frame, error);
 }
 

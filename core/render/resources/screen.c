@@ -14,7 +14,11 @@ typedef struct LepidaScratchFramebuffer {
 
 void lepida_screen_begin(LepidaScreen *screen, LepidaCache *cache, LepidaFeatures features,
                          LepidaError *error) {
+  if (!screen->triangle.vertex_array) {
+    lepida_gpu_mesh_link(&screen->triangle, NULL, 0, 0);
+  }
   *screen = (LepidaScreen){.features = features,
+                           .triangle = screen->triangle,
                            .cache = cache,
                            .error = error,
                            .draws = screen->draws,
@@ -43,20 +47,26 @@ LepidaGpuFramebuffer lepida_screen_framebuffer(LepidaScreen *screen, int width, 
   return scratch->gpu;
 }
 
+LepidaGpuProgram lepida_screen_program(LepidaCache *cache, const LepidaScreenDraw *draw,
+                                       LepidaFeatures features, LepidaError *error) {
+  features.VARIANT = (uint16_t)draw->variant;
+  const char *vertex_shader = draw->vertex_shader     ? draw->vertex_shader
+                              : draw->region.map.name ? "post/region.vert"
+                                                      : "post/fullscreen.vert";
+  const LepidaShaders shaders = {{vertex_shader, [LEPIDA_GPU_FRAGMENT] = draw->shader}};
+  const LepidaProgram *program =
+      lepida_cached_program(cache, &shaders, &features, &(LepidaEffectStack){0}, error);
+  return program ? program->gpu : 0;
+}
+
 void lepida_screen_record(LepidaScreen *screen, LepidaScreenDraw draw) {
   if (screen->has_failed) {
     return;
   }
-  LepidaFeatures features = screen->features;
-  features.VARIANT = (uint16_t)draw.variant;
-  const char *vertex_shader = draw.vertex_shader     ? draw.vertex_shader
-                              : draw.region.map.name ? "post/region.vert"
-                                                     : "post/fullscreen.vert";
-  const LepidaShaders shaders = {{vertex_shader, [LEPIDA_GPU_FRAGMENT] = draw.shader}};
-  const LepidaProgram *program = lepida_cached_program(screen->cache, &shaders, &features,
-                                                       &(LepidaEffectStack){0}, screen->error);
+  const LepidaGpuProgram program =
+      lepida_screen_program(screen->cache, &draw, screen->features, screen->error);
   if (program && LEPIDA_RESERVE(screen->draws, screen->draw_count + 1, screen->error)) {
-    screen->draws[screen->draw_count++] = (LepidaRecordedDraw){draw, program->gpu};
+    screen->draws[screen->draw_count++] = (LepidaRecordedDraw){draw, program};
   } else {
     screen->has_failed = true;
   }
@@ -90,23 +100,37 @@ static void bind(const LepidaScreenDraw *draw, LepidaGpuProgram program) {
     set_vector(program, "region", (vec4s){{region->least, region->limit, region->cell_size}});
     set_vector(program, "target_size", (vec4s){{draw->output.width, draw->output.height}});
   }
-  lepida_gpu_framebuffer_bind(&draw->output);
+}
+
+void lepida_screen_draw(const LepidaScreen *screen, const LepidaScreenDraw *draw,
+                        LepidaGpuProgram program) {
+  bind(draw, program);
   if (draw->clears) {
     lepida_gpu_clear(&draw->output, LEPIDA_GPU_COLOR, draw->clear_color);
   }
   lepida_gpu_set_state(draw->state);
+  const LepidaGpuFramebuffer *map = &draw->region.map;
+  const size_t vertices = map->name ? 6 * (size_t)(map->width * map->height) : 3;
+  const uint32_t layers = draw->output.sample_layers > 0 ? draw->state.sample_mask : 0;
+  for (int layer = 0; layer < lepida_gpu_layer_count(&draw->output); layer++) {
+    if (layers == 0 || layers >> layer & 1) {
+      const LepidaGpuFramebuffer output = lepida_gpu_layer(&draw->output, layer);
+      lepida_gpu_framebuffer_bind(&output);
+      lepida_gpu_draw(&screen->triangle, vertices, 1, false);
+    }
+  }
 }
 
-void lepida_screen_run(const LepidaScreen *screen, size_t first, size_t end,
-                       const LepidaGpuMesh *triangle) {
+void lepida_screen_run(const LepidaScreen *screen, size_t first, size_t end) {
   for (size_t i = first; i < end; i++) {
-    bind(&screen->draws[i].draw, screen->draws[i].program);
-    const LepidaGpuFramebuffer *map = &screen->draws[i].draw.region.map;
-    lepida_gpu_draw(triangle, map->name ? 6 * (size_t)(map->width * map->height) : 3, 1, false);
+    lepida_screen_draw(screen, &screen->draws[i].draw, screen->draws[i].program);
   }
 }
 
 void lepida_screen_free(const LepidaScreen *screen, bool delete_gpu_objects) {
+  if (delete_gpu_objects) {
+    lepida_gpu_mesh_delete(&screen->triangle);
+  }
   for (size_t i = 0; delete_gpu_objects && i < screen->framebuffer_count; i++) {
     lepida_gpu_framebuffer_delete(&screen->framebuffers[i].gpu);
   }

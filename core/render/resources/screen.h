@@ -28,8 +28,8 @@ typedef struct LepidaScreenDraw {
     const char *name; // of a vec4: a uniform, or one of those in post/parameters
     vec4s value;
   } uniforms[LEPIDA_SCREEN_UNIFORMS];
-  LepidaGpuState state;
-  int variant; // the macro VARIANT in the GLSL
+  LepidaGpuState state; // its sample mask also picks among the output's sample layers
+  int variant;          // the macro VARIANT in the GLSL
   LepidaScreenRegion region;
   bool clears; // the output to `clear_color` first
   vec4s clear_color;
@@ -44,6 +44,7 @@ typedef struct LepidaScreen {
   LepidaGpuTexture bloom;
   LepidaGpuTexture shadow_pyramid, ambient_visibility;
 
+  LepidaGpuMesh triangle; // has no attributes
   LepidaCache *cache;
   LepidaError *error;
   bool has_failed;
@@ -64,13 +65,19 @@ LepidaGpuFramebuffer lepida_screen_framebuffer(LepidaScreen *screen, int width, 
 
 // A format for light that can be filtered. A CPU reads whole floats faster than half floats.
 static inline LepidaGpuFormat lepida_screen_light_format(bool is_software) {
-  return is_software ? LEPIDA_GPU_RGBA32F : LEPIDA_GPU_RGBA16F;
+  return is_software && lepida_gpu_info().filters_floats ? LEPIDA_GPU_RGBA32F : LEPIDA_GPU_RGBA16F;
 }
 
 void lepida_screen_record(LepidaScreen *screen, LepidaScreenDraw draw);
 
-// Runs the recorded draws from `first` up to `end`. `triangle` is a mesh without attributes.
-void lepida_screen_run(const LepidaScreen *screen, size_t first, size_t end,
-                       const LepidaGpuMesh *triangle);
+// Runs the recorded draws from `first` up to `end`.
+void lepida_screen_run(const LepidaScreen *screen, size_t first, size_t end);
+
+// For a draw whose output or inputs are known only while the passes run: the first finds its
+// program beforehand, or returns 0, and the second draws with that.
+LepidaGpuProgram lepida_screen_program(LepidaCache *cache, const LepidaScreenDraw *draw,
+                                       LepidaFeatures features, LepidaError *error);
+void lepida_screen_draw(const LepidaScreen *screen, const LepidaScreenDraw *draw,
+                        LepidaGpuProgram program);
 
 void lepida_screen_free(const LepidaScreen *screen, bool delete_gpu_objects);

@@ -1,4 +1,4 @@
-// Prepares a frame's layers of sprites, with what carries depths from GL and colours back to it.
+// Prepares a frame's layers of sprites, with what carries their colours to GL.
 #pragma once
 
 #include "render/raster/blend/sprites.h"
@@ -7,9 +7,9 @@
 // Starts zeroed.
 typedef struct LepidaSpriteResources {
   LepidaSprites cpu;
-  // Each holds one sample of every pixel. GL cannot read back a multisample depth buffer.
-  LepidaGpuFramebuffer colors, depths;
-  LepidaGpuProgram merge, copy_depths;
+  LepidaGpuTexture colors; // one sample of every pixel
+  int width, height;
+  LepidaGpuProgram merge;
 } LepidaSpriteResources;
 
 // `tables` has an item for each draw item.

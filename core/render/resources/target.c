@@ -1,5 +1,7 @@
 #include "render/resources/target.h"
 
+#include "render/plan/shadow_fit.h"
+
 // Estimates the driver's memory: a colour and a depth for each sample, and the resolved images.
 static ptrdiff_t bytes_of(const LepidaTarget *target) {
   const LepidaTargetFormat format = target->format;
@@ -59,13 +61,14 @@ bool lepida_target_resize(LepidaTarget *target, LepidaTargetFormat format, Lepid
   return create(target, format, target->is_hdr, error);
 }
 
-// A driver may not have 32-bit floats with so many samples.
+// A driver may not have 32-bit floats with so many samples, or not blend them.
 static bool reserve_blended(LepidaTarget *target, LepidaError *error) {
   LepidaGpuFramebufferDesc full = describe(target, LEPIDA_GPU_RGBA32F, false);
   full.shared_depth = target->opaque.depth;
   LepidaGpuFramebufferDesc half = full;
   half.color = LEPIDA_GPU_RGBA16F;
-  return reserve(&target->blended, full, error) || reserve(&target->blended, half, error);
+  return (lepida_gpu_info().blends_floats && reserve(&target->blended, full, error)) ||
+         reserve(&target->blended, half, error);
 }
 
 static bool reserve_blended_distances(LepidaTarget *target, LepidaError *error) {
@@ -106,11 +109,26 @@ static bool reserve_shadow_maps(LepidaTarget *target, const LepidaLighting *ligh
   return ok;
 }
 
+static bool check_float_targets(const LepidaFrame *frame, LepidaError *error) {
+  const bool has_soft_shadows = lepida_shadow_softness(&frame->lighting) != LEPIDA_SHADOWS_HARD;
+  const char *feature = frame->post.is_on                ? "scene.post"
+                        : lepida_frame_has_dof(frame)    ? "depth of field"
+                        : lepida_frame_is_blurred(frame) ? "motion blur or accumulation"
+                        : lepida_frame_is_hdr(frame)     ? "a host's float framebuffer"
+                        : frame->blended_count > 0       ? "a blended material"
+                        : has_soft_shadows               ? "a sun with soft shadows"
+                                                         : NULL;
+  return !feature || lepida_gpu_info().has_float_targets ||
+         lepida_fail(error, "%s needs EXT_color_buffer_float, which this OpenGL ES driver lacks",
+                     feature);
+}
+
 bool lepida_target_reserve(LepidaTarget *target, const LepidaFrame *frame, LepidaError *error) {
   const bool is_hdr = lepida_frame_is_hdr(frame);
   const LepidaTargetFormat format = target->format;
   const LepidaGpuFramebufferDesc sum = {format.width, format.height, 1, LEPIDA_GPU_RGBA32F};
-  return (target->is_hdr == is_hdr || create(target, format, is_hdr, error)) &&
+  return check_float_targets(frame, error) &&
+         (target->is_hdr == is_hdr || create(target, format, is_hdr, error)) &&
          (!is_hdr || reserve_resolved(target, error)) &&
          (!lepida_frame_is_blurred(frame) || reserve(&target->accumulated, sum, error)) &&
          (frame->blended_count == 0 ||

@@ -7,9 +7,6 @@ void lepida_upload_uniforms(LepidaResources *resources, const LepidaFrame *frame
 }
 
 bool lepida_upload_frame(LepidaResources *resources, const LepidaFrame *frame, LepidaError *error) {
-  if (!resources->fullscreen.vertex_array) {
-    lepida_gpu_mesh_link(&resources->fullscreen, NULL, 0, 0);
-  }
   lepida_upload_uniforms(resources, frame);
   bool ok = lepida_sky_textures_upload(&resources->sky, frame, error) &&
             LEPIDA_RESERVE(resources->items, frame->item_count, error);
@@ -22,6 +19,7 @@ bool lepida_upload_frame(LepidaResources *resources, const LepidaFrame *frame, L
          lepida_sprite_resources_prepare(&resources->sprites, frame, resources->pose_tables,
                                          error) &&
          lepida_target_reserve(&resources->target, frame, error) &&
+         lepida_depth_reader_prepare(&resources->depth_reader, frame, error) &&
          lepida_instances_upload(&resources->instances, frame, error);
 }
 
@@ -29,7 +27,7 @@ void lepida_resources_free(LepidaResources *resources, bool delete_gpu_objects) 
   if (delete_gpu_objects) {
     lepida_gpu_buffer_delete(&resources->uniforms);
     lepida_gpu_buffer_delete(&resources->splats);
-    lepida_gpu_mesh_delete(&resources->fullscreen);
+    lepida_gpu_framebuffer_delete(&resources->depth_reader.bytes);
   }
   lepida_target_free(&resources->target, delete_gpu_objects);
   lepida_screen_free(&resources->screen, delete_gpu_objects);

@@ -1,6 +1,7 @@
 // The second stage of a frame: it creates and fills the GPU objects that the passes use.
 #pragma once
 
+#include "render/resources/depth_reader.h"
 #include "render/resources/instance_buffer.h"
 #include "render/resources/item_resources.h"
 #include "render/resources/raster_resources.h"
@@ -20,8 +21,8 @@ typedef struct LepidaResources {
   LepidaSpriteResources sprites;
   LepidaSkyTextures sky;
   LepidaGpuBuffer uniforms, splats;
-  LepidaGpuMesh fullscreen; // has no attributes
-  vec3s (*captured)[2];     // scratch, for measuring bounds
+  LepidaDepthReader depth_reader;
+  vec3s (*captured)[2]; // scratch, for measuring bounds
 } LepidaResources;
 
 // A failure leaves the last frame's image as it was.

@@ -106,7 +106,7 @@ static void write_loader(const LepidaEffectStack *stack, bool has_extra_texel, L
   lepida_instance_layout(stack, has_extra_texel, &layout);
   lepida_text_print(glsl, "void load_inputs(int index) {\n  time = frame.time;\n");
   for (int i = layout.fixed_texels; i < layout.texels; i++) {
-    lepida_text_print(glsl, "  vec4 texel_%d = texelFetch(instances, index + %d);\n", i, i);
+    lepida_text_print(glsl, "  vec4 texel_%d = instance_texel(index + %d);\n", i, i);
   }
   for (int i = 0; i < layout.field_count; i++) {
     write_field(stack, &layout.fields[i], glsl);
