@@ -78,6 +78,7 @@ __attribute__((visibility("default"))) int luaopen_lepida(lua_State *L) {
   lepida_lua_open_scenes(L);
   lepida_lua_open_particles(L);
   lepida_lua_open_callbacks(L);
+  lepida_lua_open_cameras(L);
   lepida_lua_open_vectors(L);
   lepida_lua_open_curves(L);
   lepida_lua_open_random_values(L);

@@ -59,6 +59,9 @@ typedef struct LepidaEffectInputs {
 typedef struct LepidaCpuEffect {
   double (*reach)(const LepidaEffectInputs *inputs, const LepidaMesh *mesh);
   void (*deform)(const LepidaEffectInputs *inputs, LepidaVertex *vertex);
+  // Optional: a bound on the distance from the origin that is tighter than the reach gives. It
+  // holds only if no other effect has moved the mesh.
+  double (*radius)(const LepidaEffectInputs *inputs, const LepidaMesh *mesh);
 } LepidaCpuEffect;
 
 typedef struct LepidaDefinition {

@@ -27,6 +27,20 @@ bool lepida_node_is_visible(const LepidaRecord *node) {
   return !node;
 }
 
+void lepida_node_note_removal(LepidaRecord *node, bool in_callback, LepidaTicks time) {
+  const LepidaTicks from = in_callback ? time + 1 : INT64_MIN;
+  if (!lepida_node_was_removed(node, from)) {
+    node->removed_from = from;
+  }
+  if (!in_callback) {
+    node->revision = lepida_serial_next(); // so that a swarm at time 0 is prewarmed again
+  }
+}
+
+bool lepida_node_was_removed(const LepidaRecord *node, LepidaTicks time) {
+  return node->removed_from != 0 && node->removed_from <= time;
+}
+
 const char *lepida_node_describe(const LepidaRecord *node, char text[96]) {
   const char *name = lepida_record_string(node, LEPIDA_NODE_NAME);
   snprintf(text, 96, name ? "%s '%.64s'" : "%s", node->resource.type->name, name);

@@ -36,5 +36,10 @@ mat4s lepida_node_transform(const LepidaRecord *node, double time);
 // Returns whether the node and all its ancestors are visible.
 bool lepida_node_is_visible(const LepidaRecord *node);
 
+// A node that was never in a scene can be a behaviour's target, but one that was removed cannot.
+// A replay repeats a callback's removal, so that counts only after its time. An edit always counts.
+void lepida_node_note_removal(LepidaRecord *node, bool in_callback, LepidaTicks time);
+bool lepida_node_was_removed(const LepidaRecord *node, LepidaTicks time);
+
 // Writes a description for an error message, such as "object 'lid'", and returns `text`.
 const char *lepida_node_describe(const LepidaRecord *node, char text[96]);

@@ -63,7 +63,12 @@ static void startle(LepidaSwarm *swarm, const LepidaCommand *command) {
   if (lepida_record_has(options, LEPIDA_STARTLE_RADIUS)) {
     wave.radius = (float)lepida_record_number(options, LEPIDA_STARTLE_RADIUS, 0);
   }
-  lepida_flight_startle(swarm, wave);
+  LepidaBlock rows = {.count = swarm->columns.rows};
+  if (lepida_record_has(options, LEPIDA_STARTLE_ID)) {
+    const uint64_t id = (uint64_t)lepida_record_number(options, LEPIDA_STARTLE_ID, 0);
+    rows.count = lepida_columns_find(&swarm->columns, id, &rows.first);
+  }
+  lepida_flight_startle(swarm, rows, wave);
 }
 
 bool lepida_command_run(LepidaSwarm *swarm, const LepidaCommand *command, LepidaWorkers *workers,

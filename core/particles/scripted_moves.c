@@ -19,7 +19,7 @@ static const float SUDDEN_FACTOR = 4;
 static const float JUMP_DISTANCE = 4;
 
 typedef struct Source {
-  const LepidaRecord *record; // a collider or an object
+  const LepidaRecord *record; // a collider or a node
   enum { COLLIDER, PERCH, EMITTER } role;
 } Source;
 
@@ -35,8 +35,8 @@ static size_t list_sources(const LepidaSwarm *swarm, Source sources[MAX_SOURCES]
     sources[count++] = (Source){objects[i], PERCH};
   }
   const LepidaRecord *shape = lepida_swarm_option(swarm, LEPIDA_SWARM_SHAPE);
-  if (shape && lepida_shape_object(shape)) {
-    sources[count++] = (Source){lepida_shape_object(shape), EMITTER};
+  if (shape && lepida_shape_node(shape)) {
+    sources[count++] = (Source){lepida_shape_node(shape), EMITTER};
   }
   return count;
 }

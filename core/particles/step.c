@@ -2,6 +2,7 @@
 
 #include "particles/appearance/trail.h"
 #include "particles/behaviors/behaviors.h"
+#include "particles/behaviors/perch_events.h"
 #include "particles/collision/collision.h"
 #include "particles/collision/contact.h"
 #include "particles/emit/emission.h"
@@ -180,12 +181,13 @@ bool lepida_step(LepidaSwarm *swarm, int64_t number, mat4s transform, LepidaWork
   atomic_init(&step.rounded_axes, 0);
 
   // The existing particles.
-  if (!apply_collider_edits(&step, error) || !prepare(&step, number, error) ||
-      !gather_events(&step, error)) {
+  if (!lepida_perch_events_begin(swarm, error) || !apply_collider_edits(&step, error) ||
+      !prepare(&step, number, error) || !gather_events(&step, error)) {
     return false;
   }
   run(&step, move_and_update_block);
-  if (!lepida_columns_require_rounding(&swarm->columns, step.rounded_axes, error)) {
+  if (!lepida_columns_require_rounding(&swarm->columns, step.rounded_axes, error) ||
+      !lepida_perch_events_gather(swarm, error)) {
     return false;
   }
   if (step.colliders.count == 0) {

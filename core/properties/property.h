@@ -60,6 +60,7 @@ struct LepidaProperty {
   const LepidaSchema *schema; // if set, the default is a new record of this schema
   const LepidaProperty *item;
   const char *help;
+  const char *weak_type; // a record of this type is held weakly; see weak_reference.h
 };
 
 struct LepidaSchema {

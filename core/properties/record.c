@@ -2,6 +2,7 @@
 
 #include "properties/hierarchy.h"
 #include "properties/references.h"
+#include "properties/weak_reference.h"
 
 static const LepidaProperty *property_of(const LepidaRecord *record, int index) {
   return &lepida_record_schema(record)->properties[index];
@@ -57,6 +58,7 @@ LepidaRecord *lepida_record_new(const LepidaSchema *schema, LepidaError *error) 
 void lepida_record_destroy(LepidaResource *resource) {
   LepidaRecord *record = (LepidaRecord *)resource;
   const LepidaSchema *schema = lepida_record_schema(record);
+  lepida_weak_reference_clear(record);
   if (schema->finalize) {
     schema->finalize(record);
   }
@@ -80,6 +82,9 @@ bool lepida_record_init_value(LepidaRecord *record, int index, LepidaValue value
   const LepidaProperty *property = property_of(record, index);
   if (!lepida_property_check(property, &value, error)) {
     return lepida_fail_prefixed(error, "%s", property->name);
+  }
+  if (!lepida_value_weaken(property, &value, error)) {
+    return false;
   }
   if (lepida_value_refers_to(&value, record)) {
     return lepida_fail(error, "%s would make a cycle: it refers back to this %s", property->name,

@@ -20,7 +20,9 @@ struct LepidaRecord {
     bool is_pending;    // it is in that stack
   } walk;               // scratch space for references.c
   LepidaHierarchy hierarchy;
-  LepidaValue *values; // owned; one for each property
+  struct LepidaWeakReference *weak; // owned; NULL until a property holds the record weakly
+  LepidaTicks removed_from;         // of a node: see lepida_node_note_removal
+  LepidaValue *values;              // owned; one for each property
 };
 
 static inline const LepidaSchema *lepida_record_schema(const LepidaRecord *record) {

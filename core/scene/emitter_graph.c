@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/kernel_math.h"
+#include "particles/behaviors/targets.h"
 #include "particles/emit/sub_emitters.h"
 #include "particles/lifecycle.h"
 #include "particles/rate_edits.h"
@@ -61,6 +62,21 @@ static bool join_children(const LepidaNodeList *nodes, LepidaSwarm *parent, Lepi
   return true;
 }
 
+static bool join_targets(LepidaSwarm *swarm, LepidaError *error) {
+  LepidaSwarm *targets[LEPIDA_MAX_BEHAVIORS];
+  const int count = lepida_swarm_targets(swarm, targets);
+  for (int i = 0; i < count; i++) {
+    if (targets[i] == swarm) {
+      return lepida_fail(error, "a swarm cannot be its own target; use behavior.flock");
+    }
+    swarm->graph.parent_count++;
+    if (root_of(swarm) != root_of(targets[i])) {
+      root_of(swarm)->graph.root = root_of(targets[i]);
+    }
+  }
+  return true;
+}
+
 // Puts each of the parent's sub-emitters at the front of its child's list.
 static void link_sources(LepidaSwarm *parent) {
   for (size_t i = lepida_sub_emitter_count(parent); i-- > 0;) {
@@ -112,10 +128,16 @@ bool lepida_emitter_graph_build(const LepidaNodeList *nodes, LepidaStepConfig co
       return false;
     }
   }
+  for (size_t i = 0; i < nodes->count; i++) {
+    LepidaSwarm *swarm = lepida_as_swarm(nodes->entries[i].node);
+    if (swarm) {
+      swarm->graph.family = root_of(swarm);
+    }
+  }
   int max_depth = 0;
   for (size_t i = 0; i < nodes->count; i++) {
-    const LepidaSwarm *swarm = lepida_as_swarm(nodes->entries[i].node);
-    if (swarm && !assign_depths(swarm, &max_depth, error)) {
+    LepidaSwarm *swarm = lepida_as_swarm(nodes->entries[i].node);
+    if (swarm && !(assign_depths(swarm, &max_depth, error) && join_targets(swarm, error))) {
       return fail_in_swarm(swarm, error);
     }
   }
@@ -147,10 +169,13 @@ static void restart_where_needed(LepidaSwarm *head) {
     swarm->graph.preroll = preroll;
     swarm->graph.is_starting = lepida_swarm_needs_restart(swarm);
     swarm->graph.first_step = lepida_swarm_own_first_step(swarm);
-    restart_all |= swarm->graph.is_starting && !swarm->graph.starts_alone;
+    if (swarm->graph.is_starting && !swarm->graph.starts_alone) {
+      restart_all = swarm->graph.family->graph.family_restarts = true;
+    }
   }
   for (LepidaSwarm *swarm = head; swarm; swarm = swarm->graph.next) {
-    swarm->graph.is_starting |= restart_all;
+    swarm->graph.is_starting |=
+        swarm->graph.family->graph.family_restarts || (restart_all && swarm->clock.now == 0);
     if (!swarm->graph.is_starting) {
       continue;
     }
@@ -193,6 +218,9 @@ static bool step_group(LepidaSwarm *head, LepidaTicks time, uint64_t *work, Lepi
   for (int64_t next; (next = next_step(head, last)) <= last; spent.steps++) {
     // A group that is still starting has no state to lose to an interrupt.
     if (all_starting && !lepida_interrupt_check(error)) {
+      return false;
+    }
+    if (head->graph.next && !lepida_targets_record(head, next, workers, error)) {
       return false;
     }
     for (LepidaSwarm *swarm = head; swarm; swarm = swarm->graph.next) {

@@ -1,5 +1,6 @@
 // The graph that sub-emitters make of a scene's swarms. Each connected group of swarms takes its
-// steps together, parents first. A swarm with no parent or child is a group of one.
+// steps together, parents first. A swarm with no parent or child is a group of one. A swarm
+// that avoids or follows another is also in its group, but after time 0 restarts without it.
 #pragma once
 
 #include "scene/node_list.h"

@@ -42,14 +42,23 @@ static bool use_peak_custom_data(const LepidaRenderable *renderable, int slot,
 
 static bool measure_reach(LepidaRenderable *renderable, float *reach, LepidaError *error) {
   double sum = 0;
+  double cpu_radius = renderable->mesh->radius;
   for (int slot = 0; slot < renderable->stack.count; slot++) {
     LepidaEffectInputs inputs;
     lepida_renderable_inputs(renderable, slot, &inputs);
     if (renderable->swarm && !use_peak_custom_data(renderable, slot, &inputs, error)) {
       return false;
     }
-    sum += lepida_effect_reach(renderable->stack.effects[slot], &inputs, renderable->mesh);
+    const double own =
+        lepida_effect_reach(renderable->stack.effects[slot], &inputs, renderable->mesh);
+    const LepidaCpuEffect *cpu = renderable->stack.definitions[slot]->cpu;
+    sum += own;
+    if (cpu) {
+      const bool is_alone = renderable->stack.count == 1 && cpu->radius;
+      cpu_radius = is_alone ? cpu->radius(&inputs, renderable->mesh) : cpu_radius + own;
+    }
   }
+  renderable->cpu_radius = (float)fmin(cpu_radius, LEPIDA_HUGE);
   renderable->is_bounded = sum < LEPIDA_HUGE;
   *reach = renderable->is_bounded ? (float)sum : lepida_box_radius(renderable->mesh->bounds);
   return true;
@@ -149,6 +158,14 @@ bool lepida_renderable_of_row(const LepidaScene *scene, const LepidaNodeEntry *e
   return describe(scene, entry, has_trails(entry) + mesh, NULL, workers, renderable, error);
 }
 
+bool lepida_renderable_of_variant(const LepidaScene *scene, const LepidaNodeEntry *entry,
+                                  size_t variant, LepidaRenderable *renderable,
+                                  LepidaError *error) {
+  const LepidaRenderable without_particles = {0};
+  return describe(scene, entry, has_trails(entry) + variant, &without_particles, NULL, renderable,
+                  error);
+}
+
 bool lepida_renderables_visit(const LepidaScene *scene, LepidaWorkers *workers,
                               LepidaRenderableVisitor *visit, void *context, LepidaError *error) {
   for (size_t i = 0; i < scene->nodes.count; i++) {
@@ -177,7 +194,7 @@ LepidaBox lepida_renderable_framing_box(const LepidaRenderable *renderable) {
   if (!shape) {
     return renderable->box;
   }
-  const LepidaSdf region = lepida_region_sdf(shape, renderable->time);
+  const LepidaSdf region = lepida_region_sdf(shape, NULL, renderable->swarm, renderable->time);
   const vec3s half = glms_vec3_scale(region.half, 0.35F);
   return lepida_box_transformed(
       (LepidaBox){glms_vec3_negate(half), half},

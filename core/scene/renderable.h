@@ -22,6 +22,7 @@ typedef struct LepidaRenderable {
   mat4s transform;  // from mesh space or swarm space to world space
   bool is_bounded;  // false if an effect declares no reach; the next two are then estimates
   float radius;     // around the mesh's origin, including the effects' displacement
+  float cpu_radius; // the same, for only the effects that have CPU versions
   LepidaBox box;    // in world space
 } LepidaRenderable;
 
@@ -35,6 +36,11 @@ bool lepida_renderables_visit(const LepidaScene *scene, LepidaWorkers *workers,
 bool lepida_renderable_of_row(const LepidaScene *scene, const LepidaNodeEntry *entry, size_t row,
                               LepidaWorkers *workers, LepidaRenderable *renderable,
                               LepidaError *error);
+
+// Gets the renderable of one of a swarm's meshes, without reading its particles. Its `extent` and
+// `box` are meaningless.
+bool lepida_renderable_of_variant(const LepidaScene *scene, const LepidaNodeEntry *entry,
+                                  size_t variant, LepidaRenderable *renderable, LepidaError *error);
 
 // Grows the bounds to hold a box in mesh space, in which the effects were found to put vertices.
 void lepida_renderable_include(LepidaRenderable *renderable, LepidaBox deformed);

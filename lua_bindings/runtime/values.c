@@ -1,8 +1,12 @@
 #include "runtime/values.h"
 
+#include "properties/weak_reference.h"
+
 #include <string.h>
 
 void lepida_lua_push_value(lua_State *L, const LepidaProperty *property, const LepidaValue *value) {
+  const LepidaValue resolved = lepida_value_resolve(*value);
+  value = &resolved;
   const LepidaString *string = lepida_value_as(value, &lepida_string_type);
   if (string) {
     lua_pushstring(L, string->characters);

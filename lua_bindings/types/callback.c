@@ -1,6 +1,7 @@
 // A callback nearly always refers to its own scene, so holding it in the registry would keep that
 // scene alive for ever. Instead the user value of the scene's handle is a table from callback
 // handles to Lua functions, where the collector can see the cycle.
+#include "particles/behaviors/perch_events.h"
 #include "scene/api/scene_api.h"
 #include "types/types.h"
 
@@ -19,6 +20,10 @@ static void push_event(lua_State *L, const LepidaSwarm *swarm, LepidaEvent event
   set_vec3(L, "velocity", event.velocity);
   lepida_lua_push_floats(L, LEPIDA_VALUE_COLOR, event.color.raw, 4);
   lua_setfield(L, -2, "color");
+  if (event.perch) {
+    set_vec3(L, "normal", event.normal);
+    lepida_lua_set_resource(L, "perch", lepida_event_perch(swarm, &event));
+  }
   if (event.collider) {
     set_vec3(L, "normal", event.normal);
     set_vec3(L, "rebound", event.rebound);

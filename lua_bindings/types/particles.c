@@ -13,7 +13,7 @@ static LepidaSwarm *check_swarm(lua_State *L) {
   return swarm;
 }
 
-static LepidaSwarm *check_synced(lua_State *L) {
+LepidaSwarm *lepida_lua_check_synced_swarm(lua_State *L) {
   LepidaSwarm *swarm = check_swarm(L);
   LepidaError error;
   lepida_lua_check(L, lepida_swarm_sync(swarm, lepida_lua_workers(L), &error), &error);
@@ -97,7 +97,7 @@ static int teleport(lua_State *L) {
 }
 
 static int get(lua_State *L) {
-  const LepidaSwarm *swarm = check_synced(L);
+  const LepidaSwarm *swarm = lepida_lua_check_synced_swarm(L);
   LepidaWorkers *workers = lepida_lua_workers(L);
   size_t row;
   if (!lepida_columns_find(&swarm->columns, check_id(L), &row)) {
@@ -133,7 +133,7 @@ static int get(lua_State *L) {
 }
 
 static int get_all(lua_State *L) {
-  const LepidaSwarm *swarm = check_synced(L);
+  const LepidaSwarm *swarm = lepida_lua_check_synced_swarm(L);
   const char *name = lepida_lua_check_text(L, 2, "particles:get_all: the attribute");
   LepidaAttribute attribute;
   LepidaError error;
@@ -144,8 +144,9 @@ static int get_all(lua_State *L) {
   const bool ok = lepida_swarm_get_all(swarm, &attribute, lepida_lua_workers(L), numbers, &error);
   lepida_lua_check(L, ok, &error);
   lua_createtable(L, (int)length, 0);
+  const char *const *choices = attribute.output ? attribute.output->choices : NULL;
   for (size_t i = 0; i < length; i++) {
-    lua_pushnumber(L, numbers[i]);
+    choices ? (void)lua_pushstring(L, choices[(int)numbers[i]]) : lua_pushnumber(L, numbers[i]);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   return 1;
@@ -178,7 +179,7 @@ static const LepidaAttributeArray *push_array(lua_State *L, const LepidaSwarm *s
 
 static int set_all(lua_State *L) {
   static const char method[] = "particles:set_all";
-  LepidaSwarm *swarm = check_synced(L);
+  LepidaSwarm *swarm = lepida_lua_check_synced_swarm(L);
   const char *name = lepida_lua_check_text(L, 2, "particles:set_all: the attribute");
   LepidaAttribute attribute;
   LepidaError error;
@@ -204,7 +205,7 @@ static int set_all(lua_State *L) {
 }
 
 static int ids(lua_State *L) {
-  const LepidaSwarm *swarm = check_synced(L);
+  const LepidaSwarm *swarm = lepida_lua_check_synced_swarm(L);
   lua_createtable(L, (int)lepida_swarm_count(swarm), 0);
   lua_Integer listed = 0;
   for (size_t row = 0; row < swarm->columns.rows; row++) {
@@ -217,17 +218,17 @@ static int ids(lua_State *L) {
 }
 
 static int count(lua_State *L) {
-  lua_pushinteger(L, (lua_Integer)lepida_swarm_count(check_synced(L)));
+  lua_pushinteger(L, (lua_Integer)lepida_swarm_count(lepida_lua_check_synced_swarm(L)));
   return 1;
 }
 
 static int born(lua_State *L) {
-  lua_pushinteger(L, (lua_Integer)check_synced(L)->spawned.born);
+  lua_pushinteger(L, (lua_Integer)lepida_lua_check_synced_swarm(L)->spawned.born);
   return 1;
 }
 
 static int playing(lua_State *L) {
-  lua_pushboolean(L, !lepida_emission_is_over(check_synced(L)));
+  lua_pushboolean(L, !lepida_emission_is_over(lepida_lua_check_synced_swarm(L)));
   return 1;
 }
 
@@ -245,6 +246,9 @@ void lepida_lua_open_particles(lua_State *L) {
                                      {"kill", kill},
                                      {"clear", clear},
                                      {"ids", ids},
+                                     {"within", lepida_lua_particles_within},
+                                     {"nearest", lepida_lua_particles_nearest},
+                                     {"pick", lepida_lua_particles_pick},
                                      {"play", play},
                                      {"stop", stop},
                                      {"startle", startle},

@@ -4,6 +4,7 @@
 #include "runtime/exports.h"
 
 void lepida_lua_open_callbacks(lua_State *L);
+void lepida_lua_open_cameras(lua_State *L);
 void lepida_lua_open_collections(lua_State *L);
 void lepida_lua_open_curves(lua_State *L);
 void lepida_lua_open_describe(lua_State *L);
@@ -25,6 +26,14 @@ void lepida_lua_open_vectors(lua_State *L);
 int lepida_lua_scene_at(lua_State *L);
 int lepida_lua_scene_on_step(lua_State *L);
 int lepida_lua_particles_on_events(lua_State *L);
+
+// The queries of a swarm.
+int lepida_lua_particles_within(lua_State *L);
+int lepida_lua_particles_nearest(lua_State *L);
+int lepida_lua_particles_pick(lua_State *L);
+
+// Raises unless the first argument is a swarm, and syncs it. That may run callbacks.
+struct LepidaSwarm *lepida_lua_check_synced_swarm(lua_State *L);
 
 // Raises unless the argument is a scene, and syncs it. That may run its callbacks.
 struct LepidaScene *lepida_lua_check_synced_scene(lua_State *L, int index);

@@ -4,7 +4,9 @@ local values = require "api_fuzz.values"
 
 local random, pick, chance = math.random, values.pick, values.chance
 
-local ATTRIBUTES = { "position", "velocity", "size", "color", "age", "lifetime", "forward" }
+local ATTRIBUTES = {
+  "position", "velocity", "size", "color", "age", "lifetime", "forward", "state",
+}
 local VEC3 = { kind = "vector", width = 3 }
 
 return function(world)
@@ -50,7 +52,9 @@ return function(world)
     step = seconds, seek = seconds, view = seconds,
     at = function() return seconds(), callback() end,
     on_step = callback, on_edit = callback, on_warning = callback,
-    on_events = function() return pick { "birth", "death", "collision" }, callback() end,
+    on_events = function()
+      return pick { "birth", "death", "collision", "landing", "takeoff" }, callback()
+    end,
     value = function() return any_of "node", pick { "position", "visible", "custom", "rate" } end,
     emit = function() return options "particles:emit" end,
     set = function() return id(), options "particles:set" end,
@@ -58,6 +62,9 @@ return function(world)
     stats = function() return options "stats" end,
     transformed = function() return options "mesh:transformed" end,
     get = id, kill = id,
+    within = function() return values.for_row(world, VEC3), 4 * random() end,
+    nearest = function() return values.for_row(world, VEC3) end,
+    pick = function() return { random(), 5, random() }, chance(0.8) and { 0, -1, 0 } or VEC3 end,
     get_all = function() return pick(ATTRIBUTES) end,
     set_all = function(swarm)
       local name = pick(ATTRIBUTES)
@@ -69,7 +76,12 @@ return function(world)
     end,
     teleport = function() return values.for_row(world, VEC3) end,
     draw = function() return any_of "scene", chance(0.2) and any_of "camera" or nil end,
-    ray = function() return any_of "scene", random(), random() end,
+    ray = function()
+      if chance(0.5) then
+        return random(), random(), 2, 1, chance(0.5) and seconds() or nil -- a camera's
+      end
+      return any_of "scene", random(), random()
+    end,
     vertices = function()
       local scene = any_of "scene"
       return scene, node_of(scene), chance(0.5) and id() or nil

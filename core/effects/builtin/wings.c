@@ -13,6 +13,13 @@ static bool is_butterfly(const LepidaEffectInputs *inputs) {
   return inputs->wing_axes.up.w > 1;
 }
 
+// Folding keeps distances along a wing, and turns heights above it. A butterfly's model also sweeps
+// its wings about their roots, and shifts as it stands.
+static double radius(const LepidaEffectInputs *inputs, const LepidaMesh *mesh) {
+  const double height = fmaxf(mesh->bounds.max.y, -mesh->bounds.min.y);
+  return mesh->radius + height + (is_butterfly(inputs) ? 0.1 * *inputs->uniforms[SPAN] : 0);
+}
+
 static double held(const LepidaEffectInputs *inputs) {
   return LEPIDA_CLAMP(*inputs->custom[HOLD], 0, 1);
 }
@@ -184,5 +191,5 @@ const LepidaBuiltin lepida_wings = {
     .clocks = {[BEAT] = {"beat", {"speed", "speed_offset"}}},
     .has_crease = true,
     .crease = 0.5F,
-    .cpu = {reach, deform},
+    .cpu = {reach, deform, radius},
 };

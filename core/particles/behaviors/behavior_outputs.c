@@ -1,6 +1,7 @@
 #include "particles/behaviors/behavior_outputs.h"
 
 #include "base/kernel_math.h"
+#include "properties/weak_reference.h"
 
 // Returns the swarm's `index`th behaviour, or NULL past the last.
 static const LepidaRecord *behavior_at(const LepidaSwarm *swarm, size_t index) {
@@ -37,6 +38,20 @@ const LepidaBehaviorOutput *lepida_swarm_find_output(const LepidaSwarm *swarm, c
   }
 }
 
+const LepidaBehaviorOutput *lepida_swarm_declared_output(const LepidaSwarm *swarm, const char *name,
+                                                         bool *is_active) {
+  for (size_t i = 0; behavior_at(swarm, i); i++) {
+    const LepidaBehaviorType *type = lepida_behavior_type(behavior_at(swarm, i));
+    for (const LepidaBehaviorOutput *output = type->outputs; output && output->name; output++) {
+      if (strcmp(output->name, name) == 0) {
+        *is_active = active_type(swarm, i) == type;
+        return output;
+      }
+    }
+  }
+  return NULL;
+}
+
 double lepida_output_value(const LepidaBehaviorOutput *output, const LepidaSwarm *swarm,
                            size_t row) {
   float value;
@@ -64,7 +79,11 @@ bool lepida_swarm_wants_sky(const LepidaSwarm *swarm) {
 const char *lepida_swarm_why_no_loop(const LepidaSwarm *swarm) {
   const char *reason = NULL;
   for (size_t i = 0; !reason && behavior_at(swarm, i); i++) {
-    reason = lepida_behavior_type(behavior_at(swarm, i))->why_no_loop;
+    const LepidaRecord *behavior = behavior_at(swarm, i);
+    const LepidaBehaviorType *type = lepida_behavior_type(behavior);
+    reason = type->has_target && lepida_value_as(behavior->values, &lepida_weak_reference_type)
+                 ? "its target is a swarm, and their motion together is not known to repeat"
+                 : type->why_no_loop;
   }
   return reason;
 }

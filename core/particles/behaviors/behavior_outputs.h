@@ -11,6 +11,11 @@ const LepidaBehaviorOutput *lepida_swarm_output(const LepidaSwarm *swarm, int in
 const LepidaBehaviorOutput *lepida_swarm_find_output(const LepidaSwarm *swarm, const char *name,
                                                      LepidaOutputKind kind);
 
+// Returns the output of any kind with this name, or NULL. It can be read only if it `is_active`,
+// which it is from the behaviour's first step.
+const LepidaBehaviorOutput *lepida_swarm_declared_output(const LepidaSwarm *swarm, const char *name,
+                                                         bool *is_active);
+
 // Returns one row's value as a script sees it, with a clock wrapped to one revolution.
 double lepida_output_value(const LepidaBehaviorOutput *output, const LepidaSwarm *swarm,
                            size_t row);

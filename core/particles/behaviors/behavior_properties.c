@@ -3,6 +3,7 @@
 #include "particles/behaviors/flock.h"
 #include "particles/behaviors/formation.h"
 #include "particles/behaviors/perch.h"
+#include "particles/behaviors/targets.h"
 #include "particles/shapes/region.h"
 
 #define VARIES LEPIDA_ANIMATED, .flags = LEPIDA_PER_PARTICLE
@@ -42,7 +43,7 @@ static const LepidaProperty flight[] = {
     [LEPIDA_FLIGHT_BOB] = {"bob", LEPIDA_IS_NUMBER_IN(0.06, 0, 10), LEPIDA_ANIMATED,
                            .help = "Rise and fall with every wingbeat, in particle sizes."},
     [LEPIDA_FLIGHT_REGION] = {"region", LEPIDA_IS_RESOURCE("shape"),
-                              .help = "A sphere or box to stay inside, in the swarm's space."},
+                              .help = "A `shape.sphere` or `shape.box` to stay inside."},
     [LEPIDA_FLIGHT_CLEARANCE] = {"clearance", OPTIONAL_FROM(0),
                                  .help = "Obstacle avoidance distance from colliders. Defaults to "
                                          "0.35 s of flight; 0 disables avoidance."},
@@ -101,8 +102,8 @@ static const LepidaProperty perch[] = {
 
 static const LepidaProperty gather[] = {
     [LEPIDA_GATHER_SHAPE] = {"shape", LEPIDA_IS_RESOURCE("shape"),
-                             .help = "Required. The shape to form, in the swarm's space. Each "
-                                     "particle has its own target point on it."},
+                             .help = "Required. The shape to form. Each particle"
+                                     " has its own target point on it."},
     [LEPIDA_GATHER_STRENGTH] = {"strength", LEPIDA_IS_NUMBER_IN(1, 0, 1), VARIES,
                                 .help = "1 holds particles at their targets; 0 frees them."},
     [LEPIDA_GATHER_SPEED] = {"speed", LEPIDA_IS_OPTIONAL_NUMBER(1e-6, LEPIDA_HUGE), VARIES,
@@ -112,6 +113,35 @@ static const LepidaProperty gather[] = {
                                .help = "How much a fall in `strength` startles flying particles."},
 };
 
+// clang-format off
+#define TARGET_ROWS(verb)                                                                          \
+  [LEPIDA_TARGET_NODE] = {"target", LEPIDA_IS_RESOURCE("node"), .weak_type = "particles",          \
+    .help = "Required. The node to " verb ", or another swarm, whose nearest particle counts."},   \
+  [LEPIDA_TARGET_STRENGTH] = {"strength", LEPIDA_IS_NUMBER_IN(1, 0, 100), VARIES,                  \
+    .help = "How sharply particles react; 0 turns the behaviour off."}
+// clang-format on
+
+static const LepidaProperty avoid[] = {
+    TARGET_ROWS("avoid"),
+    [LEPIDA_TARGET_RADIUS] = {"radius", ANIMATED_AMOUNT(2),
+                              .help = "Particles flee from within this distance, in world units."},
+    [LEPIDA_TARGET_SPEED] = {"speed", LEPIDA_IS_OPTIONAL_NUMBER(1e-6, LEPIDA_HUGE), VARIES,
+                             .help = "Escape speed, in units per second. Defaults to 2.5 times the "
+                                     "flight speed, or to 2 without flight."},
+};
+
+static const LepidaProperty follow[] = {
+    TARGET_ROWS("follow"),
+    [LEPIDA_TARGET_RADIUS] = {"radius", OPTIONAL_FROM(0),
+                              .help =
+                                  "How far particles see, in world units. Unlimited by default."},
+    [LEPIDA_TARGET_SPEED] = {"speed", LEPIDA_IS_OPTIONAL_NUMBER(1e-6, LEPIDA_HUGE), VARIES,
+                             .help = "Pursuit speed, in units per second. Defaults to twice the "
+                                     "flight speed, or to 2 without flight."},
+    [LEPIDA_FOLLOW_DISTANCE] = {"distance", ANIMATED_AMOUNT(0),
+                                .help = "Particles approach only this close, in world units."},
+};
+
 static const LepidaProperty startle[] = {
     [LEPIDA_STARTLE_POSITION] =
         {"position", LEPIDA_IS_OPTIONAL_VEC3,
@@ -119,6 +149,8 @@ static const LepidaProperty startle[] = {
     [LEPIDA_STARTLE_RADIUS] = {"radius", LEPIDA_IS_OPTIONAL_NUMBER(0, LEPIDA_HUGE),
                                .help = "How far the wave spreads. Unlimited by default."},
     [LEPIDA_STARTLE_SPEED] = {"speed", IS_LENGTH(4), .help = "Wave speed, in units per second."},
+    [LEPIDA_STARTLE_ID] = {"id", LEPIDA_IS_OPTIONAL_NUMBER(0, 0x1p53), .flags = LEPIDA_INTEGER,
+                           .help = "Startles only this particle, if it is alive."},
 };
 
 static bool check_flight(const LepidaRecord *record, LepidaError *error) {
@@ -141,6 +173,11 @@ static bool check_perch(const LepidaRecord *record, LepidaError *error) {
 static bool check_gather(const LepidaRecord *record, LepidaError *error) {
   return lepida_record_has(record, LEPIDA_GATHER_SHAPE) ||
          lepida_fail(error, "shape must be given");
+}
+
+static bool check_target(const LepidaRecord *record, LepidaError *error) {
+  return lepida_record_has(record, LEPIDA_TARGET_NODE) ||
+         lepida_fail(error, "target must be given: a node or a swarm");
 }
 
 static bool check_startle(const LepidaRecord *record, LepidaError *error) {
@@ -183,8 +220,25 @@ static const LepidaBehaviorType gather_type = {
     .kind = LEPIDA_BEHAVIOR_GATHER,
     .settles_slowly = true}; // it assigns targets by the number of live particles
 
-const LepidaSchema *const lepida_behavior_schemas[] = {
-    &flight_type.schema, &flock_type.schema, &perch_type.schema, &gather_type.schema, NULL};
+static const LepidaBehaviorType avoid_type = {
+    {BEHAVIOR(avoid), .help = "Makes particles flee from a node or from another swarm.",
+     .check = check_target},
+    .kind = LEPIDA_BEHAVIOR_AVOID,
+    .has_target = true};
+
+static const LepidaBehaviorType follow_type = {
+    {BEHAVIOR(follow), .help = "Makes particles follow a node or chase another swarm.",
+     .check = check_target},
+    .kind = LEPIDA_BEHAVIOR_FOLLOW,
+    .has_target = true};
+
+const LepidaSchema *const lepida_behavior_schemas[] = {&flight_type.schema,
+                                                       &flock_type.schema,
+                                                       &perch_type.schema,
+                                                       &gather_type.schema,
+                                                       &avoid_type.schema,
+                                                       &follow_type.schema,
+                                                       NULL};
 
 const LepidaSchema lepida_startle_schema = {
     LEPIDA_SCHEMA("particles:startle", "options", startle),

@@ -9,6 +9,8 @@ typedef enum LepidaBehaviorKind {
   LEPIDA_BEHAVIOR_FLOCK,
   LEPIDA_BEHAVIOR_PERCH,
   LEPIDA_BEHAVIOR_GATHER,
+  LEPIDA_BEHAVIOR_AVOID,
+  LEPIDA_BEHAVIOR_FOLLOW,
 } LepidaBehaviorKind;
 
 enum { LEPIDA_MAX_BEHAVIORS = 8 };
@@ -33,6 +35,7 @@ typedef struct LepidaBehaviorType {
   LepidaBehaviorKind kind;
   bool is_unique;          // a swarm may have only one
   const char *why_no_loop; // NULL if it can run in a looping scene
+  bool has_target;         // its first property is a node, or a weak reference to a swarm
   bool settles_slowly;     // in a loop, it takes one more lifetime to become periodic
 
   // These take effect once `column` is allocated, which happens at the behaviour's first step.

@@ -72,12 +72,29 @@ static bool sync_tint_columns(const LepidaBehaviors *behaviors, LepidaColumns *c
   return true;
 }
 
+// Fills in those behaviours of a kind that have a target, and returns their count.
+static int prepare_targets(LepidaTarget *targets, LepidaBehaviorKind kind,
+                           const LepidaSwarm *swarm) {
+  const LepidaList *list = lepida_swarm_option(swarm, LEPIDA_SWARM_BEHAVIORS);
+  int count = 0;
+  int index = 0;
+  for (size_t i = 0; i < lepida_list_count(list); i++) {
+    const LepidaRecord *behavior = lepida_list_resource(list, i);
+    if (lepida_behavior_type(behavior)->kind == kind) {
+      count += lepida_target_prepare(&targets[count], behavior, index++, swarm);
+    }
+  }
+  return count;
+}
+
 bool lepida_behaviors_prepare(LepidaBehaviors *behaviors, LepidaSwarm *swarm,
                               LepidaWorkers *workers, LepidaError *error) {
   const LepidaList *list = lepida_swarm_option(swarm, LEPIDA_SWARM_BEHAVIORS);
   *behaviors = (LepidaBehaviors){.count = (int)lepida_list_count(list)};
   behaviors->flight = lepida_behaviors_find(list, LEPIDA_BEHAVIOR_FLIGHT);
   behaviors->flock = (LepidaFlock *)lepida_behaviors_find(list, LEPIDA_BEHAVIOR_FLOCK);
+  behaviors->avoided_count = prepare_targets(behaviors->avoided, LEPIDA_BEHAVIOR_AVOID, swarm);
+  behaviors->followed_count = prepare_targets(behaviors->followed, LEPIDA_BEHAVIOR_FOLLOW, swarm);
   bool ok = true;
   for (size_t i = 0; ok && i < lepida_list_count(list); i++) {
     LepidaRecord *behavior = lepida_list_resource(list, i);
@@ -112,8 +129,14 @@ void lepida_behaviors_before_collision(const LepidaBehaviors *behaviors, LepidaS
   if (behaviors->flock && !are_newborn) {
     lepida_flock_steer(behaviors->flock, swarm, rows->block, next);
   }
+  for (int i = 0; !are_newborn && i < behaviors->followed_count; i++) {
+    lepida_target_steer(&behaviors->followed[i], swarm, rows, NULL, next);
+  }
   if (formations > 0) {
     lepida_formations_steer(behaviors->formations, formations, swarm, rows, pull, next);
+  }
+  for (int i = 0; !are_newborn && i < behaviors->avoided_count; i++) {
+    lepida_target_steer(&behaviors->avoided[i], swarm, rows, formations > 0 ? pull : NULL, next);
   }
   if (behaviors->flight) {
     lepida_flight_steer(swarm, rows, colliders, formations > 0 ? pull : &NO_PULL, next);

@@ -1,16 +1,19 @@
 // Runs all of a swarm's behaviours for one step. The order is fixed, whatever their order in the
-// list: forces, then flock, formations and flight, then collision, then perches.
+// list: forces, then flock, following, formations, avoidance and flight, then collision, then
+// perches.
 #pragma once
 
 #include "particles/behaviors/flock.h"
 #include "particles/behaviors/formation.h"
 #include "particles/behaviors/perch.h"
+#include "particles/behaviors/targets.h"
 
 typedef struct LepidaBehaviors {
   int count;
   const LepidaRecord *flight; // or NULL
   LepidaFlock *flock;         // or NULL
-  int formation_count, perch_count;
+  int formation_count, perch_count, avoided_count, followed_count;
+  LepidaTarget avoided[LEPIDA_MAX_BEHAVIORS], followed[LEPIDA_MAX_BEHAVIORS];
   LepidaFormation formations[LEPIDA_MAX_BEHAVIORS];
   LepidaPerch *perches[LEPIDA_MAX_BEHAVIORS];
 } LepidaBehaviors;

@@ -122,7 +122,8 @@ void lepida_flight_steer(LepidaSwarm *swarm, const LepidaRows *rows,
   const LepidaRecord *region = lepida_record_resource(record, LEPIDA_FLIGHT_REGION);
   const float clearance = number_or_unset(record, LEPIDA_FLIGHT_CLEARANCE, rows->time);
   kernels->begin(&flight);
-  const LepidaSdf volume = region ? lepida_region_sdf(region, rows->time) : (LepidaSdf){0};
+  const LepidaSdf volume =
+      region ? lepida_region_sdf(region, NULL, swarm, rows->time) : (LepidaSdf){0};
   if (region) {
     contain(&flight, volume, rows->simd);
   }

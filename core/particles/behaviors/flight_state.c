@@ -24,9 +24,9 @@ void lepida_flight_spawn(LepidaSwarm *swarm, size_t row) {
   lepida_columns_store(columns, LEPIDA_COLUMN_NEXT_POSTURE, row, (float[]){q.x, q.y, q.z, q.w}, 4);
 }
 
-void lepida_flight_startle(LepidaSwarm *swarm, LepidaStartleWave wave) {
+void lepida_flight_startle(LepidaSwarm *swarm, LepidaBlock rows, LepidaStartleWave wave) {
   float *delays = swarm->columns.floats[LEPIDA_COLUMN_STARTLE_DELAY];
-  for (size_t row = 0; delays && row < swarm->columns.rows; row++) {
+  for (size_t row = rows.first; delays && row < rows.first + rows.count; row++) {
     const float distance = glms_vec3_distance(
         lepida_columns_vec3(&swarm->columns, LEPIDA_POSITION, row), wave.position);
     const float delay = LEPIDA_MAX(wave.delay + distance / wave.speed, 1e-6F);

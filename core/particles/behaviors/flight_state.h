@@ -23,7 +23,7 @@ enum {
 };
 
 // The options of `particles:startle`.
-enum { LEPIDA_STARTLE_POSITION, LEPIDA_STARTLE_RADIUS, LEPIDA_STARTLE_SPEED };
+enum { LEPIDA_STARTLE_POSITION, LEPIDA_STARTLE_RADIUS, LEPIDA_STARTLE_SPEED, LEPIDA_STARTLE_ID };
 
 // The values of the LEPIDA_FLIGHT_STATE column.
 enum { LEPIDA_STATE_FLYING, LEPIDA_STATE_GLIDING, LEPIDA_STATE_LANDING, LEPIDA_STATE_RESTING };
@@ -65,5 +65,5 @@ typedef struct LepidaStartleWave {
   float radius, speed, delay;
 } LepidaStartleWave;
 
-// Schedules each particle in the wave's radius to be startled when the wave reaches it.
-void lepida_flight_startle(LepidaSwarm *swarm, LepidaStartleWave wave);
+// Schedules each of the rows that is in the wave's radius to be startled when the wave reaches it.
+void lepida_flight_startle(LepidaSwarm *swarm, LepidaBlock rows, LepidaStartleWave wave);

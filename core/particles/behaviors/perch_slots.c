@@ -164,7 +164,8 @@ static void check_threat(const LepidaPerch *perch, const Rules *rules, vec3s thr
         columns->floats[LEPIDA_FLIGHT_STATE][row] >= LEPIDA_STATE_LANDING &&
         glms_vec3_distance(lepida_columns_vec3(columns, LEPIDA_POSITION, row), threat) < distance) {
       const float radius = fmaxf(rules->wave_radius, distance);
-      lepida_flight_startle(swarm, (LepidaStartleWave){threat, radius, rules->wave_speed});
+      lepida_flight_startle(swarm, (LepidaBlock){.count = columns->rows},
+                            (LepidaStartleWave){threat, radius, rules->wave_speed});
       return;
     }
   }

@@ -162,6 +162,7 @@ bool lepida_events_gather(LepidaSwarm *swarm, size_t first, bool are_new, Lepida
   LepidaEvents *events = &swarm->events;
   Search search = {swarm, lepida_workers_simd(workers), first};
   search.kinds = events->callback_kinds | lepida_sub_emitters_kinds(swarm, search.rates);
+  search.kinds &= ~(1U << LEPIDA_EVENT_LANDING | 1U << LEPIDA_EVENT_TAKEOFF); // see perch_events.h
   const size_t rows = swarm->columns.rows - first;
   const size_t blocks = lepida_block_count(rows);
   if (search.kinds == 0 || rows == 0) {

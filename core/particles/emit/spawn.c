@@ -16,7 +16,7 @@ typedef struct Spawn {
   LepidaSimd simd;
   LepidaShape shape;
   mat4s from_world; // to simulation space
-  vec3s velocity;   // of the emitter, or of the object that the shape follows
+  vec3s velocity;   // of the emitter, or of the node that the shape follows
 } Spawn;
 
 LepidaSpawnBatch lepida_spawn_batch(const LepidaSwarm *swarm, mat4s before, mat4s after) {
@@ -177,7 +177,7 @@ bool lepida_spawn(LepidaSwarm *swarm, const LepidaSpawnBatch *batch, LepidaWorke
   if (spawn.shape.is_in_world) {
     const vec3s velocity = lepida_shape_velocity(&spawn.shape, lepida_swarm_dt(swarm));
     spawn.from_world =
-        lepida_swarm_from_object(swarm, lepida_shape_object(batch->shape), batch->last_time);
+        lepida_swarm_from_object(swarm, lepida_shape_node(batch->shape), batch->last_time);
     spawn.velocity = lepida_transform_vector(spawn.from_world, velocity);
   }
   lepida_workers_run(workers, count, spawn_block, &spawn);

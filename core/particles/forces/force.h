@@ -39,6 +39,8 @@ typedef struct LepidaSteering {
   vec3s position, axis; // of an orbit
   float radial;
   const LepidaPath *path;
+  bool is_transformed; // the path is in another space than the swarm's
+  mat4s to_swarm;
   float pull; // speed towards the path, per unit of distance from it
 } LepidaSteering;
 

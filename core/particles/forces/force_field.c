@@ -21,8 +21,7 @@ void lepida_force_field_build(LepidaForceField *field, const LepidaSwarm *swarm)
     LepidaRecord *record = lepida_list_resource(forces, (size_t)i);
     const LepidaRateOffset *offset =
         lepida_rate_offset_of(&swarm->rate_offsets, record->resource.serial);
-    *force = lepida_force_evaluate(record, lepida_swarm_step_time(swarm), &swarm->clock.config,
-                                   offset->phases);
+    *force = lepida_force_evaluate(record, swarm, offset->phases);
     force->travel_column = offset->column;
     force->stream = LEPIDA_STREAM_FORCES + STREAMS_PER_FORCE * i;
     if (!force->is_weighted) {

@@ -4,6 +4,7 @@
 #include "particles/forces/force_types.h"
 
 #include "base/kernel_math.h"
+#include "particles/forces/force_transform.h"
 #include "particles/shapes/region.h"
 
 // A force's record at the start of a step.
@@ -33,7 +34,7 @@ static double decay(Inputs in, int property) {
 }
 
 // Every table ends with these properties, from index `first` on.
-enum { REGION, FALLOFF, INFLUENCE, COMMON_COUNT };
+enum { REGION, FALLOFF, INFLUENCE, PARENT, COMMON_COUNT };
 // clang-format off
 #define COMMON(first)                                                                              \
   [(first) + REGION] = {"region", LEPIDA_IS_RESOURCE("shape"),                                     \
@@ -41,7 +42,9 @@ enum { REGION, FALLOFF, INFLUENCE, COMMON_COUNT };
   [(first) + FALLOFF] = {"falloff", LEPIDA_IS_NONNEGATIVE(0), LEPIDA_ANIMATED,                     \
     .help = "Distance outside the region over which the force fades to zero."},                    \
   [(first) + INFLUENCE] = {"influence", LEPIDA_IS_NONNEGATIVE(1), .axis = LEPIDA_AXIS_AGE,         \
-    .flags = LEPIDA_PER_PARTICLE, .help = "Per-particle multiplier of the force."}
+    .flags = LEPIDA_PER_PARTICLE, .help = "Per-particle multiplier of the force."},               \
+  [(first) + PARENT] = {"parent", LEPIDA_IS_RESOURCE("node"),                                      \
+    .help = "A node that the force and its region move and turn with, in place of the swarm."}
 // clang-format on
 
 #define NUMBER(n) LEPIDA_IS_NUMBER(n), LEPIDA_ANIMATED
@@ -336,17 +339,24 @@ const LepidaSchema *const lepida_force_schemas[] = {
     NULL,
 };
 
-LepidaForce lepida_force_evaluate(LepidaRecord *record, double time, const LepidaStepConfig *config,
+LepidaForce lepida_force_evaluate(LepidaRecord *record, const LepidaSwarm *swarm,
                                   const double *phases) {
+  const LepidaStepConfig *config = &swarm->clock.config;
+  const double time = lepida_swarm_step_time(swarm);
   const Inputs in = {record, time, lepida_seconds(config->step_ticks), config, phases};
   const int common = first_common(record);
   const LepidaRecord *region = lepida_record_resource(record, common + REGION);
+  const LepidaRecord *parent = lepida_record_resource(record, common + PARENT);
   LepidaForce force = {record, .influence = common + INFLUENCE, .has_region = region};
   force.is_weighted = region || !lepida_record_is_initial(record, force.influence);
   if (region) {
-    force.region = lepida_region_sdf(region, time);
+    force.region = lepida_region_sdf(region, parent, swarm, time);
     force.falloff = (float)number(in, common + FALLOFF);
   }
   ((const ForceType *)lepida_record_schema(record))->evaluate(&force, in);
+  if (parent) {
+    lepida_force_transform(&force, glms_mat4_mul(lepida_swarm_from_world(swarm, time),
+                                                 lepida_node_transform(parent, time)));
+  }
   return force;
 }

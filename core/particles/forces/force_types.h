@@ -9,9 +9,9 @@ enum { LEPIDA_MAX_FORCES = 16 };
 // Ends with NULL.
 extern const LepidaSchema *const lepida_force_schemas[];
 
-// Evaluates a force for the step that begins at `time`. `phases` are its offsets, in turns. Nothing
-// else depends on the swarm, so swarms that share a force feel the same noise.
-LepidaForce lepida_force_evaluate(LepidaRecord *record, double time, const LepidaStepConfig *config,
+// Evaluates a force in the swarm's space, for the step that begins at its step time. `phases` are
+// its offsets, in turns. Swarms that share a force feel the same noise.
+LepidaForce lepida_force_evaluate(LepidaRecord *record, const LepidaSwarm *swarm,
                                   const double *phases);
 
 // Returns the index of the property that the force integrates over time, or -1.

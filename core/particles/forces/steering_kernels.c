@@ -102,6 +102,10 @@ static void follow_path(LepidaSteering steering, const LepidaSteerBlock *rows, L
     const Float4 velocity = (ahead + back * steering.decay) * inv_dt + here * pull;
     memcpy(desired[i], &velocity, sizeof velocity);
   }
+  for (size_t i = 0; steering.is_transformed && i < count; i++) {
+    const vec4s local = {{desired[i][0], desired[i][1], desired[i][2], pull}};
+    memcpy(desired[i], glms_mat4_mulv(steering.to_swarm, local).raw, sizeof desired[i]);
+  }
   const float loss = steering.decay - 1;
   LEPIDA_IVDEP
   for (size_t i = 0; i < count; i++) {

@@ -6,18 +6,23 @@
 // The random streams under a query's key.
 enum { POSITION, DIRECTION, SPREAD, JITTER };
 
-const LepidaRecord *lepida_shape_object(const LepidaRecord *record) {
+static const LepidaRecord *object_of(const LepidaRecord *record) {
   return lepida_shape_kind(record) == LEPIDA_SHAPE_MESH
              ? lepida_record_resource(record, LEPIDA_MESH_SHAPE_OBJECT)
              : NULL;
+}
+
+const LepidaRecord *lepida_shape_node(const LepidaRecord *record) {
+  const LepidaRecord *parent = lepida_record_resource(record, LEPIDA_SHAPE_PARENT);
+  return parent ? parent : object_of(record);
 }
 
 static mat4s frame_at(const LepidaShape *shape, double time) {
   const mat4s local = lepida_transform(
       lepida_record_vec3(shape->record, LEPIDA_SHAPE_POSITION, time),
       lepida_record_vec3(shape->record, LEPIDA_SHAPE_ROTATION, time), glms_vec3_one());
-  const LepidaRecord *object = lepida_shape_object(shape->record);
-  return object ? glms_mat4_mul(lepida_node_transform(object, time), local) : local;
+  const LepidaRecord *node = lepida_shape_node(shape->record);
+  return node ? glms_mat4_mul(lepida_node_transform(node, time), local) : local;
 }
 
 static double number_of(const LepidaShape *shape, int index) {
@@ -58,7 +63,7 @@ LepidaShape lepida_shape_describe(const LepidaRecord *record, double time) {
   shape.spread = number_of(&shape, LEPIDA_SHAPE_SPREAD) / 360;
   shape.jitter = (float)number_of(&shape, LEPIDA_SHAPE_JITTER);
   shape.frame = frame_at(&shape, time);
-  shape.may_move = shape.is_in_world = lepida_shape_object(record);
+  shape.may_move = shape.is_in_world = lepida_shape_node(record);
   for (int index = LEPIDA_SHAPE_POSITION; index <= LEPIDA_SHAPE_ROTATION; index++) {
     const LepidaValue *value = &record->values[index];
     shape.may_move |= value->resource != NULL;
@@ -71,7 +76,7 @@ LepidaShape lepida_shape_describe(const LepidaRecord *record, double time) {
 static bool prepare_mesh(LepidaRecord *record, LepidaSceneContext scene_context, LepidaShape *shape,
                          LepidaError *error) {
   LepidaSurface *surface = &((LepidaMeshShape *)record)->surface;
-  const LepidaRecord *object = lepida_shape_object(shape->record);
+  const LepidaRecord *object = object_of(shape->record);
   const LepidaMesh *mesh = lepida_record_resource(record, LEPIDA_MESH_SHAPE_MESH);
   const LepidaTexture *texture = lepida_record_resource(record, LEPIDA_MESH_SHAPE_TEXTURE);
   if (!lepida_surface_prepare(surface, mesh, object, shape->time, scene_context, error)) {

@@ -12,8 +12,8 @@ bool lepida_shape_prepare(LepidaRecord *record, double time, LepidaSceneContext 
 // Evaluates a shape without building tables. That is enough for all but a mesh or an image.
 LepidaShape lepida_shape_describe(const LepidaRecord *record, double time);
 
-// Returns the object that a shape follows, or NULL.
-const LepidaRecord *lepida_shape_object(const LepidaRecord *record);
+// Returns the node that a shape follows: its parent, or a mesh shape's object; or NULL.
+const LepidaRecord *lepida_shape_node(const LepidaRecord *record);
 
 // Returns the mean velocity of the shape's origin over the last `dt` seconds.
 vec3s lepida_shape_velocity(const LepidaShape *shape, double dt);

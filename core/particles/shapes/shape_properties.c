@@ -22,7 +22,7 @@ static const char *const disc_parts[] = {
 // clang-format off
 #define SHAPE_ROWS(default_direction)                                                              \
   [LEPIDA_SHAPE_POSITION] = {"position", LEPIDA_IS_VEC3(0, 0, 0), LEPIDA_ANIMATED,                 \
-   .help = "Offset in the emitter's space."},                                                             \
+   .help = "Offset in the swarm's space, or in the parent's."},                                    \
   [LEPIDA_SHAPE_ROTATION] = {"rotation", LEPIDA_IS_VEC3(0, 0, 0), LEPIDA_ANIMATED,                 \
    .help = "Degrees about X, Y and Z, applied Z, X, then Y."},                                     \
   [LEPIDA_SHAPE_JITTER] = {"jitter", LEPIDA_IS_NONNEGATIVE(0), LEPIDA_ANIMATED,                    \
@@ -31,7 +31,9 @@ static const char *const disc_parts[] = {
    .initial = LEPIDA_NUMBER(default_direction),                                                    \
    .help = "Initial direction: out of the shape, along its +Y, random, or random in its XZ."},     \
   [LEPIDA_SHAPE_SPREAD] = {"spread", LEPIDA_IS_NUMBER_IN(0, 0, 180), LEPIDA_ANIMATED,              \
-   .help = "Maximum random deviation from that direction, in degrees."}
+   .help = "Maximum random deviation from that direction, in degrees."},                          \
+  [LEPIDA_SHAPE_PARENT] = {"parent", LEPIDA_IS_RESOURCE("node"),                                   \
+   .help = "A node that the shape moves, turns and scales with, in place of the swarm."}
 
 #define FILL_ROWS(parts)                                                                           \
   [LEPIDA_SHAPE_EMIT_FROM] = {"emit_from", LEPIDA_IS_ENUM(parts),                                  \
@@ -115,6 +117,10 @@ static const LepidaProperty image[] = {
 };
 
 static bool check_mesh(const LepidaRecord *shape, LepidaError *error) {
+  if (lepida_record_has(shape, LEPIDA_MESH_SHAPE_OBJECT) &&
+      lepida_record_has(shape, LEPIDA_SHAPE_PARENT)) {
+    return lepida_fail(error, "give either object or parent, not both");
+  }
   return lepida_surface_check_source(lepida_record_resource(shape, LEPIDA_MESH_SHAPE_MESH),
                                      lepida_record_resource(shape, LEPIDA_MESH_SHAPE_OBJECT),
                                      error);

@@ -25,7 +25,7 @@ typedef struct LepidaShape {
   mat4s frame;      // from shape space to emitter space, or to world space
   bool has_frame;   // false if `frame` is the identity
   bool may_move;    // `frame` must be evaluated at each spawn time
-  bool is_in_world; // it follows an object, so its samples are in world space
+  bool is_in_world; // it follows a node, so its samples are in world space
 
   int direction;
   double spread; // in turns

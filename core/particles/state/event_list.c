@@ -7,6 +7,8 @@
 const char *const lepida_event_names[] = {[LEPIDA_EVENT_BIRTH] = "birth",
                                           [LEPIDA_EVENT_COLLISION] = "collision",
                                           [LEPIDA_EVENT_DEATH] = "death",
+                                          [LEPIDA_EVENT_LANDING] = "landing",
+                                          [LEPIDA_EVENT_TAKEOFF] = "takeoff",
                                           [LEPIDA_EVENT_LIFE] = "life",
                                           NULL};
 
@@ -41,6 +43,8 @@ static void free_events(void *part) {
   LepidaEvents *events = part;
   lepida_free(events->items);
   lepida_release(events->colliders.resource);
+  lepida_release(events->behaviors.resource);
+  lepida_free(events->perched);
 }
 
 // Events last for one step, so they are not saved.

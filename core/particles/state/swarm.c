@@ -18,6 +18,8 @@ static void free_scratch(void *part) {
   lepida_free(scratch->event_offsets);
   lepida_free(scratch->poses);
   lepida_release(scratch->ribbon);
+  lepida_release(scratch->queries);
+  lepida_release(scratch->as_target);
 }
 
 typedef struct Part {
@@ -89,9 +91,10 @@ mat4s lepida_swarm_from_world(const LepidaSwarm *swarm, double time) {
 
 LepidaPlacement lepida_swarm_place_object(const LepidaSwarm *swarm, const LepidaRecord *object,
                                           double time) {
+  const bool is_object = lepida_record_schema(object) == &lepida_object_schema;
   return (LepidaPlacement){
       glms_mat4_mul(lepida_swarm_from_world(swarm, time), lepida_node_transform(object, time)),
-      lepida_mesh_extent(lepida_record_resource(object, LEPIDA_OBJECT_MESH))};
+      lepida_mesh_extent(is_object ? lepida_record_resource(object, LEPIDA_OBJECT_MESH) : NULL)};
 }
 
 mat4s lepida_swarm_from_object(const LepidaSwarm *swarm, const LepidaRecord *object, double time) {

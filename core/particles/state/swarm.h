@@ -76,13 +76,16 @@ typedef struct LepidaSubEmitterLink {
   size_t index;
 } LepidaSubEmitterLink;
 
-// Joins the swarms that sub-emitters connect. scene/emitter_graph.c rebuilds it at each advance.
+// Joins the swarms that sub-emitters or targets connect. scene/emitter_graph.c rebuilds it at each
+// advance.
 typedef struct LepidaEmitterGraphNode {
-  LepidaSwarm *head, *next;          // the joined swarms, parents first
-  LepidaSwarm *root;                 // the union-find link, used while building
+  LepidaSwarm *head, *next; // the joined swarms, parents first
+  LepidaSwarm *root;        // the union-find link, used while building
+  LepidaSwarm *family;      // stands for the swarms that sub-emitters alone join to this one
+  bool family_restarts;
   LepidaSubEmitterLink first_source; // starts the list of the sub-emitters that spawn in this swarm
   LepidaSubEmitterLink next_source[LEPIDA_MAX_SUB_EMITTERS]; // follows each of its own in its list
-  int depth, parent_count;
+  int depth, parent_count; // the count includes the swarms that it avoids or follows
   LepidaStepConfig config; // the scene's current settings
   bool starts_alone;       // its start does not restart the swarms that it is joined to
   bool is_starting, has_stepped;
@@ -98,6 +101,8 @@ typedef struct LepidaSwarmScratch {
   float *poses;                 // see lepida_pose_cached_positions
   size_t pose_arrays;           // how many arrays of LepidaPoses it holds
   LepidaMesh *ribbon;
+  struct LepidaQueryCache *queries;     // a resource; see scene/query/search.h
+  struct LepidaTargetPoints *as_target; // a resource; see behaviors/target_points.h
 } LepidaSwarmScratch;
 
 struct LepidaSwarm {

@@ -1,7 +1,7 @@
 // Reads the per-instance inputs of a renderable's effects: custom data, clocks, age and velocity.
 #pragma once
 
-#include "particles/behaviors/behavior_outputs.h"
+#include "particles/appearance/effect_sources.h"
 #include "render/shading/instance_layout.h"
 #include "scene/renderable.h"
 
@@ -9,9 +9,8 @@ typedef struct LepidaInputReader {
   const LepidaRenderable *renderable;
   LepidaSimd simd;
   LepidaInstanceLayout layout;
-  float defaults[4 * LEPIDA_MAX_INSTANCE_TEXELS];                 // by offset in the instance
-  int custom_slots[LEPIDA_MAX_EFFECTS][LEPIDA_MAX_EFFECT_CUSTOM]; // in the swarm, or -1
-  const LepidaBehaviorOutput *outputs[LEPIDA_MAX_FIELDS];         // what drives each field, or NULL
+  float defaults[4 * LEPIDA_MAX_INSTANCE_TEXELS]; // by offset in the instance
+  LepidaEffectSources sources[LEPIDA_MAX_EFFECTS];
 } LepidaInputReader;
 
 void lepida_input_reader_init(LepidaInputReader *reader, const LepidaRenderable *renderable,

@@ -74,6 +74,14 @@ bool lepida_attribute_find_readable(const LepidaSwarm *swarm, const char *name,
     return slot >= 0 || lepida_object_custom(&swarm->record, attribute->custom) ||
            lepida_fail(error, "the swarm has no custom data called '%s'", attribute->custom);
   }
+  attribute->output = lepida_swarm_declared_output(swarm, name, &attribute->is_active);
+  if (attribute->output) {
+    attribute->width = 1;
+    return true;
+  }
+  if (strcmp(name, "state") == 0) {
+    return lepida_fail(error, "the swarm has no behavior.flight, and so no state");
+  }
   const int index = attribute->index = lepida_enum_find(&names, name, error);
   attribute->width = index < LEPIDA_ATTRIBUTE_COLOR ? 3 : index == LEPIDA_ATTRIBUTE_COLOR ? 4 : 1;
   return index >= 0 || lepida_fail_prefixed(error, "the attribute");
@@ -90,7 +98,7 @@ bool lepida_attribute_find_writable(const char *name, LepidaAttribute *attribute
         return lepida_fail(error, "%s can only be read", name);
       }
     }
-    return false;
+    return strcmp(name, "state") == 0 && lepida_fail(error, "state can only be read");
   }
   const LepidaProperty *row = &lepida_set_schema.properties[attribute->index];
   attribute->property = row->item ? row->item : row;
@@ -98,8 +106,21 @@ bool lepida_attribute_find_writable(const char *name, LepidaAttribute *attribute
          lepida_fail(error, "name the custom data, as in \"custom.phase\"");
 }
 
+static void read_outputs(const LepidaSwarm *swarm, const LepidaAttribute *attribute,
+                         double *numbers) {
+  for (size_t row = 0; row < swarm->columns.rows; row++) {
+    if (lepida_columns_alive(&swarm->columns, row)) {
+      *numbers++ = attribute->is_active ? lepida_output_value(attribute->output, swarm, row) : 0;
+    }
+  }
+}
+
 bool lepida_swarm_get_all(const LepidaSwarm *swarm, const LepidaAttribute *attribute,
                           LepidaWorkers *workers, double *numbers, LepidaError *error) {
+  if (attribute->output) {
+    read_outputs(swarm, attribute, numbers);
+    return true;
+  }
   LepidaCameraState camera;
   if (!attribute->custom && !find_camera(swarm, workers, &camera, error)) {
     return false;

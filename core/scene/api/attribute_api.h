@@ -3,6 +3,7 @@
 #pragma once
 
 #include "particles/attribute_read.h"
+#include "particles/behaviors/behavior_outputs.h"
 #include "scene/api/swarm_api.h"
 
 // The swarm's behaviours supply more attributes: see particles/behaviors/behavior_outputs.h.
@@ -22,6 +23,9 @@ typedef struct LepidaAttribute {
   int index;          // reading: a custom slot or LEPIDA_ATTRIBUTE_*; writing: a `set` option
   int width;          // reading: numbers per particle
   const LepidaProperty *property; // writing: the type and limits of one value
+  // Reading: the behaviour's output, or NULL. If that has `choices`, the numbers index them.
+  const LepidaBehaviorOutput *output;
+  bool is_active; // if not, the behaviour has yet to take a step, and the output is 0
 } LepidaAttribute;
 
 bool lepida_attribute_find_readable(const LepidaSwarm *swarm, const char *name,

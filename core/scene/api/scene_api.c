@@ -2,10 +2,10 @@
 
 #include "scene/timeline/loop.h"
 
-static const char *const event_kinds[] = {[LEPIDA_EVENT_BIRTH] = "birth",
-                                          [LEPIDA_EVENT_COLLISION] = "collision",
-                                          [LEPIDA_EVENT_DEATH] = "death",
-                                          NULL};
+static const char *const event_kinds[] = {
+    [LEPIDA_EVENT_BIRTH] = "birth",     [LEPIDA_EVENT_COLLISION] = "collision",
+    [LEPIDA_EVENT_DEATH] = "death",     [LEPIDA_EVENT_LANDING] = "landing",
+    [LEPIDA_EVENT_TAKEOFF] = "takeoff", NULL};
 
 const LepidaProperty lepida_time_property = {LEPIDA_IS_OPTIONAL_NUMBER(0, LEPIDA_MAX_SECONDS)};
 const LepidaProperty lepida_aspect_property = {LEPIDA_IS_NUMBER_IN(1, 1e-6, 1e6)};
@@ -32,16 +32,19 @@ bool lepida_scene_add(LepidaScene *scene, LepidaRecord *node, LepidaError *error
 
 bool lepida_scene_remove(LepidaScene *scene, const LepidaRecord *node, LepidaError *error) {
   const LepidaSwarm *swarm = lepida_as_swarm(node);
-  if ((is_undoable(scene) &&
-       !lepida_undo_log_watch(&scene->undo_log, lepida_value_of(node), error)) ||
-      !lepida_node_list_remove(&scene->nodes, node, is_undoable(scene), error)) {
-    return false;
-  }
-  if (swarm && lepida_scene_is_live(scene)) {
+  LepidaRecord *removed = lepida_retain(node);
+  const bool ok = (!is_undoable(scene) ||
+                   lepida_undo_log_watch(&scene->undo_log, lepida_value_of(node), error)) &&
+                  lepida_node_list_remove(&scene->nodes, node, is_undoable(scene), error);
+  if (ok && swarm && lepida_scene_is_live(scene)) {
     lepida_callbacks_cancel_listeners(&scene->callbacks, swarm, is_temporary(scene));
   }
-  lepida_scene_mark_edited(scene);
-  return true;
+  if (ok) {
+    lepida_node_note_removal(removed, scene->in_callback, scene->time);
+    lepida_scene_mark_edited(scene);
+  }
+  lepida_release(removed);
+  return ok;
 }
 
 static bool check_not_in_callback(const LepidaEngine *engine, LepidaError *error) {

@@ -43,7 +43,7 @@ local lepida = {
 ---@alias lepida.PerParticle number|lepida.Vec|lepida.Rgb|lepida.Curve|lepida.Random
 ---@alias lepida.BirthFunction fun(id: integer, random: fun(m?: integer, n?: integer): number): any
 ---@alias lepida.Callback fun(t: number, dt: number)
----@alias lepida.EventKind "birth"|"collision"|"death"
+---@alias lepida.EventKind "birth"|"collision"|"death"|"landing"|"takeoff"
 ---@alias lepida.EventHandler fun(events: lepida.ParticleEvent[], t: number)
 ---@alias lepida.EditHandler fun(owner: lepida.Resource, field: string)
 ---@alias lepida.WarningHandler fun(message: string)

@@ -51,6 +51,11 @@ api.functions = {
 ---Methods and read-only fields, by type name.
 ---@type table<string, lepida.reference.Entry[]>
 api.members = {
+  camera = {
+    { "ray", "(x: number, y: number, width: number, height: number, time?: number): "
+      .. "lepida.Vector, lepida.Vector",
+      "Returns the origin and unit direction of a pixel's picking ray. A curve needs the `time`." },
+  },
   scene = {
     { "time", "number", "Current time in seconds." },
     { "add", "(node: T): T", "Adds a node, and returns it." },
@@ -81,8 +86,15 @@ api.members = {
     { "get", "(id: integer): lepida.Particle?", "Returns a particle as drawn, or nil if dead." },
     { "set", "(id: integer, fields: lepida.SetOptions)",
       "Sets a particle's attributes. Raises an error if it is not alive." },
-    { "get_all", "(attribute: string): number[]",
-      "Returns one attribute of every live particle, in id order, as a flat list of numbers." },
+    { "within", "(center: lepida.Vec, radius: number): integer[]",
+      "Returns the ids of the particles whose centres are in a sphere, in order." },
+    { "nearest", "(point: lepida.Vec): integer?, number?",
+      "Returns the id of the nearest particle and the distance to its centre, or nil." },
+    { "pick", "(origin: lepida.Vec, direction: lepida.Vec, camera?: lepida.Camera): "
+      .. "integer?, number?",
+      "Returns the id of the first particle that a ray hits as drawn, and the distance; or nil." },
+    { "get_all", "(attribute: string): any[]",
+      "Returns one attribute of every live particle, in id order, as a flat list." },
     { "set_all", "(attribute: string, values: number[]|lepida.PerParticle)",
       "Sets one attribute of every live particle, from a flat list or from a single value." },
     { "kill", "(id: integer)", "Kills a particle, if it is alive. There is no death event." },
@@ -179,7 +191,7 @@ api.tables = {
     { "custom", "table<string, any>", "Custom data, by name." },
   },
   ParticleEvent = {
-    { "kind", "lepida.EventKind", '"birth", "collision" or "death".' },
+    { "kind", "lepida.EventKind", '"birth", "collision", "death", "landing" or "takeoff".' },
     { "id", "integer", "The particle's id. It may have died since." },
     { "time", "number", "Exact time of the event within the step, in scene seconds." },
     { "position", "lepida.Vector", "Position in world space at that time." },
@@ -187,7 +199,8 @@ api.tables = {
     { "size", "number", "Size, without the over-life and by-speed factors." },
     { "color", "lepida.Color", "Colour, without the over-life and by-speed factors." },
     { "collider?", "lepida.Collider", "The collider that the particle hit, or that killed it." },
-    { "normal?", "lepida.Vector", "The collider's surface normal at the contact." },
+    { "perch?", "lepida.Object", "The object that the particle landed on, or took off from." },
+    { "normal?", "lepida.Vector", "The surface normal of that collider or perch." },
     { "rebound?", "lepida.Vector", "Velocity after the impact." },
   },
   Choices = {

@@ -1,0 +1,231 @@
+// All tests are in ray space, in which the ray is the +Z axis. A triangle is hit if it covers the
+// origin of XY, which leaves no cracks: Woop et al., "Watertight Ray/Triangle Intersection", 2013.
+#include "scene/query/pick.h"
+
+#include "particles/appearance/effect_sources.h"
+#include "particles/state/row_sampling.h"
+#include "scene/query/pick_alpha.h"
+
+#include <stdlib.h>
+
+// With LOD, a deformed mesh is drawn as finely as the view needs. Picking has no view, and refines
+// it up to this many triangles.
+enum { MAX_REFINED_TRIANGLES = 600 };
+
+// An effect that has a CPU version.
+typedef struct Deformer {
+  const LepidaCpuEffect *cpu;
+  LepidaEffectSources sources;
+  LepidaEffectInputs defaults, inputs; // the latter are those of the particle being tested
+} Deformer;
+
+typedef struct Picker {
+  const LepidaSwarm *swarm;
+  LepidaRenderable renderable; // of the first mesh
+  const LepidaMesh *meshes[LEPIDA_MAX_ASSET_CHOICES];
+  float radius; // of the largest mesh, with its deformation
+  int deformer_count;
+  Deformer deformers[LEPIDA_MAX_EFFECTS];
+  LepidaViewer viewer;
+  mat4s to_ray; // from the swarm's space
+  LepidaQueryCache *cache;
+  LepidaMatch match;
+} Picker;
+
+static bool describe(Picker *picker, LepidaError *error) {
+  const LepidaSwarm *swarm = picker->swarm;
+  const LepidaNodeEntry *entry =
+      lepida_node_list_entry(&swarm->scene->nodes, &swarm->record, error);
+  LepidaRenderable *renderable = &picker->renderable;
+  size_t variant = lepida_value_asset_count(&swarm->record.values[LEPIDA_OBJECT_MESH]);
+  picker->radius = 0;
+  while (variant-- > 0) {
+    if (!entry || !lepida_renderable_of_variant(swarm->scene, entry, variant, renderable, error)) {
+      return false;
+    }
+    picker->meshes[variant] = renderable->mesh;
+    picker->radius = fmaxf(picker->radius, renderable->cpu_radius);
+  }
+  picker->deformer_count = 0;
+  for (int slot = 0; slot < renderable->stack.count; slot++) {
+    if (renderable->stack.definitions[slot]->cpu) {
+      Deformer *deformer = &picker->deformers[picker->deformer_count++];
+      deformer->cpu = renderable->stack.definitions[slot]->cpu;
+      deformer->sources = lepida_effect_sources(swarm, renderable->stack.effects[slot]);
+      lepida_renderable_inputs(renderable, slot, &deformer->defaults);
+      deformer->inputs = deformer->defaults;
+    }
+  }
+  return true;
+}
+
+static LepidaMesh *refine(const LepidaMesh *mesh, const LepidaCreases *creases,
+                          LepidaError *error) {
+  if (mesh->primitive.kind == LEPIDA_PRIMITIVE_NONE) { // planning would simplify it in vain
+    LepidaLod level = {.triangle_count = mesh->triangle_count};
+    while ((level.triangle_count *= 4) <= MAX_REFINED_TRIANGLES) {
+      level.subdivisions++;
+    }
+    return lepida_lod_build(mesh, &level, creases, error);
+  }
+  LepidaLodChain chain;
+  if (!lepida_lod_chain_plan(mesh, creases, true, &chain, error)) {
+    return NULL;
+  }
+  int level = mesh->card ? 0 : chain.base; // a butterfly's finer levels add little but fur
+  while (level + 1 < chain.count &&
+         chain.levels[level + 1].triangle_count <= MAX_REFINED_TRIANGLES) {
+    level++;
+  }
+  return lepida_lod_build(mesh, &chain.levels[level], creases, error);
+}
+
+static const LepidaMesh *mesh_of_row(const Picker *picker, size_t row, LepidaError *error) {
+  const LepidaSwarm *swarm = picker->swarm;
+  const size_t variant =
+      lepida_swarm_pick(swarm, row, &swarm->record.values[LEPIDA_OBJECT_MESH], LEPIDA_STREAM_MESH);
+  const LepidaMesh *source = picker->meshes[variant];
+  const LepidaCreases creases = lepida_stack_creases(&picker->renderable.stack);
+  const bool is_refined =
+      picker->deformer_count > 0 && picker->renderable.detail != LEPIDA_DETAIL_FULL;
+  LepidaPickMesh *cached = &picker->cache->meshes[variant];
+  if (!cached->mesh || cached->source_serial != source->resource.serial ||
+      cached->is_refined != is_refined || !lepida_creases_equal(&cached->creases, &creases)) {
+    lepida_release(cached->mesh);
+    *cached =
+        (LepidaPickMesh){source->resource.serial, creases, is_refined,
+                         (is_refined ? refine : lepida_lod_base_mesh)(source, &creases, error)};
+  }
+  return cached->mesh;
+}
+
+// Returns the transform from a row's mesh to ray space, and gets the alpha of its colour.
+static mat4s pose_row(const Picker *picker, size_t row, float *alpha) {
+  const LepidaSwarm *swarm = picker->swarm;
+  const LepidaBlock block = {.first = row, .count = 1};
+  LepidaPoses poses;
+  lepida_pose_positions(swarm, block, LEPIDA_SIMD_SCALAR, &poses);
+  lepida_pose_appearance(swarm, block, &picker->viewer, LEPIDA_SIMD_SCALAR, &poses);
+  lepida_pose_stretch_offset(swarm, block, LEPIDA_SIMD_SCALAR, &poses);
+  const vec3s axis = lepida_pose_vec3(poses.rotation, 0);
+  const vec3s scale =
+      lepida_swarm_has_scales(swarm) ? lepida_pose_vec3(poses.scale, 0) : glms_vec3_one();
+  const LepidaTrs trs = {lepida_pose_vec3(poses.position, 0),
+                         {{axis.x, axis.y, axis.z, poses.rotation[3][0]}},
+                         glms_vec3_scale(scale, poses.size[0])};
+  *alpha = poses.color[3][0];
+  return glms_mat4_mul(picker->to_ray, lepida_trs_matrix(trs));
+}
+
+static void place_vertices(Picker *picker, const LepidaMesh *mesh, size_t row, mat4s transform) {
+  Deformer *deformers = picker->deformers;
+  for (int i = 0; i < picker->deformer_count; i++) {
+    lepida_effect_read_row(&deformers[i].sources, &deformers[i].defaults, row,
+                           &deformers[i].inputs);
+  }
+  for (size_t index = 0; index < mesh->vertex_count; index++) {
+    LepidaVertex vertex = mesh->vertices[index];
+    for (int i = 0; i < picker->deformer_count; i++) {
+      deformers[i].cpu->deform(&deformers[i].inputs, &vertex);
+    }
+    picker->cache->positions[index] = lepida_transform_point(transform, vertex.position);
+  }
+}
+
+// Returns twice the signed area of the triangle between the origin and an edge.
+static double edge_area(vec3s from, vec3s to) {
+  return (double)from.x * to.y - (double)from.y * to.x;
+}
+
+static void test_triangles(Picker *picker, const LepidaMesh *mesh, size_t row,
+                           const LepidaPickAlpha *alpha) {
+  const bool is_two_sided =
+      lepida_record_flag(picker->renderable.material, LEPIDA_MATERIAL_TWO_SIDED);
+  // The ray looks along +Z, so a front face is clockwise.
+  const bool fronts_are_positive = lepida_transform_mirrors(picker->to_ray);
+  for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+    const uint32_t *indices = &mesh->indices[3 * triangle];
+    const vec3s a = picker->cache->positions[indices[0]];
+    const vec3s b = picker->cache->positions[indices[1]];
+    const vec3s c = picker->cache->positions[indices[2]];
+    const double areas[] = {edge_area(b, c), edge_area(c, a), edge_area(a, b)};
+    const bool is_positive = (areas[0] > 0) | (areas[1] > 0) | (areas[2] > 0);
+    const bool is_negative = (areas[0] < 0) | (areas[1] < 0) | (areas[2] < 0);
+    if (is_positive == is_negative || !(is_two_sided || is_positive == fronts_are_positive)) {
+      continue;
+    }
+    const double total = areas[0] + areas[1] + areas[2];
+    const double distance = (areas[0] * a.z + areas[1] * b.z + areas[2] * c.z) / total;
+    LepidaVertex point = {.part = mesh->vertices[indices[0]].part};
+    for (int i = 0; i < 3; i++) {
+      const LepidaVertex *corner = &mesh->vertices[indices[i]];
+      point.uv = glms_vec2_muladds(corner->uv, (float)(areas[i] / total), point.uv);
+      point.color[3] += corner->color[3] * (float)(areas[i] / total);
+    }
+    if (distance >= 0 && distance < picker->match.distance &&
+        lepida_pick_alpha_passes(alpha, &point)) {
+      picker->match = (LepidaMatch){picker->swarm->columns.id[row], distance};
+    }
+  }
+}
+
+static bool test_row(Picker *picker, size_t row, LepidaError *error) {
+  const LepidaMesh *mesh = mesh_of_row(picker, row, error);
+  if (!mesh || !LEPIDA_RESERVE(picker->cache->positions, mesh->vertex_count, error)) {
+    return false;
+  }
+  float particle_alpha;
+  place_vertices(picker, mesh, row, pose_row(picker, row, &particle_alpha));
+  const LepidaPickAlpha alpha = lepida_pick_alpha(&picker->renderable, row, particle_alpha);
+  test_triangles(picker, mesh, row, &alpha);
+  return true;
+}
+
+static int compare_candidates(const void *a, const void *b) {
+  const LepidaCandidate *first = a;
+  const LepidaCandidate *second = b;
+  if (first->distance != second->distance) {
+    return first->distance < second->distance ? -1 : 1;
+  }
+  return first->row < second->row ? -1 : 1;
+}
+
+static mat4s world_to_ray(LepidaRay ray) {
+  const vec3s x = lepida_perpendicular(ray.direction);
+  const vec3s y = glms_vec3_cross(ray.direction, x);
+  mat4s matrix = glms_mat4_transpose(
+      (mat4s){.col = {glms_vec4(x, 0), glms_vec4(y, 0), glms_vec4(ray.direction, 0)}});
+  matrix.col[3] = glms_vec4(lepida_transform_vector(matrix, glms_vec3_negate(ray.origin)), 1);
+  return matrix;
+}
+
+bool lepida_pick(LepidaSwarm *swarm, LepidaRay ray, const LepidaCameraState *camera,
+                 LepidaWorkers *workers, LepidaMatch *match, LepidaError *error) {
+  Picker picker; // too large to clear
+  picker.swarm = swarm;
+  picker.match = (LepidaMatch){0, INFINITY};
+  if (!describe(&picker, error)) {
+    return false;
+  }
+  picker.viewer = lepida_swarm_viewer(swarm, camera);
+  picker.to_ray = glms_mat4_mul(world_to_ray(ray), picker.renderable.transform);
+  // The margin is for rounding, and for a refined primitive that is rounder than its base mesh.
+  const float radius =
+      1.01F * picker.radius * lepida_transform_max_scale(picker.renderable.transform);
+  LepidaQueryCache *cache = picker.cache = lepida_swarm_search(
+      swarm, (LepidaSearch){LEPIDA_SEARCH_RAY, picker.to_ray, radius}, workers, error);
+  if (!cache) {
+    return false;
+  }
+  if (cache->count > 1) {
+    qsort(cache->candidates, cache->count, sizeof *cache->candidates, compare_candidates);
+  }
+  for (size_t i = 0; i < cache->count && cache->candidates[i].distance < picker.match.distance;
+       i++) {
+    if (!test_row(&picker, cache->candidates[i].row, error)) {
+      return false;
+    }
+  }
+  *match = picker.match;
+  return true;
+}

@@ -1,0 +1,71 @@
+#include "scene/query/search.h"
+
+#include "scene/query/search_kernels.h"
+
+#include <float.h>
+
+static void destroy_cache(LepidaResource *resource) {
+  LepidaQueryCache *cache = (LepidaQueryCache *)resource;
+  lepida_free(cache->candidates);
+  lepida_free(cache->block_counts);
+  lepida_free(cache->ids);
+  lepida_free(cache->positions);
+  for (size_t i = 0; i < LEPIDA_COUNT(cache->meshes); i++) {
+    lepida_release(cache->meshes[i].mesh);
+  }
+}
+
+static const LepidaType cache_type = {"query cache", "query cache", .destroy = destroy_cache};
+
+typedef struct Job {
+  const LepidaSwarm *swarm;
+  LepidaSearch search;
+  LepidaSimd simd;
+  LepidaQueryCache *cache;
+} Job;
+
+// A block's candidates start at the index of its first row.
+static void search_block(void *context, LepidaBlock block) {
+  const Job *job = context;
+  const LepidaSearch *search = &job->search;
+  const LepidaSearchKernels *kernels = lepida_search_kernels(job->simd);
+  LepidaPoses poses;
+  float distances[LEPIDA_BLOCK];
+  lepida_pose_positions(job->swarm, block, job->simd, &poses);
+  const float least = search->kind == LEPIDA_SEARCH_RAY
+                          ? kernels->measure_along_ray(&poses, block.count, search->frame,
+                                                       search->radius, distances)
+                          : kernels->measure_from_point(&poses, block.count, search->frame,
+                                                        search->radius * search->radius, distances);
+  const float limit = search->kind == LEPIDA_SEARCH_NEAREST ? least : FLT_MAX;
+  LepidaCandidate *candidates = job->cache->candidates + block.first;
+  size_t count = 0;
+  for (size_t i = 0; least < INFINITY && i < block.count; i++) {
+    if (distances[i] <= limit) {
+      candidates[count++] = (LepidaCandidate){distances[i], (uint32_t)(block.first + i)};
+    }
+  }
+  job->cache->block_counts[block.index] = count;
+}
+
+LepidaQueryCache *lepida_swarm_search(LepidaSwarm *swarm, LepidaSearch search,
+                                      LepidaWorkers *workers, LepidaError *error) {
+  if (!swarm->scratch.queries) {
+    swarm->scratch.queries = lepida_resource_new(&cache_type, sizeof(LepidaQueryCache), error);
+  }
+  LepidaQueryCache *cache = swarm->scratch.queries;
+  const size_t rows = swarm->columns.rows;
+  if (!cache || !LEPIDA_RESERVE(cache->candidates, rows, error) ||
+      !LEPIDA_RESERVE(cache->block_counts, lepida_block_count(rows), error)) {
+    return NULL;
+  }
+  lepida_workers_run(workers, rows, search_block,
+                     &(Job){swarm, search, lepida_workers_simd(workers), cache});
+  cache->count = 0;
+  for (size_t block = 0; block < lepida_block_count(rows); block++) {
+    memmove(cache->candidates + cache->count, cache->candidates + block * LEPIDA_BLOCK,
+            cache->block_counts[block] * sizeof *cache->candidates);
+    cache->count += cache->block_counts[block];
+  }
+  return cache;
+}
