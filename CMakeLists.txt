@@ -161,7 +161,9 @@ set(DATA_DIRECTORY ${CMAKE_SOURCE_DIR}/scripts)
 configure_file(scripts/packaging/lepida.in ${CMAKE_BINARY_DIR}/lepida @ONLY)
 
 include(lua_bindings/luajit.cmake)
-include(scripts/packaging/install.cmake)
+if(NOT is_luajit_rock)
+  include(scripts/packaging/install.cmake)
+endif()
 
 if(LEPIDA_TESTS OR LEPIDA_SANITIZE MATCHES fuzzer)
   add_subdirectory(tests/fuzz)

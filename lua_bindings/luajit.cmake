@@ -1,5 +1,17 @@
 # The module for LuaJIT, in luajit/: the bindings compiled again, on the same core.
 set(LEPIDA_LUAJIT AUTO CACHE STRING "Build the module for LuaJIT: ON, OFF, or AUTO if it is found")
+set(LEPIDA_LUAJIT_MODULE_DIRECTORY lib/lua/5.1 CACHE STRING
+    "Folder for LuaJIT's lepida.so, within the prefix")
+
+# A rock is for one Lua, which only its folder tells. That for LuaJIT has the module and no command.
+if(LEPIDA_ROCK AND LEPIDA_MODULE_DIRECTORY MATCHES "/rocks-5\\.1/")
+  set(is_luajit_rock TRUE)
+  set(LEPIDA_LUAJIT ON)
+  set(LEPIDA_LUAJIT_MODULE_DIRECTORY ${LEPIDA_MODULE_DIRECTORY})
+elseif(LEPIDA_ROCK)
+  set(LEPIDA_LUAJIT OFF)
+endif()
+
 if(NOT LEPIDA_LUAJIT)
   return()
 endif()
@@ -35,6 +47,19 @@ foreach(helper ${helpers})
   add_dependencies(module_luajit ${helper})
   file(CREATE_LINK ../${helper} ${CMAKE_BINARY_DIR}/luajit/${helper} SYMBOLIC)
 endforeach()
+
+install(TARGETS module_luajit ${helpers} DESTINATION ${LEPIDA_LUAJIT_MODULE_DIRECTORY})
+# Under /usr, Debian's LuaJIT searches only the architecture's folder.
+if(CMAKE_LIBRARY_ARCHITECTURE AND LEPIDA_LUAJIT_MODULE_DIRECTORY STREQUAL lib/lua/5.1)
+  install(CODE "
+    if(CMAKE_INSTALL_PREFIX STREQUAL /usr)
+      set(folder \"\$ENV{DESTDIR}/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/lua/5.1\")
+      file(MAKE_DIRECTORY \"\${folder}\")
+      file(CREATE_LINK ../../../lua/5.1/lepida.so \"\${folder}/lepida.so\" SYMBOLIC)
+      list(APPEND CMAKE_INSTALL_MANIFEST_FILES
+           /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/lua/5.1/lepida.so)
+    endif()")
+endif()
 
 # The `lepida` command, run by LuaJIT.
 if(LUAJIT_PROGRAM)

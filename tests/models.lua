@@ -124,7 +124,7 @@ end
 -- Calls a function under a locale with a decimal comma. CMake builds the locale.
 function models.with_decimal_comma(call)
   assert(os.setlocale "de_DE.UTF-8", "the locale is missing; run this through ctest")
-  assert(("%.1f"):format(0.5) == "0,5")
+  assert(tostring(lepida.vec2(0.5, 0)) == "vec2(0,5, 0)") -- LuaJIT's own formats ignore the locale
   return compat.using(function() os.setlocale "C" end, call)
 end
 

@@ -145,6 +145,14 @@ function support.collect()
   end
 end
 
+-- Turns LuaJIT's compiler off, for as long as `support.closing` would hold it. Compiling allocates.
+function support.stop_compiler()
+  if support.is_luajit then
+    package.loaded.jit.off()
+    support.closing { close = function() package.loaded.jit.on() end }
+  end
+end
+
 -- Makes the collector incremental, with Lua 5.4's parameters. LuaJIT has no step size.
 function support.tune_collector(pause, step_multiplier, step_size)
   if support.is_luajit then

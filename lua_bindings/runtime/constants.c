@@ -8,7 +8,7 @@ static bool read_numbers(lua_State *L, int index, LepidaValue *value) {
   *value = (LepidaValue){LEPIDA_VALUE_VECTOR, (int)width, {1, 1, 1, 1}, NULL};
   for (int component = 0; ok && component < value->width; component++) {
     ok = lua_rawgeti(L, index, component + 1) == LUA_TNUMBER;
-    value->components[component] = lua_tonumber(L, -1);
+    value->components[component] = lepida_lua_to_number(L, -1);
     lua_pop(L, 1);
   }
   return ok;
@@ -26,7 +26,7 @@ bool lepida_lua_to_constant(lua_State *L, int index, LepidaValue *value) {
     value->kind = LEPIDA_VALUE_BOOLEAN;
     return true;
   case LUA_TNUMBER:
-    *value = lepida_value_number(lua_tonumber(L, index));
+    *value = lepida_value_number(lepida_lua_to_number(L, index));
     return true;
   case LUA_TSTRING:
     return lepida_color_parse(lua_tostring(L, index), lua_rawlen(L, index), value);

@@ -17,6 +17,12 @@ int lepida_lua_push_raw(lua_State *L, int table, const char *name);
 // Returns the value if it is a string with no zero byte, or else NULL.
 const char *lepida_lua_to_text(lua_State *L, int index);
 
+// As lua_tonumber, but -0 becomes 0. Negating the integer 0 gives 0 on Lua 5.4 and -0 on LuaJIT,
+// and a script must give the same hashes on both.
+static inline double lepida_lua_to_number(lua_State *L, int index) {
+  return lua_tonumber(L, index) + 0.0;
+}
+
 // Returns NULL if the name is not in the list. The list may be NULL.
 lua_CFunction lepida_lua_find_function(const luaL_Reg *functions, const char *name);
 

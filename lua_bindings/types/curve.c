@@ -29,8 +29,7 @@ static void read_key(lua_State *L, LepidaCurve *curve, size_t index) {
   const bool is_gradient = curve->resource.type == &lepida_gradient_type;
   const LepidaProperty *value = lepida_curve_value_property(curve);
   lua_rawgeti(L, 1, (lua_Integer)index + 1);
-  const char *name =
-      lua_pushfstring(L, "%s: key %I", curve->resource.type->name, (lua_Integer)index + 1);
+  const char *name = lua_pushfstring(L, "%s: key %d", curve->resource.type->name, (int)index + 1);
   if (!lua_istable(L, table) || lua_rawlen(L, table) != 2) {
     lepida_lua_fail(L, "%s must be { time, %s }", name, is_gradient ? "colour" : "value");
   }

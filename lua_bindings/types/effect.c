@@ -3,6 +3,8 @@
 #include "scene/api/record_api.h"
 #include "types/types.h"
 
+#include <limits.h>
+
 enum { MAX_CALLERS_SEARCHED = 4 };
 
 // Reads the value on top of the stack, which is the entry `name` of one of the definition's tables.
@@ -99,6 +101,11 @@ static bool read_entries(lua_State *L, LepidaDefinition *definition, const char 
 
 // Lua does not record where a string was written, so the calling scripts are searched for it.
 static LepidaSource locate(lua_State *L, const char *glsl) {
+  const char *file = lepida_lua_push_tail_calling_file(L);
+  const int line_in_file = file ? lepida_source_find(file, glsl, INT_MAX) : 0;
+  if (line_in_file > 0) {
+    return (LepidaSource){glsl, file, line_in_file};
+  }
   lua_Debug caller;
   for (int level = 1; level <= MAX_CALLERS_SEARCHED && lua_getstack(L, level, &caller); level++) {
     lua_getinfo(L, "Sl", &caller);

@@ -171,7 +171,7 @@ static const LepidaAttributeArray *push_array(lua_State *L, const LepidaSwarm *s
       lepida_lua_fail(L, "particles:set_all: item %zu of the list must be a number, not %s", i + 1,
                       lepida_lua_describe(L, -1));
     }
-    array->components[i] = lua_tonumber(L, -1);
+    array->components[i] = lepida_lua_to_number(L, -1);
     lua_pop(L, 1);
   }
   return array;

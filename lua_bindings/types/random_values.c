@@ -33,7 +33,7 @@ static LepidaList *push_list(lua_State *L, const LepidaType *type) {
   LepidaList *list =
       LEPIDA_PUSH_NEW(L, NULL, lepida_list_new(type, lua_rawlen(L, 1), &error), &error);
   for (size_t i = 0; i < list->count; i++) {
-    const char *name = lua_pushfstring(L, "%s: value %I", type->name, (lua_Integer)i + 1);
+    const char *name = lua_pushfstring(L, "%s: value %d", type->name, (int)i + 1);
     lua_rawgeti(L, 1, (lua_Integer)i + 1);
     const LepidaHandle *handle = lepida_lua_to_handle(L, -1);
     const LepidaProperty *row = lepida_random_item_property(handle ? handle->resource : NULL);

@@ -183,7 +183,7 @@ static int construct(lua_State *L, const char *name, LepidaKind kind, int width)
   }
   for (int component = 0; count > 1 && component < count; component++) {
     luaL_checktype(L, component + 1, LUA_TNUMBER);
-    value.components[component] = lua_tonumber(L, component + 1);
+    value.components[component] = lepida_lua_to_number(L, component + 1);
   }
   if (!(count > 1 || lepida_lua_to_constant(L, 1, &value)
             ? lepida_property_check(&prototype, &value, &error)

@@ -91,8 +91,11 @@ local function add_swarm(scene, variant, material, options)
   })
   local columns = {}
   local function append(attribute, values)
-    columns[attribute] = columns[attribute] or {}
-    table.move(values, 1, #values, #columns[attribute] + 1, columns[attribute])
+    local column = columns[attribute] or {}
+    for i = 1, #values do
+      column[#column + 1] = values[i]
+    end
+    columns[attribute] = column
   end
   local top = variant.plant.top or vec3(0, variant.plant.height, 0)
   -- A camera usually looks along -Z, and what it draws first hides the rest before they are shaded.

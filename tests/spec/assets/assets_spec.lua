@@ -191,12 +191,30 @@ describe("a file", function()
     lepida.texture.butterfly { size = 16 }:save(folder.path .. "/a.png")
     local script = support.write(folder.path .. "/script.lua", [[
       local lepida = require "lepida"
-      return function() return lepida.mesh.load "a.obj" end,
+      return function() return (lepida.mesh.load "a.obj") end,
         select(2, pcall(lepida.texture.load, "a.png"))
     ]])
     local load_mesh, texture = dofile(script)
     assert_bounds({ 0, 0, 0 }, { 2, 3, 0 }, load_mesh())
     assert.equal(16, texture.width)
+  end)
+
+  it("is found beside a module that only returns it", function()
+    local folder, path = support.folder(), package.path
+    finally(function() package.path, package.loaded.a_mesh = path, nil end)
+    package.path = folder.path .. "/?.lua"
+    support.write(folder.path .. "/a.obj", TRIANGLE)
+    support.write(folder.path .. "/a_mesh.lua", [[return require("lepida").mesh.load "a.obj"]])
+    assert_bounds({ 0, 0, 0 }, { 2, 3, 0 }, (require "a_mesh"))
+  end)
+
+  it("is found beside a function that names it in a tail call", function()
+    support.only_on("lua5.4", "LuaJIT keeps no frame for a function that ends in a tail call")
+    local folder = support.folder()
+    support.write(folder.path .. "/a.obj", TRIANGLE)
+    local script = [[return function() return require("lepida").mesh.load "a.obj" end]]
+    local load_mesh = dofile(support.write(folder.path .. "/script.lua", script))
+    assert_bounds({ 0, 0, 0 }, { 2, 3, 0 }, load_mesh())
   end)
 
   it("is saved in the working directory, not beside the script", function()

@@ -4,9 +4,7 @@ package.cpath = support.module_folder .. "/tests/alloc_failure/?.so;" .. package
 local fail_allocation = require "lepida.alloc_failure"
 local lepida = require "lepida"
 
-if support.is_luajit then
-  package.loaded.jit.off() -- the compiler's own allocations would make each run differ
-end
+support.stop_compiler()
 
 local function busy_scene()
   local scene = lepida.scene { seed = 3 }

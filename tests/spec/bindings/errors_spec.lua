@@ -9,6 +9,9 @@ local function describe_errors(title, cases)
   describe(title, function()
     for _, case in ipairs(cases) do
       it("is reported with its cause and line: " .. case[1], function()
+        if case[1]:find "^return .*%)$" then
+          support.only_on("lua5.4", "LuaJIT keeps no frame for a function that ends in a tail call")
+        end
         local script = assert(load(PRELUDE .. case[1], "@script.lua"))
         local message = support.raises(function() script(lepida) end, table.unpack(case, 2))
         assert.matches("^script%.lua:3: ", message)
@@ -20,6 +23,7 @@ end
 describe_errors("a wrong type", {
   { "lepida.camera { fov = 'wide' }", "camera", "fov", "a number", '"wide"' },
   { "lepida.camera { fov = '60' }", "fov", "a number" },
+  { "lepida.camera(60)", "camera", "a table of options" },
   { "return lepida.camera(60)", "camera", "a table of options" },
   { "lepida.object { position = { 1, 2 } }", "position", "vector of 3", "vector of 2" },
   { "lepida.object { position = { x = 1, y = 2, z = 3 } }", "position", "vector of 3" },

@@ -59,7 +59,8 @@ describe("a limit raises an error before the memory or time is spent, for", func
       "a sparse table with a huge length",
       "local items = many(62, function(i) return ('[%.0f] = 1'):format(2 ^ (i - 1)) end)"
         .. "lepida.choice(load('return {' .. table.concat(items, ',') .. '}')())",
-      "a choice holds at most 65536 values, not 2305843009213693952",
+      support.is_luajit and "a number follows a nil in the list" -- it finds a shorter length
+        or "a choice holds at most 65536 values, not 2305843009213693952",
     },
     { "a seek with endless emission", "swarm { rate = 1 } scene:seek(1e9)", SEEK },
     { "a seek with a long lifetime", "swarm {}:emit { lifetime = 1e8 } scene:seek(1e9)", SEEK },

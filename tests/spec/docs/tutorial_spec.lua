@@ -9,7 +9,7 @@ local LAST_LINE = "return scene\n"
 -- Each step is a numbered section with one block of Lua, which goes above the script's last line.
 local function read_steps(tutorial)
   local steps, script = {}, ""
-  for title, text in tutorial:gsub("\n## ", "\0\1"):gmatch "\1(%d[^\n]*)([^\0]*)" do
+  for title, text in tutorial:gsub("\n## ", "\2\1"):gmatch "\1(%d[^\n]*)([^\2]*)" do
     script = script .. assert(text:match "```lua\n(.-)```", title):gsub(LAST_LINE .. "$", "")
     local image = assert(text:match "!%[.-%]%((.-)%)", title)
     table.insert(steps, { title = title, script = script .. LAST_LINE, image = image })

@@ -147,7 +147,7 @@ describe("a compile error", function()
 
   it("names the line in the last of eight effects", function()
     local scene, node = new_scene(from_file(TYPO))
-    local effects = node.material.effects
+    local effects = { node.material.effects[1] }
     for _ = 1, 7 do
       table.insert(effects, 1, from_file(LIFT) {})
     end

@@ -64,7 +64,7 @@ end
 local function noise(amplitude, frequency, octaves, seed, phase)
   return function(...)
     local p, q, sum, weights = { ... }, { ... }, { 0, 0, 0 }, 0
-    local state = seed * 2654435769
+    local state = (seed * 0x9e37 % 0x10000 * 0x10000 + seed * 0x79b9) % 2 ^ 32 -- by 2654435769
     for i = 0, 4 * octaves - 1 do
       local x, y, z = table.unpack(q)
       q = { 30 * z + 6 * y - 5 * x, 30 * x + 6 * z - 5 * y, 30 * y + 6 * x - 5 * z }

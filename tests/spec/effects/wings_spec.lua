@@ -136,7 +136,7 @@ describe("the butterflies preset", function()
   it("reports an unknown species or option", function()
     raises(function() presets.butterflies({ species = "monarc" }) end, "did you mean 'monarch'")
     raises(function() presets.butterflies { count = "x" } end,
-      "count must be a number, not a string")
+      'count must be a number, not the string "x"')
     raises(function() presets.butterflies({ cuont = 3 }) end, "unknown option 'cuont'")
   end)
 end)

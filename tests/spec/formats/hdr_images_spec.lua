@@ -22,10 +22,12 @@ local function exr(channels, left, top)
   local function attribute(name, kind, value)
     return support.pack_bytes("<zzs4", name, kind, value)
   end
-  local list, row = "", ""
+  local list, values = "", {}
   for _, channel in ipairs(channels) do
     list = list .. support.pack_bytes("<zi4i4i4i4", channel[1], 2, 0, 1, 1)
-    row = row .. support.pack_bytes("<" .. ("f"):rep(#channel - 1), table.unpack(channel, 2))
+    for i = 2, #channel do
+      values[#values + 1] = support.pack_bytes("<f", channel[i])
+    end
   end
   left, top = left or 0, top or 0
   local window = support.pack_bytes("<i4i4i4i4", left, top, left + #channels[1] - 2, top)
@@ -33,7 +35,7 @@ local function exr(channels, left, top)
     .. attribute("compression", "compression", "\0") .. attribute("dataWindow", "box2i", window)
     .. attribute("displayWindow", "box2i", window) .. attribute("lineOrder", "lineOrder", "\0")
     .. "\0"
-  return header .. support.pack_bytes("<i8i4s4", #header + 8, top, row)
+  return header .. support.pack_bytes("<i8i4s4", #header + 8, top, table.concat(values))
 end
 
 describe("an HDR image from Blender", function()
@@ -140,7 +142,11 @@ describe("an OpenEXR image", function()
 
   it("gets an error that names what is wrong", function()
     fails(exr { { "Z", 1 } }, "neither R, G and B")
-    fails(exr { { "Y", ("1"):rep(16385):byte(1, -1) } }, "1 to 16384 pixels")
+    local wide = { "Y" }
+    for i = 1, 16385 do
+      wide[i + 1] = 1
+    end
+    fails(exr { wide }, "1 to 16384 pixels")
     fails((exr { { "Y", 1 } }):gsub("^(....)\2", "%1\9"), "the OpenEXR image is damaged")
   end)
 

@@ -67,7 +67,9 @@ describe("a JPEG", function()
   end)
 
   it("is rejected before it is decoded, if it is too large", function()
-    local huge = jpeg "":gsub("\8\0\16\0\24", "\8\200\0\200\0")
+    local bytes = jpeg ""
+    local first, last = bytes:find("\8\0\16\0\24", 1, true)
+    local huge = bytes:sub(1, first - 1) .. "\8\200\0\200\0" .. bytes:sub(last + 1)
     support.raises(function() load(huge) end, "16384", "51200x51200")
   end)
 end)

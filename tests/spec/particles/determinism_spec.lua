@@ -1,4 +1,5 @@
 local lepida = require "lepida"
+local support = require "support"
 
 local force, range = lepida.force, lepida.range
 
@@ -170,6 +171,7 @@ describe("a step", function()
   end
 
   it("allocates nothing in Lua", function()
+    support.stop_compiler()
     local scene = storm()
     collectgarbage "stop"
     finally(function() collectgarbage "restart" end)

@@ -104,6 +104,7 @@ describe("a renderer", function()
     end
     collectgarbage()
     collectgarbage "stop"
+    support.stop_compiler()
     finally(function()
       collectgarbage "restart"
     end)

@@ -210,7 +210,7 @@ describe("lepida.render", function()
         scene = scene, output = folder.path .. "/a.mov", width = 64, height = 64,
         duration = duration,
       }
-      collectgarbage()
+      support.collect()
       return lepida.info().memory
     end
     assert.equal(held(0.5), held(8))

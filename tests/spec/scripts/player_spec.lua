@@ -1,4 +1,5 @@
 -- The player without a window.
+local compat = require "lepida.compat"
 local lepida = require "lepida"
 local input = require "lepida.input"
 local text_panel = require "lepida.player.text_panel"
@@ -31,15 +32,15 @@ describe("player:reload", function()
     assert.matches("closed", tostring(old))
   end)
 
-  it("does not grow package.path or package.searchers", function()
+  it("does not grow package.path or compat.searchers()", function()
     local folder = support.folder()
-    local searchers = #package.searchers
+    local searchers = #compat.searchers()
     local player = support.closing(open(folder,
       [[package.path = package.path .. ";x/?.lua" return require("lepida").scene {}]]))
     local path = package.path
     assert.is_true(player:reload())
     assert.equal(path, package.path)
-    assert.equal(searchers, #package.searchers)
+    assert.equal(searchers, #compat.searchers())
   end)
 
   it("keeps the last good scene and its modules when the script fails", function()
