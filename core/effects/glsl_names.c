@@ -24,7 +24,7 @@ static bool is_letter(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
 }
 
-static const char *skip_space_and_comments(const char *at) {
+const char *lepida_glsl_skip_space(const char *at) {
   for (;;) {
     at += strspn(at, " \t\r\n");
     if (strncmp(at, "//", 2) == 0) {
@@ -39,7 +39,7 @@ static const char *skip_space_and_comments(const char *at) {
 }
 
 static Token read_token(const char *at) {
-  const char *start = skip_space_and_comments(at);
+  const char *start = lepida_glsl_skip_space(at);
   const bool is_number = isdigit((unsigned char)*start);
   const char *end = start;
   while (is_letter(*end) || isdigit((unsigned char)*end) || (is_number && *end == '.')) {

@@ -4,6 +4,9 @@
 
 #include "base/text.h"
 
+// Returns the first character from `at` on that is neither a space nor in a comment.
+const char *lepida_glsl_skip_space(const char *at);
+
 // Returns whether the source uses `name`, other than in a comment or as a struct's field.
 bool lepida_glsl_mentions(const char *source, const char *name);
 

@@ -46,6 +46,7 @@ static void describe_desktop(LepidaGpuInfo *info) {
   info->has_depth_clamp = info->has_polygon_mode = info->has_fixed_depth32 = true;
   info->reads_depths = info->has_float_targets = info->blends_floats = info->filters_floats = true;
   info->has_tessellation = info->has_indexed_state = info->version_number >= 41;
+  info->converts_numbers = info->version_number >= 41;
   info->has_multisample_textures =
       info->version_number >= 41 || has_extension("GL_ARB_sample_shading");
   if (info->has_multisample_textures) {

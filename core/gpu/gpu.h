@@ -34,6 +34,7 @@ typedef struct LepidaGpuInfo {
   bool has_buffer_textures;      // which can be mapped
   bool has_border_colors, has_depth_clamp, has_polygon_mode;
   bool has_fixed_depth32, reads_depths;
+  bool converts_numbers; // its GLSL has all of version 4's implicit conversions
   bool has_float_targets;
   bool blends_floats, filters_floats; // of 32 bits
   int max_samples;

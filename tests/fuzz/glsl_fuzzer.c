@@ -1,3 +1,4 @@
+#include "effects/glsl_conversions.h"
 #include "effects/glsl_names.h"
 #include "fuzzer.h"
 
@@ -26,6 +27,19 @@ static void check_blanking(const char *source, size_t size) {
   free(blanked);
 }
 
+// Conversions must only add characters, and no lines.
+static void check_conversions(const char *source, size_t size) {
+  LepidaText glsl = {0};
+  lepida_text_append(&glsl, source, size);
+  lepida_glsl_add_conversions(&glsl, 0);
+  for (size_t i = 0; i < glsl.length; i++) {
+    EXPECT(glsl.characters[i] == *source || glsl.characters[i] != '\n');
+    source += glsl.characters[i] == *source;
+  }
+  EXPECT(*source == '\0');
+  lepida_text_free(&glsl);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   char *source = terminated_copy(bytes, size);
   if (!strchr(source, '\1')) {
@@ -33,6 +47,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     lepida_glsl_is_name(source);
     check_prefixing(source);
     check_blanking(source, size);
+    check_conversions(source, strlen(source));
   }
   free(source);
   return 0;

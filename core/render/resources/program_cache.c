@@ -2,15 +2,16 @@
 
 #include "render/shading/effect_glsl.h"
 
-static LepidaGpuProgram compile(const LepidaShaders *shaders, const LepidaFeatures *features,
+static LepidaGpuProgram compile(const LepidaShaders *shaders, LepidaFeatures features,
                                 const LepidaEffectStack *stack, LepidaError *error) {
+  features.ADDS_CONVERSIONS = !lepida_gpu_info().converts_numbers;
   LepidaText texts[LEPIDA_GPU_STAGE_COUNT] = {0};
   const char *sources[LEPIDA_GPU_STAGE_COUNT] = {0};
   bool ok = true;
   for (int stage = 0; ok && stage < LEPIDA_GPU_STAGE_COUNT; stage++) {
     if (shaders->entries[stage]) {
       lepida_gpu_glsl_header(strstr(shaders->entries[stage], "splat/") != NULL, &texts[stage]);
-      lepida_shader_source(shaders->entries[stage], features, stack, &texts[stage]);
+      lepida_shader_source(shaders->entries[stage], &features, stack, &texts[stage]);
       sources[stage] = texts[stage].characters;
       ok = lepida_text_check(&texts[stage], error);
     }
@@ -79,7 +80,7 @@ const LepidaProgram *lepida_cached_program(LepidaCache *cache, const LepidaShade
     return found;
   }
   entry.delete_gpu_objects = delete_gpu_objects;
-  LepidaProgram program = {entry, compile(shaders, features, stack, error)};
+  LepidaProgram program = {entry, compile(shaders, *features, stack, error)};
   if (!program.gpu) {
     return NULL;
   }

@@ -159,8 +159,10 @@ void lepida_effect_glsl_write(const LepidaEffectStack *stack, bool has_extra_tex
   lepida_text_print(glsl, "}\n");
 }
 
-// Mesa begins a message on line 12 with "0:12(7): ", and NVIDIA with "0(12) : ". Returns the rest.
+// Mesa begins a message on line 12 with "0:12(7): ", NVIDIA with "0(12) : ", and most drivers of
+// OpenGL ES with "ERROR: 0:12: ". Returns the rest.
 static const char *read_location(const char *text, long *line) {
+  text += strncmp(text, "ERROR: ", strlen("ERROR: ")) == 0 ? strlen("ERROR: ") : 0;
   const char *mark = text + strspn(text, "0123456789");
   if (mark == text || (*mark != ':' && *mark != '(')) {
     return text;
@@ -216,7 +218,8 @@ void lepida_effect_glsl_error(const LepidaEffectStack *stack, const char *log, L
     long line = 0;
     log = read_location(log, &line);
     // Warnings would crowd out the error.
-    if (strncmp(log, "warning", strlen("warning")) == 0) {
+    if (strncmp(log, "warning", strlen("warning")) == 0 ||
+        strncmp(log, "WARNING", strlen("WARNING")) == 0) {
       continue;
     }
     LepidaHook hook;

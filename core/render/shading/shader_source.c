@@ -1,6 +1,7 @@
 #include "render/shading/shader_source.h"
 
 #include "base/embedded.h"
+#include "effects/glsl_conversions.h"
 #include "render/shading/effect_glsl.h"
 
 #include <stdio.h>
@@ -17,8 +18,12 @@ typedef struct Assembly {
 static void append_file(Assembly *assembly, const char *name) {
   const bool is_vertex = strcmp(name, "generated/vertex_effects") == 0;
   if (is_vertex || strcmp(name, "generated/fragment_effects") == 0) {
+    const size_t first = assembly->glsl->length;
     lepida_effect_glsl_write(assembly->stack, assembly->features->EXTRA_TEXEL,
                              is_vertex ? LEPIDA_HOOK_VERTEX : LEPIDA_HOOK_FRAGMENT, assembly->glsl);
+    if (assembly->features->ADDS_CONVERSIONS && assembly->stack->count > 0) {
+      lepida_glsl_add_conversions(assembly->glsl, first);
+    }
     return;
   }
   char path[80];

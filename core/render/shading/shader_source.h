@@ -21,7 +21,7 @@
   FLAG(VERTEX_COLORS) FLAG(CURVED) FLAG(EXTRA_TEXEL) FLAG(SCALED) FLAG(FLIPBOOK) FLAG(CROSSFADE)   \
   NUMBER(INSTANCE_TEXELS) NUMBER(TRAIL_POINTS) FLAG(BUTTERFLY) FLAG(LISTED)                        \
   /* In place of what the API lacks */                                                             \
-  NUMBER(CLAMPS_DEPTH) NUMBER(DRAWS_LINES)                                                         \
+  NUMBER(CLAMPS_DEPTH) NUMBER(DRAWS_LINES) FLAG(ADDS_CONVERSIONS)                                  \
   /* Of the material */                                                                            \
   FLAG(TEXTURED) FLAG(ADD_TINT) FLAG(TWO_SIDED) FLAG(FLIP_BACKS) FLAG(FRAGMENT_HOOKS)              \
   FLAG(DEFORMED_NORMALS) FLAG(LIT_AT_REST) FLAG(UNLIT) FLAG(PHONG) FLAG(OWN_AMBIENT)               \
