@@ -112,11 +112,19 @@ int cutout_coverage(float alpha) {
   return mask;
 }
 
+// A butterfly's wing ends at the outline of its picture, and would cut off what a coarse mip level
+// spreads beyond that. Its shadow would be too faint, so it reads at least 32 texels across.
+float shadow_lod_bias() {
+  float footprint = max(length(dFdx(pixel_uv)), length(dFdy(pixel_uv)));
+  return surface_part == PART_WHOLE ? 0.0 : -log2(max(32.0 * footprint, 1.0));
+}
+
 // All that needs derivatives comes before the hooks, which may discard.
 Fragment evaluate_fragment() {
   pixel_uv = AT_CENTER(surface_uv);
   bool is_back = (BACK_TEXTURE || PBR) && TRAIL_POINTS == 0 && !faces_front();
-  vec4 texel = TEXTURED ? sample_texture(pixel_uv, is_back, 0.0) : vec4(1.0);
+  float bias = BUTTERFLY && LISTED ? shadow_lod_bias() : 0.0; // only a shadow map has lists
+  vec4 texel = TEXTURED ? sample_texture(pixel_uv, is_back, bias) : vec4(1.0);
   vec3 far_texel =
       TEXTURED && TWO_LAYERS ? sample_texture(pixel_uv, !is_back, 0.0).rgb : texel.rgb;
   mesh_part = surface_part;

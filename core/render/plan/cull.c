@@ -33,8 +33,6 @@ static LepidaLodTable build_lod_table(const LepidaFrame *frame, const LepidaDraw
           (item->allows_path[LEPIDA_PATH_SPLATS] || item->allows_path[LEPIDA_PATH_NATIVE]) &&
           max_splat_bias >= 1,
       .is_native = item->allows_path[LEPIDA_PATH_NATIVE],
-      // A butterfly that went from flat splats straight to its 3D model would be seen to change.
-      .splats_larger = item->allows_path[LEPIDA_PATH_NATIVE] && !renderable->mesh->card,
       // A butterfly's finer LODs have a body, and a cutout needs masks for every patch.
       .splats_fine_lods = item->allows_path[LEPIDA_PATH_NATIVE] && !renderable->mesh->card &&
                           !lepida_record_has(renderable->material, LEPIDA_MATERIAL_CUTOFF),
@@ -92,6 +90,40 @@ static void limit_shadow_bands(const LepidaLodTable *table, const uint8_t *seen,
   }
 }
 
+// A particle beside the eye has almost no depth, but little or none of it is in view. So the
+// distance of its centre from the frustum is added to its depth.
+static void coarsen_beside_eye(const CullJob *job, const LepidaDrawItem *item, size_t count,
+                               const LepidaPoses *poses, LepidaCulledBlock *culled) {
+  const LepidaView *view = &job->frame->views[0];
+  const LepidaLodTable *table = &item->lod_table;
+  const int first = lepida_lod_table_find(table, view->pixels / (8 * item->renderable.radius));
+  uint32_t near_count = 0;
+  for (int band = first + 1; band < table->count; band++) {
+    near_count += culled->starts[band];
+  }
+  for (size_t i = 0; near_count > 0 && i < count; i++) {
+    const uint8_t band = culled->bands[i];
+    if (band == LEPIDA_CULLED || band <= first) {
+      continue;
+    }
+    const vec4s center = glms_mat4_mulv(
+        item->renderable.transform,
+        (vec4s){{poses->position[0][i], poses->position[1][i], poses->position[2][i], 1}});
+    float outside = 0;
+    for (int side = 0; side < 4; side++) {
+      outside = fmaxf(outside, -glms_vec4_dot(view->planes[side], center));
+    }
+    const float depth = fabsf(glms_vec4_dot(view->depth, center)) + outside;
+    const int coarser =
+        lepida_lod_table_find(table, job->views[0].pixels * poses->bound[i] / depth);
+    if (outside > 0 && coarser < band && !lepida_path_is_splatted(table->bands[coarser].path)) {
+      culled->bands[i] = (uint8_t)coarser;
+      culled->starts[band]--;
+      culled->starts[coarser]++;
+    }
+  }
+}
+
 static void cull_in_views(const CullJob *job, const LepidaDrawItem *item, LepidaBlock block,
                           const LepidaPoses *poses) {
   const LepidaCullKernels *kernels = lepida_cull_kernels(job->simd);
@@ -111,6 +143,9 @@ static void cull_in_views(const CullJob *job, const LepidaDrawItem *item, Lepida
       culled->starts[band] = band < item->lod_table.count
                                  ? kernels->count_equal(culled->bands, block.count, (uint8_t)band)
                                  : 0;
+    }
+    if (view == 0 && !(job->frame->camera.ortho_height > 0)) {
+      coarsen_beside_eye(job, item, block.count, poses, culled);
     }
   }
 }

@@ -14,7 +14,7 @@ static const float SMALL_EDGE_PIXELS = 20.1F;
 static const float MAX_SMALL_BIAS = 4;
 
 static float splat_pixels(LepidaLodTableOptions options) {
-  return options.splats_larger ? NATIVE_SPLAT_PIXELS : SPLAT_PIXELS;
+  return options.is_native ? NATIVE_SPLAT_PIXELS : SPLAT_PIXELS;
 }
 
 static bool can_splat_level(const LepidaLodChain *chain, int index, LepidaLodTableOptions options) {
@@ -58,7 +58,7 @@ LepidaLodTable lepida_lod_table_build(const LepidaLodChain *chain, LepidaLodTabl
   const float small_bias = fminf(fminf(options.lod_bias, MAX_SMALL_BIAS),
                                  options.can_splat ? options.max_splat_bias : INFINITY);
   const float largest = splat_pixels(options) * small_bias / options.diameter;
-  const int sizes = LEPIDA_SMALL_SIZES - (options.splats_larger ? 0 : 2);
+  const int sizes = LEPIDA_SMALL_SIZES - (options.is_native ? 0 : 2);
   int size = options.can_splat || options.can_light_vertices ? sizes - 1 : -1;
   LepidaLodTable table = {0};
   for (int level = 0; table.count == 0 || table.bands[table.count - 1].limit < INFINITY;) {
@@ -69,6 +69,12 @@ LepidaLodTable lepida_lod_table_build(const LepidaLodChain *chain, LepidaLodTabl
     options.splats_fine_lods &= limit * options.diameter * 0.999F <= SPLAT_PIXELS;
     const LepidaDrawPath path = choose_path(chain, level, limit / small_bias, options);
     LepidaLodBand *last = table.count > 0 ? &table.bands[table.count - 1] : NULL;
+    // A card's shadow may be too large to splat, and the model would shade the card. No size falls
+    // in this band, but culling gives it to those shadows.
+    if (last && lepida_path_is_splatted(last->path) && chain->levels[level].model_level > 0 &&
+        limit > last->limit) {
+      table.bands[table.count++] = (LepidaLodBand){last->level, LEPIDA_PATH_TRIANGLES, last->limit};
+    }
     if (last && last->level == level && last->path == path && !lepida_path_is_splatted(path)) {
       last->limit = limit;
     } else if (!last || limit > last->limit) {

@@ -43,8 +43,7 @@ typedef struct LepidaLodTableOptions {
   float lod_bias;       // 1, or more to save triangles
   float max_splat_bias; // at least 1; above it, an effect could make a splat too large to draw
   bool can_light_vertices, can_splat;
-  bool is_native;        // its splats take LEPIDA_PATH_NATIVE
-  bool splats_larger;    // up to twice the size that the compute shader takes
+  bool is_native;        // its splats take LEPIDA_PATH_NATIVE, and may be twice as large
   bool splats_fine_lods; // see LEPIDA_MAX_NATIVE_TRIANGLES
 } LepidaLodTableOptions;
 

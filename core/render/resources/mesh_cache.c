@@ -96,7 +96,7 @@ static const LepidaCachedLod *find_lod(LepidaCache *cache, const LepidaMeshLods 
   const bool is_coarse = lods->chain.levels[level].triangle_count <= LEPIDA_MAX_NATIVE_TRIANGLES;
   if (tangents && LEPIDA_RESERVE(lod.patches, is_coarse ? mesh->triangle_count : 0, error) &&
       upload(mesh, tangents, &lod, error)) {
-    const bool merges = source->card || mesh->triangle_count <= MAX_MERGED_TRIANGLES;
+    const bool merges = mesh->triangle_count <= MAX_MERGED_TRIANGLES;
     lod.patch_count = is_coarse ? lepida_mesh_patches(mesh, merges, lod.patches) : 0;
     // A butterfly's patches are enlarged as they are drawn.
     if (!source->card) {

@@ -4,6 +4,7 @@ local timing = require "lepida.bench.timing"
 local fidelity = {}
 
 local BLOCK = 8
+local TOLERANCE = 2 -- of a channel, for rounding
 
 ---@param image lepida.Texture
 ---@return number[] # the mean red, green and blue of each block of pixels
@@ -36,17 +37,23 @@ end
 ---@field butterflies integer the number of pixels that they cover
 ---@field shadow number the number of ground pixels, each weighted by the depth of its shadow
 
----Classifies pixels by colour. The sky has one exact colour, and only the ground is mainly green.
+---Classifies pixels by colour. The sky has one exact colour, and the ground's lies between its lit
+---and its shadowed one. Any other pixel shows a butterfly, in some of its samples at least.
 ---@param image lepida.Texture
----@param ground { lit: integer, dark: integer } the green channel of lit and shadowed ground
+---@param ground { lit: integer[], dark: integer[] }
 ---@param sky integer[]
 ---@return lepida.bench.ImageStats
 local function analyze(image, ground, sky)
   local bytes, butterflies, shadow = image:bytes(), 0, 0
+  local lit, dark = ground.lit, ground.dark
+  local function matches(value, channel, depth)
+    return math.abs(lit[channel] + (dark[channel] - lit[channel]) * depth - value) <= TOLERANCE
+  end
   for at = 1, #bytes, 4 do
     local r, g, b = bytes:byte(at, at + 2)
-    if g > r and g > b then
-      shadow = shadow + (ground.lit - g) / (ground.lit - ground.dark)
+    local depth = math.min(math.max((lit[2] - g) / (lit[2] - dark[2]), 0), 1)
+    if matches(g, 2, depth) and matches(r, 1, depth) and matches(b, 3, depth) then
+      shadow = shadow + depth
     elseif r ~= sky[1] or g ~= sky[2] or b ~= sky[3] then
       butterflies = butterflies + 1
     end
@@ -75,9 +82,9 @@ function fidelity.measure(scene, swarm, renderer)
   local middle = math.floor(renderer.width / 2)
   swarm.visible = false
   local sky = { draw():pixel(0, 0) }
-  local _, lit = draw():pixel(middle, renderer.height - 1)
+  local lit = { draw():pixel(middle, renderer.height - 1) }
   sun.visible = false
-  local _, dark = draw():pixel(middle, renderer.height - 1)
+  local dark = { draw():pixel(middle, renderer.height - 1) }
   sun.visible, swarm.visible = true, true
 
   local fast_image = draw()

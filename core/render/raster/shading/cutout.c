@@ -166,8 +166,9 @@ static void sample_patch(void *context, size_t index) {
                            job->sampler,
                            {width * (float)(frame % sheet.columns), height * (float)row},
                            {width, height}};
-  const Patch patch = {&job->table->rest[index % job->table->patch_count],
-                       lepida_patch_enlargement(job->item, job->table), job->samples};
+  const LepidaRestPatch *rest = &job->table->rest[index % job->table->patch_count];
+  const Patch patch = {
+      rest, rest->is_triangle ? 1 : lepida_patch_enlargement(job->item, job->table), job->samples};
   match_histogram(&picture, patch, &job->alphas[index]);
 }
 
