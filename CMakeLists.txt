@@ -46,14 +46,19 @@ add_custom_command(
 add_library(glad STATIC ${generated}/src/gl.c)
 target_include_directories(glad SYSTEM PUBLIC ${generated}/include)
 
-file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${CMAKE_SOURCE_DIR}
-     shaders/*.glsl scripts/lepida/*.lua)
-add_custom_command(
-  OUTPUT ${generated}/embedded_files.c
-  COMMAND ${LUA_PROGRAM} scripts/tools/embed.lua ${generated}/embedded_files.c ${embedded}
-  DEPENDS scripts/tools/embed.lua ${embedded}
-  WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}
-  VERBATIM)
+# Writes embedded_NAME.c, with the files that match the pattern.
+function(embed name pattern)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_SOURCE_DIR} ${pattern})
+  add_custom_command(
+    OUTPUT ${generated}/embedded_${name}.c
+    COMMAND ${LUA_PROGRAM} scripts/tools/embed.lua ${generated}/embedded_${name}.c
+            lepida_embedded_${name} ${files}
+    DEPENDS scripts/tools/embed.lua ${files}
+    WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}
+    VERBATIM)
+endfunction()
+embed(shaders shaders/*.glsl)
+embed(scripts scripts/lepida/*.lua)
 
 # Results must be bit-identical on every CPU, so the compiler may not fuse or reorder arithmetic.
 add_library(settings INTERFACE)
@@ -77,8 +82,9 @@ target_link_libraries(settings INTERFACE glad PkgConfig::LINKED meshoptimizer::m
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.c)
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS core/*_kernels.c)
-list(FILTER core_sources EXCLUDE REGEX "(_kernels|/core/os/[^/]+/[^/]+|/helper[^/]*)\\.c$")
-add_library(core STATIC ${core_sources} ${generated}/embedded_files.c)
+list(FILTER core_sources EXCLUDE REGEX "(_kernels|/core/(c_api|os/[^/]+)/[^/]+|/helper[^/]*)\\.c$")
+add_library(core STATIC ${core_sources} ${generated}/embedded_shaders.c
+            ${generated}/embedded_scripts.c)
 target_link_libraries(core PUBLIC settings)
 
 # A port to another system includes its own folder here.
@@ -161,6 +167,9 @@ set(DATA_DIRECTORY ${CMAKE_SOURCE_DIR}/scripts)
 configure_file(scripts/packaging/lepida.in ${CMAKE_BINARY_DIR}/lepida @ONLY)
 
 include(lua_bindings/luajit.cmake)
+if(NOT LEPIDA_ROCK)
+  include(core/c_api/library.cmake)
+endif()
 if(NOT is_luajit_rock)
   include(scripts/packaging/install.cmake)
 endif()

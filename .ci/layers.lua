@@ -3,8 +3,8 @@
 
 -- A folder of core may include only itself and those before it.
 local LAYERS = {
-  "base", "os", "animation", "properties", "assets", "formats", "effects",
-  "nodes", "particles", "scene", "gpu", "render", "bake", "platform",
+  "include", "base", "os", "animation", "properties", "assets", "formats", "effects",
+  "nodes", "particles", "scene", "gpu", "render", "bake", "platform", "c_api",
 }
 
 ---@param words string
@@ -41,6 +41,7 @@ local RESTRICTED = {
   ["spng.h"] = "core/formats/",
   ["stb_image.h"] = "core/formats/",
   ["turbojpeg.h"] = "core/formats/",
+  ["initializer_list"] = "core/include/",
   ["lua.h"] = "lua_bindings/",
   ["lauxlib.h"] = "lua_bindings/",
   ["luaconf.h"] = "lua_bindings/",
@@ -126,7 +127,7 @@ local function check_line(path, line)
     return "only core/gpu/ may call OpenGL"
   end
   for name in code:gmatch "(lepida_[%w_]+)%(" do
-    if UNCHECKED[name] and starts(path, "lua_bindings/") then
+    if UNCHECKED[name] and (starts(path, "lua_bindings/") or starts(path, "core/c_api/")) then
       return ("a binding may not call %s, which skips the engine's rules"):format(name)
     end
   end

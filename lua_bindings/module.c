@@ -51,16 +51,14 @@ static int load_embedded(lua_State *L) {
 // The Lua tools are embedded, so wherever `require "lepida"` works, so does "lepida.cli".
 static void preload_lua_tools(lua_State *L) {
   luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
-  for (const LepidaEmbeddedFile *file = lepida_embedded_files; file->path; file++) {
-    if (strncmp(file->path, "scripts/", strlen("scripts/")) == 0) {
-      const char *path = file->path + strlen("scripts/");
-      const char *name =
-          luaL_gsub(L, lua_pushlstring(L, path, strlen(path) - strlen(".lua")), "/", ".");
-      lua_pushlightuserdata(L, (void *)file);
-      lua_pushcclosure(L, load_embedded, 1);
-      lua_setfield(L, -4, name);
-      lua_pop(L, 2);
-    }
+  for (const LepidaEmbeddedFile *file = lepida_embedded_scripts; file->path; file++) {
+    const char *path = file->path + strlen("scripts/");
+    const char *name =
+        luaL_gsub(L, lua_pushlstring(L, path, strlen(path) - strlen(".lua")), "/", ".");
+    lua_pushlightuserdata(L, (void *)file);
+    lua_pushcclosure(L, load_embedded, 1);
+    lua_setfield(L, -4, name);
+    lua_pop(L, 2);
   }
   lua_pop(L, 1);
 }

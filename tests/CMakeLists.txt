@@ -38,6 +38,8 @@ foreach(program host host_test lua_states_test old_lua_test static_host)
   target_link_libraries(${program} PRIVATE PkgConfig::HOST PkgConfig::CMOCKA Threads::Threads m)
 endforeach()
 
+add_subdirectory(c_api)
+
 # Libraries that imitate other machines.
 foreach(name egl glfw)
   add_library(stand_in_${name} MODULE stand_ins/${name}.c)

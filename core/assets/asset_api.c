@@ -54,6 +54,9 @@ void *lepida_asset_generate(const LepidaRecord *options, LepidaError *error) {
   return lepida_primitive_generate(&primitive, error);
 }
 
+const LepidaProperty lepida_texture_side_property = {
+    LEPIDA_IS_OPTIONAL_NUMBER(1, LEPIDA_MAX_TEXTURE_SIDE), .flags = LEPIDA_INTEGER};
+
 LepidaTexture *lepida_texture_from_bytes(int width, int height, const void *pixels, size_t size,
                                          LepidaError *error) {
   const size_t expected = (size_t)width * (size_t)height * 4;

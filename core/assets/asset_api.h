@@ -11,6 +11,9 @@ extern const LepidaSchema *const lepida_texture_schemas[];
 // Returns the mesh or texture that a record of a primitive schema or texture schema describes.
 void *lepida_asset_generate(const LepidaRecord *options, LepidaError *error);
 
+// The limits of a width or a height.
+extern const LepidaProperty lepida_texture_side_property;
+
 // Copies RGBA bytes, top row first. Fails unless `size` matches the dimensions.
 LepidaTexture *lepida_texture_from_bytes(int width, int height, const void *pixels, size_t size,
                                          LepidaError *error);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 const char *lepida_embedded_text(const char *path) {
-  const LepidaEmbeddedFile *file = lepida_embedded_files;
+  const LepidaEmbeddedFile *file = lepida_embedded_shaders;
   while (file->path && strcmp(file->path, path) != 0) {
     file++;
   }

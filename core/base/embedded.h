@@ -1,4 +1,4 @@
-// The GLSL and Lua files that the build compiles into the module.
+// The GLSL and Lua files that the build compiles into core.
 #pragma once
 
 typedef struct LepidaEmbeddedFile {
@@ -6,8 +6,8 @@ typedef struct LepidaEmbeddedFile {
   const char *text;
 } LepidaEmbeddedFile;
 
-// Ends with a NULL path.
-extern const LepidaEmbeddedFile lepida_embedded_files[];
+// Each ends with a NULL path. Only a binary that refers to the scripts contains them.
+extern const LepidaEmbeddedFile lepida_embedded_shaders[], lepida_embedded_scripts[];
 
-// Returns NULL if there is no such file.
+// Returns a shader's text, or NULL if there is no such file.
 const char *lepida_embedded_text(const char *path);

@@ -31,7 +31,8 @@ LepidaProcessExit lepida_process_wait(LepidaProcess *process);
 // Kills the child, and frees `process`, which may be NULL.
 void lepida_process_kill(LepidaProcess *process);
 
-// Appends the path of a program that is installed beside the binary that contains this code.
+// Appends the path of a program that is installed beside the binary that contains this code, or
+// in a folder called lepida there.
 void lepida_helper_path(LepidaText *path, const char *name);
 
 // For a helper program to call on itself: limits its run time and its further memory, and turns off

@@ -25,6 +25,10 @@ int lepida_enum_find(const LepidaProperty *property, const char *name, LepidaErr
   return -1;
 }
 
+const LepidaProperty lepida_point_property = {LEPIDA_IS_VEC3(0, 0, 0)};
+const LepidaProperty lepida_radius_property = {LEPIDA_IS_NONNEGATIVE(0),
+                                               .flags = LEPIDA_OR_INFINITY};
+
 static const LepidaProperty weight = {LEPIDA_IS_NONNEGATIVE(1)};
 
 const LepidaValueArguments lepida_value_arguments = {
@@ -135,4 +139,48 @@ LepidaRecord *lepida_group_new(const LepidaProperty *property, const LepidaRecor
     property->schema->enable(group);
   }
   return group;
+}
+
+bool lepida_option_check_name(const char *name, const char *const *names, LepidaError *error) {
+  LepidaSuggestion suggestion = {.unknown = name};
+  for (; *names; names++) {
+    if (strcmp(*names, name) == 0) {
+      return true;
+    }
+    lepida_suggestion_consider(&suggestion, *names);
+  }
+  return lepida_fail(error, "unknown option '%s'%s", name, lepida_suggestion_hint(&suggestion));
+}
+
+// A type that is not a record has no properties.
+static const LepidaSchema *schema_of(const LepidaType *type) {
+  static const LepidaSchema empty = {0};
+  return type->is_record ? (const LepidaSchema *)type : &empty;
+}
+
+int lepida_type_find_field(const LepidaType *type, const char *name) {
+  const LepidaSchema *schema = schema_of(type);
+  for (int i = 0; i < schema->count; i++) {
+    if (strcmp(schema->properties[i].name, name) == 0) {
+      return i;
+    }
+  }
+  return -1;
+}
+
+void lepida_type_suggest_fields(const LepidaType *type, LepidaSuggestion *suggestion) {
+  const LepidaSchema *schema = schema_of(type);
+  for (int i = 0; i < schema->count; i++) {
+    lepida_suggestion_consider(suggestion, schema->properties[i].name);
+  }
+}
+
+bool lepida_type_field_error(const LepidaType *type, LepidaSuggestion *suggestion,
+                             LepidaError *error) {
+  const char *name = suggestion->unknown;
+  const char *group = lepida_schema_group_with(schema_of(type), name);
+  return group ? lepida_fail(error, "%s has no field '%s'; did you mean '%s.%s'?", type->name, name,
+                             group, name)
+               : lepida_fail(error, "%s has no field '%s'%s", type->name, name,
+                             lepida_suggestion_hint(suggestion));
 }

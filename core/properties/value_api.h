@@ -2,6 +2,7 @@
 #pragma once
 
 #include "animation/curve.h"
+#include "base/suggest.h"
 #include "properties/property.h"
 
 // Returns the index of an enum's choice. If there is none, returns -1 with a message that
@@ -16,6 +17,9 @@ typedef struct LepidaValueArguments {
   LepidaProperty random_value, weights; // of a range or choice
 } LepidaValueArguments;
 extern const LepidaValueArguments lepida_value_arguments;
+
+// The limits of an argument that is a point or a direction, and of one that is a radius.
+extern const LepidaProperty lepida_point_property, lepida_radius_property;
 
 // Returns the property for an item of a range or choice. `resource` is the item's, or NULL.
 const LepidaProperty *lepida_random_item_property(const LepidaResource *resource);
@@ -40,3 +44,15 @@ bool lepida_color_parse(const char *text, size_t length, LepidaValue *color);
 // is a copy of `original` if there is one. With `has_options`, it is ready to store a table's.
 LepidaRecord *lepida_group_new(const LepidaProperty *property, const LepidaRecord *original,
                                bool has_options, LepidaError *error);
+
+// Fails, with a hint, unless an option's name is one of `names`, which end with NULL.
+bool lepida_option_check_name(const char *name, const char *const *names, LepidaError *error);
+
+// Returns the index of the type's property with this name, or -1.
+int lepida_type_find_field(const LepidaType *type, const char *name);
+
+// To fail for an unknown field, call the first, consider the binding's own names, and call the
+// second.
+void lepida_type_suggest_fields(const LepidaType *type, LepidaSuggestion *suggestion);
+bool lepida_type_field_error(const LepidaType *type, LepidaSuggestion *suggestion,
+                             LepidaError *error);

@@ -1,6 +1,5 @@
 #include "runtime/options.h"
 
-#include "base/suggest.h"
 #include "properties/value_api.h"
 
 #include <stdlib.h>
@@ -236,18 +235,13 @@ void lepida_lua_check_keys(lua_State *L, int table, const char *function, const 
     if (has_items && lepida_lua_is_item_key(L, -2, table)) {
       continue;
     }
-    LepidaSuggestion suggestion = {.unknown = lepida_lua_to_text(L, -2)};
-    if (!suggestion.unknown) {
+    const char *name = lepida_lua_to_text(L, -2);
+    if (!name) {
       lepida_lua_fail(L, "%s: %s %s", function, lepida_lua_describe(L, -1),
                       has_items ? "follows a nil in the list" : "has no option name");
     }
-    for (const char *const *name = names; *name; name++) {
-      lepida_suggestion_consider(&suggestion, *name);
-    }
-    if (!suggestion.nearest || strcmp(suggestion.nearest, suggestion.unknown) != 0) {
-      lepida_lua_fail(L, "%s: unknown option '%s'%s", function, suggestion.unknown,
-                      lepida_suggestion_hint(&suggestion));
-    }
+    LepidaError error;
+    lepida_lua_check_in(L, function, lepida_option_check_name(name, names, &error), &error);
   }
 }
 

@@ -27,10 +27,7 @@ static void push_event(lua_State *L, const LepidaSwarm *swarm, LepidaEvent event
   if (event.collider) {
     set_vec3(L, "normal", event.normal);
     set_vec3(L, "rebound", event.rebound);
-    const LepidaList *colliders = lepida_value_as(&swarm->events.colliders, &lepida_list_type);
-    const size_t index = (size_t)event.collider - 1;
-    const bool exists = index < lepida_list_count(colliders);
-    lepida_lua_set_resource(L, "collider", exists ? lepida_list_resource(colliders, index) : NULL);
+    lepida_lua_set_resource(L, "collider", lepida_event_collider(swarm, &event));
   }
 }
 

@@ -1,11 +1,11 @@
 // The methods that find particles by position, and the camera's picking ray.
+#include "properties/value_api.h"
 #include "scene/api/query_api.h"
 #include "scene/api/scene_api.h"
 #include "types/types.h"
 
 static vec3s check_vec3(lua_State *L, int index, const char *name) {
-  static const LepidaProperty vector = {LEPIDA_IS_VEC3(0, 0, 0)};
-  return lepida_vec3(lepida_lua_check_value(L, index, &vector, name).components);
+  return lepida_vec3(lepida_lua_check_value(L, index, &lepida_point_property, name).components);
 }
 
 static int push_match(lua_State *L, LepidaMatch match) {
@@ -19,11 +19,11 @@ static int push_match(lua_State *L, LepidaMatch match) {
 }
 
 int lepida_lua_particles_within(lua_State *L) {
-  static const LepidaProperty length = {LEPIDA_IS_NONNEGATIVE(0), .flags = LEPIDA_OR_INFINITY};
   LepidaSwarm *swarm = lepida_lua_check_synced_swarm(L);
   lua_settop(L, 3);
   const vec3s center = check_vec3(L, 2, "particles:within: the centre");
-  const double radius = lepida_lua_check_number(L, 3, &length, "particles:within: the radius");
+  const double radius =
+      lepida_lua_check_number(L, 3, &lepida_radius_property, "particles:within: the radius");
   const uint64_t *ids;
   size_t count;
   LepidaError error;

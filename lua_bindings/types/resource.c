@@ -1,5 +1,5 @@
 // The metamethods that every resource handle shares: fields, methods, calling and closing.
-#include "base/suggest.h"
+#include "properties/value_api.h"
 #include "types/types.h"
 
 #include <string.h>
@@ -31,25 +31,17 @@ static void suggest_functions(LepidaSuggestion *suggestion, const luaL_Reg *func
 
 static int check_property(lua_State *L, const LepidaHandle *handle, const char *name) {
   const LepidaType *type = handle->resource->type;
-  const LepidaSchema *schema = type->is_record ? (const LepidaSchema *)type : NULL;
-  for (int i = 0; schema && i < schema->count; i++) {
-    if (strcmp(schema->properties[i].name, name) == 0) {
-      return i;
-    }
-  }
-  const char *group = schema ? lepida_schema_group_with(schema, name) : NULL;
-  if (group) {
-    lepida_lua_fail(L, "%s has no field '%s'; did you mean '%s.%s'?", type->name, name, group,
-                    name);
+  const int index = lepida_type_find_field(type, name);
+  if (index >= 0) {
+    return index;
   }
   LepidaSuggestion suggestion = {.unknown = name};
-  for (int i = 0; schema && i < schema->count; i++) {
-    lepida_suggestion_consider(&suggestion, schema->properties[i].name);
-  }
+  lepida_type_suggest_fields(type, &suggestion);
   suggest_functions(&suggestion, handle->class->getters);
   suggest_functions(&suggestion, handle->class->methods);
-  lepida_lua_fail(L, "%s has no field '%s'%s", type->name, name,
-                  lepida_suggestion_hint(&suggestion));
+  LepidaError error;
+  lepida_type_field_error(type, &suggestion, &error);
+  lepida_lua_fail(L, "%s", error.message);
 }
 
 static const char *check_field_name(lua_State *L) {

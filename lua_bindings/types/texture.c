@@ -16,8 +16,9 @@ static int from_bytes(lua_State *L) {
   for (const char *const *name = names; *name; name++) {
     lepida_lua_push_raw(L, 1, *name);
   }
-  const int width = check_integer(L, 2, 1, LEPIDA_MAX_TEXTURE_SIDE, "texture.new: width");
-  const int height = check_integer(L, 3, 1, LEPIDA_MAX_TEXTURE_SIDE, "texture.new: height");
+  const LepidaProperty *side = &lepida_texture_side_property;
+  const int width = (int)lepida_lua_check_number(L, 2, side, "texture.new: width");
+  const int height = (int)lepida_lua_check_number(L, 3, side, "texture.new: height");
   if (lua_type(L, 4) != LUA_TSTRING) {
     lepida_lua_fail(L, "texture.new: pixels must be a string of RGBA bytes, not %s",
                     lepida_lua_describe(L, 4));

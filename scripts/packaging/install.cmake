@@ -10,6 +10,9 @@ install(DIRECTORY scripts/bench scripts/examples scripts/starter scripts/types
 # The module embeds these. The copies are for editors, and for users to read.
 install(FILES scripts/lepida/presets.lua scripts/lepida/plants.lua scripts/lepida/testing.lua
         DESTINATION share/lepida/lepida)
+if(TARGET library)
+  include(scripts/packaging/install_library.cmake)
+endif()
 install(FILES LICENSE DESTINATION share/doc/lepida RENAME copyright)
 
 # The command contains paths under the prefix, which is known only at install time.
@@ -26,13 +29,15 @@ install(PROGRAMS ${CMAKE_BINARY_DIR}/lepida.installed DESTINATION bin RENAME lep
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME lepida)
 set(CPACK_PACKAGE_CONTACT "The Lepida authors")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Vertex animation and living swarms for Lua 5.4")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Vertex animation and living swarms for Lua and C")
 set(CPACK_SET_DESTDIR ON) # so that the command gets the real prefix, not the staging folder
 set(CPACK_INSTALL_PREFIX /usr)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # and scripts that run ldconfig
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # dpkg-shlibdeps finds only what is linked, so GLFW and libedit are listed here.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS lua5.4 lua-argparse lua-dkjson "libglfw3 (>= 3.3)"
        libedit2 "libegl-mesa0 | libegl-vendor" libgl1-mesa-dri)

@@ -1,5 +1,5 @@
--- Part of the build: writes the C file that core/base/embedded.h declares.
--- Usage: lua5.4 scripts/tools/embed.lua OUTPUT FILE...
+-- Part of the build: writes an array that core/base/embedded.h declares.
+-- Usage: lua5.4 scripts/tools/embed.lua OUTPUT ARRAY_NAME FILE...
 
 ---@param path string
 ---@return string # the file as a C string literal
@@ -12,8 +12,8 @@ local function literal_of(path)
 end
 
 local output <close> = assert(io.open(arg[1], "w"))
-output:write '#include "base/embedded.h"\n\nconst LepidaEmbeddedFile lepida_embedded_files[] = {\n'
-for i = 2, #arg do
+output:write(('#include "base/embedded.h"\n\nconst LepidaEmbeddedFile %s[] = {\n'):format(arg[2]))
+for i = 3, #arg do
   output:write(('{"%s",\n%s},\n'):format(arg[i], literal_of(arg[i])))
 end
 assert(output:write "{0, 0}};\n")

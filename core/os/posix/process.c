@@ -121,7 +121,11 @@ __attribute__((constructor)) static void find_own_path(void) {
 
 void lepida_helper_path(LepidaText *path, const char *name) {
   const char *slash = strrchr(own_path, '/');
-  lepida_text_print(path, "%.*s/%s", slash ? (int)(slash - own_path) : 0, own_path, name);
+  const int length = slash ? (int)(slash - own_path) : 0;
+  char nested[PATH_MAX];
+  const int size = snprintf(nested, sizeof nested, "%.*s/lepida/%s", length, own_path, name);
+  const bool is_nested = size < PATH_MAX && access(nested, X_OK) == 0;
+  lepida_text_print(path, "%.*s/%s%s", length, own_path, is_nested ? "lepida/" : "", name);
 }
 
 // The limit is on top of what is mapped already, which is terabytes under a sanitizer.

@@ -120,3 +120,9 @@ void lepida_callback_cancel(const LepidaCallback *callback) {
   }
   lepida_scene_mark_edited(scene);
 }
+
+const LepidaRecord *lepida_event_collider(const LepidaSwarm *swarm, const LepidaEvent *event) {
+  const LepidaList *colliders = lepida_value_as(&swarm->events.colliders, &lepida_list_type);
+  const size_t index = (size_t)event->collider - 1;
+  return index < lepida_list_count(colliders) ? lepida_list_resource(colliders, index) : NULL;
+}

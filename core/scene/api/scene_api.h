@@ -30,3 +30,6 @@ bool lepida_callback_add(LepidaCallback *callback, LepidaError *error);
 
 // The callback's scene must still exist.
 void lepida_callback_cancel(const LepidaCallback *callback);
+
+// Returns the collider of one of the swarm's events, or NULL.
+const LepidaRecord *lepida_event_collider(const LepidaSwarm *swarm, const LepidaEvent *event);

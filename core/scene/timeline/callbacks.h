@@ -30,6 +30,9 @@ struct LepidaCallback {
   LepidaEngine *engine;
   LepidaScene *scene; // not retained
   size_t index;       // of its entry, while it has one
+  // For `function` to use.
+  void (*host_function)(void);
+  void *host_data;
 };
 
 typedef struct LepidaCallbackEntry {
