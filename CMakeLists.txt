@@ -34,10 +34,11 @@ endif()
 
 set(generated ${CMAKE_BINARY_DIR}/generated)
 
-# The GL loader has only 4.1, ES 3.0 and the extensions that splats check for, so a newer call fails
+# The GL loader has only 4.1, ES 3.0 and the extensions that core checks for, so a newer call fails
 # to compile instead of failing on a user's driver. --reproducible stops glad from downloading.
 string(JOIN , extensions GL_ARB_compute_shader GL_ARB_shader_storage_buffer_object
-       GL_ARB_shader_image_load_store GL_ARB_clear_buffer_object)
+       GL_ARB_shader_image_load_store GL_ARB_clear_buffer_object GL_ARB_clip_control
+       GL_EXT_clip_control)
 add_custom_command(
   OUTPUT ${generated}/src/gl.c ${generated}/include/glad/gl.h
   COMMAND ${GLAD_PROGRAM} --quiet --reproducible --merge --api gl:core=4.1,gles2=3.0

@@ -123,7 +123,7 @@ local function check_line(path, line)
     return (quote == "<" and check_system_header or check_own_header)(path, header)
   end
   local code = line:gsub("//.*", "")
-  if not starts(path, "core/gpu/") and code:find "%f[%w_]gl%u%w*%(" then
+  if not starts(path, "core/gpu/") and code:find "%f[%w_]gl[A-WYZ]%w*%(" then
     return "only core/gpu/ may call OpenGL"
   end
   for name in code:gmatch "(lepida_[%w_]+)%(" do

@@ -26,7 +26,7 @@ static void load_functions(GLADloadfunc get_proc_address, const LepidaGpuInfo *i
   lepida_mutex_unlock(lepida_setup_mutex());
 }
 
-static bool has_extension(const char *name) {
+bool lepida_gl_has_extension(const char *name) {
   for (GLint i = lepida_gl_integer(GL_NUM_EXTENSIONS); i-- > 0;) {
     if (strcmp((const char *)glGetStringi(GL_EXTENSIONS, (GLuint)i), name) == 0) {
       return true;
@@ -36,8 +36,8 @@ static bool has_extension(const char *name) {
 }
 
 static void describe_es(LepidaGpuInfo *info) {
-  info->has_float_targets = has_extension("GL_EXT_color_buffer_float");
-  info->blends_floats = has_extension("GL_EXT_float_blend");
+  info->has_float_targets = lepida_gl_has_extension("GL_EXT_color_buffer_float");
+  info->blends_floats = lepida_gl_has_extension("GL_EXT_float_blend");
   info->max_buffer_texels = LEPIDA_GL_TEXEL_ROW * (size_t)lepida_gl_integer(GL_MAX_TEXTURE_SIZE);
 }
 
@@ -48,7 +48,7 @@ static void describe_desktop(LepidaGpuInfo *info) {
   info->has_tessellation = info->has_indexed_state = info->version_number >= 41;
   info->converts_numbers = info->version_number >= 41;
   info->has_multisample_textures =
-      info->version_number >= 41 || has_extension("GL_ARB_sample_shading");
+      info->version_number >= 41 || lepida_gl_has_extension("GL_ARB_sample_shading");
   if (info->has_multisample_textures) {
     const int color_samples = lepida_gl_integer(GL_MAX_COLOR_TEXTURE_SAMPLES);
     const int depth_samples = lepida_gl_integer(GL_MAX_DEPTH_TEXTURE_SAMPLES);

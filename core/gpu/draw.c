@@ -3,7 +3,9 @@
 void lepida_gpu_set_state(LepidaGpuState state) {
   lepida_gl_enable(GL_DEPTH_TEST, state.depth != LEPIDA_GPU_DEPTH_OFF);
   glDepthMask(state.depth != LEPIDA_GPU_DEPTH_READ);
-  glDepthFunc(state.depth == LEPIDA_GPU_DEPTH_READ ? GL_LEQUAL : GL_LESS);
+  glDepthFunc(state.depth == LEPIDA_GPU_DEPTH_READ            ? GL_LEQUAL
+              : state.depth == LEPIDA_GPU_DEPTH_WRITE_GREATER ? GL_GREATER
+                                                              : GL_LESS);
   lepida_gl_enable_first(GL_BLEND, state.blends || state.adds);
   const GLenum kept = state.adds ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA;
   if (lepida_gl.has_indexed_state) {

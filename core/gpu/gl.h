@@ -12,6 +12,9 @@ extern _Thread_local LepidaGpuInfo lepida_gl;
 // The width of the texture that stands in for a buffer texture. OpenGL ES 3.0 guarantees it.
 enum { LEPIDA_GL_TEXEL_ROW = 2048 };
 
+// Asks the current context, which is slow.
+bool lepida_gl_has_extension(const char *name);
+
 // Adds to `lepida_gpu_uploaded_bytes`.
 void lepida_gl_count_upload(size_t size);
 

@@ -273,8 +273,9 @@ void lepida_gpu_set_int(int location, int value);
 typedef struct LepidaGpuState {
   enum {
     LEPIDA_GPU_DEPTH_OFF,
-    LEPIDA_GPU_DEPTH_WRITE, // passes if nearer
-    LEPIDA_GPU_DEPTH_READ,  // passes if nearer or equal
+    LEPIDA_GPU_DEPTH_WRITE,         // passes if nearer
+    LEPIDA_GPU_DEPTH_READ,          // passes if nearer or equal
+    LEPIDA_GPU_DEPTH_WRITE_GREATER, // for a host's reversed depth
   } depth;
   bool blends; // with premultiplied alpha
   bool adds;   // all four channels, in place of blending

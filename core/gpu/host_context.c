@@ -7,15 +7,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-// From GL 4.5, which the loader does not know.
-enum { CLIP_ORIGIN = 0x935C, CLIP_DEPTH_MODE = 0x935D, NEGATIVE_ONE_TO_ONE = 0x935E };
-
 // A context's handle can be reused for another, so the context is recognised by two objects in it:
 // a shader whose source is a unique marker, and a vertex array, which contexts cannot share.
 struct LepidaHostContext {
   char marker[32];
   GLuint shader;
   LepidaGpuMesh mesh;
+  unsigned groups; // of state: see gl_state.h
   LepidaGlState saved;
 };
 
@@ -26,6 +24,7 @@ LepidaHostContext *lepida_host_context_new(LepidaError *error) {
   LepidaHostContext *host = lepida_allocate(1, sizeof *host, error);
   if (host) {
     snprintf(host->marker, sizeof host->marker, "// lepida %" PRIu64, lepida_serial_next());
+    host->groups = lepida_gl_state_groups();
     host->shader = glCreateShader(GL_VERTEX_SHADER);
     glShaderSource(host->shader, 1, (const GLchar *[]){host->marker}, NULL);
     lepida_host_context_begin(host);
@@ -56,8 +55,7 @@ void lepida_host_context_begin(LepidaHostContext *host) {
   for (int kinds = 8; kinds > 0 && glGetError() != GL_NO_ERROR;) {
     kinds--;
   }
-  lepida_gl_state_save(&host->saved);
-  lepida_gl_state_reset(host->saved.is_compatibility);
+  lepida_gl_state_borrow(&host->saved, host->groups);
 }
 
 void lepida_host_context_end(const LepidaHostContext *host) {
@@ -94,16 +92,23 @@ static LepidaGpuFormat depth_format_of(bool is_window) {
 
 static GLint query_color(GLenum name) {
   const GLenum buffer = lepida_gl_integer(GL_DRAW_BUFFER0);
-  const GLenum color = buffer == GL_BACK    ? GL_BACK_LEFT
+  const GLenum color = lepida_gl.is_es      ? buffer
+                       : buffer == GL_BACK  ? GL_BACK_LEFT
                        : buffer == GL_FRONT ? GL_FRONT_LEFT
                                             : buffer;
   return query_attachment(color, name);
 }
 
-static bool has_default_depth_range(const LepidaGlState *state) {
-  return state->depth_range[0] == 0 && state->depth_range[1] == 1 &&
-         (lepida_gl_version() < 45 || (lepida_gl_integer(CLIP_ORIGIN) == GL_LOWER_LEFT &&
-                                       lepida_gl_integer(CLIP_DEPTH_MODE) == NEGATIVE_ONE_TO_ONE));
+LepidaHostClipping lepida_host_clipping(const LepidaHostContext *host) {
+  const GLint test = lepida_gl_integer(GL_DEPTH_FUNC);
+  const bool has_control = host->groups & LEPIDA_GL_CLIP_CONTROL;
+  LepidaHostClipping clipping = {
+      .is_zero_to_one = has_control && lepida_gl_integer(GL_CLIP_DEPTH_MODE) == GL_ZERO_TO_ONE,
+      .is_top_down = has_control && lepida_gl_integer(GL_CLIP_ORIGIN) == GL_UPPER_LEFT,
+      .keeps_greater = test == GL_GREATER || test == GL_GEQUAL,
+  };
+  glGetFloatv(GL_DEPTH_RANGE, clipping.depth_range);
+  return clipping;
 }
 
 bool lepida_host_framebuffer(const LepidaHostContext *host, LepidaHostFramebuffer *framebuffer,
@@ -117,20 +122,18 @@ bool lepida_host_framebuffer(const LepidaHostContext *host, LepidaHostFramebuffe
   if (viewport[2] < 1 || viewport[3] < 1) {
     return lepida_fail(error, "the host's viewport is empty");
   }
-  if (!has_default_depth_range(state)) {
-    return lepida_fail(error, "the host has changed glDepthRange or glClipControl; only GL's "
-                              "defaults are supported");
-  }
   const GLint samples = lepida_gl_integer(GL_SAMPLES);
   const bool is_float = query_color(GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT;
+  const bool encodes =
+      state->encodes_srgb && query_color(GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB;
   *framebuffer = (LepidaHostFramebuffer){
       .framebuffer = {state->draw_framebuffer, (int)viewport[0], (int)viewport[1], (int)viewport[2],
                       (int)viewport[3], state->scissors},
       .samples = LEPIDA_MAX(samples, 1),
       .depth = depth_format_of(state->draw_framebuffer == 0),
       .is_float = is_float,
-      .is_linear = is_float || (state->encodes_srgb &&
-                                query_color(GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB),
+      .is_linear = is_float || encodes,
+      .must_encode = encodes && lepida_gl.is_es,
   };
   return true;
 }

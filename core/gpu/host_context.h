@@ -18,13 +18,25 @@ bool lepida_host_context_is_current(const LepidaHostContext *host);
 void lepida_host_context_begin(LepidaHostContext *host);
 void lepida_host_context_end(const LepidaHostContext *host);
 
+// The state that decides what a host's clip coordinates mean.
+typedef struct LepidaHostClipping {
+  bool is_zero_to_one, is_top_down; // from glClipControl
+  float depth_range[2];
+  bool keeps_greater; // its depth test does
+} LepidaHostClipping;
+
+// Call it outside `begin` and `end`, with the context current.
+LepidaHostClipping lepida_host_clipping(const LepidaHostContext *host);
+
 // The framebuffer that the host had bound, and its viewport.
 typedef struct LepidaHostFramebuffer {
   LepidaGpuFramebuffer framebuffer;
   int samples;
-  LepidaGpuFormat depth; // if it has a depth buffer
+  LepidaGpuFormat depth;       // if it has a depth buffer
+  float near_depth, far_depth; // what that holds for the camera's planes; the caller sets them
   bool is_float;
-  bool is_linear; // it stores floats, or encodes what it is given to sRGB
+  bool is_linear;   // it stores floats, or encodes what it is given to sRGB
+  bool must_encode; // that cannot be turned off
 } LepidaHostFramebuffer;
 
 // Call it after `begin`. It fails if the framebuffer cannot be drawn into.

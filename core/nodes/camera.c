@@ -125,50 +125,6 @@ float lepida_camera_focal_length(const LepidaCameraState *state, float aspect) {
   return image_height(&state->lens, aspect) / 2000 / tanf(glm_rad(state->fov) / 2);
 }
 
-static bool is_rigid(mat4s view) {
-  const mat3s rotation = glms_mat4_pick3(view);
-  const mat3s product = glms_mat3_mul(glms_mat3_transpose(rotation), rotation);
-  // The tolerances allow for the rounding of a host that inverts its camera's matrix.
-  bool rigid = glms_mat3_det(rotation) > 0 && fabsf(view.m33 - 1) < 1e-3F;
-  for (int i = 0; i < 9; i++) {
-    rigid &= fabsf(product.raw[i / 3][i % 3] - (float)(i % 4 == 0)) < 1e-3F &&
-             fabsf(view.raw[i / 3][3]) < 1e-5F;
-  }
-  return rigid;
-}
-
-bool lepida_camera_from_matrices(mat4s view, mat4s projection, LepidaCameraState *state,
-                                 LepidaError *error) {
-  if (!is_rigid(view)) {
-    return lepida_fail(error, "view must be a rotation and translation, listed column by column");
-  }
-  view.m03 = view.m13 = view.m23 = 0;
-  view.m33 = 1;
-  const mat4s p = projection;
-  const bool is_perspective = p.m23 == -1 && p.m33 == 0 && p.m30 == 0 && p.m31 == 0;
-  const bool is_orthographic = p.m23 == 0 && p.m33 == 1 && p.m20 == 0 && p.m21 == 0;
-  *state = (LepidaCameraState){.pose = glms_mat4_inv(view), .fov = 60, .aspect = p.m11 / p.m00};
-  if (is_perspective) {
-    state->fov = glm_deg(2 * atanf(1 / p.m11));
-    state->near = p.m32 / (p.m22 - 1);
-    state->far = p.m22 >= -1 && p.m22 < -0.9999F ? LEPIDA_HUGE : p.m32 / (p.m22 + 1);
-    state->shift = (vec2s){{p.m20, p.m21}};
-  } else {
-    state->ortho_height = 2 / p.m11;
-    state->near = (p.m32 + 1) / p.m22;
-    state->far = (p.m32 - 1) / p.m22;
-    state->shift = (vec2s){{-p.m30, -p.m31}};
-  }
-  const bool is_axis_aligned = p.m00 > 1e-9F && p.m11 > 1e-9F && p.m01 == 0 && p.m10 == 0 &&
-                               p.m02 == 0 && p.m12 == 0 && p.m03 == 0 && p.m13 == 0;
-  const bool has_depth_range = state->near < state->far && isfinite(state->far - state->near);
-  return (is_axis_aligned && has_depth_range &&
-          (is_orthographic || (is_perspective && state->near > 0))) ||
-         lepida_fail(error,
-                     "projection must be one that glFrustum or glOrtho makes, not flipped, with "
-                     "near before far, and be listed column by column");
-}
-
 LepidaCameraState lepida_camera_framing(LepidaBox box, float aspect) {
   const bool is_empty = lepida_box_is_empty(box);
   const vec3s center = is_empty ? glms_vec3_zero() : lepida_box_center(box);
@@ -237,21 +193,34 @@ mat4s lepida_camera_view_projection(const LepidaCameraState *state, float aspect
               : glms_perspective(glm_rad(state->fov), aspect, state->near, state->far);
   projection.col[top > 0 ? 3 : 2].x = top > 0 ? -state->shift.x : state->shift.x;
   projection.col[top > 0 ? 3 : 2].y = top > 0 ? -state->shift.y : state->shift.y;
+  projection.m10 = state->skew * projection.m11;
+  projection.m20 += state->slant.x;
+  projection.m21 += state->slant.y;
   return glms_mat4_mul(projection, glms_mat4_inv(state->pose));
+}
+
+// Converts an offset in the image, in half images, to one in the world, in half heights.
+static vec3s image_to_world(const LepidaCameraState *state, float aspect, vec2s offset) {
+  return lepida_transform_vector(
+      state->pose, (vec3s){{(offset.x - state->skew * offset.y) * aspect, offset.y, 0}});
 }
 
 LepidaRay lepida_camera_ray(const LepidaCameraState *state, float aspect, float x, float y) {
   aspect = state->aspect > 0 ? state->aspect : aspect;
   const LepidaCameraState fitted = lepida_camera_fit(*state, aspect);
   state = &fitted;
-  const vec3s offset = lepida_transform_vector(
-      state->pose, (vec3s){{(x + state->shift.x) * aspect, y + state->shift.y, 0}});
+  const vec2s point = {{state->mapping.flips_x ? -x : x, state->mapping.flips_y ? -y : y}};
+  const vec3s offset = image_to_world(state, aspect, glms_vec2_add(point, state->shift));
   LepidaRay ray = {lepida_camera_position(state), glms_vec3_negate(lepida_camera_backward(state))};
   if (state->ortho_height > 0) {
-    ray.origin = glms_vec3_muladds(offset, state->ortho_height / 2, ray.origin);
+    const float top = state->ortho_height / 2;
+    ray.direction =
+        glms_vec3_muladds(image_to_world(state, aspect, state->slant), top, ray.direction);
+    ray.origin = glms_vec3_muladds(offset, top, ray.origin);
+    ray.origin = glms_vec3_muladds(ray.direction, fminf(state->near, 0), ray.origin);
   } else {
-    const float slope = tanf(glm_rad(state->fov) / 2);
-    ray.direction = glms_vec3_normalize(glms_vec3_muladds(offset, slope, ray.direction));
+    ray.direction = glms_vec3_muladds(offset, tanf(glm_rad(state->fov) / 2), ray.direction);
   }
+  ray.direction = glms_vec3_normalize(ray.direction);
   return ray;
 }

@@ -33,6 +33,12 @@ typedef struct LepidaLens {
   const LepidaRecord *focus_node;
 } LepidaLens;
 
+// How the image and the depths that a host's matrices give differ from those of their camera.
+typedef struct LepidaCameraMapping {
+  bool flips_x, flips_y;
+  float near_depth, far_depth; // as fractions of the range that depth is clipped to
+} LepidaCameraMapping;
+
 // `fov` and `shift` depend on the image's shape, and are final only after lepida_camera_fit.
 typedef struct LepidaCameraState {
   mat4s pose;            // rigid camera-to-world matrix; the camera looks along -Z
@@ -40,8 +46,13 @@ typedef struct LepidaCameraState {
   float fov, near, far;  // `fov` is vertical, in degrees
   float ortho_height;    // 0 for perspective
   LepidaLens lens;       // all 0 unless the state is a camera node's
-  float aspect;          // of a state made from matrices; it overrides the framebuffer's
   vec2s shift;           // lens shift: the image centre's offset from the view axis, in half images
+
+  // These are 0 unless the state was made from matrices: see camera_matrices.h.
+  float aspect; // it overrides the framebuffer's
+  float skew;   // how far right a point appears for each half image that it is up, in half images
+  vec2s slant; // how far a point appears to move for each unit that it nears an orthographic camera
+  LepidaCameraMapping mapping;
 } LepidaCameraState;
 
 LepidaCameraState lepida_camera_state(const LepidaRecord *camera, double time);
@@ -51,10 +62,6 @@ LepidaCameraState lepida_camera_fit(LepidaCameraState state, float aspect);
 
 // Returns the focal length of a fitted camera node, in scene units, even if it has only a `fov`.
 float lepida_camera_focal_length(const LepidaCameraState *state, float aspect);
-
-// Takes a rigid view matrix, and a projection of the form that glFrustum or glOrtho makes.
-bool lepida_camera_from_matrices(mat4s view, mat4s projection, LepidaCameraState *state,
-                                 LepidaError *error);
 
 // Returns a view that shows the whole box, from the front and slightly above.
 LepidaCameraState lepida_camera_framing(LepidaBox box, float aspect);
@@ -72,7 +79,7 @@ typedef struct LepidaRay {
 } LepidaRay;
 
 // Returns the ray through a point in normalised device coordinates (-1 to 1, with Y up). It starts
-// at the camera or, for an orthographic one, in the camera's plane.
+// at the camera or, for an orthographic one, in the camera's plane or a near plane behind that.
 LepidaRay lepida_camera_ray(const LepidaCameraState *state, float aspect, float x, float y);
 
 static inline vec3s lepida_camera_position(const LepidaCameraState *state) {

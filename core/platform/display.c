@@ -1,6 +1,7 @@
 #include "platform/display.h"
 
 #include "base/interrupt.h"
+#include "nodes/camera_matrices.h"
 #include "platform/offscreen.h"
 
 #include <stdio.h>
@@ -12,6 +13,9 @@ enum { MAX_TARGET_SAMPLES = 1 << 28 };
 static const char *const contexts[] = {"own", "host", NULL};
 static const char *const rasterizers[] = {"auto", "cpu", "compute", NULL};
 static const char *const apis[] = {"auto", "gl", "gles", NULL};
+static const char *const depth_orders[] = {"auto", "forward", "reversed", NULL};
+static const char *const clip_depths[] = {"auto", "negative_one_to_one", "zero_to_one", NULL};
+enum { AUTO, REVERSED = 2, ZERO_TO_ONE = 2 };
 
 static const LepidaProperty properties[] = {
     [LEPIDA_DISPLAY_WIDTH] = {"width", LEPIDA_IS_NUMBER_IN(1280, 1, LEPIDA_MAX_TEXTURE_SIDE),
@@ -57,21 +61,33 @@ static const LepidaProperty properties[] = {
     [LEPIDA_DISPLAY_API] = {"api", LEPIDA_IS_ENUM(apis), .flags = LEPIDA_CONSTRUCTOR_ONLY,
                             .help = "OpenGL or [OpenGL ES](rendering.md). \"auto\" is "
                                     "`LEPIDA_API`, or else the first that works."},
+    [LEPIDA_DISPLAY_FLIP_Y] =
+        {"flip_y", LEPIDA_IS_BOOLEAN(false),
+         .help = "Turns the image over, for a framebuffer whose first row is its top."},
+    [LEPIDA_DISPLAY_DEPTH_TEST] =
+        {"depth_test", LEPIDA_IS_BOOLEAN(true),
+         .help = "If false, the host's depth buffer is neither read nor written."},
+    [LEPIDA_DISPLAY_DEPTH_ORDER] =
+        {"depth_order", LEPIDA_IS_ENUM(depth_orders),
+         .help = "Whether nearer is less or greater, where [matrices](embedding.md) do not say."},
+    [LEPIDA_DISPLAY_CLIP_DEPTH] =
+        {"clip_depth", LEPIDA_IS_ENUM(clip_depths),
+         .help = "The range of depth that a projection matrix gives. \"auto\" is GL's."},
 };
 
-// Saves and releases the thread's EGL context. EGL and GLX cannot both have a current context, and
+// Saves and releases the thread's context. EGL and GLX cannot both have a current context, and
 // GLX ends the process if it is asked to.
 static bool save_context(LepidaDisplay *display, LepidaError *error) {
   display->previous = (LepidaEglContext){eglGetCurrentDisplay(), eglGetCurrentContext(),
                                          eglGetCurrentSurface(EGL_DRAW),
                                          eglGetCurrentSurface(EGL_READ), eglQueryAPI()};
+  display->previous_glx = (LepidaGlxContext){0};
   if (display->previous.context) {
     eglMakeCurrent(display->previous.display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     return true;
   }
-  return !lepida_gpu_load(eglGetProcAddress) ||
-         lepida_fail(error, "cannot make the renderer's GL context current; "
-                            "the host has a GLX context, and must release that first");
+  return !lepida_gpu_load(eglGetProcAddress) || lepida_glx_release(&display->previous_glx, error) ||
+         lepida_fail_prefixed(error, "cannot release the host's GL context: ");
 }
 
 static bool make_current(const LepidaEglContext *context) {
@@ -93,6 +109,7 @@ void lepida_display_restore_context(LepidaDisplay *display) {
     make_current(&display->previous);
   }
   eglBindAPI(display->previous.api);
+  lepida_glx_restore(&display->previous_glx);
 }
 
 static void finalize(LepidaRecord *record) {
@@ -219,11 +236,13 @@ static bool switch_context(LepidaDisplay *display) {
                          : make_current(&display->offscreen);
 }
 
+static bool check_host_is_current(const LepidaDisplay *display, LepidaError *error) {
+  return lepida_host_context_is_current(display->host) ||
+         lepida_fail(error, "the host's GL context that the renderer was made in is not current");
+}
+
 bool lepida_display_make_current(LepidaDisplay *display, LepidaError *error) {
-  if (display->host && !lepida_host_context_is_current(display->host)) {
-    return lepida_fail(error, "the host's GL context that the renderer was made in is not current");
-  }
-  if (!display->host && !save_context(display, error)) {
+  if (!(display->host ? check_host_is_current(display, error) : save_context(display, error))) {
     return false;
   }
   lepida_gpu_select(display->gpu);
@@ -315,23 +334,85 @@ bool lepida_display_open(LepidaDisplay *display, LepidaError *error) {
   return true;
 }
 
+// A display with its own context has GL's defaults.
+static bool read_clipping(const LepidaDisplay *display, LepidaHostClipping *clipping,
+                          LepidaError *error) {
+  if (display->host && !check_host_is_current(display, error)) {
+    return false;
+  }
+  *clipping = display->host ? lepida_host_clipping(display->host)
+                            : (LepidaHostClipping){.depth_range = {0, 1}};
+  return true;
+}
+
+// Returns whether clip depths fall with distance, given that the depth buffer's do or do not.
+static bool is_clip_reversed(const LepidaHostClipping *clipping, bool is_buffer_reversed) {
+  return is_buffer_reversed != (clipping->depth_range[0] > clipping->depth_range[1]);
+}
+
+bool lepida_display_camera(const LepidaDisplay *display, mat4s view, mat4s projection,
+                           LepidaCameraState *camera, LepidaError *error) {
+  LepidaHostClipping clipping;
+  if (!read_clipping(display, &clipping, error)) {
+    return false;
+  }
+  const int order = lepida_record_integer(&display->record, LEPIDA_DISPLAY_DEPTH_ORDER);
+  const int range = lepida_record_integer(&display->record, LEPIDA_DISPLAY_CLIP_DEPTH);
+  const LepidaClipConventions conventions = {
+      range == AUTO ? clipping.is_zero_to_one : range == ZERO_TO_ONE,
+      is_clip_reversed(&clipping, order == AUTO ? clipping.keeps_greater : order == REVERSED)};
+  return lepida_camera_from_matrices(view, projection, conventions, camera, error);
+}
+
+// A camera node has the depths of glFrustum or glOrtho, unless `depth_order` says otherwise.
+static LepidaCameraMapping mapping_of(const LepidaDisplay *display, const LepidaCameraState *camera,
+                                      const LepidaHostClipping *clipping) {
+  const int order = lepida_record_integer(&display->record, LEPIDA_DISPLAY_DEPTH_ORDER);
+  const bool is_reversed = order != AUTO && is_clip_reversed(clipping, order == REVERSED);
+  return camera && camera->aspect > 0
+             ? camera->mapping
+             : (LepidaCameraMapping){.near_depth = is_reversed, .far_depth = !is_reversed};
+}
+
+static bool describe_host(const LepidaDisplay *display, const LepidaHostClipping *clipping,
+                          LepidaCameraMapping mapping, LepidaHostFramebuffer *host,
+                          LepidaError *error) {
+  if (!lepida_host_framebuffer(display->host, host, error)) {
+    return false;
+  }
+  if (!lepida_record_flag(&display->record, LEPIDA_DISPLAY_DEPTH_TEST)) {
+    host->depth = LEPIDA_GPU_NO_FORMAT;
+  }
+  const float *range = clipping->depth_range;
+  host->near_depth = glm_lerp(range[0], range[1], mapping.near_depth);
+  host->far_depth = glm_lerp(range[0], range[1], mapping.far_depth);
+  return !host->depth || host->near_depth != host->far_depth ||
+         lepida_fail(error, "the host's glDepthRange is empty; set depth_test = false");
+}
+
 bool lepida_display_draw(LepidaDisplay *display, const LepidaScene *scene,
                          const LepidaCameraState *camera, LepidaWorkers *workers,
                          LepidaError *error) {
-  if (!lepida_display_make_current(display, error)) {
+  LepidaHostClipping clipping;
+  if (!read_clipping(display, &clipping, error) || !lepida_display_make_current(display, error)) {
     return false;
   }
+  const LepidaCameraMapping mapping = mapping_of(display, camera, &clipping);
   LepidaRenderOptions options = render_options(&display->record);
+  options.flips_x = mapping.flips_x;
+  options.flips_y = mapping.flips_y ^ clipping.is_top_down ^
+                    lepida_record_flag(&display->record, LEPIDA_DISPLAY_FLIP_Y);
   const int accumulated = lepida_record_integer(&display->record, LEPIDA_DISPLAY_ACCUMULATE);
   const bool is_subframe = display->subframes > 0;
   options.jitters = accumulated > 1;
   options.subframes = is_subframe ? display->subframes : accumulated;
-  bool ok = true;
+  LepidaHostFramebuffer host;
+  bool ok = !display->host || describe_host(display, &clipping, mapping, &host, error);
   for (int i = 0; ok && i < (is_subframe ? 1 : accumulated); i++) {
     options.subframe = is_subframe ? display->subframe : i;
     ok = (i == 0 || lepida_interrupt_check(error)) &&
-         lepida_renderer_draw(display->renderer, options, scene, camera, display->host, workers,
-                              error);
+         lepida_renderer_draw(display->renderer, options, scene, camera,
+                              display->host ? &host : NULL, workers, error);
   }
   store_format(display, lepida_renderer_format(display->renderer));
   lepida_display_restore_context(display);

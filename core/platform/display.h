@@ -3,6 +3,7 @@
 // own GL can share a thread. An embedded display uses the host's context, and restores its state.
 #pragma once
 
+#include "platform/glx_context.h"
 #include "platform/window.h"
 #include "render/renderer.h"
 
@@ -22,6 +23,10 @@ enum {
   LEPIDA_DISPLAY_ACCUMULATE,
   LEPIDA_DISPLAY_RASTERIZER,
   LEPIDA_DISPLAY_API,
+  LEPIDA_DISPLAY_FLIP_Y,
+  LEPIDA_DISPLAY_DEPTH_TEST,
+  LEPIDA_DISPLAY_DEPTH_ORDER,
+  LEPIDA_DISPLAY_CLIP_DEPTH,
 };
 
 extern const LepidaSchema lepida_display_schema;
@@ -39,6 +44,7 @@ typedef struct LepidaDisplay {
   LepidaEglContext offscreen;
   LepidaEglContext previous;
   LepidaGpuInfo gpu; // of the context
+  LepidaGlxContext previous_glx;
   LepidaRenderer *renderer;
   uint64_t applied_revision;       // of the options
   int subframe, subframes;         // of the next draw, if a film blurs motion; or else 0
@@ -63,6 +69,11 @@ void lepida_display_restore_context(LepidaDisplay *display);
 static inline bool lepida_display_is_embedded(const LepidaDisplay *display) {
   return lepida_record_flag(&display->record, LEPIDA_DISPLAY_CONTEXT);
 }
+
+// Makes a camera from column-major matrices, under the display's options and its host's GL state.
+// See `lepida_camera_from_matrices`.
+bool lepida_display_camera(const LepidaDisplay *display, mat4s view, mat4s projection,
+                           LepidaCameraState *camera, LepidaError *error);
 
 // Makes the context current, draws, and restores it. See `lepida_renderer_draw`.
 bool lepida_display_draw(LepidaDisplay *display, const LepidaScene *scene,

@@ -3,6 +3,7 @@
 #include "os/clock.h"
 #include "render/passes/pass.h"
 #include "render/pose_store.h"
+#include "render/resources/host_target.h"
 
 // In the order that they run.
 static const LepidaPass *const PASSES[] = {
@@ -12,6 +13,7 @@ static const LepidaPass *const PASSES[] = {
     &lepida_shadow_pyramid_pass,
     &lepida_shadow_pyramid_end_pass,
     &lepida_clear_pass,
+    &lepida_host_depth_pass,
     &lepida_sky_pass,
     &lepida_raster_image_pass,
     &lepida_splat_pass,
@@ -54,6 +56,7 @@ struct LepidaRenderer {
   LepidaPoseStore poses;
   Report reports[REPORT_COUNT]; // a ring
   int last_report;
+  bool flips_x, flips_y; // the image that the target holds
 };
 
 LepidaRenderer *lepida_renderer_new(LepidaTargetFormat format, LepidaError *error) {
@@ -107,19 +110,6 @@ static LepidaFrameSetup frame_setup(LepidaRenderer *renderer, LepidaWorkers *wor
       .workers = workers,
       .cache = &renderer->cache,
   };
-}
-
-static bool resize_to_host(LepidaRenderer *renderer, const LepidaHostFramebuffer *host,
-                           LepidaError *error) {
-  const LepidaTargetFormat format = {host->framebuffer.width, host->framebuffer.height,
-                                     host->samples, host->depth};
-  if (!lepida_renderer_resize(renderer, format, error)) {
-    return false;
-  }
-  const int samples = lepida_renderer_format(renderer).samples;
-  return samples == host->samples ||
-         lepida_fail(error, "the host's framebuffer has %d samples, and the GL driver gives %d",
-                     host->samples, samples);
 }
 
 static bool is_needed(const LepidaPass *pass, const LepidaPassContext *context) {
@@ -210,28 +200,26 @@ static bool plan_and_pose(LepidaRenderer *renderer, const LepidaScene *scene,
 
 bool lepida_renderer_draw(LepidaRenderer *renderer, LepidaRenderOptions options,
                           const LepidaScene *scene, const LepidaCameraState *camera,
-                          const LepidaHostContext *host, LepidaWorkers *workers,
+                          const LepidaHostFramebuffer *host, LepidaWorkers *workers,
                           LepidaError *error) {
   const double start = lepida_monotonic_time();
   const uint64_t earlier_bytes = lepida_gpu_uploaded_bytes();
   lepida_cache_sweep(&renderer->cache);
-  LepidaHostFramebuffer output;
-  if (host && !(lepida_host_framebuffer(host, &output, error) &&
-                resize_to_host(renderer, &output, error))) {
+  if (host && !lepida_target_fit_host(&renderer->resources.target, host, &options, error)) {
     return false;
   }
 
   LepidaFrame *frame = &renderer->frame;
   frame->setup = frame_setup(renderer, workers);
   frame->setup.options = options;
-  frame->setup.has_float_output = host && output.is_float;
-  frame->setup.has_host_depth = host && output.depth;
+  frame->setup.has_float_output = host && host->is_float;
+  frame->setup.has_host_depth = host && host->depth;
   if (!lepida_frame_gather(frame, scene, error) || !measure_items(renderer, scene, camera, error) ||
       !plan_and_pose(renderer, scene, camera, error)) {
     return false;
   }
 
-  LepidaPassContext context = {frame, &renderer->resources, host ? &output : NULL};
+  LepidaPassContext context = {frame, &renderer->resources, host};
   PreparedPass prepared[PASS_COUNT] = {0};
   if (!lepida_upload_frame(&renderer->resources, frame, error) ||
       !prepare_passes(&context, prepared, error)) {
@@ -243,6 +231,8 @@ bool lepida_renderer_draw(LepidaRenderer *renderer, LepidaRenderOptions options,
   lepida_stats_count(&report->stats, frame, renderer->resources.items);
 
   run_passes(report, &context, prepared);
+  renderer->flips_x = options.flips_x;
+  renderer->flips_y = options.flips_y;
   report->stats.uploaded_bytes = lepida_gpu_uploaded_bytes() - earlier_bytes;
   report->stats.cpu_time = lepida_monotonic_time() - start;
   return lepida_gpu_check(error);
@@ -253,7 +243,12 @@ LepidaTexture *lepida_renderer_read(const LepidaRenderer *renderer, LepidaError 
   LepidaTexture *image = lepida_texture_new(framebuffer->width, framebuffer->height, error);
   if (image) {
     lepida_gpu_read(framebuffer, image->pixels);
-    lepida_texture_flip(image);
+    if (!renderer->flips_y) { // GL's rows run up
+      lepida_texture_flip(image);
+    }
+    if (renderer->flips_x) {
+      lepida_texture_mirror(image);
+    }
   }
   return image;
 }
@@ -307,8 +302,13 @@ static void draw_overlay(LepidaOverlay overlay, int window_height) {
 
 void lepida_renderer_present(const LepidaRenderer *renderer, int width, int height,
                              const LepidaOverlay *overlays, size_t count) {
-  lepida_gpu_blit(lepida_target_image(&renderer->resources.target),
-                  &(LepidaGpuFramebuffer){.width = width, .height = height}, LEPIDA_GPU_COLOR);
+  LepidaGpuFramebuffer image = *lepida_target_image(&renderer->resources.target);
+  image.x = renderer->flips_x ? image.width : 0;
+  image.y = renderer->flips_y ? image.height : 0;
+  image.width -= 2 * image.x;
+  image.height -= 2 * image.y;
+  lepida_gpu_blit(&image, &(LepidaGpuFramebuffer){.width = width, .height = height},
+                  LEPIDA_GPU_COLOR);
   for (size_t i = 0; i < count; i++) {
     draw_overlay(overlays[i], height);
   }

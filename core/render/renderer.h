@@ -20,10 +20,10 @@ LepidaTargetFormat lepida_renderer_format(const LepidaRenderer *renderer);
 
 // Draws a synced scene.
 // - `camera` is NULL for the scene's own.
-// - `host` is NULL, or a context whose framebuffer is to get the image and decide its size.
+// - `host` is NULL, or a framebuffer that is to get the image and decide its size.
 bool lepida_renderer_draw(LepidaRenderer *renderer, LepidaRenderOptions options,
                           const LepidaScene *scene, const LepidaCameraState *camera,
-                          const LepidaHostContext *host, LepidaWorkers *workers,
+                          const LepidaHostFramebuffer *host, LepidaWorkers *workers,
                           LepidaError *error);
 
 // Waits for the driver.

@@ -51,7 +51,8 @@ static const LepidaCameraState *optional_camera(lua_State *L, int index, const L
   const mat4s view = check_matrix(L, index, "view");
   const mat4s projection = check_matrix(L, index, "projection");
   LepidaError error;
-  lepida_lua_check(L, lepida_camera_from_matrices(view, projection, camera, &error), &error);
+  const bool ok = lepida_display_camera(check_display(L), view, projection, camera, &error);
+  lepida_lua_check(L, ok, &error);
   return camera;
 }
 

@@ -22,8 +22,7 @@ struct Pixel {
   vec3 gain, glow;
 };
 
-Pixel this_pixel() {
-  vec2 position = floor(gl_FragCoord.xy) - viewport.xy;
+Pixel pixel_at(vec2 position) {
   Pixel p = Pixel(ivec2(position), gain.rgb, vec3(0.0));
   p.gain *= HAS_VIGNETTE ? vignette(position + 0.5 - viewport.zw / 2.0, viewport.zw) : 1.0;
   if (BLOOM) { // what it spreads is taken from the image, so that no light is gained

@@ -9,7 +9,7 @@ vec4 clip(vec4 color) {
 }
 
 void main() {
-  Pixel p = this_pixel();
+  Pixel p = pixel_at(floor(gl_FragCoord.xy));
   vec4 color = vec4(0.0);
   if (FILTERED) {
     color = clip(finish_filtered(p));

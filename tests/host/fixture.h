@@ -78,6 +78,18 @@ static inline EGLContext open_context(EGLint profile) {
   return context;
 }
 
+static inline void open_es_context(void) {
+  const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
+  display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
+  assert_true(eglInitialize(display, NULL, NULL) && eglBindAPI(EGL_OPENGL_ES_API));
+  EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
+  assert_true(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context));
+}
+
+static inline bool is_es(void) {
+  return eglQueryAPI() == EGL_OPENGL_ES_API;
+}
+
 static inline void close_context(void) {
   EGLContext context = eglGetCurrentContext();
   eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
@@ -86,6 +98,12 @@ static inline void close_context(void) {
 
 static inline int set_up(void **state) {
   open_context(EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT);
+  *state = open_lua();
+  return 0;
+}
+
+static inline int set_up_es(void **state) {
+  open_es_context();
   *state = open_lua();
   return 0;
 }
@@ -129,6 +147,20 @@ static inline Target new_target(GLenum color, GLenum depth, int samples) {
   return target;
 }
 
+// Takes a vertex shader and a fragment shader.
+static inline GLuint use_new_program(const char *const sources[2]) {
+  const GLuint program = glCreateProgram();
+  for (int i = 0; i < 2; i++) {
+    const GLuint shader = glCreateShader(i ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
+    glShaderSource(shader, 1, &sources[i], NULL);
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+  }
+  glLinkProgram(program);
+  glUseProgram(program);
+  return program;
+}
+
 static inline int count_gl_objects(void) {
   int count = 0;
   for (GLuint name = 1; name < 1000; name++) {
@@ -144,3 +176,5 @@ static inline int count_gl_objects(void) {
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+#define TEST_ON_ES(name)                                                                           \
+  { #name " on OpenGL ES", name, set_up_es, tear_down, NULL }

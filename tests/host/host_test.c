@@ -11,6 +11,33 @@ static void expect_error(lua_State *L, const char *script, const char *expected)
   }
 }
 
+// OpenGL ES reads bytes from a buffer of bytes, and reads no depths. So the depth is found by
+// bisection, from whether a triangle at a trial depth passes the test.
+static void read_es_pixel(Target target, int x, int y, float values[4]) {
+  static const char *const sources[] = {
+      "#version 300 es\nuniform float z; void main() {\n"
+      "  gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, z, 1); }",
+      "#version 300 es\nout lowp vec4 color; void main() { color = vec4(1); }"};
+  uint8_t bytes[4];
+  glReadPixels(x, y, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, bytes);
+  for (int i = 0; i < 3; i++) {
+    values[i] = (float)bytes[i] / 255;
+  }
+  const GLuint program = use_new_program(sources);
+  glEnable(GL_DEPTH_TEST);
+  glDepthMask(GL_FALSE);
+  values[3] = 0;
+  for (int bit = 1; target.depth && bit <= 16; bit++) {
+    const float trial = values[3] + ldexpf(1, -bit);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glUniform1f(glGetUniformLocation(program, "z"), 2 * trial - 1);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glReadPixels(x, y, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, bytes);
+    values[3] = bytes[0] ? trial : values[3];
+  }
+  glDepthMask(GL_TRUE);
+}
+
 // `expected` is red, green, blue and depth.
 static void expect_pixel(Target target, int x, int y, const float expected[4]) {
   new_target(target.color, target.depth, 0);
@@ -21,8 +48,12 @@ static void expect_pixel(Target target, int x, int y, const float expected[4]) {
   glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &copy);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, copy);
   float actual[4];
-  glReadPixels(x, y, 1, 1, GL_RGB, GL_FLOAT, actual);
-  if (target.depth) {
+  if (is_es()) {
+    read_es_pixel(target, x, y, actual);
+  } else {
+    glReadPixels(x, y, 1, 1, GL_RGB, GL_FLOAT, actual);
+  }
+  if (target.depth && !is_es()) {
     glReadPixels(x, y, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, &actual[3]);
   }
   for (int i = 0; i < (target.depth ? 4 : 3); i++) {
@@ -204,6 +235,11 @@ static void set_unusual_state(void) {
   glSampleMaski(0, 2);
   glSampleCoverage(0.25F, GL_FALSE);
   glViewportIndexedf(1, 1, 2, 3, 4);
+  glClearDepthf(0.25F);
+  // An older context, or one of OpenGL ES, has refused some of those.
+  if (is_es() || glGetString(GL_VERSION)[0] == '3') {
+    glGetError();
+  }
 }
 
 // The GL state is captured by querying every enum value in the core range: directly, at indices 0
@@ -306,6 +342,30 @@ static void ignores_and_restores_compatibility_profile_state(void **state) {
   expect_pixel(target, 40, 32, (float[]){0, 1, 1, 1});
 }
 
+// It cannot stop encoding, so a "gamma" scene's values are decoded for it.
+static void writes_to_an_srgb_buffer(void **state) {
+  const Target target = new_target(GL_SRGB8_ALPHA8, GL_DEPTH_COMPONENT24, 0);
+  run(*state, "show(square(-1, { color = '#804020' }))");
+  expect_pixel(target, 40, 32, (float[]){128 / 255.0F, 64 / 255.0F, 32 / 255.0F, 0.6F});
+  run(*state, "local scene = lepida.scene { color_space = 'gamma' }\n"
+              "scene:add(square(1, { color = '#204080' })) renderer:draw(scene, eye)");
+  expect_pixel(target, 40, 32, (float[]){32 / 255.0F, 64 / 255.0F, 128 / 255.0F, 0.4F});
+}
+
+static void writes_only_the_first_draw_buffer(void **state) {
+  const Target target = new_target(GL_RGBA8, GL_NONE, 0);
+  attach(GL_COLOR_ATTACHMENT1, GL_RGBA8, 0);
+  glDrawBuffers(2, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
+  glClearBufferfv(GL_COLOR, 1, (float[]){0, 1, 0, 1});
+  run(*state, "show(square(1, { color = '#ff0000' }))");
+  GLint second;
+  glGetIntegerv(GL_DRAW_BUFFER1, &second);
+  assert_int_equal(second, GL_COLOR_ATTACHMENT1);
+  expect_pixel(target, 32, 32, (float[]){1, 0, 0, 0});
+  glReadBuffer(GL_COLOR_ATTACHMENT1);
+  expect_pixel(target, 32, 32, (float[]){0, 1, 0, 0});
+}
+
 static void deletes_its_gl_objects_on_close(void **state) {
   new_target(GL_RGBA8, GL_DEPTH_COMPONENT24, 4);
   const int before = count_gl_objects();
@@ -351,7 +411,7 @@ static void blurs_only_its_own_surfaces(void **state) {
 
 static void rejects_unsupported_targets(void **state) {
   new_target(GL_RGBA8, GL_DEPTH_COMPONENT24, 0);
-  glDepthRange(1, 0);
+  glDepthRange(0.5, 0.5);
   expect_error(*state, "show(square(0, {}))", "glDepthRange");
   glViewport(0, 0, 0, 0);
   expect_error(*state, "show(square(0, {}))", "viewport is empty");
@@ -378,6 +438,14 @@ int main(void) {
       TEST(deletes_its_gl_objects_on_close),
       TEST(does_not_touch_another_context),
       TEST(rejects_unsupported_targets),
+      TEST(writes_only_the_first_draw_buffer),
+      TEST_ON_ES(depth_tests_against_any_depth_format),
+      TEST_ON_ES(blends_and_fades_against_host_geometry),
+      TEST_ON_ES(hides_sprites_behind_host_geometry),
+      TEST_ON_ES(writes_to_an_srgb_buffer),
+      TEST_ON_ES(writes_only_the_first_draw_buffer),
+      TEST_ON_ES(respects_the_viewport_and_scissor_box),
+      TEST_ON_ES(ignores_and_restores_host_gl_state),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

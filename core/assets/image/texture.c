@@ -56,3 +56,16 @@ void lepida_texture_flip(LepidaTexture *texture) {
     }
   }
 }
+
+void lepida_texture_mirror(LepidaTexture *texture) {
+  for (int y = 0; y < texture->height; y++) {
+    for (int x = 0; x < texture->width / 2; x++) {
+      uint8_t *left = &texture->pixels[lepida_texture_offset(texture, x, y)];
+      uint8_t *right = &texture->pixels[lepida_texture_offset(texture, texture->width - 1 - x, y)];
+      uint8_t pixel[4];
+      memcpy(pixel, left, sizeof pixel);
+      memcpy(left, right, sizeof pixel);
+      memcpy(right, pixel, sizeof pixel);
+    }
+  }
+}

@@ -27,6 +27,8 @@ void lepida_texture_finish_hdr(LepidaTexture *texture);
 
 // Flips an unshared 8-bit texture vertically, because OpenGL stores the bottom row first.
 void lepida_texture_flip(LepidaTexture *texture);
+// The same for its columns.
+void lepida_texture_mirror(LepidaTexture *texture);
 
 static inline size_t lepida_texture_size(const LepidaTexture *texture) {
   return (size_t)texture->width * (size_t)texture->height * 4;

@@ -2,7 +2,6 @@
 #include "base/srgb.h"
 #include "render/passes/pass.h"
 
-// In a host, the scene is drawn against a copy of the host's depth buffer.
 static void clear(LepidaPassContext *context) {
   const LepidaGpuFramebuffer *opaque = &context->resources->target.opaque;
   context->resources->target.is_resolved = false;
@@ -15,9 +14,6 @@ static void clear(LepidaPassContext *context) {
     lepida_srgb_decode_color(background.raw);
   }
   lepida_gpu_clear(opaque, LEPIDA_GPU_COLOR | LEPIDA_GPU_DEPTH, background);
-  if (context->host && context->host->depth) {
-    lepida_gpu_blit(&context->host->framebuffer, opaque, LEPIDA_GPU_DEPTH);
-  }
 }
 
 const LepidaPass lepida_clear_pass = {.draw = clear};

@@ -98,9 +98,8 @@ static float per_even(int size) {
   return 1 / (float)(size + (size & 1));
 }
 
-// Starts a draw whose shader includes post/finish, and sets that file's features.
-static LepidaScreenDraw from_light(const LepidaPassContext *context, LepidaScreen *screen,
-                                   const char *shader, LepidaGpuFramebuffer output) {
+LepidaScreenDraw lepida_pass_from_light(const LepidaPassContext *context, LepidaScreen *screen,
+                                        const char *shader, LepidaGpuFramebuffer output) {
   const LepidaPost *post = &context->frame->post;
   screen->features.FILTERED = lepida_frame_is_filtered(context->frame);
   screen->features.POST = post->is_on;
@@ -133,29 +132,8 @@ static bool needs_tone_mapping(const LepidaPassContext *context) {
 }
 
 static void tone_map(const LepidaPassContext *context, LepidaScreen *screen) {
-  lepida_screen_record(screen, from_light(context, screen, "post/tone_map.frag",
-                                          context->resources->target.resolved));
+  lepida_screen_record(screen, lepida_pass_from_light(context, screen, "post/tone_map.frag",
+                                                      context->resources->target.resolved));
 }
 
 const LepidaPass lepida_tone_map_pass = {needs_tone_mapping, finish_image, .record = tone_map};
-
-static bool has_host(const LepidaPassContext *context) {
-  return context->host != NULL;
-}
-
-// Blends the image over the host's.
-static void composite(const LepidaPassContext *context, LepidaScreen *screen) {
-  LepidaScreenDraw draw =
-      from_light(context, screen, "post/host_composite.frag", context->host->framebuffer);
-  draw.state = (LepidaGpuState){.blends = true, .encodes_srgb = screen->features.LINEAR_OUTPUT};
-  lepida_screen_record(screen, draw);
-}
-
-static void copy_depth_back(LepidaPassContext *context) {
-  if (context->host->depth) {
-    lepida_gpu_blit(&context->resources->target.opaque, &context->host->framebuffer,
-                    LEPIDA_GPU_DEPTH);
-  }
-}
-
-const LepidaPass lepida_host_composite_pass = {has_host, copy_depth_back, .record = composite};

@@ -27,14 +27,15 @@ typedef struct LepidaPass {
 extern const LepidaPass lepida_shadow_pass, lepida_opaque_pass, lepida_blend_pass; // mesh_passes.c
 extern const LepidaPass lepida_shadow_pyramid_pass, lepida_shadow_pyramid_end_pass;
 extern const LepidaPass lepida_occlusion_pass;
-extern const LepidaPass lepida_late_sky_pass;                            // background_passes.c
-extern const LepidaPass lepida_clear_pass, lepida_sky_pass;              // background_passes.c
-extern const LepidaPass lepida_resolve_pass, lepida_host_composite_pass; // output_passes.c
-extern const LepidaPass lepida_accumulate_pass, lepida_tone_map_pass;    // output_passes.c
-extern const LepidaPass lepida_resolve_light_pass, lepida_bloom_pass;    // and bloom_pass.c
-extern const LepidaPass lepida_splat_pass, lepida_shadow_splat_pass;     // splat_pass.c
-extern const LepidaPass lepida_raster_pass, lepida_raster_image_pass;    // raster_passes.c
-extern const LepidaPass lepida_dof_pass;                                 // dof_pass.c
+extern const LepidaPass lepida_late_sky_pass;                               // background_passes.c
+extern const LepidaPass lepida_clear_pass, lepida_sky_pass;                 // background_passes.c
+extern const LepidaPass lepida_resolve_pass;                                // output_passes.c
+extern const LepidaPass lepida_host_depth_pass, lepida_host_composite_pass; // host_passes.c
+extern const LepidaPass lepida_accumulate_pass, lepida_tone_map_pass;       // output_passes.c
+extern const LepidaPass lepida_resolve_light_pass, lepida_bloom_pass;       // and bloom_pass.c
+extern const LepidaPass lepida_splat_pass, lepida_shadow_splat_pass;        // splat_pass.c
+extern const LepidaPass lepida_raster_pass, lepida_raster_image_pass;       // raster_passes.c
+extern const LepidaPass lepida_dof_pass;                                    // dof_pass.c
 
 // Runs the next draw that the pass has recorded.
 static inline void lepida_pass_run_recorded(LepidaPassContext *context) {
@@ -42,6 +43,10 @@ static inline void lepida_pass_run_recorded(LepidaPassContext *context) {
                     context->next_recorded + 1);
   context->next_recorded++;
 }
+
+// Starts a draw whose shader includes post/finish, and sets that file's features.
+LepidaScreenDraw lepida_pass_from_light(const LepidaPassContext *context, LepidaScreen *screen,
+                                        const char *shader, LepidaGpuFramebuffer output);
 
 // Clears `output`, which must share the opaque depth buffer, and draws all that is blended into it.
 void lepida_draw_blended_runs(LepidaPassContext *context, const LepidaGpuFramebuffer *output);

@@ -26,6 +26,7 @@ typedef struct LepidaRenderOptions {
   bool compute, transparent;
   LepidaRasterizer rasterizer;
   bool wireframe, lod_colors; // debug views, in which everything is opaque
+  bool flips_x, flips_y;      // the finished image, as it is read, shown or given to a host
   // For motion blur, a frame is drawn as several sub-frames, and is finished by the last.
   int subframe, subframes;
   bool jitters; // each sub-frame has its own point of the aperture, the pixel and the suns

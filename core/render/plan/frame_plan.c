@@ -17,6 +17,12 @@ static void set_camera_uniforms(LepidaFrame *frame) {
   const float pixel = 2 * tanf(glm_rad(camera->fov) / 2) / (float)setup->height;
   uniforms->ray_per_x = glms_vec3_scale(glms_vec3(camera->pose.col[0]), pixel);
   uniforms->ray_per_y = glms_vec3_scale(glms_vec3(camera->pose.col[1]), pixel);
+  if (camera->aspect > 0) { // matrices may stretch and skew the image
+    uniforms->ray_per_y =
+        glms_vec3_muladds(uniforms->ray_per_x, -camera->skew * camera->aspect, uniforms->ray_per_y);
+    uniforms->ray_per_x = glms_vec3_scale(
+        uniforms->ray_per_x, camera->aspect * (float)setup->height / (float)setup->width);
+  }
   uniforms->center_x = (1 - camera->shift.x) * (float)setup->width / 2;
   uniforms->center_y = (1 - camera->shift.y) * (float)setup->height / 2;
   for (int i = 0; i < setup->samples; i++) {

@@ -27,6 +27,9 @@ LepidaView lepida_view_from_camera(const LepidaCameraState *camera, int width, i
   view.nearest = is_orthographic ? 1 : camera->near;
   view.pixels =
       (float)height / (is_orthographic ? camera->ortho_height : 2 * tanf(glm_rad(camera->fov) / 2));
+  if (camera->aspect > 0) { // matrices may stretch the image, and LOD follows the finer axis
+    view.pixels *= fmaxf((float)width / (float)height / camera->aspect, 1);
+  }
   return view;
 }
 

@@ -42,7 +42,9 @@ static bool create(LepidaTarget *target, LepidaTargetFormat format, bool is_hdr,
       gpu.is_llvmpipe && gpu.has_fixed_depth32 ? LEPIDA_GPU_DEPTH32 : LEPIDA_GPU_DEPTH32F;
   const LepidaGpuFormat own_depth =
       is_hdr || format.samples > 1 ? LEPIDA_GPU_DEPTH32F : next.shadow_format;
-  next.depth_format = format.depth ? format.depth : own_depth;
+  next.depth_format = format.converts_depths ? LEPIDA_GPU_DEPTH32F
+                      : format.depth         ? format.depth
+                                             : own_depth;
   if ((next.is_resolved && !reserve_resolved(&next, error)) ||
       !reserve(&next.opaque, describe(&next, is_hdr ? LEPIDA_GPU_RGBA16F : LEPIDA_GPU_RGBA8, true),
                error)) {
@@ -150,6 +152,7 @@ void lepida_target_free(const LepidaTarget *target, bool delete_gpu_objects) {
     lepida_gpu_framebuffer_delete(&target->depth_copy);
     lepida_gpu_framebuffer_delete(&target->resolved);
     lepida_gpu_framebuffer_delete(&target->accumulated);
+    lepida_gpu_framebuffer_delete(&target->host_depths);
     delete_shadow_maps(target);
   }
 }

@@ -6,7 +6,9 @@
 
 typedef struct LepidaTargetFormat {
   int width, height, samples;
-  LepidaGpuFormat depth; // 0 for the renderer's own choice
+  LepidaGpuFormat depth; // a host's, or 0 for the renderer's own choice
+  int converts_depths;   // from that format, which the opaque framebuffer then does not have
+  int merges_samples;    // they are not the host's own, so each of those gets their mean
 } LepidaTargetFormat;
 
 // Starts zeroed.
@@ -23,6 +25,7 @@ typedef struct LepidaTarget {
   LepidaGpuFramebuffer blended_distances; // for depth of field: see write_blended in mesh/output
   LepidaGpuFramebuffer resolved;          // the finished image, if the resolve pass has run
   bool is_resolved;
+  LepidaGpuFramebuffer host_depths; // a copy of a host's depth buffer, if that has to be converted
   // Each shadow map is a layer of one texture, so that all of them take one sampler.
   LepidaGpuTexture shadow_texture;
   LepidaGpuFramebuffer shadow_maps[LEPIDA_MAX_SHADOW_MAPS];
