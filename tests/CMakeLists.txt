@@ -41,7 +41,7 @@ endforeach()
 add_subdirectory(c_api)
 
 # Libraries that imitate other machines.
-foreach(name egl glfw)
+foreach(name egl glfw webgl)
   add_library(stand_in_${name} MODULE stand_ins/${name}.c)
   target_include_directories(stand_in_${name} SYSTEM PRIVATE ${HOST_INCLUDE_DIRS})
   target_link_libraries(stand_in_${name} PRIVATE ${CMAKE_DL_LIBS} m)

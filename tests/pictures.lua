@@ -10,6 +10,22 @@ function pictures.renderer()
   return pictures.shared
 end
 
+-- Ends the running test as pending, if the GL context lacks one of `renderer.capabilities`.
+function pictures.needs(capability)
+  if not pictures.renderer().capabilities[capability] then
+    require("busted").pending("the GL context has no " .. capability)
+  end
+end
+
+-- Returns `describe`, or if the GL context lacks that rasterizer, a function that says so instead.
+function pictures.describe_with(rasterizer)
+  local busted = require "busted"
+  local is_missing = rasterizer == "compute" and not pictures.renderer().capabilities.compute
+  return not is_missing and busted.describe or function(name)
+    busted.it(name, function() pictures.needs "compute" end)
+  end
+end
+
 -- The ways of drawing small particles.
 pictures.RASTERIZERS = { "cpu", "compute", "triangles" }
 

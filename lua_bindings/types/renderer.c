@@ -217,11 +217,31 @@ static int driver(lua_State *L) {
   return 1;
 }
 
+static int capabilities(lua_State *L) {
+  LepidaGpuInfo gpu;
+  LepidaError error;
+  lepida_lua_check(L, lepida_display_driver(check_display(L), &gpu, &error), &error);
+  const struct {
+    const char *name;
+    bool has;
+  } fields[] = {{"compute", gpu.max_storage_bytes > 0},
+                {"tessellation", gpu.has_tessellation},
+                {"multisample_textures", gpu.has_multisample_textures},
+                {"float_targets", gpu.has_float_targets},
+                {"timers", gpu.has_queries}};
+  lua_newtable(L);
+  for (size_t i = 0; i < LEPIDA_COUNT(fields); i++) {
+    lua_pushboolean(L, fields[i].has);
+    lua_setfield(L, -2, fields[i].name);
+  }
+  return 1;
+}
+
 void lepida_lua_open_renderers(lua_State *L) {
   static const luaL_Reg methods[] = {{"draw", draw},   {"read", read_pixels},  {"finish", finish},
                                      {"stats", stats}, {"vertices", vertices}, {"poll", poll},
                                      {"swap", swap},   {"ray", ray},           {0}};
-  static const luaL_Reg getters[] = {{"driver", driver}, {0}};
+  static const luaL_Reg getters[] = {{"driver", driver}, {"capabilities", capabilities}, {0}};
   static const LepidaClass class = {"renderer", methods, getters};
   lepida_lua_register_class(L, &class);
   lua_pushcfunction(L, construct);

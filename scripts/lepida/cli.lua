@@ -234,6 +234,14 @@ function commands.info()
   end
   local renderer = lepida.renderer { width = 1, height = 1 }
   print("driver   " .. renderer.driver)
+  local missing = {}
+  for name, has in pairs(renderer.capabilities) do
+    missing[#missing + 1] = not has and name or nil
+  end
+  if #missing > 0 then
+    table.sort(missing)
+    print("lacks    " .. table.concat(missing, ", "))
+  end
   renderer:close()
 end
 

@@ -113,6 +113,7 @@ api.members = {
   },
   renderer = {
     { "driver", "string", "The GL driver's name and version." },
+    { "capabilities", "lepida.Capabilities", "What its OpenGL or OpenGL ES context can do." },
     { "draw", "(scene: lepida.Scene, camera?: lepida.Camera|lepida.Matrices)",
       "Renders a frame. The camera defaults to the scene's." },
     { "read", "(): lepida.Texture", "Reads back the last frame, with straight alpha." },
@@ -249,6 +250,13 @@ api.tables = {
     { "cull_time", "number", "Seconds of that spent on culling, LOD selection and instance data." },
     { "shadow_time", "number", "Seconds in the shadow passes, as timed by the driver." },
     { "color_time", "number", "Seconds in the colour pass, as timed by the driver." },
+  },
+  Capabilities = {
+    { "compute", "boolean", "Whether compute shaders can draw small particles." },
+    { "tessellation", "boolean", "Without it, `detail = \"tessellate\"` is drawn as \"auto\"." },
+    { "multisample_textures", "boolean", "Without them, each MSAA sample is drawn separately." },
+    { "float_targets", "boolean", "Blending, soft shadows, `post` and the lens need them." },
+    { "timers", "boolean", "Without them, `shadow_time` and `color_time` are 0." },
   },
   LevelStats = {
     { "triangles", "integer", "Triangles in this level's mesh. Equal-sized levels are merged." },

@@ -35,7 +35,9 @@ it("a small particle has the circle of its distance, as a splat or as triangles"
       start = { lifetime = math.huge, size = 2 * lens.pixel(distance) },
     })
     local scene = lens.blurring(9, distance, swarm)
-    for _, case in ipairs { { true, "compute" }, { true, "cpu" }, { false, "auto" } } do
+    local cases = { { true, "cpu" }, { false, "auto" } }
+    cases[3] = pictures.renderer().capabilities.compute and { true, "compute" } or nil
+    for _, case in ipairs(cases) do
       local compute = case[1]
       local image, stats = lens.draw(scene, { compute = compute, rasterizer = case[2] })
       local sum, radius = lens.spot(image)

@@ -126,6 +126,7 @@ describe("the native rasteriser's shading", function()
 
   for _, case in ipairs(CASES) do
     it("matches the compute shader's at every SIMD level: " .. case.name, function()
+      pictures.needs "compute"
       local scene = scene_of(case)
       local native, computed = draw(scene, "cpu"), draw(scene, "compute")
       local differing = pictures.differing(native, computed, 3)
@@ -138,6 +139,7 @@ describe("the native rasteriser's shading", function()
   end
 
   it("gives the preset's wings the colour of splats and the area of triangles", function()
+    pictures.needs "compute"
     local scene = lepida.scene { seed = 2, background = "#00000000" }
     scene.camera = lepida.camera { position = { 0, 6, 8 }, target = { 0, 0, 0 } }
     scene:add(lepida.light.sun { direction = { -0.4, -1, 0.3 } })

@@ -140,6 +140,7 @@ describe("the native rasteriser", function()
   end)
 
   it("shares a frame and a shadow map with the compute shader", function()
+    pictures.needs "compute"
     local scroll = lepida.effect.define {
       name = "scroll", reach = 0, vertex = "void deform(inout Vertex v) { v.uv.x += 0.5; }",
     }

@@ -47,6 +47,7 @@ for _, kind in ipairs { "object", "particle" } do
     end)
 
     it("is tessellated by Unity's edge-length rule", function()
+      pictures.needs "tessellation"
       -- All three edges are sqrt(3) long and have their midpoints sqrt(4.25) from the camera.
       local y = math.sqrt(3) / 2
       local positions = { { 0, 0, 1 }, { y, 0, -0.5 }, { -y, 0, -0.5 } }

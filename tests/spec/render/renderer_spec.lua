@@ -127,7 +127,7 @@ describe("a renderer", function()
         assert(#pictures.renderer():vertices(scene, swarm, 1) == 4)
       end
       print(pictures.renderer().driver)
-    ]], "MESA_GL_VERSION_OVERRIDE=4.1 MESA_GLSL_VERSION_OVERRIDE=410")
+    ]], "LEPIDA_API=gl MESA_GL_VERSION_OVERRIDE=4.1 MESA_GLSL_VERSION_OVERRIDE=410")
     assert.matches(output:find "Mesa" and "OpenGL 4%.1" or "OpenGL", output)
   end)
 

@@ -33,6 +33,7 @@ local function red_pixels(scene, samples)
 end
 
 for _, rasterizer in ipairs { "cpu", "compute" } do
+  local describe = pictures.describe_with(rasterizer)
   describe("a sheet of small particles 0.02 from a floor, with " .. rasterizer, function()
     before_each(function() pictures.use_rasterizer(rasterizer) end)
 

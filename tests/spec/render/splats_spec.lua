@@ -113,6 +113,7 @@ local CASES = {
 
 for _, rasterizer in ipairs(pictures.RASTERIZERS) do
   local compute = rasterizer ~= "triangles"
+  local describe = pictures.describe_with(rasterizer)
   describe("with " .. rasterizer, function()
     before_each(function()
       pictures.use_rasterizer(rasterizer)
@@ -269,6 +270,7 @@ end
 
 describe("on OpenGL 4.1", function()
   it("small particles are drawn by the CPU, and otherwise as triangles", function()
+    pictures.needs "compute" -- to compare with
     local folder = support.folder()
     local script = support.write(folder.path .. "/a.lua", [[
       local lepida = require "lepida"
