@@ -16,10 +16,17 @@ support.module_folder = support.build and support.build .. (support.is_luajit an
 local strings = support.is_luajit and require "compat53.string" or string
 support.pack_bytes, support.unpack_bytes = strings.pack, strings.unpack
 
+local running_test
+
+-- busted's `pending`, for use outside a spec's own file.
+function support.pending(reason)
+  running_test.env.pending(reason)
+end
+
 -- Ends the running test as pending, unless `lua`, "lua5.4" or "luajit", is what runs it.
 function support.only_on(lua, reason)
   if lua ~= support.lua then
-    require("busted").pending(reason)
+    support.pending(reason)
   end
 end
 
@@ -106,8 +113,8 @@ end
 
 local busted = package.loaded.busted
 if busted then
-  busted.subscribe({ "test", "start" }, function()
-    first_of_test = #to_close + 1
+  busted.subscribe({ "test", "start" }, function(test)
+    running_test, first_of_test = test, #to_close + 1
     return nil, true
   end)
   busted.subscribe({ "test", "end" }, function() return close_from(first_of_test) end)

@@ -28,7 +28,10 @@ static int wrap(lua_State *L) {
     lua_settop(L, 1);
     return 1;
   }
+  lua_pushvalue(L, 1);
+  lua_pushvalue(L, 2);
   lua_pushcclosure(L, call_wrapped, 2);
+  lepida_lua_share_environment(L, 1);
   return 1;
 }
 

@@ -15,6 +15,11 @@ lua_State *lepida_lua_lasting_thread(lua_State *L) {
   return thread;
 }
 
+void lepida_lua_share_environment(lua_State *L, int function) {
+  (void)L;
+  (void)function;
+}
+
 #else
 
 static int set_no_mode(lua_State *L) {
@@ -43,6 +48,11 @@ lua_State *lepida_lua_lasting_thread(lua_State *L) {
   lua_State *thread = lua_tothread(L, -1);
   lua_pop(L, 1);
   return thread;
+}
+
+void lepida_lua_share_environment(lua_State *L, int function) {
+  lua_getfenv(L, function);
+  lua_setfenv(L, -2);
 }
 
 lua_Integer luaL_checkinteger(lua_State *L, int argument) {

@@ -23,6 +23,10 @@ bool lepida_lua_is_finalizing(lua_State *L);
 // Returns a thread that lives as long as the state. On Lua 5.4 it is the main thread.
 lua_State *lepida_lua_lasting_thread(lua_State *L);
 
+// Gives the C closure on top the environment of a C function, if this Lua has those. LuaJIT's `io`
+// functions find the metatable of files there.
+void lepida_lua_share_environment(lua_State *L, int function);
+
 #ifndef LEPIDA_LUAJIT
 
 enum { LEPIDA_HOOKS_ARE_PER_THREAD = true };
@@ -46,6 +50,12 @@ enum { LEPIDA_HOOKS_ARE_PER_THREAD = false };
 #define lua_pushliteral(L, text) lua_pushstring(L, "" text)
 #define luaL_argexpected(L, condition, argument, type)                                             \
   ((void)((condition) || luaL_typerror(L, argument, type)))
+
+// LuaJIT's would turn a number into a string.
+#undef lua_rawlen
+static inline lua_Unsigned lua_rawlen(lua_State *L, int index) {
+  return lua_type(L, index) == LUA_TNUMBER ? 0 : lua_objlen(L, index);
+}
 
 // LuaJIT's would drop a fraction.
 #define luaL_checkinteger lepida_luajit_check_integer

@@ -7,7 +7,7 @@ local FOLDERS = { ["lua5.4"] = support.build, luajit = support.build .. "/luajit
 -- Runs a Lua with the module that was built for `built_for`. Returns all that it prints.
 local function run(lua, built_for, arguments)
   if support.is_sanitized then
-    require("busted").pending "a sanitized build has no module for LuaJIT"
+    support.pending "a sanitized build has no module for LuaJIT"
   end
   local cpath = quote(FOLDERS[built_for] .. "/?.so")
   local status, output, errors =

@@ -100,7 +100,7 @@ describe("a nested write", function()
     swarm.bursts[1].count = 4
     swarm.bursts[2] = { count = 2 }
     assert.equal(6, swarm.count)
-    table.insert(swarm.forces, lepida.force.gravity {})
+    swarm.forces[#swarm.forces + 1] = lepida.force.gravity {}
     swarm.forces[1].acceleration = { 2, 0, 0 }
     scene:step(1)
     near({ 2, 0, 0 }, swarm:get(1).velocity)
@@ -129,6 +129,7 @@ describe("a nested write", function()
   end)
 
   it("works with the table library and with pairs", function()
+    support.only_on("lua5.4", "LuaJIT's table library and pairs take only tables")
     local force = lepida.force
     local drag, gravity, noise = force.drag {}, force.gravity {}, force.noise {}
     swarm.forces = { drag, gravity }
