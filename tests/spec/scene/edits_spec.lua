@@ -5,7 +5,7 @@ local force = lepida.force
 
 local function items(collection)
   local copy = {}
-  for key, value in pairs(collection) do
+  for key, value in lepida.pairs(collection) do
     copy[key] = value
   end
   return copy
