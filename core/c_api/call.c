@@ -31,12 +31,15 @@ static void report(LepContext *context, LepResult code, const char *message) {
 
 LepResult lepida_call_end(LepidaCall *call, bool ok) {
   lepida_pool_free(&call->pool);
+  LepContext *context = call->context;
+  if (context && !context->engine.callback_scene && call->code != LEP_ERROR_IN_CALLBACK) {
+    lepida_pool_free(&context->released);
+  }
   if (lepida_call_check(call, ok && call->ok, LEP_ERROR_FAILED)) {
     return LEP_OK;
   }
   const LepResult code =
       call->error.code == LEPIDA_ERROR_OUT_OF_MEMORY ? LEP_ERROR_OUT_OF_MEMORY : call->code;
-  LepContext *context = call->context;
   if (context && !context->in_handler) { // the handler is reading the last message
     lepida_error_set(&context->failure, "%s: %s", call->function, call->error.message);
     report(context, code, context->failure.message);

@@ -25,6 +25,7 @@ struct LepContext {
   LepidaHeld *held;
   size_t held_count;
   LepidaHashMap held_indices; // by id
+  LepidaPool released;        // inside a callback: the call that runs that may still be using them
 
   LepidaError failure; // the last
   LepMessageHandler *handler;

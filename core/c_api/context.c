@@ -177,12 +177,11 @@ LepResult lep_release(LepContext *context, LepHandle handle) {
   LepidaCall call;
   lepida_call_begin(&call, context, __func__);
   const LepidaResource *resource = handle.id ? lepida_call_resource(&call, handle, NULL) : NULL;
-  if (resource) {
-    const bool ok = lepida_context_held(context, handle)->count > 1 ||
-                    lepida_engine_check_release(&context->engine, resource, &call.error);
-    if (lepida_call_check(&call, ok, LEP_ERROR_IN_CALLBACK)) {
-      lepida_context_drop(context, handle);
-    }
+  if (resource && context->engine.callback_scene) {
+    call.ok = lepida_pool_add(&context->released, lepida_retain(resource), &call.error) != NULL;
+  }
+  if (resource && call.ok) {
+    lepida_context_drop(context, handle);
   }
   return lepida_call_end(&call, true);
 }

@@ -24,7 +24,7 @@
 // A function that fails returns a code other than LEP_OK, and lep_message says why. It has then
 // changed nothing, and a handle that it was to give is zero. That holds for a NULL pointer, for a
 // handle that is zero, released, of the wrong type or of another context, and for any bad name or
-// value. The exception is a live scene whose step runs out of memory, which stays where it stopped.
+// value. The exception is a step of a live scene, which is never undone.
 // The library never prints or exits. To log errors and warnings in one place, use lep_on_message.
 //
 // OWNERSHIP
@@ -229,7 +229,7 @@ LEP_API LepResult lep_new(LepContext *context, const char *type, const LepOption
 // Releasing a zero handle does nothing.
 LEP_API LepResult lep_release(LepContext *context, LepHandle handle);
 
-// Sets an option. Setting a number, vector, colour or choice by name allocates nothing.
+// Sets an option. A number, a vector or a colour allocates nothing, unless it is a list's item.
 // - `path` is written as in Lua, so lists count from 1: "rate", "start.size", "custom.phase",
 //   "material.effects[1].amount". "forces[]" appends to a list.
 LEP_API LepResult lep_set(LepContext *context, LepHandle handle, const char *path, LepValue value);
@@ -399,9 +399,9 @@ LEP_API LepResult lep_swarm_pick(LepContext *context, LepHandle swarm, const Lep
 
 // ---- Callbacks and events -----------------------------------------------------------------------
 //
-// A callback runs inside a call that advances its scene. It may read and change things, and emit or
-// kill. It gets LEP_ERROR_IN_CALLBACK if it steps, seeks, replays, saves, restores, configures,
-// closes the context, or releases a scene, swarm or renderer.
+// A callback runs inside a call that advances its scene. It may make, read, change and release
+// things, and emit or kill. It gets LEP_ERROR_IN_CALLBACK if it steps, seeks, replays, saves,
+// restores, configures or closes the context.
 //
 // `data` must outlive the scene, or the cancellation. `cue` may be NULL, or gets a handle for
 // lep_cancel. Releasing that does not cancel the callback.

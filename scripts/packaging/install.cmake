@@ -36,8 +36,6 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # and scripts that run ldconfig
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # dpkg-shlibdeps finds only what is linked, so GLFW and libedit are listed here.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS lua5.4 lua-argparse lua-dkjson "libglfw3 (>= 3.3)"
        libedit2 "libegl-mesa0 | libegl-vendor" libgl1-mesa-dri)

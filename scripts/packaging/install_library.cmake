@@ -30,3 +30,9 @@ write_basic_package_version_file(${packages}/LepidaConfigVersion.cmake
                                  COMPATIBILITY SameMajorVersion)
 install(FILES ${packages}/LepidaConfigVersion.cmake
         DESTINATION ${LEPIDA_LIBRARY_DIRECTORY}/cmake/Lepida)
+
+# For the Debian package: run ldconfig, and name the package that has the library.
+get_target_property(soversion library SOVERSION)
+file(WRITE ${packages}/triggers "activate-noawait ldconfig\n")
+file(WRITE ${packages}/shlibs "liblepida ${soversion} lepida (>= ${PROJECT_VERSION})\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${packages}/triggers ${packages}/shlibs)

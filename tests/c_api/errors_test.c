@@ -1,4 +1,5 @@
 // A bad call gets a code and a message, and changes nothing.
+#include "base/memory.h"
 #include "fixture.h"
 
 #include <stdio.h>
@@ -215,8 +216,6 @@ static void misbehave_in_callback(void *data, double time, double dt) {
   FAILS(lep_scene_step(lep, inside->scene, 1), IN_CALLBACK, "inside a callback");
   FAILS(lep_scene_replay(lep, inside->scene), IN_CALLBACK, NULL);
   FAILS(lep_configure(lep, NULL), IN_CALLBACK, NULL);
-  FAILS(lep_release(lep, inside->scene), IN_CALLBACK, NULL);
-  FAILS(lep_release(lep, inside->swarm), IN_CALLBACK, NULL);
   FAILS(lep_close(lep), IN_CALLBACK, NULL);
   OK(lep_swarm_emit(lep, inside->swarm, NULL, NULL));
 }
@@ -230,7 +229,7 @@ static LepValue misbehave_at_birth(void *data, uint64_t id, const double random[
   return lep_number(1);
 }
 
-static void a_callback_cannot_pull_its_scene_away(void **state) {
+static void a_callback_cannot_step_or_close(void **state) {
   (void)state;
   Inside inside = {make("scene", NULL)};
   LepHandle function;
@@ -240,6 +239,22 @@ static void a_callback_cannot_pull_its_scene_away(void **state) {
   OK(lep_scene_step(lep, inside.scene, 1));
   assert_int_equal(11, inside.calls);
   assert_true(number(inside.scene, "time") == 1 && number(inside.swarm, "count") == 1);
+}
+
+static void release_scene(void *scene, double time, double dt) {
+  (void)time, (void)dt;
+  OK(lep_release(lep, *(LepHandle *)scene));
+}
+
+static void a_scene_that_its_callback_releases_lasts_to_the_end_of_the_step(void **state) {
+  (void)state;
+  const size_t before = lepida_memory_in_use();
+  LepHandle scene = make("scene", NULL);
+  OK(lep_release(lep, add(scene, "particles", LEP_OPTIONS({"rate", lep_number(1e4)}))));
+  OK(lep_scene_at(lep, scene, 0.5, release_scene, &scene, NULL));
+  OK(lep_scene_step(lep, scene, 1));
+  assert_true(lepida_memory_in_use() < before + 10000);
+  FAILS(lep_scene_step(lep, scene, 1), HANDLE, "released");
 }
 
 static void log_message(void *data, LepResult code, const char *message) {
@@ -309,7 +324,8 @@ int run_error_tests(void) {
       TEST(a_bad_value_changes_nothing),
       TEST(a_bad_handle_is_refused),
       TEST(null_is_refused),
-      TEST(a_callback_cannot_pull_its_scene_away),
+      TEST(a_callback_cannot_step_or_close),
+      TEST(a_scene_that_its_callback_releases_lasts_to_the_end_of_the_step),
       TEST(the_handler_gets_errors_and_each_warning_once),
       TEST(any_allocation_may_fail),
   };
