@@ -66,7 +66,7 @@ static LepResult add(LepidaCall *call, LepidaScene *scene, LepidaTrigger trigger
     call->ok = lepida_callback_add(callback, &call->error);
   }
   if (handle.id && call->ok) {
-    lepida_context_held(call->context, handle)->scene = scene->record.resource.serial;
+    lepida_context_held(call->context, handle)->scene = scene ? scene->record.resource.serial : 0;
   } else if (handle.id) {
     lepida_context_drop(call->context, handle);
   }

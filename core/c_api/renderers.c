@@ -30,7 +30,8 @@ static bool read_view(LepidaCall *call, const LepView *view, Shot *shot) {
   mat4s matrices[2];
   memcpy(matrices[0].raw, view->view, sizeof matrices[0].raw);
   memcpy(matrices[1].raw, view->projection, sizeof matrices[1].raw);
-  const bool ok = lepida_camera_from_matrices(matrices[0], matrices[1], &shot->state, &call->error);
+  const bool ok =
+      lepida_display_camera(shot->display, matrices[0], matrices[1], &shot->state, &call->error);
   return lepida_call_check(call, ok, LEP_ERROR_VALUE);
 }
 

@@ -444,7 +444,8 @@ LEP_API LepResult lep_cancel(LepContext *context, LepHandle cue);
 // Any other renderer is headless: it has a GL context of its own, and an image of `width` by
 // `height` for lep_renderer_read. It cannot have a `window`.
 
-// The point of view: either both matrices, or a camera node. A NULL view is the scene's camera.
+// The point of view: either both matrices, in any convention, or a camera node. A NULL view is the
+// scene's camera.
 typedef struct LepView {
   const float *view, *projection; // 16 each, column-major, as your own shaders get them
   LepHandle camera;

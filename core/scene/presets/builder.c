@@ -24,7 +24,7 @@ static bool store(LepidaRecord *record, LepidaNamedValue option, LepidaError *er
 
 void lepida_build_fill(LepidaBuilder *builder, LepidaRecord *record,
                        const LepidaNamedValue *options) {
-  for (; builder->ok && options->name; options++) {
+  for (; record && builder->ok && options->name; options++) {
     builder->ok = options->value.kind == LEPIDA_VALUE_NONE ||
                   store(record, *options, builder->error) ||
                   lepida_fail_prefixed(builder->error, "%s: ", record->resource.type->name);
@@ -63,6 +63,9 @@ LepidaValue lepida_build_prepend(LepidaBuilder *builder, LepidaValue first,
 }
 
 LepidaValue lepida_build_random(LepidaBuilder *builder, LepidaList *list, const char *link) {
+  if (!list) {
+    return (LepidaValue){0};
+  }
   if (builder->ok && link) {
     list->link = lepida_string_new(link, builder->error);
     builder->ok = list->link != NULL;

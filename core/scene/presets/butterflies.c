@@ -317,7 +317,7 @@ LepidaRecord *lepida_butterflies_new(LepidaEngine *engine, const LepidaRecord *o
   const Preset preset = {&builder, options,
                          lepida_list_count(species) > 0 ? species : all_species(&builder)};
   LepidaRecord *swarm = builder.ok ? lepida_record_new(&lepida_swarm_schema, error) : NULL;
-  if (lepida_build_keep(&builder, swarm).resource) {
+  if (lepida_build_keep(&builder, swarm).resource && swarm) {
     fill_swarm(&preset, swarm);
   }
   swarm = builder.ok && lepida_record_check(swarm, error) ? lepida_retain(swarm) : NULL;
