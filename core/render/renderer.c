@@ -22,6 +22,7 @@ static const LepidaPass *const PASSES[] = {
     &lepida_occlusion_pass,
     &lepida_sprite_pass,
     &lepida_blend_pass,
+    &lepida_raster_resolve_pass,
     &lepida_resolve_pass,
     &lepida_resolve_light_pass,
     &lepida_dof_pass,
@@ -212,6 +213,7 @@ bool lepida_renderer_draw(LepidaRenderer *renderer, LepidaRenderOptions options,
   LepidaFrame *frame = &renderer->frame;
   frame->setup = frame_setup(renderer, workers);
   frame->setup.options = options;
+  frame->setup.has_host = host != NULL;
   frame->setup.has_float_output = host && host->is_float;
   frame->setup.has_host_depth = host && host->depth;
   if (!lepida_frame_gather(frame, scene, error) || !measure_items(renderer, scene, camera, error) ||

@@ -18,6 +18,7 @@ static LepidaScreenDraw from_samples(const LepidaPassContext *context, const cha
 
 static bool needs_resolve(const LepidaPassContext *context) {
   return !context->host && !lepida_frame_is_hdr(context->frame) &&
+         !context->resources->raster.is_tiled &&
          (context->frame->setup.samples > 1 || context->frame->blended_count > 0);
 }
 

@@ -53,7 +53,8 @@ void lepida_draw_blended_runs(LepidaPassContext *context, const LepidaGpuFramebu
 // Draws one of those runs that is a layer of sprites.
 void lepida_draw_sprite_layer(LepidaPassContext *context, const LepidaBlendedRun *run,
                               const LepidaGpuFramebuffer *output);
-extern const LepidaPass lepida_sprite_pass; // sprite_passes.c
+extern const LepidaPass lepida_sprite_pass;         // sprite_passes.c
+extern const LepidaPass lepida_raster_resolve_pass; // raster_passes.c
 
 // Uses one of the item's programs, and sets the uniforms that do not depend on the batch.
 void lepida_bind_material(const LepidaFrame *frame, int view, const LepidaDrawItem *item,

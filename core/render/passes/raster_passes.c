@@ -39,7 +39,8 @@ static void draw_patches(LepidaPassContext *context) {
 const LepidaPass lepida_raster_pass = {has_patches, draw_patches};
 
 static bool has_image(const LepidaPassContext *context) {
-  return lepida_raster_draws_in(&context->resources->raster.cpu, 0);
+  const LepidaRasterResources *raster = &context->resources->raster;
+  return lepida_raster_draws_in(&raster->cpu, 0) && !raster->is_tiled;
 }
 
 static void draw_image(LepidaPassContext *context) {
@@ -49,7 +50,7 @@ static void draw_image(LepidaPassContext *context) {
   const LepidaGpuFormat color =
       lepida_frame_is_hdr(context->frame) ? LEPIDA_GPU_RGBA16F : LEPIDA_GPU_RGBA8;
   const LepidaGpuFormat depth = raster->is_direct ? LEPIDA_GPU_DEPTH32F : LEPIDA_GPU_R32F;
-  lepida_raster_resolve(&raster->cpu, context->frame);
+  lepida_raster_resolve(&raster->cpu, context->frame, NULL);
   for (int sample = 0; sample < view->samples; sample++) {
     lepida_gpu_texture_upload(raster->is_direct ? opaque->color : raster->colors, sample,
                               plane_of(view, color, raster->cpu.pixels, sample));
@@ -75,3 +76,49 @@ static void record_merge(const LepidaPassContext *context, LepidaScreen *screen)
 }
 
 const LepidaPass lepida_raster_image_pass = {has_image, draw_image, .record = record_merge};
+
+static bool has_tiled_image(const LepidaPassContext *context) {
+  return context->resources->raster.is_tiled;
+}
+
+// The instances have been drawn, so the image can take their texture unit.
+static void write_tiled_image(LepidaPassContext *context) {
+  LepidaRasterResources *raster = &context->resources->raster;
+  const LepidaScreenTiles *tiles = &raster->tiles;
+  lepida_gpu_flush();
+  lepida_gpu_buffer_bind(&raster->tiled, LEPIDA_GPU_TEXELS, lepida_tiled_bytes(tiles));
+  const LepidaTiledImage image = {*tiles,
+                                  lepida_gpu_buffer_map(&raster->tiled, lepida_tiled_bytes(tiles))};
+  if (image.words) { // or else the driver has reported an error
+    lepida_raster_resolve(&raster->cpu, context->frame, &image);
+    lepida_gpu_buffer_unmap(&raster->tiled);
+  }
+  lepida_gpu_texture_upload(raster->marks, 0,
+                            (LepidaGpuPixels){tiles->marks, LEPIDA_GPU_RGBA8, tiles->columns,
+                                              tiles->rows, tiles->columns});
+  context->resources->target.is_resolved = true;
+}
+
+// One draw takes the tiles in which GL may have drawn a surface, and a cheaper one the others.
+static void record_resolve(const LepidaPassContext *context, LepidaScreen *screen) {
+  LepidaRasterResources *raster = &context->resources->raster;
+  const LepidaTarget *target = &context->resources->target;
+  const LepidaGpuFramebuffer marks = lepida_screen_framebuffer(
+      screen, raster->tiles.columns, raster->tiles.rows, LEPIDA_GPU_RGBA8);
+  raster->marks = marks.color;
+  for (int mark = 0; mark < 2; mark++) {
+    lepida_screen_record(
+        screen,
+        (LepidaScreenDraw){
+            "post/native_resolve.frag",
+            target->resolved,
+            {{"opaque_colors", target->opaque.color}, {"opaque_depths", target->opaque.depth}},
+            {{"source_size", {{(float)marks.width}}}},
+            .variant = mark,
+            .region = {marks, (float)mark - 0.5F, (float)mark + 0.5F, LEPIDA_TILE_SIZE},
+        });
+  }
+}
+
+const LepidaPass lepida_raster_resolve_pass = {has_tiled_image, write_tiled_image,
+                                               .record = record_resolve};

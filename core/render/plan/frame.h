@@ -36,6 +36,7 @@ typedef struct LepidaRenderOptions {
 typedef struct LepidaFrameSetup {
   LepidaRenderOptions options;
   int width, height, samples;
+  bool has_host;         // the image goes to a host's framebuffer
   bool has_float_output; // a host takes the light unclipped
   bool has_host_depth;   // the scene is drawn against a host's depth buffer
   const vec2s *sample_offsets;

@@ -409,7 +409,8 @@ static void resolve_bin(void *context, size_t bin) {
       ->resolve(resolve, (int)bin);
 }
 
-void lepida_raster_resolve(LepidaRaster *raster, const LepidaFrame *frame) {
+void lepida_raster_resolve(LepidaRaster *raster, const LepidaFrame *frame,
+                           const LepidaTiledImage *tiled) {
   const LepidaRasterView *view = &raster->views[0];
   LepidaResolve resolve = {frame,
                            view,
@@ -421,6 +422,7 @@ void lepida_raster_resolve(LepidaRaster *raster, const LepidaFrame *frame) {
     const LepidaRasterView *shadow = &raster->views[1 + map];
     resolve.shadows[map] = (LepidaShadowDepths){shadow->depths, shadow->width, (int)shadow->stride};
   }
+  resolve.tiled = tiled;
   lepida_shadow_pyramids_build(&raster->pyramids, frame, resolve.shadows);
   for (size_t i = 0; i < resolve.batch_count; i++) {
     const LepidaRasterTexture *texture = &raster->batches[i].shading->texture;

@@ -35,6 +35,8 @@ static inline bool lepida_raster_draws_in(const LepidaRaster *raster, int view) 
 void lepida_raster_draw(LepidaRaster *raster, const LepidaFrame *frame);
 
 // Then writes the camera's pixels and window-space depths, which are 1 where there is no patch.
-void lepida_raster_resolve(LepidaRaster *raster, const LepidaFrame *frame);
+// If there is a `tiled` image, they go there instead.
+void lepida_raster_resolve(LepidaRaster *raster, const LepidaFrame *frame,
+                           const LepidaTiledImage *tiled);
 
 void lepida_raster_free(LepidaRaster *raster);

@@ -2,7 +2,19 @@
 // the texture is read once a sample: Burns and Hunt, "The Visibility Buffer", 2013.
 #pragma once
 
+#include "render/plan/screen_tiles.h"
 #include "render/raster/setup.h"
+
+enum { LEPIDA_TILE_SIZE = 32, LEPIDA_TILED_SAMPLES = 4 };
+enum { LEPIDA_TILE_SAMPLES = LEPIDA_TILE_SIZE * LEPIDA_TILE_SIZE * LEPIDA_TILED_SAMPLES };
+
+// An 8-bit image with four samples, laid out for shaders/post/native_resolve.frag.glsl, which reads
+// a pixel's four as one texel. Each tile has its colours and then, if it is marked, its depths. A
+// colour is 0 where there is no patch, and otherwise has an alpha that makes it a normal float.
+typedef struct LepidaTiledImage {
+  LepidaScreenTiles tiles;
+  uint32_t *words; // 2 * LEPIDA_TILE_SAMPLES for each tile
+} LepidaTiledImage;
 
 // What all the bins share.
 typedef struct LepidaResolve {
@@ -12,8 +24,9 @@ typedef struct LepidaResolve {
   size_t batch_count;
   const LepidaRasterParticle *particles; // by slot
   LepidaShadowDepths shadows[LEPIDA_MAX_SHADOW_MAPS];
-  bool has_gradients, wraps; // some batch has vertex colours; some texture repeats
-  uint32_t *pixels;          // laid out as the view is: RGBA8, or in an HDR frame RGBA16F
+  bool has_gradients, wraps;     // some batch has vertex colours; some texture repeats
+  uint32_t *pixels;              // laid out as the view is: RGBA8, or in an HDR frame RGBA16F
+  const LepidaTiledImage *tiled; // in place of those, or NULL
 } LepidaResolve;
 
 // A shaded patch, as its samples need it. Texture coordinates are in texels of its mip level.

@@ -5,7 +5,9 @@
 #include "render/raster/resolve.h"
 
 // A bin is walked in square tiles, so that a patch's samples are listed together.
-enum { TILE_COLUMNS = 32, MAX_SAMPLES = 4096, HASH_BITS = 11 };
+enum { TILE_COLUMNS = LEPIDA_TILE_SIZE, MAX_SAMPLES = 4096, HASH_BITS = 11 };
+
+_Static_assert((int)LEPIDA_BIN_ROWS == LEPIDA_TILE_SIZE, "a bin is one row of tiles");
 
 // Those of shaders/include/common.glsl and shaders/occlusion/share.glsl.
 enum { MAX_LIGHT = 32768, SHARE_LEVELS = 25, HALF_ONE = 0x3c00 };
@@ -14,10 +16,11 @@ enum { MAX_LIGHT = 32768, SHARE_LEVELS = 25, HALF_ONE = 0x3c00 };
 typedef struct Samples {
   const LepidaResolve *resolve;
   bool is_hdr;
+  uint32_t *pixels, alpha;         // the view's or the tiled image's
   Ints background;                 // as pixels
   float depth_scale, depth_offset; // to window space
   uint32_t count, surface_count;
-  int32_t places[MAX_SAMPLES + 8]; // in the view's planes
+  int32_t places[MAX_SAMPLES + 8]; // in `pixels`
   uint32_t surface_indices[MAX_SAMPLES + 8];
   float x[MAX_SAMPLES + 8], y[MAX_SAMPLES + 8];
   uint32_t ids[LEPIDA_MAX_SURFACES + 1];
@@ -105,7 +108,7 @@ LEPIDA_INLINE Words srgb_channel(Floats light, bool is_linear) {
 
 LEPIDA_INLINE void write_pixels(const Samples *samples, size_t at) {
   const LepidaFrame *frame = samples->resolve->frame;
-  uint32_t *pixels = samples->resolve->pixels;
+  uint32_t *pixels = samples->pixels;
   const Addresses surfaces =
       addresses_at(samples->surfaces, sizeof *samples->surfaces, &samples->surface_indices[at]);
   const Vectors light = light_of(samples, &surfaces, at);
@@ -124,7 +127,7 @@ LEPIDA_INLINE void write_pixels(const Samples *samples, size_t at) {
   }
   const bool is_linear = frame->lighting.is_linear;
   const Words words = srgb_channel(light.x, is_linear) | srgb_channel(light.y, is_linear) << 8 |
-                      srgb_channel(light.z, is_linear) << 16 | 255U << 24;
+                      srgb_channel(light.z, is_linear) << 16 | samples->alpha << 24;
 #pragma GCC unroll 8
   for (int lane = 0; lane < LEPIDA_LANES; lane++) {
     pixels[places[lane]] = words[lane];
@@ -148,6 +151,10 @@ static void flush(Samples *samples) {
   samples->count = samples->surface_count = 0;
 }
 
+LEPIDA_INLINE Floats window_depths(const Samples *samples, Floats depths) {
+  return clamp_floats(samples->depth_offset + depths * samples->depth_scale, 0, 1 - 0x1p-24F);
+}
+
 // Writes the background and the window-space depths of one row of a tile. Returns a bit for each
 // sample that shows a patch.
 LEPIDA_INLINE uint32_t start_row(const Samples *samples, size_t start, int columns) {
@@ -157,9 +164,8 @@ LEPIDA_INLINE uint32_t start_row(const Samples *samples, size_t start, int colum
   for (int i = 0; i < columns; i += LEPIDA_LANES) {
     const Floats depth = load_floats(&depths[i]);
     const Ints is_covered = depth < LEPIDA_NO_DEPTH;
-    const Floats in_window = samples->depth_offset + depth * samples->depth_scale;
     store_floats(&depths[i],
-                 select_floats(is_covered, clamp_floats(in_window, 0, 1 - 0x1p-24F), floats_of(1)));
+                 select_floats(is_covered, window_depths(samples, depth), floats_of(1)));
     covered |= lane_bits(is_covered) << i;
   }
   for (int i = 0; i < columns << samples->is_hdr; i += LEPIDA_LANES) {
@@ -168,7 +174,31 @@ LEPIDA_INLINE uint32_t start_row(const Samples *samples, size_t start, int colum
   return covered & UINT32_MAX >> (TILE_COLUMNS - columns);
 }
 
-LEPIDA_INLINE void list_row(Samples *samples, size_t start, uint32_t covered, vec2s position) {
+// The same for all the planes, in a tiled image.
+LEPIDA_INLINE void start_tiled_row(const Samples *samples, size_t start, int columns,
+                                   uint32_t *colors, bool has_depths, uint32_t *covered) {
+  const LepidaRasterView *view = samples->resolve->view;
+  for (int i = 0; i < columns; i += LEPIDA_LANES) {
+    uint32_t *first = &colors[(size_t)i * LEPIDA_TILED_SAMPLES];
+    Floats depths[LEPIDA_TILED_SAMPLES];
+#pragma GCC unroll 4
+    for (size_t sample = 0; sample < LEPIDA_TILED_SAMPLES; sample++) {
+      const Floats depth =
+          load_floats(&view->depths[sample * view->plane_size + start + (size_t)i]);
+      covered[sample] |= lane_bits(depth < LEPIDA_NO_DEPTH) << i;
+      depths[sample] = window_depths(samples, depth);
+      store_ints(&first[sample * LEPIDA_LANES], ints_of(0));
+    }
+    if (has_depths) {
+      const Addresses to = addresses_of(&first[LEPIDA_TILE_SAMPLES], sizeof(Quad), lane_indices());
+      scatter_quads(&to, 0, (Quads){depths[0], depths[1], depths[2], depths[3]});
+    }
+  }
+}
+
+// The row's pixels are at `place`, and `step` apart.
+LEPIDA_INLINE void list_row(Samples *samples, size_t start, uint32_t covered, vec2s position,
+                            size_t place, int step) {
   const int32_t *ids = &samples->resolve->view->ids[start];
   uint32_t count = samples->count;
   uint32_t surface_count = samples->surface_count;
@@ -182,7 +212,7 @@ LEPIDA_INLINE void list_row(Samples *samples, size_t start, uint32_t covered, ve
     *last = (uint16_t)index;
     surface_count += index == surface_count;
     samples->surface_indices[count] = index;
-    samples->places[count] = (int32_t)start + column;
+    samples->places[count] = (int32_t)place + column * step;
     samples->x[count] = position.x + (float)column;
     samples->y[count] = position.y;
   }
@@ -196,26 +226,42 @@ LEPIDA_INLINE void prefetch_row(const Samples *samples, size_t start) {
   for (size_t i = start; i < start + TILE_COLUMNS; i += 16) {
     prefetch(&resolve->view->depths[i]);
     prefetch(&resolve->view->ids[i]);
-    prefetch(&resolve->pixels[i << samples->is_hdr]);
+    if (!resolve->tiled) {
+      prefetch(&resolve->pixels[i << samples->is_hdr]);
+    }
   }
 }
 
-static void list_tile(Samples *samples, int x, int bin) {
+LEPIDA_INLINE void list_tile(Samples *samples, int x, int bin, const LepidaTiledImage *tiled) {
   const LepidaRasterView *view = samples->resolve->view;
   const int columns = LEPIDA_MIN(view->width - x, TILE_COLUMNS);
   const int end = LEPIDA_MIN((bin + 1) * LEPIDA_BIN_ROWS, view->height);
+  const int tile = tiled ? bin * tiled->tiles.columns + x / TILE_COLUMNS : 0;
+  size_t place = (size_t)tile * 2 * LEPIDA_TILE_SAMPLES;
   for (int y = bin * LEPIDA_BIN_ROWS; y < end; y++) {
+    const size_t row = (size_t)y * view->stride + (size_t)x;
+    uint32_t covered[LEPIDA_TILED_SAMPLES] = {0};
+    if (tiled) {
+      start_tiled_row(samples, row, columns, &tiled->words[place], tiled->tiles.marks[tile],
+                      covered);
+    }
     for (int sample = 0; sample < view->samples; sample++) {
       if (samples->count > MAX_SAMPLES - TILE_COLUMNS ||
           samples->surface_count > LEPIDA_MAX_SURFACES - TILE_COLUMNS) {
         flush(samples);
       }
-      const size_t start = (size_t)sample * view->plane_size + (size_t)y * view->stride + (size_t)x;
+      const size_t start = (size_t)sample * view->plane_size + row;
       const vec2s position = {{(float)x + 0.5F + view->sample_offsets[sample].x,
                                (float)y + 0.5F + view->sample_offsets[sample].y}};
       prefetch_row(samples, start + (size_t)LEPIDA_MIN(columns, view->width - x - columns));
-      list_row(samples, start, start_row(samples, start, columns), position);
+      if (tiled) {
+        list_row(samples, start, covered[sample] & UINT32_MAX >> (TILE_COLUMNS - columns), position,
+                 place + (size_t)sample, LEPIDA_TILED_SAMPLES);
+      } else {
+        list_row(samples, start, start_row(samples, start, columns), position, start, 1);
+      }
     }
+    place += (size_t)TILE_COLUMNS * LEPIDA_TILED_SAMPLES;
   }
 }
 
@@ -244,13 +290,19 @@ static void resolve_bin(const LepidaResolve *resolve, int bin) {
   Samples samples;
   samples.resolve = resolve;
   samples.is_hdr = lepida_frame_is_hdr(resolve->frame);
+  samples.pixels = resolve->tiled ? resolve->tiled->words : resolve->pixels;
+  samples.alpha = resolve->tiled ? 64 : 255;
   samples.background = background_pixels(resolve->frame);
   samples.depth_scale = (float)((is_orthographic ? 1 : (double)camera->near * camera->far) / range);
   samples.depth_offset = (float)((is_orthographic ? -camera->near : camera->far) / range);
   samples.count = samples.surface_count = 0;
   memset(samples.last_surfaces, 0, sizeof samples.last_surfaces);
   for (int x = 0; x < resolve->view->width; x += TILE_COLUMNS) {
-    list_tile(&samples, x, bin);
+    if (resolve->tiled) {
+      list_tile(&samples, x, bin, resolve->tiled);
+    } else {
+      list_tile(&samples, x, bin, NULL);
+    }
     if (samples.count > MAX_SAMPLES / 2 || samples.surface_count > LEPIDA_MAX_SURFACES / 3) {
       flush(&samples);
     }

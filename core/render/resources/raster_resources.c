@@ -29,6 +29,29 @@ static bool reserve_textures(LepidaRasterResources *raster, const LepidaFrame *f
   return ok;
 }
 
+// llvmpipe takes longer to merge samples than the native rasteriser takes to draw them. That can be
+// left to the resolve if no pass before it reads the depths or the colours.
+static bool can_tile(const LepidaScreenTiles *tiles, const LepidaFrame *frame) {
+  const LepidaFrameSetup *setup = &frame->setup;
+  return setup->is_llvmpipe && lepida_gpu_info().has_buffer_textures &&
+         setup->samples == LEPIDA_TILED_SAMPLES && !setup->has_host &&
+         !lepida_frame_is_hdr(frame) && frame->blended_count == 0 &&
+         lepida_tiled_bytes(tiles) / sizeof(vec4s) <= setup->max_instance_texels;
+}
+
+static bool reserve_tiles(LepidaRasterResources *raster, const LepidaFrame *frame,
+                          LepidaError *error) {
+  LepidaScreenTiles *tiles = &raster->tiles;
+  if (!LEPIDA_RESERVE(tiles->marks, (size_t)tiles->columns * (size_t)tiles->rows, error)) {
+    return false;
+  }
+  lepida_screen_tiles_mark(tiles, frame);
+  lepida_gpu_buffer_bind(&raster->tiled, LEPIDA_GPU_TEXELS, lepida_tiled_bytes(tiles));
+  const bool ok = lepida_gpu_check(error);
+  raster->tiled.capacity *= ok;
+  return ok;
+}
+
 bool lepida_raster_resources_prepare(LepidaRasterResources *raster, const LepidaFrame *frame,
                                      const LepidaPoseTables *tables, LepidaError *error) {
   if (!lepida_raster_plan(&raster->cpu, frame, tables, error)) {
@@ -39,12 +62,20 @@ bool lepida_raster_resources_prepare(LepidaRasterResources *raster, const Lepida
   raster->is_direct = has_image &&
                       (frame->setup.samples == 1 || !lepida_gpu_info().has_multisample_textures) &&
                       !frame->setup.has_host_depth;
-  return !has_image || raster->is_direct || reserve_textures(raster, frame, error);
+  // The marks are copied to a texture, which takes an even number of columns.
+  raster->tiles.size = LEPIDA_TILE_SIZE;
+  raster->tiles.columns = (frame->setup.width - 1) / (2 * LEPIDA_TILE_SIZE) * 2 + 2;
+  raster->tiles.rows = (frame->setup.height - 1) / LEPIDA_TILE_SIZE + 1;
+  raster->is_tiled = has_image && !raster->is_direct && can_tile(&raster->tiles, frame);
+  return !has_image || raster->is_direct ||
+         (raster->is_tiled ? reserve_tiles : reserve_textures)(raster, frame, error);
 }
 
 void lepida_raster_resources_free(LepidaRasterResources *raster, bool delete_gpu_objects) {
   if (delete_gpu_objects) {
     delete_textures(raster);
+    lepida_gpu_buffer_delete(&raster->tiled);
   }
+  lepida_free(raster->tiles.marks);
   lepida_raster_free(&raster->cpu);
 }

@@ -12,7 +12,16 @@ typedef struct LepidaRasterResources {
   bool is_direct;
   LepidaGpuTexture colors, depths;
   LepidaGpuTextureDesc desc; // of `colors`
+  // Or else it is written to this buffer, and joins the target's samples as they are resolved.
+  bool is_tiled;
+  LepidaGpuBuffer tiled;
+  LepidaScreenTiles tiles;
+  LepidaGpuTexture marks; // of the tiles; the screen owns it
 } LepidaRasterResources;
+
+static inline size_t lepida_tiled_bytes(const LepidaScreenTiles *tiles) {
+  return (size_t)tiles->columns * (size_t)tiles->rows * 2 * LEPIDA_TILE_SAMPLES * sizeof(uint32_t);
+}
 
 // `tables` has an item for each draw item.
 bool lepida_raster_resources_prepare(LepidaRasterResources *raster, const LepidaFrame *frame,
