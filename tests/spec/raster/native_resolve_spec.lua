@@ -39,7 +39,8 @@ describe("native splats with four samples", function()
     ["under a sky, in gamma space"] = { sky = true, color_space = "gamma", nodes = ground },
     ["among particles that are triangles, in a moved and scaled swarm"] = {
       nodes = function()
-        return swarm(5, 0.6, { detail = "full", space = "local", position = { 2, 1, 0 }, scale = 0.7 })
+        return swarm(5, 0.6,
+          { detail = "full", space = "local", position = { 2, 1, 0 }, scale = 0.7 })
       end,
     },
     ["around a sphere, in an orthographic view"] = {
