@@ -54,7 +54,28 @@ scene:add(lepida.particles {
   },
 })
 
+local prey = scene:add(lepida.particles {
+  bursts = { { count = 220 } },
+  shape = lepida.shape.box { size = 4, parent = ring },
+  start = { lifetime = math.huge, size = 0.2 },
+  forces = { force.noise { parent = ring, region = lepida.shape.box { size = 3 }, falloff = 1 } },
+})
+local hunters = scene:add(lepida.particles {
+  space = "local",
+  scale = 1.5,
+  bursts = { { count = 210 } },
+  shape = lepida.shape.sphere { radius = 3 },
+  start = { lifetime = math.huge, size = 0.2 },
+  behaviors = {
+    behavior.flight {}, behavior.follow { target = prey },
+    behavior.avoid { target = ring, radius = 0.4 },
+    behavior.perch { on = ring, flight_time = 0.5, rest_time = 0.3 },
+  },
+  sub_emitters = { { particles = sparks, on = "landing" }, { particles = sparks, on = "takeoff" } },
+})
+prey.behaviors = { behavior.avoid { target = hunters, radius = 0.5, strength = range(0.5, 2) } }
+
 for _, time in ipairs { 0, 0.5, 4 } do
   scene:seek(time)
-  print(time, sparks.born, scene:hash())
+  print(time, sparks.born, scene:hash(), (prey:nearest { 0, 0, 0 }))
 end

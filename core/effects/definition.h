@@ -59,9 +59,9 @@ typedef struct LepidaEffectInputs {
 typedef struct LepidaCpuEffect {
   double (*reach)(const LepidaEffectInputs *inputs, const LepidaMesh *mesh);
   void (*deform)(const LepidaEffectInputs *inputs, LepidaVertex *vertex);
-  // Optional: a bound on the distance from the origin that is tighter than the reach gives. It
-  // holds only if no other effect has moved the mesh.
-  double (*radius)(const LepidaEffectInputs *inputs, const LepidaMesh *mesh);
+  // Optional, where it is less than the reach: the most that the effect by itself adds to a
+  // vertex's distance from the origin, given one instance's inputs.
+  double (*growth)(const LepidaEffectInputs *inputs, const LepidaMesh *mesh);
 } LepidaCpuEffect;
 
 typedef struct LepidaDefinition {

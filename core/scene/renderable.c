@@ -51,12 +51,8 @@ static bool measure_reach(LepidaRenderable *renderable, float *reach, LepidaErro
     }
     const double own =
         lepida_effect_reach(renderable->stack.effects[slot], &inputs, renderable->mesh);
-    const LepidaCpuEffect *cpu = renderable->stack.definitions[slot]->cpu;
     sum += own;
-    if (cpu) {
-      const bool is_alone = renderable->stack.count == 1 && cpu->radius;
-      cpu_radius = is_alone ? cpu->radius(&inputs, renderable->mesh) : cpu_radius + own;
-    }
+    cpu_radius += renderable->stack.definitions[slot]->cpu ? own : 0;
   }
   renderable->cpu_radius = (float)fmin(cpu_radius, LEPIDA_HUGE);
   renderable->is_bounded = sum < LEPIDA_HUGE;

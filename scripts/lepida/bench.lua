@@ -1,5 +1,6 @@
 -- `lepida bench`: runs the chosen benchmarks. Each prints its own section of the table.
 local drawing = require "lepida.bench.drawing"
+local interaction = require "lepida.bench.interaction"
 local lepida = require "lepida"
 local look = require "lepida.bench.look"
 local modules = require "lepida.bench.modules"
@@ -47,6 +48,7 @@ function bench.run(options)
   if options.behaviors then
     simulation.flocks "spread"
     simulation.flocks "in one spot"
+    interaction.run()
   end
   if options.modules then
     modules.run()

@@ -14,10 +14,13 @@ static bool is_butterfly(const LepidaEffectInputs *inputs) {
 }
 
 // Folding keeps distances along a wing, and turns heights above it. A butterfly's model also sweeps
-// its wings about their roots, and shifts as it stands.
-static double radius(const LepidaEffectInputs *inputs, const LepidaMesh *mesh) {
-  const double height = fmaxf(mesh->bounds.max.y, -mesh->bounds.min.y);
-  return mesh->radius + height + (is_butterfly(inputs) ? 0.1 * *inputs->uniforms[SPAN] : 0);
+// its wings about their roots, shifts as it stands, and extends its proboscis.
+static double growth(const LepidaEffectInputs *inputs, const LepidaMesh *mesh) {
+  if (!is_butterfly(inputs)) {
+    return fmaxf(mesh->bounds.max.y, -mesh->bounds.min.y);
+  }
+  const bool is_posed = *inputs->custom[LEG_REACH] > 0 || *inputs->custom[PROBOSCIS_REACH] > 0;
+  return (is_posed ? 0.25 : 0.04) * fmax(*inputs->uniforms[SPAN], mesh->radius);
 }
 
 static double held(const LepidaEffectInputs *inputs) {
@@ -191,5 +194,5 @@ const LepidaBuiltin lepida_wings = {
     .clocks = {[BEAT] = {"beat", {"speed", "speed_offset"}}},
     .has_crease = true,
     .crease = 0.5F,
-    .cpu = {reach, deform, radius},
+    .cpu = {reach, deform, growth},
 };

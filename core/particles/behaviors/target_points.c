@@ -3,9 +3,9 @@
 #include "particles/state/row_sampling.h"
 
 enum {
-  LEAF_SIZE = 12,
-  MAX_WITHOUT_TREE = 64, // points or searches; up to this many, testing every pair is faster
-  SUBTREES = 8,          // that threads build
+  LEAF_SIZE = 16,
+  MAX_WITHOUT_TREE = 200, // points or searches; up to this many, testing every pair is faster
+  SUBTREES = 8,           // that threads build
 };
 
 static void destroy(LepidaResource *resource) {
@@ -46,12 +46,16 @@ static void record_points(const LepidaSwarm *swarm, LepidaSimd simd, LepidaTarge
 }
 
 typedef struct Node {
-  size_t index, first, count;
+  uint32_t index, first, count;
 } Node;
 
-static Node child_of(Node node, size_t side) {
-  const size_t half = node.count / 2;
-  return (Node){2 * node.index + side, node.first + side * half, side ? node.count - half : half};
+static Node root_of(const LepidaTargetPoints *target) {
+  return (Node){1, 0, (uint32_t)target->count};
+}
+
+static Node child_of(Node node, uint32_t side) {
+  const uint32_t half = node.count / 2;
+  return (Node){2 * node.index + side, node.first + side * half, half + (node.count & side)};
 }
 
 // Hoare's quickselect. No point before the middle is then greater than one after it.
@@ -80,7 +84,7 @@ static void split_at_median(vec3s *points, ptrdiff_t count, int axis) {
 }
 
 // Builds a node and those below it, but none whose index is from `end` on.
-static void build(LepidaTargetPoints *target, Node node, size_t end) {
+static void build(LepidaTargetPoints *target, Node node, uint32_t end) {
   vec3s *points = target->points + node.first;
   LepidaBox box = {points[0], points[0]};
   for (size_t i = 1; i < node.count; i++) {
@@ -91,7 +95,7 @@ static void build(LepidaTargetPoints *target, Node node, size_t end) {
     const vec3s sides = glms_vec3_sub(box.max, box.min);
     const int axis = sides.x == glms_vec3_max(sides) ? 0 : (sides.y >= sides.z ? 1 : 2);
     split_at_median(points, (ptrdiff_t)node.count, axis);
-    for (size_t side = 0; side < 2 && 2 * node.index < end; side++) {
+    for (uint32_t side = 0; side < 2 && 2 * node.index < end; side++) {
       build(target, child_of(node, side), end);
     }
   }
@@ -101,11 +105,11 @@ _Static_assert(2 * MAX_WITHOUT_TREE / SUBTREES > LEAF_SIZE, "no leaf may be abov
 
 static void build_subtree(void *context, size_t index) {
   LepidaTargetPoints *target = context;
-  Node node = {1, 0, target->count};
+  Node node = root_of(target);
   for (size_t bit = SUBTREES / 2; bit > 0; bit /= 2) {
     node = child_of(node, (index & bit) != 0);
   }
-  build(target, node, SIZE_MAX);
+  build(target, node, UINT32_MAX);
 }
 
 bool lepida_target_points_record(LepidaSwarm *swarm, size_t searches, LepidaWorkers *workers,
@@ -127,49 +131,68 @@ bool lepida_target_points_record(LepidaSwarm *swarm, size_t searches, LepidaWork
   if (!LEPIDA_RESERVE(target->boxes, 4 * (swarm->columns.rows / LEAF_SIZE + 1), error)) {
     return false;
   }
-  build(target, (Node){1, 0, target->count}, SUBTREES);
+  build(target, root_of(target), SUBTREES);
   lepida_workers_run_indexed(workers, SUBTREES, target->count, build_subtree, target);
   target->has_tree = true;
   return true;
 }
 
-typedef struct Search {
-  const LepidaTargetPoints *target;
-  vec3s from, offset;
-  float squared;
-} Search;
-
-static float squared_distance_to(const Search *search, Node node) {
-  const LepidaBox *box = &search->target->boxes[node.index];
-  const vec3s inside = glms_vec3_minv(glms_vec3_maxv(search->from, box->min), box->max);
-  return glms_vec3_norm2(glms_vec3_sub(inside, search->from));
+static inline float squared_distance_to(const LepidaBox *box, const float from[3]) {
+  float sum = 0;
+  for (int axis = 0; axis < 3; axis++) {
+    // Adding the magnitude keeps twice what is positive, without a branch.
+    const float below = box->min.raw[axis] - from[axis];
+    const float above = from[axis] - box->max.raw[axis];
+    const float gap = (below + fabsf(below)) + (above + fabsf(above));
+    sum += gap * gap;
+  }
+  return sum / 4;
 }
 
-static void visit(Search *search, Node node) {
-  if (node.count <= LEAF_SIZE) {
-    for (size_t i = node.first; i < node.first + node.count; i++) {
-      const vec3s offset = glms_vec3_sub(search->target->points[i], search->from);
-      if (glms_vec3_norm2(offset) < search->squared) {
-        search->squared = glms_vec3_norm2(offset);
-        search->offset = offset;
-      }
-    }
-    return;
-  }
-  const float distances[] = {squared_distance_to(search, child_of(node, 0)),
-                             squared_distance_to(search, child_of(node, 1))};
-  const size_t nearer = distances[1] < distances[0];
-  for (size_t i = 0; i < 2; i++) {
-    if (distances[nearer ^ i] < search->squared) {
-      visit(search, child_of(node, nearer ^ i));
-    }
-  }
+// A squared distance's bits above a point's index. Keys are in the order of their distances.
+static inline uint64_t key_of(float squared, uint32_t index) {
+  uint32_t bits;
+  memcpy(&bits, &squared, sizeof bits);
+  return (uint64_t)bits << 32 | index;
 }
 
-void lepida_target_points_search(const LepidaTargetPoints *target, vec3s from, float *squared,
-                                 vec3s *offset) {
-  Search search = {target, from, *offset, *squared};
-  visit(&search, (Node){1, 0, target->count});
-  *squared = search.squared;
-  *offset = search.offset;
+static inline uint64_t search_leaf(const vec3s *points, Node leaf, const float from[3],
+                                   uint64_t least) {
+  for (uint32_t i = leaf.first; i < leaf.first + leaf.count; i++) {
+    const float x = points[i].x - from[0];
+    const float y = points[i].y - from[1];
+    const float z = points[i].z - from[2];
+    const uint64_t key = key_of(x * x + y * y + z * z, i);
+    least = LEPIDA_MIN(least, key);
+  }
+  return least;
+}
+
+const vec3s *lepida_target_points_search(const LepidaTargetPoints *target, const float from[3],
+                                         float limit) {
+  struct {
+    Node node;
+    uint64_t key;
+  } pending[32];
+  pending[0].node = root_of(target);
+  pending[0].key = key_of(squared_distance_to(&target->boxes[1], from), UINT32_MAX);
+  const uint64_t none = key_of(limit, 0);
+  uint64_t least = none;
+  for (size_t count = 1; count > 0;) {
+    Node node = pending[--count].node;
+    uint64_t key = pending[count].key;
+    while (key < least && node.count > LEAF_SIZE) {
+      const LepidaBox *boxes = &target->boxes[2 * (size_t)node.index];
+      const uint64_t left = key_of(squared_distance_to(&boxes[0], from), UINT32_MAX);
+      const uint64_t right = key_of(squared_distance_to(&boxes[1], from), UINT32_MAX);
+      const uint32_t nearer = right < left;
+      key = LEPIDA_MIN(left, right);
+      pending[count].node = child_of(node, 1 - nearer);
+      pending[count].key = left ^ right ^ key;
+      count += pending[count].key < least;
+      node = child_of(node, nearer);
+    }
+    least = key < least ? search_leaf(target->points, node, from, least) : least;
+  }
+  return least < none ? &target->points[(uint32_t)least] : NULL;
 }

@@ -20,7 +20,6 @@ void lepida_target_points_clear(LepidaSwarm *swarm);
 bool lepida_target_points_record(LepidaSwarm *swarm, size_t searches, LepidaWorkers *workers,
                                  LepidaError *error);
 
-// Searches the tree for a point whose squared distance is less than `*squared`. If there is one,
-// it updates that and the offset to the nearest.
-void lepida_target_points_search(const LepidaTargetPoints *target, vec3s from, float *squared,
-                                 vec3s *offset);
+// Searches the tree for the nearest point whose squared distance is less than `limit`, or NULL.
+const vec3s *lepida_target_points_search(const LepidaTargetPoints *target, const float from[3],
+                                         float limit);

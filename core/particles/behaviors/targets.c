@@ -82,10 +82,12 @@ static bool find_targets(const LepidaTarget *target, const LepidaRows *rows,
                  target->to_world);
   if (points && points->has_tree) {
     for (size_t i = 0; i < block->count; i++) {
-      vec3s offset = {0};
-      lepida_target_points_search(points, lepida_vec3_block_at(&block->positions, i),
-                                  &block->squared[i], &offset);
-      lepida_vec3_block_store(&block->offsets, i, offset);
+      const vec3s from = lepida_vec3_block_at(&block->positions, i);
+      const vec3s *found = lepida_target_points_search(points, from.raw, block->squared[i]);
+      if (found) {
+        lepida_vec3_block_store(&block->offsets, i, glms_vec3_sub(*found, from));
+        block->squared[i] = glms_vec3_distance2(*found, from);
+      }
     }
   } else {
     kernels->find_nearest(block, points ? points->points : &target->point,

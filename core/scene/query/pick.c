@@ -12,6 +12,9 @@
 // it up to this many triangles.
 enum { MAX_REFINED_TRIANGLES = 600 };
 
+// Bounds are widened by this factor: for rounding, and as a refined primitive is a little rounder.
+static const float MARGIN = 1.01F;
+
 // An effect that has a CPU version.
 typedef struct Deformer {
   const LepidaCpuEffect *cpu;
@@ -117,19 +120,38 @@ static mat4s pose_row(const Picker *picker, size_t row, float *alpha) {
   return glms_mat4_mul(picker->to_ray, lepida_trs_matrix(trs));
 }
 
-static void place_vertices(Picker *picker, const LepidaMesh *mesh, size_t row, mat4s transform) {
-  Deformer *deformers = picker->deformers;
+// Reads a row's inputs, and returns the most that they add to a vertex's distance from the origin.
+static float read_inputs(Picker *picker, const LepidaMesh *mesh, size_t row) {
+  double growth = 0;
   for (int i = 0; i < picker->deformer_count; i++) {
-    lepida_effect_read_row(&deformers[i].sources, &deformers[i].defaults, row,
-                           &deformers[i].inputs);
+    Deformer *deformer = &picker->deformers[i];
+    lepida_effect_read_row(&deformer->sources, &deformer->defaults, row, &deformer->inputs);
+    const bool is_alone = picker->deformer_count == 1 && deformer->cpu->growth;
+    growth += (is_alone ? deformer->cpu->growth : deformer->cpu->reach)(&deformer->inputs, mesh);
   }
-  for (size_t index = 0; index < mesh->vertex_count; index++) {
-    LepidaVertex vertex = mesh->vertices[index];
+  return (float)growth;
+}
+
+// The particle that is being tested.
+typedef struct Particle {
+  size_t row;
+  const LepidaMesh *mesh;
+  mat4s transform;    // to ray space
+  float inner_radius; // the ray passes outside any triangle that is within this at rest
+  LepidaPickAlpha alpha;
+} Particle;
+
+// Deforms a vertex when it is first needed. Until then its X is NaN.
+static vec3s position_of(const Picker *picker, const Particle *particle, uint32_t index) {
+  vec3s *position = &picker->cache->positions[index];
+  if (isnan(position->x)) {
+    LepidaVertex vertex = particle->mesh->vertices[index];
     for (int i = 0; i < picker->deformer_count; i++) {
-      deformers[i].cpu->deform(&deformers[i].inputs, &vertex);
+      picker->deformers[i].cpu->deform(&picker->deformers[i].inputs, &vertex);
     }
-    picker->cache->positions[index] = lepida_transform_point(transform, vertex.position);
+    *position = lepida_transform_point(particle->transform, vertex.position);
   }
+  return *position;
 }
 
 // Returns twice the signed area of the triangle between the origin and an edge.
@@ -137,47 +159,65 @@ static double edge_area(vec3s from, vec3s to) {
   return (double)from.x * to.y - (double)from.y * to.x;
 }
 
-static void test_triangles(Picker *picker, const LepidaMesh *mesh, size_t row,
-                           const LepidaPickAlpha *alpha) {
-  const bool is_two_sided =
-      lepida_record_flag(picker->renderable.material, LEPIDA_MATERIAL_TWO_SIDED);
+static void test_triangle(Picker *picker, const Particle *particle, const uint32_t indices[3]) {
+  const vec3s a = position_of(picker, particle, indices[0]);
+  const vec3s b = position_of(picker, particle, indices[1]);
+  const vec3s c = position_of(picker, particle, indices[2]);
+  const double areas[] = {edge_area(b, c), edge_area(c, a), edge_area(a, b)};
+  const bool is_positive = (areas[0] > 0) | (areas[1] > 0) | (areas[2] > 0);
+  const bool is_negative = (areas[0] < 0) | (areas[1] < 0) | (areas[2] < 0);
+  if (is_positive == is_negative) {
+    return;
+  }
   // The ray looks along +Z, so a front face is clockwise.
-  const bool fronts_are_positive = lepida_transform_mirrors(picker->to_ray);
-  for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
-    const uint32_t *indices = &mesh->indices[3 * triangle];
-    const vec3s a = picker->cache->positions[indices[0]];
-    const vec3s b = picker->cache->positions[indices[1]];
-    const vec3s c = picker->cache->positions[indices[2]];
-    const double areas[] = {edge_area(b, c), edge_area(c, a), edge_area(a, b)};
-    const bool is_positive = (areas[0] > 0) | (areas[1] > 0) | (areas[2] > 0);
-    const bool is_negative = (areas[0] < 0) | (areas[1] < 0) | (areas[2] < 0);
-    if (is_positive == is_negative || !(is_two_sided || is_positive == fronts_are_positive)) {
-      continue;
-    }
-    const double total = areas[0] + areas[1] + areas[2];
-    const double distance = (areas[0] * a.z + areas[1] * b.z + areas[2] * c.z) / total;
-    LepidaVertex point = {.part = mesh->vertices[indices[0]].part};
-    for (int i = 0; i < 3; i++) {
-      const LepidaVertex *corner = &mesh->vertices[indices[i]];
-      point.uv = glms_vec2_muladds(corner->uv, (float)(areas[i] / total), point.uv);
-      point.color[3] += corner->color[3] * (float)(areas[i] / total);
-    }
-    if (distance >= 0 && distance < picker->match.distance &&
-        lepida_pick_alpha_passes(alpha, &point)) {
-      picker->match = (LepidaMatch){picker->swarm->columns.id[row], distance};
+  const bool is_drawn = is_positive == lepida_transform_mirrors(picker->to_ray) ||
+                        lepida_record_flag(picker->renderable.material, LEPIDA_MATERIAL_TWO_SIDED);
+  const double total = areas[0] + areas[1] + areas[2];
+  const double distance = (areas[0] * a.z + areas[1] * b.z + areas[2] * c.z) / total;
+  LepidaVertex point = {.part = particle->mesh->vertices[indices[0]].part};
+  for (int i = 0; i < 3; i++) {
+    const LepidaVertex *corner = &particle->mesh->vertices[indices[i]];
+    point.uv = glms_vec2_muladds(corner->uv, (float)(areas[i] / total), point.uv);
+    point.color[3] += corner->color[3] * (float)(areas[i] / total);
+  }
+  if (is_drawn && distance >= 0 && distance < picker->match.distance &&
+      lepida_pick_alpha_passes(&particle->alpha, &point)) {
+    picker->match = (LepidaMatch){picker->swarm->columns.id[particle->row], distance};
+  }
+}
+
+static void test_triangles(Picker *picker, const Particle *particle) {
+  const LepidaMesh *mesh = particle->mesh;
+  const float inner = particle->inner_radius * fabsf(particle->inner_radius);
+  for (size_t i = 0; i < mesh->vertex_count; i++) {
+    picker->cache->positions[i].x = NAN;
+  }
+  for (const uint32_t *at = mesh->indices; at < mesh->indices + 3 * mesh->triangle_count; at += 3) {
+    if (glms_vec3_norm2(mesh->vertices[at[0]].position) >= inner ||
+        glms_vec3_norm2(mesh->vertices[at[1]].position) >= inner ||
+        glms_vec3_norm2(mesh->vertices[at[2]].position) >= inner) {
+      test_triangle(picker, particle, at);
     }
   }
 }
 
 static bool test_row(Picker *picker, size_t row, LepidaError *error) {
-  const LepidaMesh *mesh = mesh_of_row(picker, row, error);
+  Particle particle = {row, mesh_of_row(picker, row, error)};
+  const LepidaMesh *mesh = particle.mesh;
   if (!mesh || !LEPIDA_RESERVE(picker->cache->positions, mesh->vertex_count, error)) {
     return false;
   }
-  float particle_alpha;
-  place_vertices(picker, mesh, row, pose_row(picker, row, &particle_alpha));
-  const LepidaPickAlpha alpha = lepida_pick_alpha(&picker->renderable, row, particle_alpha);
-  test_triangles(picker, mesh, row, &alpha);
+  float alpha;
+  particle.transform = pose_row(picker, row, &alpha);
+  const float growth = read_inputs(picker, mesh, row);
+  const float scale = MARGIN * lepida_transform_max_scale(particle.transform);
+  const vec3s origin = glms_vec3(particle.transform.col[3]);
+  particle.inner_radius = sqrtf(origin.x * origin.x + origin.y * origin.y) / scale - growth;
+  if (particle.inner_radius <= mesh->radius &&
+      origin.z - scale * (mesh->radius + growth) < picker->match.distance) {
+    particle.alpha = lepida_pick_alpha(&picker->renderable, row, alpha);
+    test_triangles(picker, &particle);
+  }
   return true;
 }
 
@@ -209,9 +249,8 @@ bool lepida_pick(LepidaSwarm *swarm, LepidaRay ray, const LepidaCameraState *cam
   }
   picker.viewer = lepida_swarm_viewer(swarm, camera);
   picker.to_ray = glms_mat4_mul(world_to_ray(ray), picker.renderable.transform);
-  // The margin is for rounding, and for a refined primitive that is rounder than its base mesh.
   const float radius =
-      1.01F * picker.radius * lepida_transform_max_scale(picker.renderable.transform);
+      MARGIN * picker.radius * lepida_transform_max_scale(picker.renderable.transform);
   LepidaQueryCache *cache = picker.cache = lepida_swarm_search(
       swarm, (LepidaSearch){LEPIDA_SEARCH_RAY, picker.to_ray, radius}, workers, error);
   if (!cache) {

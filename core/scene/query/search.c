@@ -1,5 +1,6 @@
 #include "scene/query/search.h"
 
+#include "particles/state/vec3_block.h"
 #include "scene/query/search_kernels.h"
 
 #include <float.h>
@@ -38,12 +39,16 @@ static void search_block(void *context, LepidaBlock block) {
                           : kernels->measure_from_point(&poses, block.count, search->frame,
                                                         search->radius * search->radius, distances);
   const float limit = search->kind == LEPIDA_SEARCH_NEAREST ? least : FLT_MAX;
-  LepidaCandidate *candidates = job->cache->candidates + block.first;
-  size_t count = 0;
-  for (size_t i = 0; least < INFINITY && i < block.count; i++) {
-    if (distances[i] <= limit) {
-      candidates[count++] = (LepidaCandidate){distances[i], (uint32_t)(block.first + i)};
-    }
+  float marks[LEPIDA_BLOCK];
+  uint16_t indices[LEPIDA_BLOCK];
+  const size_t tested = least < INFINITY ? block.count : 0;
+  for (size_t i = 0; i < tested; i++) {
+    marks[i] = distances[i] <= limit ? 1 : 0;
+  }
+  const size_t count = lepida_compact_indices(marks, tested, indices);
+  for (size_t i = 0; i < count; i++) {
+    job->cache->candidates[block.first + i] =
+        (LepidaCandidate){distances[indices[i]], (uint32_t)(block.first + indices[i])};
   }
   job->cache->block_counts[block.index] = count;
 }

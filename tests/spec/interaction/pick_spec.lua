@@ -63,7 +63,7 @@ describe("pick", function()
 end)
 
 describe("pick hits the pixels that are drawn of", function()
-  local SIZE = 64
+  local SIZE, STRIDE = 256, 4
   local renderer
   setup(function() renderer = lepida.renderer { width = SIZE, height = SIZE, samples = 1 } end)
   teardown(function() renderer:close() end)
@@ -77,15 +77,15 @@ describe("pick hits the pixels that are drawn of", function()
     scene:seek(0.31)
     renderer:draw(scene)
     local image, covered, wrong = renderer:read(), 0, 0
-    for y = 0, SIZE - 1 do
-      for x = 0, SIZE - 1 do
+    for y = 0, SIZE - 1, STRIDE do
+      for x = 0, SIZE - 1, STRIDE do
         local is_drawn = select(4, image:pixel(x, y)) > 127
         local is_hit = swarm:pick(renderer:ray(scene, x + 0.5, y + 0.5)) ~= nil
         covered = covered + (is_drawn and 1 or 0)
         wrong = wrong + (is_drawn ~= is_hit and 1 or 0)
       end
     end
-    assert.is_true(covered > 100 and covered < SIZE * SIZE / 2, "covered: " .. covered)
+    assert.is_true(covered > 100 and covered < (SIZE / STRIDE) ^ 2 / 2, "covered: " .. covered)
     assert.is_true(wrong <= tolerance * covered, ("%d of %d differ"):format(wrong, covered))
   end
 
@@ -100,7 +100,7 @@ describe("pick hits the pixels that are drawn of", function()
   -- Picking reads no mipmaps, so the textures are smaller than the particles are on screen.
   local function wings(effect)
     return lepida.material {
-      shading = "unlit", texture = lepida.texture.butterfly { size = 16 }, cutoff = 0.5,
+      shading = "unlit", texture = lepida.texture.butterfly { size = 64 }, cutoff = 0.5,
       two_sided = true, effects = { effect },
     }
   end
@@ -109,7 +109,7 @@ describe("pick hits the pixels that are drawn of", function()
     compare(cloud {
       material = wings(lepida.effect.wings {}),
       behaviors = { lepida.behavior.flight { speed = 0.3 } },
-    }, 0.04, { 1, 3, 2 })
+    }, 0.02, { 1, 3, 2 })
   end)
 
   it("cards with their own phases and rates", function()
@@ -123,11 +123,11 @@ describe("pick hits the pixels that are drawn of", function()
   it("the preset's models", function()
     local material = wings(lepida.effect.wings {})
     local swarm = presets.butterflies {
-      count = 2, size = 1, texture_size = 16, species = { "monarch", "swallowtail" },
+      count = 2, size = 1, texture_size = 64, species = { "monarch", "swallowtail" },
       region = lepida.shape.sphere { radius = 0.3 },
     }
     material.texture, swarm.material = swarm.material.texture, material
-    compare(swarm, 0.05, { 0.4, 1.6, 0.8 })
+    compare(swarm, 0.04, { 0.4, 1.6, 0.8 })
   end)
 
   it("a choice of scaled meshes, under a mirroring parent", function()

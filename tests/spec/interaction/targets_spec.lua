@@ -109,7 +109,7 @@ describe("behavior.follow", function()
     it(("heads for the nearest of %d in another swarm"):format(count), function()
       local scene = lepida.scene {}
       local food = scene:add(cloud(count, { space = "local", position = { 1, 0, 0 }, scale = 1.5 }))
-      local swarm = scene:add(cloud(150, { behaviors = { follow { target = food } } }))
+      local swarm = scene:add(cloud(250, { behaviors = { follow { target = food } } }))
       food:kill(3)
       scene:seek(1 / 60)
       for _, id in ipairs(swarm:ids()) do
@@ -123,8 +123,8 @@ end)
 
 describe("a hawk that follows a flock that avoids it", function()
   local function hunt(scene)
-    local flock = cloud(200, { behaviors = { flight {}, lepida.behavior.flock {} } })
-    local hawks = cloud(70, { behaviors = { flight { speed = 2 }, follow { target = flock } } })
+    local flock = cloud(230, { behaviors = { flight {}, lepida.behavior.flock {} } })
+    local hawks = cloud(210, { behaviors = { flight { speed = 2 }, follow { target = flock } } })
     flock.behaviors[3] = avoid { target = hawks, radius = 1 }
     return scene:add(flock), scene:add(hawks)
   end
@@ -139,7 +139,7 @@ describe("a hawk that follows a flock that avoids it", function()
       lepida.configure { simd = simd }
       local scene = lepida.scene {}
       hunt(scene)
-      scene:seek(1.3)
+      scene:seek(1.1)
       for frame = 1, 7 do
         scene:seek(frame / 7)
       end
