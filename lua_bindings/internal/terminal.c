@@ -8,6 +8,7 @@
 
 #define METATABLE "lepida.editor"
 #define OWN_SOURCE "=lepida/"
+#define LUAJIT_BUILTIN "[builtin:" // a library function written in Lua, such as table.remove
 #define WATCHDOG "lepida.watchdog"
 
 enum { POLL_INSTRUCTIONS = 1000 };
@@ -38,7 +39,8 @@ static void raise_if_interrupted(lua_State *L, lua_Debug *where) {
   }
   lua_sethook(L, raise_if_interrupted, LUA_MASKCOUNT, 1);
   lua_getinfo(L, "Sl", where);
-  if (strncmp(where->source, OWN_SOURCE, strlen(OWN_SOURCE)) != 0) {
+  if (strncmp(where->source, OWN_SOURCE, strlen(OWN_SOURCE)) != 0 &&
+      strncmp(where->short_src, LUAJIT_BUILTIN, strlen(LUAJIT_BUILTIN)) != 0) {
     luaL_error(L, "%s:%d: %s", where->short_src, where->currentline,
                is_stopped ? "stopped here, because a file was saved" : "interrupted");
   }

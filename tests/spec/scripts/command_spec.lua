@@ -61,7 +61,8 @@ describe("lepida", function()
     for arguments, words in pairs {
       ["--help"] = { "run", "render", "bench", "info", "storm" },
       ["render --help"] = { "--time", "--size", "--output" },
-      info = { lepida.version, "Lua 5.4", "OpenGL", lepida.info().simd, "threads" },
+      info = { lepida.version, support.is_luajit and "LuaJIT 2.1" or "Lua 5.4", "OpenGL",
+        lepida.info().simd, "threads" },
     } do
       local output = succeeds(folder, arguments)
       for _, word in ipairs(words) do
@@ -92,7 +93,7 @@ describe("lepida", function()
     { "run torus", "cannot open a window" },
     { "render s.lua", "s.lua:2:", script = "\nlocal = 1" },
     { "render s.lua", "return scene", script = "return 5" },
-    { "render s.lua", "s.lua:1:", script = 'return require "lepida".scene { sed = 1 }' },
+    { "render s.lua", "s.lua:1:", script = 'return (require "lepida".scene { sed = 1 })' },
   } do
     it(("fails on stderr with '%s' for `%s`"):format(case[2], case[1]), function()
       local folder = support.folder()

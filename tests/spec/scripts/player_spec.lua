@@ -15,7 +15,7 @@ local function open(folder, script)
   }
 end
 
-local FROM_MODULE = [[return require("lepida").scene { seed = require("settings").seed }]]
+local FROM_MODULE = [[return (require("lepida").scene { seed = require("settings").seed })]]
 
 describe("player:reload", function()
   after_each(function() package.loaded.settings = nil end)

@@ -265,7 +265,11 @@ describe("saving", function()
     local user = open([[
       local path = debug.getinfo(1, "S").source:match "^@(.*/)" .. "state.lua"
       scene.seed = dofile(path)
-      scene:on_step(function() io.open(path, "w"):write "return 22":close() end)
+      scene:on_step(function()
+        local file = io.open(path, "w")
+        file:write "return 22"
+        file:close()
+      end)
     ]], { ["state.lua"] = "return 1" })
     assert.is_false(user.player.sources:poll_changes() or user.player.sources:poll_changes())
   end)

@@ -106,7 +106,7 @@ s.custom.phase = nil
 
   it("gives the same scene after nodes are added, removed, renamed and shared", function()
     round_trip [[
-local box, torus, s = table.unpack(scene:nodes(), 2)
+local box, torus, s = scene:nodes()[2], scene:nodes()[3], scene:nodes()[4]
 local red = lepida.material { color = "#ff0000" }
 s.name = 'a "b"\nos.exit(3) --'
 torus.name = "swarm"

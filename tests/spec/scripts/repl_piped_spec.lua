@@ -117,7 +117,7 @@ edits()
 scene.seed = 6
 save "return require('lepida').scene { seed = 6 }"; reload()
 ]]
-    assert.equal("8\n5\t2.0\n-- Nothing has been changed.\n", output)
+    assert.equal(("8\n5\t%s\n-- Nothing has been changed.\n"):format(2.0), output)
     assert.matches("scene.lua:1: broken.*the edits were:\nscene.seed = 8\n", errors)
     assert.not_matches("seed = 6", errors)
   end)
@@ -130,7 +130,7 @@ reload()
 flap.speed = 7; sun.intensity = 2
 scene:find("swarm").material.effects[1].speed, scene:nodes()[1].intensity
 ]]
-    assert.equal("7.0\t2.0\n", output)
+    assert.equal(("%s\t%s\n"):format(7.0, 2.0), output)
     assert.matches("No longer in the scene: extra\n", errors)
   end)
 
