@@ -102,15 +102,15 @@ Light sum_lights(Material material, vec3 normal, vec3 position, Sunlight sunligh
     return finish_pbr(at);
   }
   vec3 ambient = material.occlusion * ambient_light(normal);
-  ambient_part = OWN_AMBIENT ? Light(NONE, material_ambient * ambient) : Light(ambient, NONE);
+  Light matt = Light(OWN_AMBIENT ? NONE : ambient, OWN_AMBIENT ? material_ambient * ambient : NONE);
+  ambient_part = matt;
   if (PHONG && ENVIRONMENT != 0) {
     vec3 reflected = material.occlusion * phong_sky_light(reflect(-to_eye, normal), shininess);
     at.sum.specular += reflected;
     ambient_part.specular += reflected * material_specular;
   }
   vec3 specular = at.sum.specular * material_specular;
-  return OWN_AMBIENT ? Light(at.sum.diffuse, specular + material_ambient * ambient)
-                     : Light(at.sum.diffuse + ambient, specular);
+  return Light(at.sum.diffuse + matt.diffuse, OWN_AMBIENT ? specular + matt.specular : specular);
 }
 
 // Shadows fall on the deformed surface, even if it is lit as if it were at rest. They are biased
