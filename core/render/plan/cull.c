@@ -10,6 +10,14 @@ enum { MAX_BIAS_OCTAVES = 8, BUDGET_BISECTIONS = 7 };
 // this many radii may make it too large to splat: llvmpipe cuts a long loop short.
 static const float MAX_SPLAT_REACH = 5;
 
+// Tessellation ignores the field of view: it measures edges as if the image were as high as it is
+// far away.
+static float tessellation_scale(const LepidaFrame *frame, const LepidaDrawItem *item) {
+  const float height =
+      glms_vec3_norm(frame->lighting.uniforms.ray_per_y) * (float)frame->setup.height;
+  return item->replaces_tessellation && frame->camera.ortho_height <= 0 ? height : 1;
+}
+
 static LepidaLodTable build_lod_table(const LepidaFrame *frame, const LepidaDrawItem *item,
                                       float lod_bias) {
   const LepidaRenderable *renderable = &item->renderable;
@@ -24,7 +32,7 @@ static LepidaLodTable build_lod_table(const LepidaFrame *frame, const LepidaDraw
       (1 + MAX_SPLAT_REACH) * renderable->mesh->radius / renderable->radius;
   const LepidaMesh *mesh = renderable->mesh->card ? renderable->mesh->card : renderable->mesh;
   const LepidaLodTableOptions options = {
-      .edge_length = deforms ? (float)edge : INFINITY,
+      .edge_length = deforms ? (float)edge / tessellation_scale(frame, item) : INFINITY,
       .diameter = 2 * lepida_box_radius(mesh->bounds),
       .lod_bias = lod_bias,
       .can_light_vertices = item->allows_path[LEPIDA_PATH_VERTEX_LIT],
@@ -37,7 +45,10 @@ static LepidaLodTable build_lod_table(const LepidaFrame *frame, const LepidaDraw
       .splats_fine_lods = item->allows_path[LEPIDA_PATH_NATIVE] && !renderable->mesh->card &&
                           !lepida_record_has(renderable->material, LEPIDA_MATERIAL_CUTOFF),
   };
-  const LepidaLodTable lod_table = lepida_lod_table_build(&item->lods->chain, options);
+  LepidaLodTable lod_table = lepida_lod_table_build(&item->lods->chain, options);
+  for (int band = 0; item->replaces_tessellation && band < lod_table.count; band++) {
+    lod_table.bands[band].level = LEPIDA_MAX(lod_table.bands[band].level, item->lods->chain.base);
+  }
   if (item->sort == LEPIDA_SORT_NONE || item->blend == LEPIDA_BLEND_ADDITIVE) {
     return lod_table;
   }

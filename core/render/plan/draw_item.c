@@ -45,7 +45,7 @@ static void plan_paths(LepidaDrawItem *item, const LepidaFrame *frame) {
   const int shading = lepida_record_integer(renderable->material, LEPIDA_MATERIAL_SHADING);
   // A fragment hook may change the normal, and needs the hardware's rasteriser.
   const bool may_be_small = renderable->swarm && renderable->detail == LEPIDA_DETAIL_AUTO &&
-                            item->blend == LEPIDA_BLEND_NONE &&
+                            !item->replaces_tessellation && item->blend == LEPIDA_BLEND_NONE &&
                             !lepida_stack_has_hook(&renderable->stack, LEPIDA_HOOK_FRAGMENT);
   item->allows_path[LEPIDA_PATH_TRIANGLES] = true;
   // Highlights do not survive interpolation between a few vertices.
@@ -103,7 +103,8 @@ static const LepidaMeshLods *find_lods(const LepidaRenderable *renderable, Lepid
 
 bool lepida_draw_item_plan(LepidaDrawItem *item, const LepidaFrame *frame, LepidaError *error) {
   if (item->renderable.detail == LEPIDA_DETAIL_TESSELLATE && !frame->setup.has_tessellation) {
-    item->renderable.detail = LEPIDA_DETAIL_AUTO; // whose LODs subdivide to the same edge length
+    item->renderable.detail = LEPIDA_DETAIL_AUTO;
+    item->replaces_tessellation = true;
   }
   plan_instances(item);
   plan_blending(item, frame);

@@ -75,8 +75,9 @@ typedef struct LepidaDrawItem {
   bool casts_shadows, allows_path[LEPIDA_PATH_COUNT];
   int blend, sort;
   bool has_soft_edge;
-  bool is_too_varied;      // its pose tables were found to be too large
-  bool splats_prefiltered; // its splats can use a prefiltered texture
+  bool replaces_tessellation; // by subdivided LODs, as the API has none
+  bool is_too_varied;         // its pose tables were found to be too large
+  bool splats_prefiltered;    // its splats can use a prefiltered texture
 
   const LepidaRecord *flipbook; // or NULL
   bool is_scaled, has_texture_array, has_extra_texel;

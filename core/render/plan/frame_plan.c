@@ -103,6 +103,7 @@ static bool add_item(void *context, const LepidaRenderable *renderable, LepidaEr
     return false;
   }
   frame->items[frame->item_count].is_too_varied = false;
+  frame->items[frame->item_count].replaces_tessellation = false;
   frame->items[frame->item_count++].renderable = *renderable;
   return true;
 }

@@ -253,7 +253,7 @@ api.tables = {
   },
   Capabilities = {
     { "compute", "boolean", "Whether compute shaders can draw small particles." },
-    { "tessellation", "boolean", "Without it, `detail = \"tessellate\"` is drawn as \"auto\"." },
+    { "tessellation", "boolean", "Without it, `detail = \"tessellate\"` draws a subdivided LOD." },
     { "multisample_textures", "boolean", "Without them, each MSAA sample is drawn separately." },
     { "float_targets", "boolean", "Blending, soft shadows, `post` and the lens need them." },
     { "timers", "boolean", "Without them, `shadow_time` and `color_time` are 0." },
