@@ -35,20 +35,35 @@ typedef struct Picker {
   LepidaMatch match;
 } Picker;
 
+// Returns the most that one effect adds to a vertex's distance from the origin, in any particle.
+static float max_growth(const Deformer *deformer, const LepidaMesh *mesh) {
+  LepidaEffectInputs inputs = deformer->defaults;
+  for (int i = 0; i < LEPIDA_MAX_EFFECT_CUSTOM; i++) {
+    inputs.custom[i][0] = INFINITY; // the growth rises with each
+  }
+  return (float)deformer->cpu->growth(&inputs, mesh);
+}
+
+static bool has_own_growth(const Picker *picker) {
+  return picker->deformer_count == 1 && picker->deformers[0].cpu->growth;
+}
+
 static bool describe(Picker *picker, LepidaError *error) {
   const LepidaSwarm *swarm = picker->swarm;
   const LepidaNodeEntry *entry =
       lepida_node_list_entry(&swarm->scene->nodes, &swarm->record, error);
   LepidaRenderable *renderable = &picker->renderable;
-  size_t variant = lepida_value_asset_count(&swarm->record.values[LEPIDA_OBJECT_MESH]);
+  const size_t mesh_count = lepida_value_asset_count(&swarm->record.values[LEPIDA_OBJECT_MESH]);
+  size_t variant = mesh_count;
   picker->radius = 0;
-  while (variant-- > 0) {
+  do {
+    variant--;
     if (!entry || !lepida_renderable_of_variant(swarm->scene, entry, variant, renderable, error)) {
       return false;
     }
     picker->meshes[variant] = renderable->mesh;
     picker->radius = fmaxf(picker->radius, renderable->cpu_radius);
-  }
+  } while (variant > 0);
   picker->deformer_count = 0;
   for (int slot = 0; slot < renderable->stack.count; slot++) {
     if (renderable->stack.definitions[slot]->cpu) {
@@ -58,6 +73,11 @@ static bool describe(Picker *picker, LepidaError *error) {
       lepida_renderable_inputs(renderable, slot, &deformer->defaults);
       deformer->inputs = deformer->defaults;
     }
+  }
+  for (size_t i = 0; has_own_growth(picker) && i < mesh_count; i++) {
+    const LepidaMesh *mesh = picker->meshes[i];
+    const float radius = mesh->radius + max_growth(picker->deformers, mesh);
+    picker->radius = i == 0 ? radius : fmaxf(picker->radius, radius);
   }
   return true;
 }
@@ -126,8 +146,8 @@ static float read_inputs(Picker *picker, const LepidaMesh *mesh, size_t row) {
   for (int i = 0; i < picker->deformer_count; i++) {
     Deformer *deformer = &picker->deformers[i];
     lepida_effect_read_row(&deformer->sources, &deformer->defaults, row, &deformer->inputs);
-    const bool is_alone = picker->deformer_count == 1 && deformer->cpu->growth;
-    growth += (is_alone ? deformer->cpu->growth : deformer->cpu->reach)(&deformer->inputs, mesh);
+    const LepidaCpuEffect *cpu = deformer->cpu;
+    growth += (has_own_growth(picker) ? cpu->growth : cpu->reach)(&deformer->inputs, mesh);
   }
   return (float)growth;
 }

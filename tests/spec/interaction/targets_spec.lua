@@ -147,6 +147,21 @@ describe("a hawk that follows a flock that avoids it", function()
     end
   end)
 
+  it("is the same from a checkpoint, and on any number of threads", function()
+    local function hash_after(threads, times)
+      lepida.configure { threads = threads }
+      local scene = lepida.scene {}
+      local flock = scene:add(cloud(12000, {}))
+      local hawks = scene:add(cloud(3, { behaviors = { follow { target = flock } } }))
+      flock.behaviors = { avoid { target = hawks } }
+      for _, time in ipairs(times) do
+        scene:seek(time)
+      end
+      return scene:hash()
+    end
+    assert.equal(hash_after(1, { 2.9 }), hash_after(3, { 3, 2.9 }))
+  end)
+
   it("does not depend on which was added first", function()
     local function run(order)
       local scene, swarms = lepida.scene {}, { at { 0, 0, 0 }, at { 1, 0.5, 0 } }
