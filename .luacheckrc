@@ -9,6 +9,8 @@ stds.both = {
 stds.tests = { read_globals = { table = { fields = { "pack", "unpack" } } } }
 std = "min+both"
 files["tests"] = { std = "+tests" }
+files["scripts/examples/love"] = { globals = { "love" } }
+files["tests/love"] = { std = "luajit", globals = { "love" } }
 -- These run only on Lua 5.4.
 files[".ci"] = { std = "lua54" }
 files["scripts/tools"] = { std = "lua54" }

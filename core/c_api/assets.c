@@ -13,7 +13,8 @@ static const LepidaModel *load_model(LepidaCall *call, const char *path, bool ge
                                      const LepOption *options) {
   const LepidaRecord *record = lepida_convert_record(call, &lepida_model_load_schema, options);
   const LepidaModel *model =
-      record ? lepida_call_keep(call, lepida_model_load(path, geometry_only, record, &call->error))
+      record ? lepida_call_keep(call,
+                                lepida_model_load(NULL, path, geometry_only, record, &call->error))
              : NULL;
   for (size_t i = 0; model && i < model->warnings.count; i++) {
     LepidaError warning;
@@ -58,7 +59,7 @@ static const void *load(LepidaCall *call, const char *type, const char *path,
   }
   if (kind == TEXTURE) {
     return lepida_convert_known_options(call, options, (const char *const[]){NULL})
-               ? lepida_call_keep(call, lepida_texture_load(path, &call->error))
+               ? lepida_call_keep(call, lepida_texture_load(NULL, path, &call->error))
                : NULL;
   }
   const LepidaModel *model = load_model(call, path, kind == MESH, options);

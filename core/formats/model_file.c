@@ -44,26 +44,28 @@ static bool read_model(const LepidaFile *file, LepidaModel *model, LepidaError *
                             "mesh formats that are read");
 }
 
-static bool read_with_options(const LepidaFile *file, LepidaModel *model,
-                              const LepidaRecord *options, LepidaError *error) {
+static bool read_with_options(const LepidaFileSource *source, const LepidaFile *file,
+                              LepidaModel *model, const LepidaRecord *options, LepidaError *error) {
   double origin[4] = {0};
   if (options) {
     lepida_record_sample(options, ORIGIN, 0, origin);
   }
   LepidaPlacement placement = {{origin[0], origin[1], origin[2]}};
   model->placement = &placement;
+  model->source = source;
   const bool ok = read_model(file, model, error);
   model->placement = NULL;
+  model->source = NULL;
   return ok;
 }
 
-LepidaModel *lepida_model_load(const char *path, bool geometry_only, const LepidaRecord *options,
-                               LepidaError *error) {
+LepidaModel *lepida_model_load(const LepidaFileSource *source, const char *path, bool geometry_only,
+                               const LepidaRecord *options, LepidaError *error) {
   LepidaFile file = {path};
-  char *bytes = lepida_file_read(path, &file.size, error);
+  char *bytes = lepida_file_source_read(source, path, &file.size, error);
   file.bytes = bytes;
   LepidaModel *model = bytes ? lepida_model_new(geometry_only, error) : NULL;
-  if (!model || !read_with_options(&file, model, options, error)) {
+  if (!model || !read_with_options(source, &file, model, options, error)) {
     lepida_error_prefix(error, "cannot load the %s '%s': ", geometry_only ? "mesh" : "model", path);
     lepida_release(model);
     model = NULL;

@@ -1,6 +1,7 @@
 #include "formats/resolve_path.h"
 
-#include "os/filesystem.h"
+#include "base/memory.h"
+#include "formats/file_source.h"
 
 #include <stdio.h>
 
@@ -22,7 +23,17 @@ static bool match_case(char *path) {
   return lepida_path_exists(path);
 }
 
-static bool try_path(LepidaText *path, const char *referrer, const char *name) {
+// Any failure but a missing file is reported when it is read again.
+static bool is_in_source(const LepidaFileSource *source, const char *path) {
+  LepidaError error;
+  char *bytes = lepida_file_source_read(source, path, &(size_t){0}, &error);
+  const bool exists = bytes || error.code != LEPIDA_ERROR_NOT_FOUND;
+  lepida_free(bytes);
+  return exists;
+}
+
+static bool try_path(const LepidaFileSource *source, LepidaText *path, const char *referrer,
+                     const char *name) {
   const char *slash = *name == '/' ? NULL : strrchr(referrer, '/');
   lepida_text_clear(path);
   lepida_text_append(path, referrer, slash ? (size_t)(slash + 1 - referrer) : 0);
@@ -31,7 +42,8 @@ static bool try_path(LepidaText *path, const char *referrer, const char *name) {
   for (size_t i = folder; i < path->length; i++) {
     path->characters[i] = path->characters[i] == '\\' ? '/' : path->characters[i];
   }
-  return !path->failed && path->length < FILENAME_MAX && match_case(path->characters);
+  return !path->failed && path->length < FILENAME_MAX &&
+         (source ? is_in_source(source, path->characters) : match_case(path->characters));
 }
 
 const char *lepida_model_find_file(LepidaModel *model, const char *referrer, const char *name,
@@ -43,8 +55,9 @@ const char *lepida_model_find_file(LepidaModel *model, const char *referrer, con
   // Drop the "./" of a name in the same folder, so that both spellings give one path.
   name = base == name + 2 && *name == '.' ? base : name;
   LepidaText path = {0};
-  if (!try_path(&path, referrer, name) && !try_path(&path, referrer, base)) {
-    try_path(&path, referrer, name);
+  if (!try_path(model->source, &path, referrer, name) &&
+      !try_path(model->source, &path, referrer, base)) {
+    try_path(model->source, &path, referrer, name);
   }
   const size_t index = lepida_text_check(&path, error)
                            ? lepida_string_table_add(&model->files, path.characters, error)

@@ -133,7 +133,8 @@ bool lepida_host_framebuffer(const LepidaHostContext *host, LepidaHostFramebuffe
       .depth = depth_format_of(state->draw_framebuffer == 0),
       .is_float = is_float,
       .is_linear = is_float || encodes,
-      .must_encode = encodes && lepida_gl.is_es,
+      .encodes = encodes,
+      .is_fixed = encodes && lepida_gl.is_es,
   };
   return true;
 }

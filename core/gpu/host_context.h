@@ -35,8 +35,9 @@ typedef struct LepidaHostFramebuffer {
   LepidaGpuFormat depth;       // if it has a depth buffer
   float near_depth, far_depth; // what that holds for the camera's planes; the caller sets them
   bool is_float;
-  bool is_linear;   // it stores floats, or encodes what it is given to sRGB
-  bool must_encode; // that cannot be turned off
+  bool encodes;   // what it is given, to sRGB
+  bool is_linear; // it takes linear values
+  bool is_fixed;  // those two hold even for a scene that is lit in sRGB
 } LepidaHostFramebuffer;
 
 // Call it after `begin`. It fails if the framebuffer cannot be drawn into.

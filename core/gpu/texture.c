@@ -64,7 +64,9 @@ LepidaGpuTexture lepida_gpu_texture_new(LepidaGpuTextureDesc desc) {
   const GLenum target = desc.samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE
                         : desc.layers    ? GL_TEXTURE_2D_ARRAY
                                          : GL_TEXTURE_2D;
-  const GLint format = FORMATS[desc.format].format;
+  // For a host that has such a buffer, OES_depth_texture takes the size from the type.
+  const bool is_unsized = desc.format == LEPIDA_GPU_DEPTH32 && lepida_gl.is_es;
+  const GLint format = is_unsized ? GL_DEPTH_COMPONENT : FORMATS[desc.format].format;
   const GLenum layout = FORMATS[desc.format].layout;
   const GLenum type = FORMATS[desc.format].type;
   LepidaGpuTexture texture = {.target = target};

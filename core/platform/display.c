@@ -15,7 +15,8 @@ static const char *const rasterizers[] = {"auto", "cpu", "compute", NULL};
 static const char *const apis[] = {"auto", "gl", "gles", NULL};
 static const char *const depth_orders[] = {"auto", "forward", "reversed", NULL};
 static const char *const clip_depths[] = {"auto", "negative_one_to_one", "zero_to_one", NULL};
-enum { AUTO, REVERSED = 2, ZERO_TO_ONE = 2 };
+static const char *const encodings[] = {"auto", "srgb", "linear", NULL};
+enum { AUTO, LINEAR = 2, REVERSED = 2, ZERO_TO_ONE = 2 };
 
 static const LepidaProperty properties[] = {
     [LEPIDA_DISPLAY_WIDTH] = {"width", LEPIDA_IS_NUMBER_IN(1280, 1, LEPIDA_MAX_TEXTURE_SIDE),
@@ -73,6 +74,12 @@ static const LepidaProperty properties[] = {
     [LEPIDA_DISPLAY_CLIP_DEPTH] =
         {"clip_depth", LEPIDA_IS_ENUM(clip_depths),
          .help = "The range of depth that a projection matrix gives. \"auto\" is GL's."},
+    [LEPIDA_DISPLAY_ENCODING] =
+        {"encoding", LEPIDA_IS_ENUM(encodings),
+         .help = "The colours that the host's shaders write. \"auto\" goes by its framebuffer."},
+    [LEPIDA_DISPLAY_BACKGROUND] =
+        {"background", LEPIDA_IS_BOOLEAN(false),
+         .help = "In a host, also draws the background and the sky, over all that it has drawn."},
 };
 
 // Saves and releases the thread's context. EGL and GLX cannot both have a current context, and
@@ -178,7 +185,8 @@ static LepidaRenderOptions render_options(const LepidaRecord *options) {
       .compute = lepida_record_flag(options, LEPIDA_DISPLAY_COMPUTE),
       .rasterizer = (LepidaRasterizer)lepida_record_integer(options, LEPIDA_DISPLAY_RASTERIZER),
       .transparent = lepida_record_flag(options, LEPIDA_DISPLAY_TRANSPARENT) ||
-                     lepida_display_is_embedded((const LepidaDisplay *)options),
+                     (lepida_display_is_embedded((const LepidaDisplay *)options) &&
+                      !lepida_record_flag(options, LEPIDA_DISPLAY_BACKGROUND)),
       .wireframe = lepida_record_flag(options, LEPIDA_DISPLAY_WIREFRAME),
       .lod_colors = lepida_record_flag(options, LEPIDA_DISPLAY_LEVEL_COLORS),
   };
@@ -382,6 +390,11 @@ static bool describe_host(const LepidaDisplay *display, const LepidaHostClipping
   }
   if (!lepida_record_flag(&display->record, LEPIDA_DISPLAY_DEPTH_TEST)) {
     host->depth = LEPIDA_GPU_NO_FORMAT;
+  }
+  const int encoding = lepida_record_integer(&display->record, LEPIDA_DISPLAY_ENCODING);
+  if (encoding != AUTO) {
+    host->is_linear = encoding == LINEAR;
+    host->is_fixed = true;
   }
   const float *range = clipping->depth_range;
   host->near_depth = glm_lerp(range[0], range[1], mapping.near_depth);

@@ -224,6 +224,7 @@ bool lepida_renderer_draw(LepidaRenderer *renderer, LepidaRenderOptions options,
   LepidaPassContext context = {frame, &renderer->resources, host};
   PreparedPass prepared[PASS_COUNT] = {0};
   if (!lepida_upload_frame(&renderer->resources, frame, error) ||
+      (host && !lepida_target_reserve_host_depths(&renderer->resources.target, host, error)) ||
       !prepare_passes(&context, prepared, error)) {
     return false;
   }

@@ -1,16 +1,19 @@
 // lepida.model.load and lepida.mesh.load
 #include "effects/effect_api.h"
 #include "formats/model_file.h"
+#include "runtime/file_reader.h"
 #include "types/types.h"
 
 static const LepidaModel *push_model(lua_State *L, bool geometry_only, const char *name) {
-  lua_settop(L, 2);
-  const char *path = lepida_lua_push_asset_path(L, lepida_lua_check_text(L, 1, name));
+  lua_settop(L, 3);
+  LepidaLuaFiles files;
+  lepida_lua_push_files(L, 3, name, &files);
+  const char *path = files.path;
   const LepidaRecord *options = lepida_lua_push_record(L, &lepida_model_load_schema, 2);
   LepidaError error;
-  const LepidaModel *model =
-      LEPIDA_PUSH_NEW(L, NULL, lepida_model_load(path, geometry_only, options, &error), &error);
-  for (size_t i = 0; i < model->files.count; i++) {
+  const LepidaModel *model = LEPIDA_PUSH_NEW(
+      L, NULL, lepida_model_load(files.source, path, geometry_only, options, &error), &error);
+  for (size_t i = 0; !files.source && i < model->files.count; i++) {
     lepida_lua_report_asset(L, lepida_string_table_at(&model->files, i));
   }
   for (size_t i = 0; i < model->warnings.count; i++) {
@@ -22,14 +25,14 @@ static const LepidaModel *push_model(lua_State *L, bool geometry_only, const cha
 }
 
 static int load_mesh(lua_State *L) {
-  const LepidaModel *model = push_model(L, true, "mesh.load: the path");
+  const LepidaModel *model = push_model(L, true, "mesh.load");
   LepidaError error;
   LEPIDA_PUSH_NEW(L, NULL, lepida_model_merge(model, &error), &error);
   return 1;
 }
 
 static int load_model(lua_State *L) {
-  const LepidaModel *model = push_model(L, false, "model.load: the path");
+  const LepidaModel *model = push_model(L, false, "model.load");
   lua_createtable(L, (int)model->material_count, 0);
   const int materials = lua_gettop(L);
   for (size_t i = 0; i < model->material_count; i++) {

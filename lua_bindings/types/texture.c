@@ -2,6 +2,7 @@
 #include "assets/asset_api.h"
 #include "assets/image/image_diff.h"
 #include "formats/image/image_file.h"
+#include "runtime/file_reader.h"
 #include "types/types.h"
 
 static int check_integer(lua_State *L, int index, int min, int max, const char *name) {
@@ -32,10 +33,11 @@ static int from_bytes(lua_State *L) {
 }
 
 static int from_file(lua_State *L) {
-  const char *path =
-      lepida_lua_push_asset_path(L, lepida_lua_check_text(L, 1, "texture.load: the path"));
+  lua_settop(L, 2);
+  LepidaLuaFiles files;
+  lepida_lua_push_files(L, 2, "texture.load", &files);
   LepidaError error;
-  LEPIDA_PUSH_NEW(L, NULL, lepida_texture_load(path, &error), &error);
+  LEPIDA_PUSH_NEW(L, NULL, lepida_texture_load(files.source, files.path, &error), &error);
   return 1;
 }
 

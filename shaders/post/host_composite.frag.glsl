@@ -14,7 +14,7 @@ vec4 host_sample(Pixel p, int i) {
   }
   // Any colour in excess of the alpha is additive light.
   vec3 covering = min(color.rgb, color.a), straight = covering / max(color.a, 1e-9);
-  if (MUST_ENCODE && !LINEAR_LIGHT) {
+  if (NEEDS_LINEAR && !LINEAR_LIGHT) {
     color.rgb = color.a * srgb_to_linear(straight) + srgb_to_linear(color.rgb - covering);
   } else if (!LINEAR_OUTPUT) {
     color.rgb = color.a * encode_color(straight) + encode_color(color.rgb - covering);
@@ -32,7 +32,7 @@ void main() {
   if (pixel == vec4(0.0)) {
     discard;
   }
-  if (!LINEAR_OUTPUT && !MUST_ENCODE) {
+  if (!LINEAR_OUTPUT && !NEEDS_LINEAR) {
     pixel.rgb += dither(p);
   } else if (POST && !FLOAT_OUTPUT) {
     pixel.rgb = srgb_to_linear(max(linear_to_srgb(pixel.rgb) + dither(p), 0.0));

@@ -37,7 +37,7 @@ static bool write_terrain(const char *path) {
 
 static bool load_with_lepida(const char *path) {
   LepidaError error;
-  const LepidaModel *model = lepida_model_load(path, true, NULL, &error);
+  const LepidaModel *model = lepida_model_load(NULL, path, true, NULL, &error);
   const LepidaMesh *mesh = model ? lepida_model_merge(model, &error) : NULL;
   return mesh && mesh->triangle_count == TRIANGLES;
 }

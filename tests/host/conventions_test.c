@@ -211,10 +211,17 @@ static Picture picture_of(lua_State *L, GLuint program, const Convention *conven
   return picture;
 }
 
-// Samples are not placed symmetrically in a pixel, so flipping changes an edge by one or two.
+// A half turn takes the samples of a pixel onto each other, and one flip does not. OpenGL ES has
+// only one of the host's depths for them all, which either flip moves.
+static bool moves_samples(const Convention *convention) {
+  return is_es() ? convention->is_mirrored || convention->is_upside_down
+                 : convention->is_mirrored != convention->is_upside_down;
+}
+
+// Where the samples move, an edge may change by one of the four.
 static int count_differences(const Picture *plain, const Picture *picture,
                              const Convention *convention, int samples) {
-  const int tolerance = samples && convention->is_mirrored != convention->is_upside_down ? 66 : 3;
+  const int tolerance = samples && moves_samples(convention) ? 66 : 3;
   int count = 0;
   for (int i = 0; i < INNER * INNER; i++) {
     const int x = convention->is_mirrored ? INNER - 1 - i % INNER : i % INNER;
@@ -239,9 +246,8 @@ static void expect_plain_pictures(lua_State *L, GLuint program, const Convention
   for (size_t i = 0; i < count; i++) {
     const Picture picture = picture_of(L, program, &conventions[i], shot);
     const int differences = count_differences(&plain, &picture, &conventions[i], shot.samples);
-    // OpenGL ES gives one of the host's depths for all samples, which shows where surfaces cross.
-    const bool is_flipped = conventions[i].is_mirrored || conventions[i].is_upside_down;
-    if (differences > (is_es() && is_flipped ? 40 : 4) || picture.triangles != plain.triangles) {
+    if (differences > (is_es() && moves_samples(&conventions[i]) ? 40 : 4) ||
+        picture.triangles != plain.triangles) {
       fail_msg("%s, perspective %d, %d samples: %d pixels differ, with %d triangles for %d",
                conventions[i].name, shot.is_perspective, shot.samples, differences,
                (int)picture.triangles, (int)plain.triangles);
@@ -309,7 +315,8 @@ static void keeps_the_hosts_own_depths_exactly(void **state) {
   glClearBufferfv(GL_DEPTH, 0, (float[]){1.25e-8F});
   set_matrix(*state, "view", view_of(&reversed));
   set_matrix(*state, "projection", projection_of(&reversed, true));
-  run(*state, "eye = { view = view, projection = projection } show(square(0, {}))");
+  run(*state, "eye, post = { view = view, projection = projection }, lepida.post { bloom = 0 }\n"
+              "show(square(0, {}))");
   float row[SIDE];
   glReadPixels(0, 28, SIDE, 1, GL_DEPTH_COMPONENT, GL_FLOAT, row);
   assert_true(row[8] == 1.25e-8F);

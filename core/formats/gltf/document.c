@@ -224,7 +224,8 @@ static LepidaFile read_buffer(LepidaGltf *gltf, const json_t *view) {
     *buffer = lepida_gltf_resolve_uri(gltf, lepida_gltf_string(buffer_json, "uri"));
   }
   if (!buffer->owned && buffer->file.path) {
-    buffer->owned = lepida_file_read(buffer->file.path, &buffer->file.size, gltf->error);
+    buffer->owned = lepida_file_source_read(gltf->model->source, buffer->file.path,
+                                            &buffer->file.size, gltf->error);
     buffer->file.bytes = buffer->owned;
     gltf->ok = buffer->owned || lepida_fail_prefixed(gltf->error, "'%s': ", buffer->file.path);
   }

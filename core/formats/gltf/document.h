@@ -3,7 +3,7 @@
 #pragma once
 
 #include "assets/model.h"
-#include "os/file.h"
+#include "formats/file_source.h"
 
 #include <jansson.h>
 

@@ -42,9 +42,10 @@ LepidaTexture *lepida_image_decode(const char *bytes, size_t size, LepidaError *
   return NULL;
 }
 
-static LepidaTexture *read_image(const LepidaFile *file, LepidaError *error) {
+static LepidaTexture *read_image(const LepidaFileSource *source, const LepidaFile *file,
+                                 LepidaError *error) {
   size_t size = file->size;
-  char *owned = file->bytes ? NULL : lepida_file_read(file->path, &size, error);
+  char *owned = file->bytes ? NULL : lepida_file_source_read(source, file->path, &size, error);
   const char *bytes = owned ? owned : file->bytes;
   LepidaTexture *texture = bytes ? lepida_image_decode(bytes, size, error) : NULL;
   if (!texture) {
@@ -54,8 +55,9 @@ static LepidaTexture *read_image(const LepidaFile *file, LepidaError *error) {
   return texture;
 }
 
-LepidaTexture *lepida_texture_load(const char *path, LepidaError *error) {
-  return read_image(&(LepidaFile){path}, error);
+LepidaTexture *lepida_texture_load(const LepidaFileSource *source, const char *path,
+                                   LepidaError *error) {
+  return read_image(source, &(LepidaFile){path}, error);
 }
 
 bool lepida_texture_save(const LepidaTexture *texture, const char *path, LepidaError *error) {
@@ -81,7 +83,7 @@ bool lepida_model_add_texture(LepidaModel *model, const LepidaFile *file,
   }
   LepidaError cause;
   if (index == old_count) {
-    model->textures[index] = read_image(file, &cause);
+    model->textures[index] = read_image(model->source, file, &cause);
   }
   *texture = model->textures[index];
   return *texture || index < old_count || lepida_model_warn_or_fail(model, &cause, error);

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "assets/model.h"
-#include "os/file.h"
+#include "formats/file_source.h"
 
 // Detects the format from the bytes. An error message gives only the cause.
 LepidaTexture *lepida_image_decode(const char *bytes, size_t size, LepidaError *error);
 
 // Detects the format from the file's contents. An error message names the file.
-LepidaTexture *lepida_texture_load(const char *path, LepidaError *error);
+LepidaTexture *lepida_texture_load(const LepidaFileSource *source, const char *path,
+                                   LepidaError *error);
 
 // Writes a PNG, and fails unless the path ends in ".png".
 bool lepida_texture_save(const LepidaTexture *texture, const char *path, LepidaError *error);

@@ -106,7 +106,7 @@ static bool apply_library(Loader *loader, const char *path, const LepidaMtl *lib
 static bool load_library(Loader *loader, const char *path, LepidaError *error) {
   size_t size;
   LepidaError cause;
-  char *text = lepida_file_read(path, &size, &cause);
+  char *text = lepida_file_source_read(loader->model->source, path, &size, &cause);
   if (!text) {
     loader->lacks_library = true;
     lepida_error_prefix(&cause, "cannot load the materials '%s': ", path);

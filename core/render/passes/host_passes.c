@@ -2,7 +2,7 @@
 // framebuffer. Only they know of its flips and of how it measures depth.
 #include "render/passes/pass.h"
 
-enum { MERGES_SAMPLES = 8, MUST_ENCODE = 16 }; // in the variants of post/host_placement
+enum { MERGES_SAMPLES = 8, NEEDS_LINEAR = 16 }; // in the variants of post/host_placement
 
 static bool has_host(const LepidaPassContext *context) {
   return context->host != NULL;
@@ -116,8 +116,10 @@ static void export_depths(const LepidaPassContext *context, LepidaScreen *screen
 static void composite(const LepidaPassContext *context, LepidaScreen *screen) {
   LepidaScreenDraw draw = lepida_pass_from_light(context, screen, "post/host_composite.frag",
                                                  context->host->framebuffer);
-  draw.state = (LepidaGpuState){.blends = true, .encodes_srgb = screen->features.LINEAR_OUTPUT};
-  draw.variant |= context->host->must_encode ? MUST_ENCODE : 0;
+  const LepidaHostFramebuffer *host = context->host;
+  draw.state.blends = true;
+  draw.state.encodes_srgb = host->encodes && (host->is_fixed || screen->features.LINEAR_OUTPUT);
+  draw.variant |= host->is_fixed && host->is_linear ? NEEDS_LINEAR : 0;
   record_per_sample(context, screen, draw);
   if (converts_depths(context)) {
     export_depths(context, screen);

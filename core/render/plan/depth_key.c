@@ -9,7 +9,9 @@ enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, SIDE_BITS = 7 };
 // Increases with the distance from the camera, or for an orthographic one, with the depth.
 static float distance_of(const LepidaCameraState *camera, vec3s point) {
   const vec3s offset = glms_vec3_sub(lepida_camera_position(camera), point);
-  return camera->ortho_height > 0 ? fmaxf(glms_vec3_dot(offset, lepida_camera_backward(camera)), 0)
+  const float depth = glms_vec3_dot(offset, lepida_camera_backward(camera));
+  // Matrices may put an orthographic near plane behind the eye.
+  return camera->ortho_height > 0 ? fmaxf(depth - fminf(camera->near, 0), 0)
                                   : glms_vec3_norm2(offset);
 }
 

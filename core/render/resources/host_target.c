@@ -9,15 +9,16 @@ static bool has_same_depths(const LepidaHostFramebuffer *host, const LepidaRende
 }
 
 // The copy has the viewport where the host has it. It only grows, for a host with a split screen.
-static bool reserve_copy(LepidaTarget *target, const LepidaHostFramebuffer *host,
-                         LepidaError *error) {
+bool lepida_target_reserve_host_depths(LepidaTarget *target, const LepidaHostFramebuffer *host,
+                                       LepidaError *error) {
   LepidaGpuFramebuffer *copy = &target->host_depths;
   const LepidaGpuFramebuffer *area = &host->framebuffer;
   const LepidaGpuFramebufferDesc desc = {
       LEPIDA_MAX(area->x + area->width, LEPIDA_MAX(copy->width, 1)),
       LEPIDA_MAX(area->y + area->height, LEPIDA_MAX(copy->height, 1)),
       target->format.merges_samples ? 1 : host->samples, .depth = host->depth};
-  if (desc.width == copy->width && desc.height == copy->height) {
+  if (!target->format.converts_depths ||
+      (desc.width == copy->width && desc.height == copy->height)) {
     return true;
   }
   lepida_gpu_framebuffer_delete(copy);
@@ -29,20 +30,19 @@ bool lepida_target_fit_host(LepidaTarget *target, const LepidaHostFramebuffer *h
   const LepidaGpuInfo gpu = lepida_gpu_info();
   const int samples = LEPIDA_MIN(host->samples, gpu.max_samples);
   const bool merges = samples != host->samples || (samples > 1 && !gpu.has_multisample_textures);
-  const LepidaTargetFormat format = {host->framebuffer.width,
-                                     host->framebuffer.height,
-                                     samples,
-                                     host->depth,
-                                     .converts_depths =
-                                         host->depth && (merges || !has_same_depths(host, options)),
-                                     .merges_samples = merges};
+  const bool can_blit = !merges && (host->depth != LEPIDA_GPU_DEPTH32 || gpu.has_fixed_depth32);
+  const LepidaTargetFormat format = {
+      host->framebuffer.width,
+      host->framebuffer.height,
+      samples,
+      host->depth,
+      .converts_depths = host->depth && !(can_blit && has_same_depths(host, options)),
+      .merges_samples = merges};
   if (memcmp(&format, &target->format, sizeof format) != 0 &&
       !lepida_target_resize(target, format, error)) {
     return false;
   }
-  if (target->format.samples != samples) {
-    return lepida_fail(error, "the host's framebuffer has %d samples, and the GL driver gives %d",
-                       samples, target->format.samples);
-  }
-  return !format.converts_depths || reserve_copy(target, host, error);
+  return target->format.samples == samples ||
+         lepida_fail(error, "the host's framebuffer has %d samples, and the GL driver gives %d",
+                     samples, target->format.samples);
 }

@@ -8,3 +8,8 @@
 // - Its depths have the host's format if they can be blitted as they are, and are converted if not.
 bool lepida_target_fit_host(LepidaTarget *target, const LepidaHostFramebuffer *host,
                             const LepidaRenderOptions *options, LepidaError *error);
+
+// Creates `host_depths`, if depths are converted. Call it after `lepida_target_reserve`, which may
+// make the whole target again.
+bool lepida_target_reserve_host_depths(LepidaTarget *target, const LepidaHostFramebuffer *host,
+                                       LepidaError *error);

@@ -36,8 +36,8 @@ local function fragment_globals(folder)
 end
 
 describe("every Lua block runs in", function()
-  -- These pages are covered by tutorial_spec, starter_spec and host_test.
-  local SKIPPED = { tutorial = true, testing = true, embedding = true }
+  -- These pages are covered by tutorial_spec, starter_spec, host_test and .ci/love.
+  local SKIPPED = { tutorial = true, testing = true, embedding = true, love = true }
   for page in select(2, support.shell "grep -l '^```lua' README.md docs/*/*.md"):gmatch "[^\n]+" do
     local test = SKIPPED[page:match "(%w+)%.md"] and function() end or it
     test(page, function()

@@ -1,0 +1,9 @@
+function love.conf(t)
+  t.version = "11.4"
+  t.gammacorrect = true
+  t.window.title = "Butterfly net"
+  t.window.width, t.window.height = 960, 540
+  t.window.resizable = true
+  t.window.msaa = 4
+  t.modules.audio, t.modules.sound = false, false
+end
