@@ -12,6 +12,7 @@ struct LepidaBirthFunction {
   LepidaResource resource;
   bool (*call)(const LepidaBirthFunction *function, uint64_t id, LepidaKey key, LepidaValue *result,
                LepidaError *error);
+  uint64_t fingerprint; // tells it from the script's other functions, and is the same in every run
 };
 
 // Returns the value's birth function, or NULL if it is something else.

@@ -18,7 +18,11 @@ void lepida_value_assign(LepidaValue *owned, LepidaValue value) {
   *owned = value;
 }
 
-void lepida_value_serialize(LepidaValue *owned, LepidaSerializer *serializer) {
+void lepida_value_serialize(LepidaValue *owned, const char *name, LepidaSerializer *serializer) {
+  if (serializer->archive) {
+    serializer->archive->value(serializer->archive, name, owned);
+    return;
+  }
   lepida_serialize_bytes(serializer, owned, offsetof(LepidaValue, resource));
   lepida_serialize_resource(serializer, &owned->resource);
 }

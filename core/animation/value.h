@@ -47,7 +47,8 @@ void *lepida_value_as(const LepidaValue *value, const LepidaType *type);
 // Overwrites an owned value: retains the new resource and releases the old one.
 void lepida_value_assign(LepidaValue *owned, LepidaValue value);
 
-void lepida_value_serialize(LepidaValue *owned, LepidaSerializer *serializer);
+// `name` is NULL for a value that no save holds.
+void lepida_value_serialize(LepidaValue *owned, const char *name, LepidaSerializer *serializer);
 
 // Compares constants by value, and resources by address.
 bool lepida_value_equal(const LepidaValue *a, const LepidaValue *b);

@@ -24,8 +24,12 @@ static double integrate(const LepidaValue *rate, double time, LepidaTicks loop) 
   return LEPIDA_TAU * lepida_value_phase(rate, 1 / LEPIDA_TAU, time, loop);
 }
 
+static LepidaKey term_key(const LepidaClock *clock, int index) {
+  return lepida_key(lepida_key_named(0, clock->name), (uint64_t)index);
+}
+
 static LepidaClockOffset *find_offset(const LepidaClockOffsets *offsets, const LepidaRecord *effect,
-                                      const LepidaTerm *term) {
+                                      LepidaKey term) {
   for (size_t i = 0; offsets && i < offsets->count; i++) {
     LepidaClockOffset *offset = &offsets->items[i];
     if (offset->effect_serial == effect->resource.serial && offset->term == term) {
@@ -36,9 +40,10 @@ static LepidaClockOffset *find_offset(const LepidaClockOffsets *offsets, const L
 }
 
 static bool update_term(LepidaClockOffsets *offsets, const LepidaRecord *node,
-                        const LepidaRecord *effect, const LepidaTerm *term, double time,
-                        LepidaTicks loop, bool begins_now, LepidaError *error) {
-  const LepidaValue rate = term_rate(node, effect, term);
+                        const LepidaRecord *effect, const LepidaClock *clock, int index,
+                        double time, LepidaTicks loop, bool begins_now, LepidaError *error) {
+  const LepidaValue rate = term_rate(node, effect, &clock->rate.terms[index]);
+  const LepidaKey term = term_key(clock, index);
   LepidaClockOffset *offset = find_offset(offsets, effect, term);
   if (!offset) {
     if (!LEPIDA_RESERVE(offsets->items, offsets->count + 1, error)) {
@@ -73,11 +78,11 @@ bool lepida_clock_offsets_update(LepidaClockOffsets *offsets, const LepidaRecord
                                  LepidaTicks loop, bool begins_now, LepidaError *error) {
   const LepidaEffectStack stack = lepida_object_stack(node);
   for (int slot = 0; slot < stack.count; slot++) {
-    for (int clock = 0; clock < stack.definitions[slot]->clock_count; clock++) {
-      const LepidaTerms *rate = &stack.definitions[slot]->clocks[clock].rate;
-      for (int i = 0; i < rate->count; i++) {
-        if (!update_term(offsets, node, stack.effects[slot], &rate->terms[i], time, loop,
-                         begins_now, error)) {
+    for (int number = 0; number < stack.definitions[slot]->clock_count; number++) {
+      const LepidaClock *clock = &stack.definitions[slot]->clocks[number];
+      for (int i = 0; i < clock->rate.count; i++) {
+        if (!update_term(offsets, node, stack.effects[slot], clock, i, time, loop, begins_now,
+                         error)) {
           return false;
         }
       }
@@ -89,15 +94,21 @@ bool lepida_clock_offsets_update(LepidaClockOffsets *offsets, const LepidaRecord
 
 bool lepida_clock_offsets_serialize(LepidaClockOffsets *offsets, LepidaSerializer *serializer,
                                     LepidaError *error) {
-  if (!LEPIDA_SERIALIZE_ARRAY(serializer, offsets->items, offsets->count, error)) {
+  if (!LEPIDA_SERIALIZE_ARRAY(serializer, "clock", offsets->items, offsets->count, error)) {
     return false;
   }
   for (size_t i = 0; i < offsets->count; i++) {
     LepidaClockOffset *offset = &offsets->items[i];
-    LEPIDA_SERIALIZE(serializer, offset->effect_serial);
-    LEPIDA_SERIALIZE(serializer, offset->term);
-    LEPIDA_SERIALIZE(serializer, offset->radians);
-    lepida_value_serialize(&offset->rate, serializer);
+    lepida_serialize_begin(serializer, "clock");
+    lepida_serialize_serial(serializer, "effect", &offset->effect_serial);
+    LEPIDA_FIELD(serializer, "term", offset->term);
+    LEPIDA_FIELD(serializer, "radians", offset->radians);
+    lepida_value_serialize(&offset->rate, "rate", serializer);
+    lepida_serialize_end(serializer);
+    if (serializer->archive) {
+      const bool is_number = lepida_value_prototype(&offset->rate).kind == LEPIDA_VALUE_NUMBER;
+      lepida_archive_require(serializer->archive, is_number, "a clock's rate");
+    }
   }
   return true;
 }
@@ -129,7 +140,8 @@ void lepida_node_effect_inputs(const LepidaClockOffsets *offsets, const LepidaRe
     const LepidaTerms *terms = &definition->clocks[clock].rate;
     double sum = 0;
     for (int i = 0; i < terms->count; i++) {
-      const LepidaClockOffset *offset = find_offset(offsets, effect, &terms->terms[i]);
+      const LepidaClockOffset *offset =
+          find_offset(offsets, effect, term_key(&definition->clocks[clock], i));
       const LepidaValue rate = offset ? offset->rate : term_rate(node, effect, &terms->terms[i]);
       sum += (offset ? offset->radians : 0) + integrate(&rate, time, loop);
     }

@@ -8,7 +8,7 @@
 // The offset of one term of one clock of one effect.
 typedef struct LepidaClockOffset {
   uint64_t effect_serial;
-  const LepidaTerm *term;
+  LepidaKey term;   // a hash of the clock's name and the term's index
   LepidaValue rate; // owned; the term's value at the last update
   double radians;
   bool in_use; // true only during an update

@@ -31,9 +31,10 @@ static void release_node(LepidaNodeList *nodes, const LepidaRecord *node) {
   lepida_release(node);
 }
 
-static bool reserve_entry(LepidaNodeList *nodes, LepidaError *error) {
-  return LEPIDA_RESERVE(nodes->entries, nodes->total + 1, error) &&
-         lepida_hash_map_reserve(&nodes->indices, nodes->total + 1, error);
+bool lepida_node_list_reserve(LepidaNodeList *nodes, size_t count, LepidaError *error) {
+  nodes->gap = nodes->gap ? nodes->gap : lepida_record_new(&gap_schema, error);
+  return nodes->gap && LEPIDA_RESERVE(nodes->entries, nodes->total + count, error) &&
+         lepida_hash_map_reserve(&nodes->indices, nodes->total + count, error);
 }
 
 LepidaNodeEntry *lepida_node_list_entry(const LepidaNodeList *nodes, const LepidaRecord *node,
@@ -81,8 +82,7 @@ bool lepida_node_list_add(LepidaNodeList *nodes, LepidaScene *scene, LepidaRecor
                        lepida_node_describe(node, label));
   }
   if (index == nodes->total) {
-    nodes->gap = nodes->gap ? nodes->gap : lepida_record_new(&gap_schema, error);
-    if (!nodes->gap || !reserve_entry(nodes, error)) {
+    if (!lepida_node_list_reserve(nodes, 1, error)) {
       return false;
     }
     LepidaNodeEntry *entry = &nodes->entries[nodes->total++];
@@ -141,7 +141,7 @@ bool lepida_node_list_remove(LepidaNodeList *nodes, const LepidaRecord *node, bo
   }
   const size_t index = (size_t)(found - nodes->entries);
   if (in_callback && !found->addition.by_callback) {
-    if (!reserve_entry(nodes, error)) {
+    if (!lepida_node_list_reserve(nodes, 1, error)) {
       return false;
     }
     reset_entry(&nodes->entries[index]);
@@ -193,7 +193,7 @@ static bool serialize_entries(LepidaNodeList *nodes, LepidaScene *scene,
   while (lepida_serializer_is_reading(serializer) && nodes->total > 0) {
     release_node(nodes, nodes->entries[--nodes->total].node);
   }
-  bool ok = LEPIDA_SERIALIZE_ARRAY(serializer, nodes->entries, nodes->total, error);
+  bool ok = LEPIDA_SERIALIZE_ARRAY(serializer, NULL, nodes->entries, nodes->total, error);
   LEPIDA_SERIALIZE(serializer, nodes->count);
   LEPIDA_SERIALIZE(serializer, nodes->added.callback_swarms);
   size_t kept = 0;
@@ -230,6 +230,47 @@ bool lepida_node_list_serialize(LepidaNodeList *nodes, LepidaScene *scene, bool 
          (!swarm || lepida_swarm_serialize(swarm, serializer, error));
   }
   return ok;
+}
+
+void lepida_node_list_replace(LepidaNodeList *nodes, LepidaScene *scene, LepidaNodeEntry *entries,
+                              size_t count, LepidaNodeCounts added, bool is_undoable) {
+  added.nodes = is_undoable ? nodes->added.nodes : added.nodes;
+  for (size_t i = 0; i < count; i++) {
+    LepidaAddition *addition = &entries[i].addition;
+    const size_t index = index_of(nodes, lepida_retain(entries[i].node));
+    LepidaNodeEntry *own = index < nodes->total ? &nodes->entries[index] : NULL;
+    addition->by_callback = is_undoable && (!own || own->addition.by_callback);
+    if (is_undoable) {
+      addition->order = own ? own->addition.order : added.nodes++;
+    }
+    if (own) {
+      lepida_clock_offsets_free(&own->clock_offsets);
+      release_node(nodes, own->node);
+      own->node = NULL;
+    }
+  }
+  size_t removed = 0; // those that a rewind puts back
+  for (size_t i = 0; i < nodes->total; i++) {
+    LepidaNodeEntry *entry = &nodes->entries[i];
+    if (entry->node && is_undoable && !entry->addition.by_callback) {
+      reset_entry(entry);
+      nodes->entries[removed++] = *entry;
+    } else if (entry->node) {
+      release_entry(nodes, entry);
+    }
+  }
+  for (size_t i = removed; i-- > 0;) {
+    store_entry(nodes, count + i, nodes->entries[i]);
+  }
+  for (size_t i = 0; i < count; i++) {
+    store_entry(nodes, i, entries[i]);
+    if (lepida_as_swarm(entries[i].node)) {
+      attach(lepida_as_swarm(entries[i].node), scene, nodes);
+    }
+  }
+  nodes->count = count;
+  nodes->total = count + removed;
+  nodes->added = added;
 }
 
 void lepida_node_list_free(LepidaNodeList *nodes) {

@@ -4,14 +4,22 @@
 #include "base/hash_map.h"
 #include "particles/swarm_schema.h"
 
+typedef struct LepidaAddition {
+  uint64_t order;   // among all nodes ever added
+  uint64_t ordinal; // among the swarms; it seeds the swarm's random streams
+  LepidaTicks time; // when a swarm begins
+  bool by_callback;
+} LepidaAddition;
+
+// Swarms that callbacks add are numbered separately, so every replay gives the same ordinals.
+typedef struct LepidaNodeCounts {
+  uint64_t nodes, swarms, callback_swarms;
+  uint64_t built; // the nodes that were added while the scene was being built
+} LepidaNodeCounts;
+
 typedef struct LepidaNodeEntry {
   LepidaRecord *node; // retained
-  struct {
-    uint64_t order;   // among all nodes ever added
-    uint64_t ordinal; // among the swarms; it seeds the swarm's random streams
-    LepidaTicks time; // when a swarm begins
-    bool by_callback;
-  } addition;
+  LepidaAddition addition;
   LepidaClockOffsets clock_offsets;
 } LepidaNodeEntry;
 
@@ -24,10 +32,7 @@ typedef struct LepidaNodeList {
   LepidaRecord *gap;
   size_t gap_count;
   LepidaHashMap indices; // of the entries, by the serial of their node
-  // Swarms that callbacks add are numbered separately, so every replay gives the same ordinals.
-  struct {
-    uint64_t nodes, swarms, callback_swarms;
-  } added;
+  LepidaNodeCounts added;
 } LepidaNodeList;
 
 // A swarm that a callback adds begins at `time`. Any other begins at 0 and catches up.
@@ -49,5 +54,14 @@ void lepida_node_list_rewind(LepidaNodeList *nodes);
 // Reading requires a rewound list. Clock offsets are skipped unless `clock_offsets` is set.
 bool lepida_node_list_serialize(LepidaNodeList *nodes, LepidaScene *scene, bool clock_offsets,
                                 LepidaSerializer *serializer, LepidaError *error);
+
+// Makes room for `count` more entries.
+bool lepida_node_list_reserve(LepidaNodeList *nodes, size_t count, LepidaError *error);
+
+// Makes these the scene's nodes, for which there must be room. It retains them, takes their clock
+// offsets, and leaves the state of their swarms to the caller. If `is_undoable`, a rewind undoes
+// it.
+void lepida_node_list_replace(LepidaNodeList *nodes, LepidaScene *scene, LepidaNodeEntry *entries,
+                              size_t count, LepidaNodeCounts added, bool is_undoable);
 
 void lepida_node_list_free(LepidaNodeList *nodes);

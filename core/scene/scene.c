@@ -75,6 +75,7 @@ static bool check(const LepidaRecord *scene, LepidaError *error) {
 static void finalize(LepidaRecord *record) {
   LepidaScene *scene = (LepidaScene *)record;
   lepida_checkpoints_set_budget(&scene->checkpoints, 0);
+  lepida_pins_free(&scene->pins);
   lepida_snapshot_free(&scene->snapshot);
   lepida_command_history_clear(&scene->commands);
   lepida_undo_log_free(&scene->undo_log);
@@ -89,6 +90,14 @@ const LepidaSchema lepida_scene_schema = {
     .check = check,
     .finalize = finalize,
 };
+
+LepidaStepConfig lepida_scene_step_config(const LepidaScene *scene) {
+  const double seed = lepida_record_number(&scene->record, LEPIDA_SCENE_SEED, 0);
+  return (LepidaStepConfig){.step_ticks = lepida_scene_step_ticks(scene),
+                            .loop = lepida_scene_loop(scene),
+                            .scene_key = lepida_key(0, (uint64_t)(int64_t)seed),
+                            .is_live = lepida_scene_is_live(scene)};
+}
 
 uint64_t lepida_scene_hash(const LepidaScene *scene) {
   LepidaKey hash = lepida_key(0, (uint64_t)scene->time);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/node_list.h"
+#include "scene/save/pins.h"
 #include "scene/timeline/callbacks.h"
 #include "scene/timeline/checkpoints.h"
 #include "scene/timeline/command_history.h"
@@ -50,10 +51,20 @@ typedef struct LepidaScene {
   struct {
     double seed, step_rate;
   } fixed;
+  LepidaPins pins;
 } LepidaScene;
 
 // Hashes the time and the particles of a synced scene.
 uint64_t lepida_scene_hash(const LepidaScene *scene);
+
+// Returns the settings that all its swarms share.
+LepidaStepConfig lepida_scene_step_config(const LepidaScene *scene);
+
+// A save holds every option of every record, but for how much memory the machine can spare.
+static inline bool lepida_scene_saves_option(const LepidaRecord *record, int index) {
+  return lepida_record_schema(record) != &lepida_scene_schema ||
+         index != LEPIDA_SCENE_CHECKPOINT_MEGABYTES;
+}
 
 // A live scene has no past: it keeps no checkpoints, commands or undo log, and never re-simulates.
 static inline bool lepida_scene_is_live(const LepidaScene *scene) {

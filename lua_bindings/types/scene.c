@@ -172,6 +172,8 @@ void lepida_lua_open_scenes(lua_State *L) {
                                      {"view", view},
                                      {"nodes", nodes},
                                      {"replay", replay},
+                                     {"save", lepida_lua_scene_save},
+                                     {"restore", lepida_lua_scene_restore},
                                      {"at", lepida_lua_scene_at},
                                      {"on_step", lepida_lua_scene_on_step},
                                      {0}};

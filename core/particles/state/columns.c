@@ -170,38 +170,107 @@ static void reset_columns(void *part) {
   lepida_columns_drop(columns, LEPIDA_OPTIONAL, LEPIDA_CUSTOM - LEPIDA_OPTIONAL);
 }
 
-static bool serialize_columns(void *part, LepidaSerializer *serializer, LepidaError *error) {
-  LepidaColumns *columns = part;
-  size_t rows = columns->rows;
-  bool in_use[LEPIDA_COLUMN_COUNT];
-  for (int i = 0; i < LEPIDA_COLUMN_COUNT; i++) {
-    in_use[i] = i < LEPIDA_OPTIONAL || columns->floats[i];
-  }
-  LEPIDA_SERIALIZE(serializer, rows);
+// A save knows a column by the name of its group and its index there. Columns are in use `unit` at
+// a time, or all together if that is 0. One that an older save lacks is filled with 0.
+static const struct {
+  const char *name;
+  int first, unit;
+} groups[] = {
+    {"position", LEPIDA_POSITION},
+    {"velocity", LEPIDA_VELOCITY},
+    {"heading", LEPIDA_HEADING},
+    {"size", LEPIDA_SIZE},
+    {"color", LEPIDA_COLOR},
+    {"rotation", LEPIDA_ROTATION},
+    {"lifetime", LEPIDA_LIFETIME},
+    {"scale", LEPIDA_SCALE},
+    {"spin", LEPIDA_SPIN},
+    {"flight", LEPIDA_FLIGHT_STATE},
+    {"perch", LEPIDA_PERCH_STATE},
+    {"tint", LEPIDA_TINT},
+    {"contact", LEPIDA_CONTACT},
+    {"trail", LEPIDA_TRAIL, 3},
+    {"trail_end", LEPIDA_TRAIL_LIFETIME},
+    {"rounding", LEPIDA_ROUNDING, 1},
+    {"rate_offsets", LEPIDA_RATE_OFFSETS, 1},
+    {"prediction", LEPIDA_PREDICTION},
+    {"stance", LEPIDA_STANCE},
+    {"flock", LEPIDA_FLOCK_FORCES, 3},
+    {"custom", LEPIDA_CUSTOM, 1},
+    {NULL, LEPIDA_COLUMN_COUNT},
+};
+
+// `index` is that of the unit's first column in its group.
+static bool serialize_unit(LepidaColumns *columns, int first, int count, int index,
+                           LepidaSerializer *serializer, LepidaError *error) {
+  const bool is_reading = lepida_serializer_is_reading(serializer);
+  bool in_use = first < LEPIDA_OPTIONAL || columns->floats[first];
   LEPIDA_SERIALIZE(serializer, in_use);
-  if (lepida_serializer_is_reading(serializer)) {
-    columns->rows = 0;
-    for (int i = LEPIDA_OPTIONAL; i < LEPIDA_COLUMN_COUNT; i++) {
-      if (!in_use[i]) {
-        lepida_columns_drop(columns, i, 1);
-      } else if (!lepida_columns_fill(columns, i, 0, error)) {
-        return false;
-      }
-    }
-    if (!lepida_columns_reserve(columns, rows, error)) {
+  if (serializer->archive && is_reading) {
+    in_use |= lepida_archive_count(serializer->archive, lepida_index_name(index).text) > 0;
+  }
+  if (!in_use) {
+    lepida_columns_drop(columns, first, is_reading ? count : 0);
+    return true;
+  }
+  for (int i = 0; i < count; i++) {
+    float **column = &columns->floats[first + i];
+    if (is_reading && !(serializer->archive ? lepida_columns_fill(columns, first + i, 0, error)
+                                            : LEPIDA_RESERVE(*column, columns->rows, error))) {
       return false;
     }
-    columns->rows = rows;
-  }
-  LEPIDA_SERIALIZE(serializer, columns->dead);
-  lepida_serialize_column(serializer, columns->id, rows, sizeof *columns->id);
-  lepida_serialize_column(serializer, columns->birth, rows, sizeof *columns->birth);
-  for (int i = 0; i < LEPIDA_COLUMN_COUNT; i++) {
-    if (in_use[i]) {
-      lepida_serialize_column(serializer, columns->floats[i], rows, sizeof(float));
-    }
+    lepida_serialize_column(serializer, lepida_index_name(index + i).text, LEPIDA_FIELD_FLOAT,
+                            *column, columns->rows);
   }
   return true;
+}
+
+static bool serialize_groups(LepidaColumns *columns, LepidaSerializer *serializer,
+                             LepidaError *error) {
+  bool ok = true;
+  for (size_t i = 0; ok && groups[i].name; i++) {
+    const int size = groups[i + 1].first - groups[i].first;
+    const int unit = groups[i].unit > 0 ? groups[i].unit : size;
+    lepida_serialize_begin(serializer, groups[i].name);
+    for (int index = 0; ok && index < size; index += unit) {
+      ok = serialize_unit(columns, groups[i].first + index, unit, index, serializer, error);
+    }
+    lepida_serialize_end(serializer);
+  }
+  return ok;
+}
+
+// Ids differ, so a save has one for each row. Its size therefore bounds the number of rows.
+static bool serialize_columns(void *part, LepidaSerializer *serializer, LepidaError *error) {
+  LepidaColumns *columns = part;
+  const bool is_reading = lepida_serializer_is_reading(serializer);
+  LEPIDA_SERIALIZE(serializer, columns->rows);
+  LEPIDA_SERIALIZE(serializer, columns->dead);
+  if (serializer->archive && is_reading) {
+    columns->rows = lepida_archive_get(serializer->archive, "id", LEPIDA_FIELD_UINT64).count;
+    lepida_archive_require(serializer->archive,
+                           lepida_archive_count(serializer->archive, "id") == 1 &&
+                               lepida_archive_count(serializer->archive, "birth") == 1,
+                           "a swarm");
+    if (!serializer->archive->ok) {
+      return false;
+    }
+  }
+  bool ok = !is_reading || (LEPIDA_RESERVE(columns->id, columns->rows, error) &&
+                            LEPIDA_RESERVE(columns->birth, columns->rows, error));
+  if (ok) {
+    lepida_serialize_column(serializer, "id", LEPIDA_FIELD_UINT64, columns->id, columns->rows);
+    lepida_serialize_column(serializer, "birth", LEPIDA_FIELD_DOUBLE, columns->birth,
+                            columns->rows);
+    ok = serialize_groups(columns, serializer, error);
+  }
+  if (!ok) {
+    columns->rows = columns->dead = 0;
+  }
+  for (size_t row = 0; serializer->archive && is_reading && row < columns->rows; row++) {
+    columns->dead += !lepida_columns_alive(columns, row);
+  }
+  return ok;
 }
 
 static void free_columns(void *part) {

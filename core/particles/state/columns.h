@@ -6,7 +6,8 @@
 #include "os/workers.h"
 #include "particles/state/hooks.h"
 
-// The first float column of each attribute.
+// The first float column of each attribute. Saves know each group by a name, in columns.c, and a
+// column by its index in the group. So a new column goes at the end of a group, or in a new one.
 enum {
   LEPIDA_POSITION = 0, // at the last step
   LEPIDA_VELOCITY = 3, // from that step to the next, before the over-life speed factor

@@ -1,4 +1,4 @@
-// How a part of a swarm that owns memory is reset, saved and freed. swarm.c lists the parts.
+// How a part of a swarm is reset, saved and freed. swarm.c lists the parts.
 #pragma once
 
 #include "base/serializer.h"

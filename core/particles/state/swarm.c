@@ -22,25 +22,71 @@ static void free_scratch(void *part) {
   lepida_release(scratch->as_target);
 }
 
+static bool serialize_start(void *part, LepidaSerializer *serializer, LepidaError *error) {
+  (void)error;
+  LepidaSwarmStart *start = part;
+  LEPIDA_SERIALIZE(serializer, start->is_done);
+  LEPIDA_SERIALIZE(serializer, start->revision);
+  LEPIDA_SERIALIZE(serializer, start->emission_hash);
+  LEPIDA_FIELD(serializer, "parent_count", start->parent_count);
+  return true;
+}
+
+static bool serialize_emitter(void *part, LepidaSerializer *serializer, LepidaError *error) {
+  (void)error;
+  LepidaEmitter *emitter = part;
+  LEPIDA_FIELD(serializer, "is_playing", emitter->is_playing);
+  LEPIDA_FIELD(serializer, "play_time", emitter->play_time);
+  LEPIDA_FIELD(serializer, "emitted_until", emitter->emitted_until);
+  LEPIDA_FIELD(serializer, "accumulator", emitter->accumulator);
+  lepida_serialize_size(serializer, "burst_particles", &emitter->burst_particles);
+  LEPIDA_FLOATS(serializer, "transform", emitter->transform);
+  LEPIDA_FLOATS(serializer, "node_position", emitter->node_position);
+  LEPIDA_FLOATS(serializer, "velocity", emitter->velocity);
+  LEPIDA_SERIALIZE(serializer, emitter->smoothing); // planned again before the next step
+  return true;
+}
+
+static bool serialize_spawned(void *part, LepidaSerializer *serializer, LepidaError *error) {
+  (void)error;
+  LepidaSpawnCounters *spawned = part;
+  LEPIDA_FIELD(serializer, "born", spawned->born);
+  LEPIDA_FIELD(serializer, "last_id", spawned->last_id);
+  LEPIDA_FIELD(serializer, "last_reported_id", spawned->last_reported_id);
+  LEPIDA_FIELD(serializer, "can_expire", spawned->can_expire);
+  return true;
+}
+
+static bool serialize_trail(void *part, LepidaSerializer *serializer, LepidaError *error) {
+  (void)error;
+  LepidaTrailRing *ring = part;
+  LEPIDA_FIELD(serializer, "slots", ring->slots);
+  LEPIDA_FIELD(serializer, "stride", ring->stride);
+  return true;
+}
+
+// A part without `free` is plain data, which a reset zeroes. One without hooks is copied into
+// checkpoints as bytes, and is not in a save: particles/saved_swarm.c derives it from the scene.
 typedef struct Part {
   size_t offset, size;
-  const LepidaStateHooks *hooks; // NULL for plain data, which is zeroed and saved as bytes
+  const LepidaStateHooks *hooks;
+  const char *name; // of its group in a save
 } Part;
 
 #define MEMBER(name) offsetof(LepidaSwarm, name), sizeof((LepidaSwarm *)NULL)->name
 
 static const Part parts[] = {
-    {MEMBER(start)},
+    {MEMBER(start), &(const LepidaStateHooks){.serialize = serialize_start}, "start"},
     {MEMBER(clock)},
     {MEMBER(space)},
-    {MEMBER(emitter)},
-    {MEMBER(spawned)},
-    {MEMBER(trail)},
+    {MEMBER(emitter), &(const LepidaStateHooks){.serialize = serialize_emitter}, "emitter"},
+    {MEMBER(spawned), &(const LepidaStateHooks){.serialize = serialize_spawned}, "spawned"},
+    {MEMBER(trail), &(const LepidaStateHooks){.serialize = serialize_trail}, "trail"},
     {MEMBER(colliders)},
-    {MEMBER(trajectories), &lepida_trajectories_hooks},
-    {MEMBER(custom), &lepida_custom_slots_hooks},
-    {MEMBER(rate_offsets), &lepida_rate_offsets_hooks},
-    {MEMBER(columns), &lepida_columns_hooks},
+    {MEMBER(trajectories), &lepida_trajectories_hooks, "trajectories"},
+    {MEMBER(custom), &lepida_custom_slots_hooks, "custom"},
+    {MEMBER(rate_offsets), &lepida_rate_offsets_hooks, "rate_offsets"},
+    {MEMBER(columns), &lepida_columns_hooks, "columns"},
     {MEMBER(events), &lepida_events_hooks},
     {MEMBER(commands), &(const LepidaStateHooks){.free = free_commands}},
     {MEMBER(scratch), &(const LepidaStateHooks){.free = free_scratch}},
@@ -48,7 +94,7 @@ static const Part parts[] = {
 
 void lepida_swarm_reset(LepidaSwarm *swarm) {
   for (const Part *part = parts; part < parts + LEPIDA_COUNT(parts); part++) {
-    if (!part->hooks) {
+    if (!part->hooks || !part->hooks->free) {
       memset((char *)swarm + part->offset, 0, part->size);
     } else if (part->hooks->reset) {
       part->hooks->reset((char *)swarm + part->offset);
@@ -57,15 +103,31 @@ void lepida_swarm_reset(LepidaSwarm *swarm) {
 }
 
 bool lepida_swarm_serialize(LepidaSwarm *swarm, LepidaSerializer *serializer, LepidaError *error) {
-  for (const Part *part = parts; part < parts + LEPIDA_COUNT(parts); part++) {
+  bool ok = true;
+  for (const Part *part = parts; ok && part < parts + LEPIDA_COUNT(parts); part++) {
     void *data = (char *)swarm + part->offset;
     if (!part->hooks) {
       lepida_serialize_bytes(serializer, data, part->size);
-    } else if (part->hooks->serialize && !part->hooks->serialize(data, serializer, error)) {
-      return false;
+    } else if (part->hooks->serialize) {
+      lepida_serialize_begin(serializer, part->name);
+      ok = part->hooks->serialize(data, serializer, error);
+      lepida_serialize_end(serializer);
     }
   }
-  return true;
+  return ok;
+}
+
+// The commands of time 0 are an input, so they stay. The scratch memory goes, with its caches.
+void lepida_swarm_exchange_state(LepidaSwarm *a, LepidaSwarm *b) {
+  for (const Part *part = parts; part < parts + LEPIDA_COUNT(parts); part++) {
+    char *first = (char *)a + part->offset;
+    char *second = (char *)b + part->offset;
+    for (size_t i = 0; part->offset != offsetof(LepidaSwarm, commands) && i < part->size; i++) {
+      const char byte = first[i];
+      first[i] = second[i];
+      second[i] = byte;
+    }
+  }
 }
 
 void lepida_swarm_detach(LepidaSwarm *swarm) {

@@ -136,6 +136,8 @@ void lepida_swarm_reset(LepidaSwarm *swarm);
 // Saves or restores the simulated state.
 bool lepida_swarm_serialize(LepidaSwarm *swarm, LepidaSerializer *serializer, LepidaError *error);
 
+void lepida_swarm_exchange_state(LepidaSwarm *a, LepidaSwarm *b);
+
 // Frees everything but the options, and unlinks the swarm from its scene.
 void lepida_swarm_detach(LepidaSwarm *swarm);
 

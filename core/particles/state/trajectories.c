@@ -55,19 +55,47 @@ static void reset_trajectories(void *part) {
   *trajectories = (LepidaTrajectories){.items = trajectories->items};
 }
 
+static void serialize_placement(LepidaPlacement *placement, const char *name,
+                                LepidaSerializer *serializer) {
+  lepida_serialize_begin(serializer, name);
+  LEPIDA_FLOATS(serializer, "transform", placement->transform);
+  LEPIDA_FLOATS(serializer, "size", placement->size);
+  lepida_serialize_end(serializer);
+}
+
+static void serialize_trajectory(LepidaTrajectory *trajectory, LepidaSerializer *serializer) {
+  lepida_serialize_serial(serializer, "of", &trajectory->serial);
+  serialize_placement(&trajectory->steps[0], "previous_step", serializer);
+  serialize_placement(&trajectory->steps[1], "step", serializer);
+  serialize_placement(&trajectory->steps[2], "next_step", serializer);
+  serialize_placement(&trajectory->options, "options", serializer);
+  serialize_placement(&trajectory->current, "current", serializer);
+  serialize_placement(&trajectory->move.from, "move_from", serializer);
+  serialize_placement(&trajectory->move.to, "move_to", serializer);
+  LEPIDA_FIELD(serializer, "move_start", trajectory->move.start);
+  LEPIDA_FIELD(serializer, "move_end", trajectory->move.end);
+  LEPIDA_FIELD(serializer, "move_speed", trajectory->move.speed);
+  LEPIDA_FIELD(serializer, "is_sudden", trajectory->move.is_sudden);
+  LEPIDA_FIELD(serializer, "first_time", trajectory->first_time);
+  LEPIDA_FIELD(serializer, "sudden_until", trajectory->sudden_until);
+  LEPIDA_FIELD(serializer, "has_moved", trajectory->has_moved);
+  LEPIDA_FIELD(serializer, "by_host", trajectory->by_host);
+  LEPIDA_FIELD(serializer, "has_jumped", trajectory->has_jumped);
+}
+
 static bool serialize_trajectories(void *part, LepidaSerializer *serializer, LepidaError *error) {
   LepidaTrajectories *trajectories = part;
-  size_t count = trajectories->count;
-  LEPIDA_SERIALIZE(serializer, count);
-  LEPIDA_SERIALIZE(serializer, trajectories->time);
-  LEPIDA_SERIALIZE(serializer, trajectories->was_teleported);
-  if (count > 0) {
-    if (!LEPIDA_RESERVE(trajectories->items, count, error)) {
-      return false;
-    }
-    lepida_serialize_bytes(serializer, trajectories->items, count * sizeof *trajectories->items);
+  LEPIDA_FIELD(serializer, "time", trajectories->time);
+  LEPIDA_FIELD(serializer, "was_teleported", trajectories->was_teleported);
+  if (!LEPIDA_SERIALIZE_ARRAY(serializer, "trajectory", trajectories->items, trajectories->count,
+                              error)) {
+    return false;
   }
-  trajectories->count = count;
+  for (size_t i = 0; i < trajectories->count; i++) {
+    lepida_serialize_begin(serializer, "trajectory");
+    serialize_trajectory(&trajectories->items[i], serializer);
+    lepida_serialize_end(serializer);
+  }
   return true;
 }
 

@@ -26,6 +26,9 @@ bool lepida_scene_add(LepidaScene *scene, LepidaRecord *node, LepidaError *error
       !lepida_node_list_add(&scene->nodes, scene, node, is_undoable(scene), scene->time, error)) {
     return false;
   }
+  if (lepida_scene_is_being_built(scene)) {
+    scene->nodes.added.built = scene->nodes.added.nodes;
+  }
   lepida_scene_mark_edited(scene);
   return true;
 }
@@ -108,6 +111,8 @@ bool lepida_callback_add(LepidaCallback *callback, LepidaError *error) {
   if (!lepida_callbacks_add(&scene->callbacks, callback, is_temporary(scene), error)) {
     return false;
   }
+  callback->number = lepida_scene_is_being_built(scene) ? ++scene->callbacks.built : 0;
+  callback->added_at = scene->time;
   lepida_scene_mark_edited(scene);
   return true;
 }

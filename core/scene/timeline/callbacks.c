@@ -142,20 +142,28 @@ static void compact(LepidaCallbacks *callbacks) {
 }
 
 // No array ever shrinks, so there is room to rewind, or to read back any list that was written.
+bool lepida_callbacks_reserve(LepidaCallbacks *callbacks, size_t count, size_t repeating,
+                              LepidaError *error) {
+  return LEPIDA_RESERVE(callbacks->entries, count, error) &&
+         LEPIDA_RESERVE(callbacks->due, count, error) &&
+         LEPIDA_RESERVE(callbacks->repeating, repeating, error) &&
+         lepida_hash_map_reserve(&callbacks->listeners, KEYS_PER_LISTENER * repeating, error);
+}
+
+void lepida_callbacks_append(LepidaCallbacks *callbacks, LepidaCallbackEntry entry) {
+  drop_set(callbacks);
+  callbacks->entries[callbacks->count] = entry;
+  index_entry(callbacks, callbacks->count++);
+}
+
 bool lepida_callbacks_add(LepidaCallbacks *callbacks, LepidaCallback *callback, bool is_temporary,
                           LepidaError *error) {
   const size_t repeating =
       callbacks->repeating_count + (callback->trigger.kind != LEPIDA_TRIGGER_TIME);
-  if (!LEPIDA_RESERVE(callbacks->entries, callbacks->count + 1, error) ||
-      !LEPIDA_RESERVE(callbacks->due, callbacks->count + 1, error) ||
-      !LEPIDA_RESERVE(callbacks->repeating, repeating, error) ||
-      !lepida_hash_map_reserve(&callbacks->listeners, KEYS_PER_LISTENER * repeating, error)) {
+  if (!lepida_callbacks_reserve(callbacks, callbacks->count + 1, repeating, error)) {
     return false;
   }
-  drop_set(callbacks);
-  callbacks->entries[callbacks->count] =
-      (LepidaCallbackEntry){lepida_retain(callback), is_temporary, false};
-  index_entry(callbacks, callbacks->count++);
+  lepida_callbacks_append(callbacks, (LepidaCallbackEntry){lepida_retain(callback), is_temporary});
   return true;
 }
 
@@ -289,7 +297,7 @@ void lepida_callbacks_rewind(LepidaCallbacks *callbacks) {
   rebuild(callbacks);
 }
 
-static void clear_entries(LepidaCallbacks *callbacks) {
+void lepida_callbacks_clear(LepidaCallbacks *callbacks) {
   clear_index(callbacks);
   drop_set(callbacks);
   while (callbacks->count > 0) {
@@ -301,12 +309,12 @@ bool lepida_callbacks_serialize(LepidaCallbacks *callbacks, LepidaSerializer *se
                                 LepidaError *error) {
   const bool is_reading = lepida_serializer_is_reading(serializer);
   if (is_reading) {
-    clear_entries(callbacks);
+    lepida_callbacks_clear(callbacks);
   }
   if (serializer->mode == LEPIDA_SERIALIZER_MEASURE && !callbacks->saved && callbacks->count > 0) {
     try_to_make_set(callbacks);
   }
-  if (!LEPIDA_SERIALIZE_ARRAY(serializer, callbacks->entries, callbacks->count, error)) {
+  if (!LEPIDA_SERIALIZE_ARRAY(serializer, NULL, callbacks->entries, callbacks->count, error)) {
     return false;
   }
   lepida_serialize_resource(serializer, &callbacks->saved);
@@ -326,7 +334,7 @@ bool lepida_callbacks_serialize(LepidaCallbacks *callbacks, LepidaSerializer *se
 }
 
 void lepida_callbacks_free(LepidaCallbacks *callbacks) {
-  clear_entries(callbacks);
+  lepida_callbacks_clear(callbacks);
   lepida_free(callbacks->entries);
   lepida_free(callbacks->due);
   lepida_free(callbacks->repeating);

@@ -30,6 +30,8 @@ struct LepidaCallback {
   LepidaEngine *engine;
   LepidaScene *scene; // not retained
   size_t index;       // of its entry, while it has one
+  uint64_t number;    // among those added while the scene was being built, from 1; or else 0
+  LepidaTicks added_at;
   // For `function` to use.
   void (*host_function)(void);
   void *host_data;
@@ -46,6 +48,7 @@ typedef struct LepidaCallbacks {
   size_t count;                  // 0 if no entry can fire again, even after a rewind
   LepidaDeferredError *deferred; // while a live scene advances, takes the errors; or NULL
   bool is_firing;
+  uint64_t built; // the last number given to a callback
 
   // The rest follows from the entries, and spares a search of them.
   size_t garbage;    // entries that can never fire again
@@ -60,6 +63,13 @@ typedef struct LepidaCallbacks {
 // A temporary callback is dropped by a rewind, or once it can no longer fire.
 bool lepida_callbacks_add(LepidaCallbacks *callbacks, LepidaCallback *callback, bool is_temporary,
                           LepidaError *error);
+
+// `append` takes the entry's reference, and needs room for `count` entries, of which `repeating`
+// are not an `at`.
+bool lepida_callbacks_reserve(LepidaCallbacks *callbacks, size_t count, size_t repeating,
+                              LepidaError *error);
+void lepida_callbacks_append(LepidaCallbacks *callbacks, LepidaCallbackEntry entry);
+void lepida_callbacks_clear(LepidaCallbacks *callbacks);
 
 // A rewind undoes a temporary cancellation. Cancelling twice is allowed.
 void lepida_callbacks_cancel(LepidaCallbacks *callbacks, const LepidaCallback *callback,

@@ -114,6 +114,24 @@ bool lepida_command_history_trim(LepidaCommandHistory *history, size_t limit) {
   return count > 0;
 }
 
+size_t lepida_command_history_later(const LepidaCommandHistory *history) {
+  return history->count - next_index(history);
+}
+
+void lepida_command_history_skip_to(LepidaCommandHistory *history, LepidaTicks time,
+                                    uint64_t later) {
+  size_t done = 0;
+  while (done < history->count && history->items[done].time <= time) {
+    done++;
+  }
+  while (history->count - done > later) {
+    LepidaTimedCommand *item = &history->items[--history->count];
+    history->size -= item->size;
+    lepida_command_free(&item->command);
+  }
+  history->done = history->discarded.count + done;
+}
+
 void lepida_command_history_clear(LepidaCommandHistory *history) {
   for (size_t i = 0; i < history->count; i++) {
     lepida_command_free(&history->items[i].command);

@@ -41,5 +41,12 @@ bool lepida_command_history_run_next(LepidaCommandHistory *history, LepidaUndoLo
 // If the commands take more than `limit` bytes, discards the oldest that have run and returns true.
 bool lepida_command_history_trim(LepidaCommandHistory *history, size_t limit);
 
+// Returns how many commands have yet to run.
+size_t lepida_command_history_later(const LepidaCommandHistory *history);
+
+// Counts the commands up to `time` as run, and discards those after it but for the first `later`.
+void lepida_command_history_skip_to(LepidaCommandHistory *history, LepidaTicks time,
+                                    uint64_t later);
+
 // Discards every command.
 void lepida_command_history_clear(LepidaCommandHistory *history);

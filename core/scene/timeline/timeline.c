@@ -23,11 +23,6 @@ enum {
   MIN_COMMAND_MEMORY = 16000000,
 };
 
-static LepidaKey scene_key(const LepidaScene *scene) {
-  const double seed = lepida_record_number(&scene->record, LEPIDA_SCENE_SEED, 0);
-  return lepida_key(0, (uint64_t)(int64_t)seed);
-}
-
 static void note_edit(LepidaScene *scene) {
   lepida_checkpoints_drop_after(&scene->checkpoints, -1);
   scene->edit_time = scene->time;
@@ -56,8 +51,15 @@ static LepidaKey edit_hash(LepidaScene *scene) {
       latest = LEPIDA_MAX(latest, revision);
     }
   }
-  const LepidaKey key = lepida_key(scene_key(scene), (uint64_t)lepida_scene_step_ticks(scene));
-  return lepida_key(lepida_key(key, (uint64_t)lepida_scene_loop(scene)), latest);
+  const LepidaStepConfig config = lepida_scene_step_config(scene);
+  const LepidaKey key = lepida_key(config.scene_key, (uint64_t)config.step_ticks);
+  return lepida_key(lepida_key(key, (uint64_t)config.loop), latest);
+}
+
+static void update_budget(LepidaScene *scene) {
+  const double megabytes =
+      lepida_record_number(&scene->record, LEPIDA_SCENE_CHECKPOINT_MEGABYTES, 0);
+  lepida_checkpoints_set_budget(&scene->checkpoints, (size_t)(megabytes * 1e6));
 }
 
 static bool apply_edits(LepidaScene *scene, LepidaError *error) {
@@ -72,9 +74,7 @@ static bool apply_edits(LepidaScene *scene, LepidaError *error) {
     scene->undo_log.was_edited = false;
     note_edit(scene);
   }
-  const double megabytes =
-      lepida_record_number(&scene->record, LEPIDA_SCENE_CHECKPOINT_MEGABYTES, 0);
-  lepida_checkpoints_set_budget(&scene->checkpoints, (size_t)(megabytes * 1e6));
+  update_budget(scene);
   return true;
 }
 
@@ -125,12 +125,25 @@ static void begin_live(LepidaScene *scene) {
   }
 }
 
+void lepida_scene_mark_restored(LepidaScene *scene) {
+  if (lepida_scene_is_live(scene)) {
+    begin_live(scene);
+    return;
+  }
+  lepida_snapshot_drop(&scene->snapshot);
+  note_edit(scene);
+  scene->needs_replay = scene->undo_log.was_edited = false;
+  scene->work = 0;
+  scene->edit_hash = edit_hash(scene);
+  update_budget(scene);
+  if (scene->time > 0) {
+    lepida_scene_take_checkpoint(scene);
+  }
+}
+
 static bool advance_nodes(LepidaScene *scene, LepidaTicks time, LepidaWorkers *workers,
                           LepidaError *error) {
-  const LepidaStepConfig config = {.step_ticks = lepida_scene_step_ticks(scene),
-                                   .loop = lepida_scene_loop(scene),
-                                   .scene_key = scene_key(scene),
-                                   .is_live = lepida_scene_is_live(scene)};
+  const LepidaStepConfig config = lepida_scene_step_config(scene);
   if (config.is_live) {
     begin_live(scene);
   }

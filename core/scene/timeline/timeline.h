@@ -33,3 +33,7 @@ bool lepida_scene_command(LepidaScene *scene, LepidaSwarm *swarm, LepidaCommand 
 
 // Records an edit that no record's revision shows: to the node list or the callbacks.
 void lepida_scene_mark_edited(LepidaScene *scene);
+
+// Records that a restore has replaced the state. Seeking back to no earlier than now starts from
+// it.
+void lepida_scene_mark_restored(LepidaScene *scene);

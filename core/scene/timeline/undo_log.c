@@ -92,25 +92,33 @@ bool lepida_undo_log_watch(LepidaUndoLog *undo_log, LepidaValue value, LepidaErr
                             &(Watch){undo_log, error});
 }
 
-bool lepida_undo_log_set(LepidaUndoLog *undo_log, LepidaRecord *record, int property,
-                         LepidaValue value, LepidaError *error) {
+void lepida_undo_log_note(LepidaUndoLog *undo_log, LepidaRecord *record, int property,
+                          LepidaValue before) {
   const size_t index = lower_bound(undo_log, record, property);
-  if (!LEPIDA_RESERVE(undo_log->entries, undo_log->count + 1, error) ||
-      !lepida_undo_log_watch(undo_log, record->values[property], error)) {
-    return false;
-  }
   LepidaUndoEntry *entry = &undo_log->entries[index];
   if (index == undo_log->count || entry->record != record || entry->property != property) {
     memmove(entry + 1, entry, (undo_log->count++ - index) * sizeof *entry);
     *entry = (LepidaUndoEntry){.record = record, .property = property};
     lepida_retain(retained_record(record));
-    lepida_value_assign(&entry->original, record->values[property]);
+    lepida_value_assign(&entry->original, before);
   }
-  const uint64_t revision = record->revision;
-  const bool ok = lepida_record_set(record, property, value, error);
-  record->revision = revision;
   test_and_clear_written(entry);
   lepida_value_assign(&entry->latest, record->values[property]);
+}
+
+bool lepida_undo_log_set(LepidaUndoLog *undo_log, LepidaRecord *record, int property,
+                         LepidaValue value, LepidaError *error) {
+  const LepidaValue before = record->values[property];
+  if (!LEPIDA_RESERVE(undo_log->entries, undo_log->count + 1, error) ||
+      !lepida_undo_log_watch(undo_log, before, error)) {
+    return false;
+  }
+  const uint64_t revision = record->revision;
+  lepida_retain(before.resource);
+  const bool ok = lepida_record_set(record, property, value, error);
+  record->revision = revision;
+  lepida_undo_log_note(undo_log, record, property, before);
+  lepida_release(before.resource);
   return ok;
 }
 
@@ -235,7 +243,7 @@ void lepida_undo_log_undo(LepidaUndoLog *undo_log) {
 
 bool lepida_undo_log_serialize(LepidaUndoLog *undo_log, LepidaSerializer *serializer,
                                LepidaError *error) {
-  if (!LEPIDA_SERIALIZE_ARRAY(serializer, undo_log->entries, undo_log->count, error)) {
+  if (!LEPIDA_SERIALIZE_ARRAY(serializer, NULL, undo_log->entries, undo_log->count, error)) {
     return false;
   }
   for (size_t i = 0; i < undo_log->count; i++) {
@@ -244,8 +252,8 @@ bool lepida_undo_log_serialize(LepidaUndoLog *undo_log, LepidaSerializer *serial
     lepida_serialize_resource(serializer, &reference);
     lepida_serialize_bytes(serializer, &entry->record, sizeof(void *));
     LEPIDA_SERIALIZE(serializer, entry->property);
-    lepida_value_serialize(&entry->original, serializer);
-    lepida_value_serialize(&entry->latest, serializer);
+    lepida_value_serialize(&entry->original, NULL, serializer);
+    lepida_value_serialize(&entry->latest, NULL, serializer);
     LEPIDA_SERIALIZE(serializer, entry->original.is_given);
     LEPIDA_SERIALIZE(serializer, entry->latest.is_given);
     if (lepida_serializer_is_reading(serializer)) {

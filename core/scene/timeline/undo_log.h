@@ -27,6 +27,11 @@ typedef struct LepidaUndoLog {
 bool lepida_undo_log_set(LepidaUndoLog *undo_log, LepidaRecord *record, int property,
                          LepidaValue value, LepidaError *error);
 
+// Logs an assignment that has been made, and the value before it, which must be watched. There must
+// be room for an entry.
+void lepida_undo_log_note(LepidaUndoLog *undo_log, LepidaRecord *record, int property,
+                          LepidaValue before);
+
 // Watches the records that a value refers to. Those of a replaced value are watched automatically.
 bool lepida_undo_log_watch(LepidaUndoLog *undo_log, LepidaValue value, LepidaError *error);
 
