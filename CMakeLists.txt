@@ -24,7 +24,7 @@ endif()
 include(scripts/packaging/find_programs.cmake)
 find_package(meshoptimizer CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LINKED REQUIRED IMPORTED_TARGET egl spng libturbojpeg libexif jansson)
+pkg_check_modules(LINKED REQUIRED IMPORTED_TARGET egl spng libturbojpeg libexif jansson zlib)
 find_path(STB_DIRECTORY stb_image.h PATH_SUFFIXES stb REQUIRED) # header only
 pkg_check_modules(CGLM REQUIRED cglm) # headers only
 pkg_search_module(LUA REQUIRED lua5.4 lua54 lua-5.4 lua) # headers only: the host has Lua itself
@@ -84,6 +84,8 @@ target_link_libraries(settings INTERFACE glad PkgConfig::LINKED meshoptimizer::m
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.c)
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS core/*_kernels.c)
 list(FILTER core_sources EXCLUDE REGEX "(_kernels|/core/(c_api|os/[^/]+)/[^/]+|/helper[^/]*)\\.c$")
+set_property(SOURCE core/scene/save/release.c PROPERTY COMPILE_DEFINITIONS
+             LEPIDA_VERSION="${PROJECT_VERSION}")
 add_library(core STATIC ${core_sources} ${generated}/embedded_shaders.c
             ${generated}/embedded_scripts.c)
 target_link_libraries(core PUBLIC settings)

@@ -36,6 +36,7 @@ local RESTRICTED = {
   ["locale.h"] = "core/platform/",
   ["meshoptimizer.h"] = "core/",
   ["assimp/"] = "core/formats/",
+  ["zlib.h"] = "core/base/archive",
   ["jansson.h"] = "core/formats/",
   ["libexif/"] = "core/formats/",
   ["spng.h"] = "core/formats/",

@@ -1,6 +1,7 @@
 #include "properties/record.h"
 
 #include "properties/hierarchy.h"
+#include "properties/origin.h"
 #include "properties/references.h"
 #include "properties/weak_reference.h"
 
@@ -114,6 +115,7 @@ bool lepida_record_set(LepidaRecord *record, int index, LepidaValue value, Lepid
   if (property->flags & LEPIDA_CONSTRUCTOR_ONLY) {
     return lepida_fail(error, "%s can be given only to the constructor", property->name);
   }
+  lepida_record_origin(record);
   const LepidaValue previous = record->values[index];
   lepida_retain(previous.resource);
   const bool ok =
@@ -121,6 +123,7 @@ bool lepida_record_set(LepidaRecord *record, int index, LepidaValue value, Lepid
   if (ok) {
     record->revision = lepida_serial_next();
     record->written |= (uint64_t)1 << index;
+    record->edited |= (uint64_t)1 << index;
   } else {
     lepida_record_set_unchecked(record, index, previous);
   }

@@ -14,6 +14,8 @@ struct LepidaRecord {
   LepidaRecord *container; // if the record is a group, the record that contains it; or NULL
   uint64_t revision;       // increases with every `lepida_record_set`
   uint64_t written;        // a dirty bit for each property, which the scene's undo log clears
+  uint64_t edited;         // a bit for each property that has been assigned since construction
+  LepidaKey origin;        // see origin.h; 0 until it is computed
   struct {
     uint64_t mark;      // identifies the last walk that visited the record
     LepidaRecord *next; // in the walk's stack

@@ -120,10 +120,15 @@ const LepidaBirthFunction *lepida_lua_wrap_birth_function(lua_State *L, int inde
   index = lua_absindex(L, index);
   lua_State *thread = lepida_lua_lasting_thread(L);
   lepida_lua_prepare_function(L, random_number);
+  lua_Debug source;
+  lua_pushvalue(L, index);
+  lua_getinfo(L, ">S", &source);
+  const uint64_t line = (uint64_t)source.linedefined;
   lepida_lua_push_empty_handle(L);
   BirthFunction *self = lepida_resource_new(&type, sizeof *self, &error);
   lepida_lua_check(L, self, &error);
-  *self = (BirthFunction){{self->function.resource, call}, thread, lepida_lua_state(L), LUA_NOREF};
+  *self = (BirthFunction){
+      {self->function.resource, call, line}, thread, lepida_lua_state(L), LUA_NOREF};
   self->state->birth_function_count++;
   self->state->on_new_handle = on_new_handle;
   lepida_lua_adopt(L, self, &error);

@@ -101,6 +101,28 @@ void lepida_lua_push_resource(lua_State *L, const void *resource) {
   }
 }
 
+static size_t list_open_resources(lua_State *L, LepidaResource **resources, size_t capacity) {
+  size_t count = 0;
+  lua_getfield(L, LUA_REGISTRYINDEX, OPEN_HANDLES);
+  for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+    LepidaResource *resource = ((const LepidaHandle *)lua_touserdata(L, -1))->resource;
+    if (resource && count < capacity && resources) {
+      resources[count] = resource;
+    }
+    count += resource && count < capacity;
+  }
+  lua_pop(L, 1);
+  return count;
+}
+
+LepidaResource *const *lepida_lua_push_open_resources(lua_State *L, size_t *count) {
+  const size_t capacity = list_open_resources(L, NULL, SIZE_MAX);
+  LepidaResource **resources =
+      (LepidaResource **)lua_newuserdatauv(L, capacity * sizeof(void *), 0);
+  *count = list_open_resources(L, resources, capacity);
+  return resources;
+}
+
 void lepida_lua_set_resource(lua_State *L, const char *name, const void *resource) {
   lepida_lua_push_resource(L, resource);
   lua_setfield(L, -2, name);

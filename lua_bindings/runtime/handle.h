@@ -51,6 +51,10 @@ void lepida_lua_set_resource(lua_State *L, const char *name, const void *resourc
 // Pushes the resource's handle if it has one, or else nil. It allocates nothing.
 void lepida_lua_push_open_handle(lua_State *L, const void *resource);
 
+// Pushes a userdata that lists the resources of all open handles, and returns the list. It holds no
+// references, so it is valid only until Lua next runs or allocates.
+LepidaResource *const *lepida_lua_push_open_resources(lua_State *L, size_t *count);
+
 // Makes the open handle at `index` keep its resource's current owner, if any, from being collected.
 void lepida_lua_anchor_owner(lua_State *L, int index);
 

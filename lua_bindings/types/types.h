@@ -23,6 +23,8 @@ void lepida_lua_open_textures(lua_State *L);
 void lepida_lua_open_vectors(lua_State *L);
 
 // The methods that add a callback, and return its "cue" handle.
+int lepida_lua_scene_save(lua_State *L);
+int lepida_lua_scene_restore(lua_State *L);
 int lepida_lua_scene_at(lua_State *L);
 int lepida_lua_scene_on_step(lua_State *L);
 int lepida_lua_particles_on_events(lua_State *L);

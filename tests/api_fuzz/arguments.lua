@@ -90,6 +90,12 @@ return function(world)
     light = function() return id(), id() end,
     compare = function() return any_of "texture", chance(0.5) and id() or nil end,
     save = function() return world.folder .. "/saved.png" end,
+    restore = function(scene)
+      local ok, bytes = pcall(scene.save, chance(0.8) and scene or any_of "scene")
+      local earlier = world.saved
+      world.saved = ok and bytes or earlier
+      return chance(0.5) and earlier or world.saved
+    end,
     vec2 = components, vec3 = components, vec4 = components, color = components,
     curve = function() return chance(0.1) and callback() or keys() end,
     gradient = function() return { { 0, "#ff8000" }, { random(), { components() } } } end,

@@ -2,6 +2,7 @@
 
 #include "properties/origin.h"
 #include "properties/references.h"
+#include "properties/weak_reference.h"
 #include "scene/api/record_api.h"
 
 static bool is_in(const LepidaHashMap *set, const void *resource) {
@@ -81,7 +82,7 @@ static void match_items(LepidaMatcher *matcher, const LepidaSaved *saved, const 
 static void match_value(LepidaMatcher *matcher, LepidaField field, const LepidaValue *own,
                         bool is_edited, int depth) {
   LepidaSaved *saved = lepida_saved_referent(matcher->resources, field);
-  const LepidaResource *resource = own->resource;
+  const LepidaResource *resource = lepida_value_resolve(*own).resource;
   if (!saved || !resource || saved->similar || depth >= LEPIDA_MAX_SAVED_NESTING) {
     return;
   }

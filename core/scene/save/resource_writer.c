@@ -2,6 +2,7 @@
 
 #include "animation/curve.h"
 #include "properties/origin.h"
+#include "properties/weak_reference.h"
 #include "scene/save/assets.h"
 #include "scene/scene.h"
 
@@ -74,6 +75,9 @@ static void write_record(LepidaResourceWriter *writer, const LepidaRecord *recor
   if (lepida_type_is(&schema->type, "effect")) {
     write_value(writer, "definition", lepida_value_of(schema->owner), NULL, is_late);
   }
+  if (record->removed_from != 0) {
+    lepida_archive_put(archive, "removed_from", LEPIDA_FIELD_INT64, &record->removed_from, 1);
+  }
   for (int i = 0; i < schema->count; i++) {
     const LepidaValue *value = &record->values[i];
     const bool is_edited = record->edited >> i & 1;
@@ -81,7 +85,8 @@ static void write_record(LepidaResourceWriter *writer, const LepidaRecord *recor
         (value->is_given || is_edited || !lepida_record_is_initial(record, i))) {
       lepida_archive_begin(archive, "item");
       lepida_archive_text(archive, "name", schema->properties[i].name);
-      write_value(writer, "value", *value, &schema->properties[i], is_late || is_edited);
+      write_value(writer, "value", lepida_value_resolve(*value), &schema->properties[i],
+                  is_late || is_edited);
       write_flag(archive, "given", value->is_given);
       write_flag(archive, "edited", is_edited);
       lepida_archive_end(archive);

@@ -1,6 +1,7 @@
 #include "scene/save/saved_options.h"
 
 #include "properties/origin.h"
+#include "properties/weak_reference.h"
 #include "scene/scene.h"
 
 static LepidaRecord *record_of(const LepidaSaved *saved) {
@@ -17,9 +18,10 @@ static void fail_as_damaged(LepidaArchive *archive, const LepidaSaved *saved) {
 static bool is_same(const LepidaValue *a, const LepidaValue *b) {
   const LepidaString *first = lepida_value_as(a, &lepida_string_type);
   const LepidaString *second = lepida_value_as(b, &lepida_string_type);
+  const LepidaValue resolved = lepida_value_resolve(*b);
   return a->is_given == b->is_given &&
          (first && second ? strcmp(first->characters, second->characters) == 0
-                          : lepida_value_equal(a, b));
+                          : lepida_value_equal(a, &resolved));
 }
 
 // The items of a map have names, and those of a list have none.
@@ -43,6 +45,11 @@ static void plan_change(LepidaSavedResources *resources, LepidaSaved *saved, int
       property->schema ? *own : property->initial; // a group that the save lacks stays
   if (item) {
     value = lepida_saved_value(resources, item->value, property);
+    // The swarm that it referred to was gone. So will this one be, once the restore has ended.
+    if (archive->ok && property->weak_type && value.kind == LEPIDA_VALUE_NONE) {
+      value = lepida_value_of(lepida_record_new(&lepida_swarm_schema, archive->error));
+      archive->ok = value.resource != NULL;
+    }
     value.is_given = item->is_given;
   } else {
     lepida_retain(value.resource);
@@ -141,6 +148,7 @@ void lepida_saved_options_commit(const LepidaSavedResources *resources,
     if (saved->kind == LEPIDA_SAVED_RECORD) {
       LepidaRecord *record = record_of(saved);
       const LepidaSchema *schema = lepida_record_schema(record);
+      record->removed_from = saved->removed_from;
       record->edited = 0;
       for (int index = 0; index < schema->count; index++) {
         const LepidaSavedItem *item = lepida_saved_option(saved, schema->properties[index].name);

@@ -101,6 +101,7 @@ static void parse_items(LepidaSaved *saved, LepidaArchive *archive) {
 static void parse(LepidaSaved *saved, LepidaArchive *archive) {
   saved->type = lepida_archive_text(archive, "type", "");
   LEPIDA_ARCHIVE(archive, "origin", saved->origin);
+  LEPIDA_ARCHIVE(archive, "removed_from", saved->removed_from);
   saved->kind = find_type(list_types, saved->type)    ? LEPIDA_SAVED_LIST
                 : find_type(curve_types, saved->type) ? LEPIDA_SAVED_CURVE
                 : saved->origin != 0                  ? LEPIDA_SAVED_RECORD

@@ -29,6 +29,7 @@ typedef struct LepidaSaved {
   LepidaSavedItem *items;
   size_t item_count;
   LepidaKey origin;              // of a record
+  LepidaTicks removed_from;      // of a node
   LepidaFingerprint fingerprint; // of an asset
   LepidaResource *resource;      // retained: what stands for it; NULL until it is matched or built
   const LepidaResource *similar; // of a list or a curve: what the scene has in its place
