@@ -303,9 +303,13 @@ static bool fill_level(Filler *filler, int level, size_t needed, LepidaError *er
                        : copy_rest_shapes(lod, &poses->patches, error)) &&
       (changes_colors || !has_colors ||
        copy_rest_colors(lod, needed, capturer->frame->lighting.is_linear, &poses->patches, error));
-  filler->tables->levels[level] = (LepidaPoseTable){
-      (uint32_t)lod->patch_count, poses->rest, poses->starts, poses->patches.shapes,
-      has_colors || changes_colors ? poses->patches.colors : NULL};
+  filler->tables->levels[level] =
+      (LepidaPoseTable){(uint32_t)lod->patch_count,
+                        poses->rest,
+                        poses->starts,
+                        poses->patches.shapes,
+                        has_colors || changes_colors ? poses->patches.colors : NULL,
+                        needed * lod->patch_count};
   return ok;
 }
 

@@ -80,4 +80,25 @@ static uint32_t count_equal(const uint8_t *bytes, size_t count, uint8_t value) {
   return matches;
 }
 
-const LepidaCullKernels LEPIDA_KERNELS(lepida_cull_kernels) = {classify, flag_bands, count_equal};
+// Returns a bit for each of 64 bytes that has a value.
+LEPIDA_INLINE uint64_t find_equal(const uint8_t *bytes, uint8_t value) {
+  uint64_t bits = 0;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < 64; i += sizeof(Bytes)) {
+    bits |= (uint64_t)byte_bits((Ints)((Bytes)load_ints(&bytes[i]) == value)) << i;
+  }
+  return bits;
+}
+
+static void list_band(const uint8_t bands[LEPIDA_BLOCK], uint8_t band, uint32_t matches,
+                      uint32_t *rows) {
+  const uint32_t *end = rows + matches;
+  for (uint32_t first = 0; rows < end; first += 64) {
+    for (uint64_t bits = find_equal(&bands[first], band); bits; bits &= bits - 1) {
+      *rows++ = first + (uint32_t)__builtin_ctzll(bits);
+    }
+  }
+}
+
+const LepidaCullKernels LEPIDA_KERNELS(lepida_cull_kernels) = {classify, flag_bands, count_equal,
+                                                               list_band};

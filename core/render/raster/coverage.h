@@ -5,9 +5,9 @@
 #include "render/raster/quads.h"
 #include "render/raster/queues.h"
 
-LEPIDA_INLINE Ints is_inside(Floats u, Floats v, float diagonal) {
+LEPIDA_INLINE Ints is_inside(Floats u, Floats v) {
   const Words one = (Words)floats_of(1);
-  return ((((Words)u ^ one) | ((Words)v ^ one)) >> 23 == 0) & (u + v <= diagonal);
+  return (((Words)u ^ one) | ((Words)v ^ one)) >> 23 == 0;
 }
 
 // The top four bits of a mantissa are the cell. `words` has the mask's word for each sample's row.
@@ -32,18 +32,4 @@ LEPIDA_INLINE Floats select_by_sign(Ints mask, Floats yes, Floats no) {
 #else
   return select_floats(mask >> 31, yes, no);
 #endif
-}
-
-// A mask for each lane.
-typedef struct Masks {
-  Quads low, high;
-} Masks;
-
-LEPIDA_INLINE Ints is_in_own_mask(const Masks *masks, Floats u, Floats v) {
-  const Ints bits[] = {(Ints)((Words)v << 11), (Ints)((Words)v << 10), (Ints)((Words)v << 9)};
-  const Floats low = select_by_sign(bits[1], select_by_sign(bits[0], masks->low.w, masks->low.z),
-                                    select_by_sign(bits[0], masks->low.y, masks->low.x));
-  const Floats high = select_by_sign(bits[1], select_by_sign(bits[0], masks->high.w, masks->high.z),
-                                     select_by_sign(bits[0], masks->high.y, masks->high.x));
-  return is_in_word((Ints)select_by_sign(bits[2], high, low), u, v);
 }

@@ -12,14 +12,13 @@ typedef struct Plane {
   vec2s offset;  // of the sample, from a pixel's centre
 } Plane;
 
-LEPIDA_INLINE void fill_vector(const Plane *plane, const LepidaScreenPatch *patch, size_t at,
-                               Floats u, Floats v, bool has_ids) {
+// Keeps the nearer of the old and the new at each sample whose sign is set in `is_covered`.
+LEPIDA_INLINE void write_vector(const Plane *plane, size_t at, Ints is_covered, Floats depth,
+                                Ints id, bool has_ids) {
   const size_t above = at + plane->stride * (ROWS_PER_VECTOR - 1);
-  const Floats depth = patch->depth + (u * patch->depth_per_u + v * patch->depth_per_v);
   const Floats old_depth = load_halves(&plane->depths[at], &plane->depths[above]);
-  Ints wins = is_inside(u, v, patch->diagonal) & is_in_mask(patch->mask, u, v);
+  Ints wins = is_covered;
   if (has_ids) {
-    const Ints id = ints_of(patch->id);
     const Floats old_id = load_halves(&plane->ids[at], &plane->ids[above]);
     wins &= (depth < old_depth) | ((depth == old_depth) & (id < (Ints)old_id));
     store_halves(&plane->ids[at], &plane->ids[above], select_by_sign(wins, (Floats)id, old_id));
@@ -27,6 +26,14 @@ LEPIDA_INLINE void fill_vector(const Plane *plane, const LepidaScreenPatch *patc
     wins &= depth < old_depth;
   }
   store_halves(&plane->depths[at], &plane->depths[above], select_by_sign(wins, depth, old_depth));
+}
+
+LEPIDA_INLINE void fill_vector(const Plane *plane, const LepidaScreenPatch *patch, size_t at,
+                               Floats u, Floats v, bool has_ids) {
+  write_vector(plane, at,
+               is_inside(u, v) & (u + v <= patch->diagonal) & is_in_mask(patch->mask, u, v),
+               patch->depth + (u * patch->depth_per_u + v * patch->depth_per_v), ints_of(patch->id),
+               has_ids);
 }
 
 // The patch is copied, or each store to the plane would load it again.
@@ -65,22 +72,43 @@ static void fill_patches(Plane plane, const LepidaScreenPatch *patches, size_t c
   }
 }
 
-// There is no branch on the depths, which no CPU could predict.
-static void fill_fragments(float *depths, int32_t *ids, const LepidaFragment *fragment,
-                           size_t count) {
-  const LepidaFragment *end = fragment + count;
-  for (; !ids && fragment < end; fragment++) {
-    depths[fragment->place] = LEPIDA_MIN(fragment->depth, depths[fragment->place]);
+LEPIDA_INLINE void fill_stamps(Plane plane, const char *stamps, size_t count, bool has_ids) {
+  const size_t size = lepida_stamp_size(has_ids);
+  const size_t bin_start = (size_t)plane.first_row * plane.stride;
+  for (const char *next = stamps; next < stamps + count * size; next += size) {
+    const LepidaStamp *stamp = (const LepidaStamp *)next;
+    const uint32_t place = stamp->place;
+    const Floats first_row = stamp->depth + to_floats(lane_indices() & 3) * stamp->depth_per_x;
+    const float depth_per_y = stamp->depth_per_y;
+    const Ints id = ints_of(has_ids ? stamp->id : 0);
+    prefetch(next + 512);
+    for (int row = 0; row < LEPIDA_STAMP_ROWS; row += ROWS_PER_VECTOR) {
+      const Ints bit = ints_of(1) << (lane_indices() + 4 * row);
+      write_vector(&plane, bin_start + (place >> LEPIDA_STAMP_BITS) + (size_t)row * plane.stride,
+                   (bit & (int32_t)place) == bit,
+                   first_row + to_floats((lane_indices() >> 2) + row) * depth_per_y, id, has_ids);
+    }
   }
-  for (; fragment < end; fragment++) {
-    const LepidaFragment new = *fragment;
-    const Quad depth = {new.depth};
-    const Quad old_depth = {depths[new.place]};
-    const IntQuad id = {new.id};
-    const IntQuad old_id = {ids[new.place]};
-    const IntQuad wins = (depth < old_depth) | ((depth == old_depth) & (id < old_id));
-    depths[new.place] = LEPIDA_MIN(new.depth, old_depth[0]);
-    ids[new.place] = ((id & wins) | (old_id & ~wins))[0];
+}
+
+static void fill_silhouettes(Plane plane, const LepidaSilhouette *silhouette, size_t count) {
+  float *bin = &plane.depths[(size_t)plane.first_row * plane.stride];
+  for (const LepidaSilhouette *end = silhouette + count; silhouette < end; silhouette++) {
+    float *row =
+        &bin[silhouette->depth_and_row % LEPIDA_BIN_ROWS * plane.stride + silhouette->column];
+    int32_t first_word; // its low half is the bits
+    memcpy(&first_word, silhouette, sizeof first_word);
+    const Ints bits = ints_of(first_word);
+    const Ints depth = ints_of((int32_t)silhouette->depth_and_row);
+    prefetch(silhouette + 64);
+#pragma GCC unroll 4
+    for (int i = 0; i < LEPIDA_SILHOUETTE_SIDE; i += ROWS_PER_VECTOR) {
+      // The texels that it misses get NaN, which leaves the old depth.
+      const Ints misses = (bits & ints_of(1) << (lane_indices() + 4 * i)) == 0;
+      float *above = row + (ROWS_PER_VECTOR - 1) * plane.stride;
+      store_halves(row, above, min_floats((Floats)(depth | misses), load_halves(row, above)));
+      row += ROWS_PER_VECTOR * plane.stride;
+    }
   }
 }
 
@@ -91,25 +119,44 @@ static void load_bin(const void *samples, size_t count) {
   }
 }
 
+// Returns the first item of a queue, and their number.
+static const char *read_queue(const LepidaBinQueues *queues, size_t queue, size_t item_size,
+                              size_t *count) {
+  const size_t first = queue * queues->capacity;
+  *count = queues->ends[queue] - first;
+  return &queues->items[first * item_size];
+}
+
 static void fill(const LepidaRasterView *view, int bin, const LepidaQueues *queues) {
   const size_t bin_size = LEPIDA_BIN_ROWS * view->stride;
-  const size_t first_patch = (size_t)bin * queues->patch_capacity;
-  const size_t patches = queues->patch_ends[bin] - first_patch;
+  size_t patch_count;
+  size_t silhouette_count;
+  const LepidaScreenPatch *patches = (const LepidaScreenPatch *)read_queue(
+      &queues->patches, (size_t)bin, sizeof *patches, &patch_count);
+  const LepidaSilhouette *silhouettes = (const LepidaSilhouette *)read_queue(
+      &queues->silhouettes, (size_t)bin, sizeof *silhouettes, &silhouette_count);
   for (int sample = 0; sample < view->samples; sample++) {
     const size_t queue = (size_t)sample * (size_t)lepida_bin_count(view->height) + (size_t)bin;
-    const size_t first_fragment = queue * queues->fragment_capacity;
-    const size_t fragments = queues->fragment_ends[queue] - first_fragment;
+    size_t stamp_count;
+    const char *stamps =
+        read_queue(&queues->stamps, queue, lepida_stamp_size(view->ids), &stamp_count);
     const size_t start = (size_t)sample * view->plane_size;
     const Plane plane = {view->depths + start, view->ids ? view->ids + start : NULL, view->stride,
                          bin * LEPIDA_BIN_ROWS, view->sample_offsets[sample]};
-    if (fragments + 16 * patches > bin_size / SAMPLES_PER_LINE / 4) {
+    const size_t rows = 2 * stamp_count + 4 * silhouette_count + 8 * patch_count;
+    if (rows > bin_size / SAMPLES_PER_LINE / 4) {
       load_bin(&view->depths[queue * bin_size], bin_size);
       if (view->ids) {
         load_bin(&view->ids[queue * bin_size], bin_size);
       }
     }
-    fill_patches(plane, &queues->patches[first_patch], patches);
-    fill_fragments(view->depths, view->ids, &queues->fragments[first_fragment], fragments);
+    fill_patches(plane, patches, patch_count);
+    if (view->ids) {
+      fill_stamps(plane, stamps, stamp_count, true);
+    } else {
+      fill_stamps(plane, stamps, stamp_count, false);
+      fill_silhouettes(plane, silhouettes, silhouette_count);
+    }
   }
 }
 

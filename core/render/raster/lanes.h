@@ -99,6 +99,13 @@ LEPIDA_INLINE Floats max_floats(Floats a, Floats b) {
 #endif
 }
 
+LEPIDA_INLINE Ints min_ints(Ints a, Ints b) {
+  for (int i = 0; i < LEPIDA_LANES; i++) {
+    a[i] = a[i] < b[i] ? a[i] : b[i];
+  }
+  return a;
+}
+
 // NaN gives `low`.
 LEPIDA_INLINE Floats clamp_floats(Floats values, float low, float high) {
   return min_floats(max_floats(values, floats_of(low)), floats_of(high));
@@ -132,6 +139,20 @@ LEPIDA_INLINE unsigned lane_bits(Ints mask) {
 #endif
 }
 
+// Returns a bit for each byte of the vector that is negative.
+LEPIDA_INLINE uint32_t byte_bits(Ints mask) {
+  typedef char Chars __attribute__((vector_size(sizeof mask)));
+#ifdef LEPIDA_X86
+  return (uint32_t)LEPIDA_X86(pmovmskb128, pmovmskb256)((Chars)mask);
+#else
+  uint32_t bits = 0;
+  for (size_t i = 0; i < sizeof mask; i++) {
+    bits |= (uint32_t)((uint8_t)((Chars)mask)[i] >> 7) << i;
+  }
+  return bits;
+#endif
+}
+
 // Reads the 32-bit word at each index.
 LEPIDA_INLINE Ints gather_ints(const void *words, Ints indices) {
   Ints values = {0};
@@ -143,6 +164,33 @@ LEPIDA_INLINE Ints gather_ints(const void *words, Ints indices) {
   return values;
 }
 
+// Reads the four bytes from each offset on.
+LEPIDA_INLINE Ints gather_bytes(const uint8_t *bytes, Ints offsets) {
+  uint32_t stored[LEPIDA_LANES];
+  store_ints(stored, offsets);
+  __asm__("" : "+m"(stored)); // or GCC extracts each lane, which takes longer
+  Ints values = {0};
+#pragma GCC unroll 8
+  for (int i = 0; i < LEPIDA_LANES; i++) {
+    int32_t word;
+    memcpy(&word, bytes + stored[i], sizeof word);
+    values[i] = word;
+  }
+  return values;
+}
+
+// Stores the lanes that are -1 in `mask` one after another, and returns their number. It may
+// overwrite as many words as there are lanes.
+LEPIDA_INLINE uint32_t store_chosen(uint32_t *to, Ints values, Ints mask) {
+  uint32_t count = 0;
+#pragma GCC unroll 8
+  for (int i = 0; i < LEPIDA_LANES; i++) {
+    to[count] = (uint32_t)values[i];
+    count -= (uint32_t)mask[i];
+  }
+  return count;
+}
+
 LEPIDA_INLINE Floats gather_floats(const float *values, Ints indices) {
   return (Floats)gather_ints(values, indices);
 }
@@ -151,4 +199,20 @@ LEPIDA_INLINE Floats gather_floats(const float *values, Ints indices) {
 LEPIDA_INLINE void prefetch(const void *address) {
   __builtin_prefetch(address);
   __asm__ volatile("");
+}
+
+// Stores to an aligned address that will not be read soon, if it can without loading its cache
+// line. `finish_streams` must follow before another thread reads it.
+LEPIDA_INLINE void stream_floats(void *to, Floats values) {
+#if defined(LEPIDA_X86) && !defined(__clang__)
+  LEPIDA_X86(movntps, movntps256)(to, values);
+#else
+  store_floats(to, values);
+#endif
+}
+
+LEPIDA_INLINE void finish_streams(void) {
+#ifdef LEPIDA_X86
+  __builtin_ia32_sfence();
+#endif
 }

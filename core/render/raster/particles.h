@@ -6,7 +6,7 @@
 // One cache line. It is in the swarm's space.
 typedef struct LepidaRasterParticle {
   float position[3];
-  uint32_t first_shape; // in the pose table; filled in once a particle has a LOD
+  uint32_t first_shape; // in the pose table; 0 until a particle is kept for the camera
   float rotation[4];
   float scale[3];        // times the size
   float layer_and_frame; // layer * LEPIDA_LAYER_STRIDE + the flipbook's frame

@@ -10,7 +10,7 @@ LEPIDA_INLINE Quads load_columns(const float (*columns)[LEPIDA_BLOCK], size_t ro
 static void pack(const LepidaPoses *poses, const float *layers_and_frames, bool is_scaled,
                  size_t count, LepidaRasterParticle *particles) {
   for (size_t i = 0; i < count; i += LEPIDA_LANES) {
-    const Addresses to = addresses_of(particles + i, sizeof *particles, lane_indices());
+    const Addresses to = consecutive_addresses(particles + i, sizeof *particles);
     const Floats size = load_floats(&poses->size[i]);
     Quads scale = {size, size, size, load_floats(&layers_and_frames[i])};
     if (is_scaled) {

@@ -7,15 +7,6 @@ bool lepida_pose_table_can_hold(const LepidaDrawItem *item) {
   return !item->is_too_varied && !lepida_stack_may_deform(&item->renderable.stack, "uv");
 }
 
-void lepida_pose_entries(const LepidaPoseTables *tables, LepidaBlock block,
-                         uint32_t entries[LEPIDA_BLOCK]) {
-  if (tables->entries) {
-    memcpy(entries, &tables->entries[block.first], block.count * sizeof *entries);
-  } else {
-    memset(entries, 0, block.count * sizeof *entries);
-  }
-}
-
 // Adds one probe's share to each of the three fitted vectors, which are `stride` floats apart.
 static void add_probe(const LepidaPatch *patch, int probe, const float *value, int width,
                       void *fitted, int stride) {

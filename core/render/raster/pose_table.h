@@ -35,6 +35,7 @@ typedef struct LepidaPoseTable {
   const uint32_t *starts;
   const LepidaPatchShape *shapes;
   const LepidaPatchColors *colors; // NULL if all are white
+  size_t shape_count;
 } LepidaPoseTable;
 
 // The tables of one item in one frame.
@@ -46,10 +47,6 @@ typedef struct LepidaPoseTables {
 // Returns whether a table can hold the item's effects. It is asked while the item's paths are
 // planned, so only its renderable and its instance layout are known.
 bool lepida_pose_table_can_hold(const LepidaDrawItem *item);
-
-// Writes the entry of each row of a block. Any thread may call it.
-void lepida_pose_entries(const LepidaPoseTables *tables, LepidaBlock block,
-                         uint32_t entries[LEPIDA_BLOCK]);
 
 // These fit a patch that no effect deforms. Colours are decoded from sRGB if `is_linear`.
 LepidaRestPatch lepida_rest_patch(const LepidaPatch *patch);

@@ -36,6 +36,11 @@ LEPIDA_INLINE Vectors apply_rows(const vec4s rows[3], Vectors v) {
                    rows[2].x * v.x + rows[2].y * v.y + rows[2].z * v.z};
 }
 
+LEPIDA_INLINE Vectors apply_to_points(const vec4s rows[3], Vectors points) {
+  return add_vectors(apply_rows(rows, points),
+                     (Vectors){floats_of(rows[0].w), floats_of(rows[1].w), floats_of(rows[2].w)});
+}
+
 LEPIDA_INLINE Particles gather_particles(const Addresses *from) {
   return (Particles){gather_quads(from, offsetof(LepidaRasterParticle, position)),
                      gather_quads(from, offsetof(LepidaRasterParticle, rotation)),
@@ -67,10 +72,9 @@ LEPIDA_INLINE Transforms particle_transforms(const Particles *particles) {
 
 // Follows each transform by the one that has these rows.
 LEPIDA_INLINE Transforms compose(const vec4s rows[3], const Transforms *first) {
-  const Vectors offset = {floats_of(rows[0].w), floats_of(rows[1].w), floats_of(rows[2].w)};
   return (Transforms){{apply_rows(rows, first->columns[0]), apply_rows(rows, first->columns[1]),
                        apply_rows(rows, first->columns[2])},
-                      add_vectors(apply_rows(rows, first->origin), offset)};
+                      apply_to_points(rows, first->origin)};
 }
 
 LEPIDA_INLINE Shapes transform_shapes(const Transforms *transforms, Shapes shapes) {

@@ -37,7 +37,7 @@ LEPIDA_INLINE Floats load_halves(const void *low, const void *high) {
 
 LEPIDA_INLINE void store_halves(void *low, void *high, Floats values) {
   store_quad(low, __builtin_shufflevector(values, values, 0, 1, 2, 3));
-  store_quad(high, __builtin_shufflevector(values, values, 4, 5, 6, 7));
+  store_quad(high, __builtin_ia32_vextractf128_ps256(values, 1));
 }
 #else
 #define LEPIDA_SHUFFLE(a, b, i, j, k, l) __builtin_shufflevector(a, b, i, j, k, l)
@@ -97,6 +97,11 @@ LEPIDA_INLINE Addresses addresses_at(const void *items, size_t item_size, const 
     addresses.of[i] = (char *)items + item_size * indices[i];
   }
   return addresses;
+}
+
+LEPIDA_INLINE Addresses consecutive_addresses(const void *items, size_t item_size) {
+  static const uint32_t indices[] = {0, 1, 2, 3, 4, 5, 6, 7};
+  return addresses_at(items, item_size, indices);
 }
 
 LEPIDA_INLINE Addresses addresses_of(const void *items, size_t item_size, Ints indices) {

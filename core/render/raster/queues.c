@@ -1,53 +1,172 @@
 #include "render/raster/queues.h"
 
+enum { CACHE_LINE = 64 };
+
+// A queue's length, for each patch in that of the patches.
+enum { STAMPS_PER_PATCH = 2, SILHOUETTES_PER_PATCH = 4 };
+
+// ---- Memory
+
+static size_t whole_lines(size_t bytes) {
+  return (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+}
+
+// Takes its memory from `*used` bytes on. Without any, it only counts them.
+static LepidaBinQueues place(size_t count, uint32_t capacity, size_t item_size, char *memory,
+                             size_t *used) {
+  const size_t items = *used + whole_lines(count * sizeof(uint32_t));
+  const LepidaBinQueues queues = {memory ? memory + items : NULL,
+                                  memory ? (uint32_t *)(memory + *used) : NULL, capacity};
+  *used = items + whole_lines(count * capacity * item_size);
+  return queues;
+}
+
+static LepidaQueues place_all(const LepidaRasterView *view, uint32_t capacity, char *memory,
+                              size_t *used) {
+  const size_t bins = (size_t)lepida_bin_count(view->height);
+  LepidaQueues queues = {place(bins, capacity, sizeof(LepidaScreenPatch), memory, used)};
+  queues.stamps = place(bins * (size_t)view->samples, capacity * STAMPS_PER_PATCH,
+                        lepida_stamp_size(view->ids), memory, used);
+  queues.silhouettes = place(bins, view->ids ? 0 : capacity * SILHOUETTES_PER_PATCH,
+                             sizeof(LepidaSilhouette), memory, used);
+  return queues;
+}
+
+size_t lepida_queues_size(const LepidaRasterView *view, uint32_t capacity) {
+  size_t used = 0;
+  place_all(view, capacity, NULL, &used);
+  return used;
+}
+
+LepidaQueues lepida_queues_place(const LepidaRasterView *view, uint32_t capacity, char *memory) {
+  const LepidaQueues queues = place_all(view, capacity, memory, &(size_t){0});
+  for (int bin = 0; bin < lepida_bin_count(view->height); bin++) {
+    lepida_queues_empty(&queues, view, bin);
+  }
+  return queues;
+}
+
+static void empty(const LepidaBinQueues *queues, int queue) {
+  queues->ends[queue] = (uint32_t)queue * queues->capacity;
+}
+
+void lepida_queues_empty(const LepidaQueues *queues, const LepidaRasterView *view, int bin) {
+  empty(&queues->patches, bin);
+  empty(&queues->silhouettes, bin);
+  for (int sample = 0; sample < view->samples; sample++) {
+    empty(&queues->stamps, sample * lepida_bin_count(view->height) + bin);
+  }
+}
+
+// ---- Adding
+
+// Returns where a new item goes. The queues are passed by value, or each store to an item would
+// load their fields again.
+static inline char *append(LepidaBinQueues queues, uint32_t queue, size_t item_size) {
+  char *item = &queues.items[queues.ends[queue]++ * item_size];
+  __builtin_prefetch(item + 2 * (size_t)CACHE_LINE, 1);
+  return item;
+}
+
+// Call it after `append`.
+static inline bool is_full(LepidaBinQueues queues, uint32_t end) {
+  return __builtin_expect((end & (queues.capacity - 1)) == 0, false);
+}
+
 void lepida_queue_patch(const LepidaQueues *queues, const LepidaScreenPatch *patch) {
   const int last = (patch->y + patch->rows - 1) / LEPIDA_BIN_ROWS;
   for (int bin = patch->y / LEPIDA_BIN_ROWS; bin <= last; bin++) {
-    const uint32_t end = ++queues->patch_ends[bin];
-    queues->patches[end - 1] = *patch;
-    __builtin_prefetch(&queues->patches[end], 1);
-    if ((end & (queues->patch_capacity - 1)) == 0) {
+    memcpy(append(queues->patches, (uint32_t)bin, sizeof *patch), patch, sizeof *patch);
+    if (is_full(queues->patches, queues->patches.ends[bin])) {
       queues->drain(queues, bin);
     }
   }
 }
 
-// Returns the bits of up to 64 samples, from `first` on.
-static uint64_t covered_bits(const LepidaTestedSamples *tested, size_t first) {
+// Returns the bits of up to 64 items, from `first` on.
+static uint64_t covering_bits(const LepidaPending *pending, size_t first) {
   _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the first byte has the low bits");
   uint64_t bits;
-  memcpy(&bits, &tested->covered[first / 8], sizeof bits);
-  return bits & UINT64_MAX >> (64 - LEPIDA_MIN(tested->count - first, 64));
+  memcpy(&bits, &pending->covers[first / 8], sizeof bits);
+  return bits & UINT64_MAX >> (64 - LEPIDA_MIN(pending->count - first, 64));
 }
 
-void lepida_queue_fragments(const LepidaQueues *queues, const LepidaRasterView *view,
-                            LepidaTestedSamples *tested) {
-  // Granlund and Montgomery: a multiplication and a shift divide a 31-bit place by a bin's size.
-  const uint32_t bin_size = LEPIDA_BIN_ROWS * (uint32_t)view->stride;
-  const int shift = 63 - __builtin_clz(bin_size);
-  const uint64_t reciprocal = (UINT64_C(1) << shift) / bin_size + 1;
-  LepidaFragment *fragments = queues->fragments;
-  uint32_t *ends = queues->fragment_ends;
-  const uint32_t last = queues->fragment_capacity - 1;
-  for (size_t first = 0; first < tested->count; first += 64) {
-    for (uint64_t bits = covered_bits(tested, first); bits; bits &= bits - 1) {
+static inline void queue_stamp(const LepidaQueues *queues, LepidaBinQueues stamps,
+                               const LepidaRasterView *view, uint32_t queue, const void *head,
+                               int32_t id, bool has_id) {
+  char *stamp = append(stamps, queue, lepida_stamp_size(has_id));
+  const uint32_t end = stamps.ends[queue];
+  memcpy(stamp, head, offsetof(LepidaStamp, id));
+  if (has_id) {
+    memcpy(stamp + offsetof(LepidaStamp, id), &id, sizeof id);
+  }
+  if (is_full(stamps, end)) {
+    queues->drain(queues, (int)queue % lepida_bin_count(view->height));
+  }
+}
+
+// A stamp on a bin's last row becomes one that ends there, and one that starts the next bin.
+static void queue_split_stamp(const LepidaQueues *queues, const LepidaRasterView *view,
+                              const LepidaPending *pending, size_t index) {
+  const uint32_t row = (uint32_t)view->stride << LEPIDA_STAMP_BITS;
+  LepidaStamp whole = {0};
+  memcpy(&whole, pending->stamps[index], sizeof pending->stamps[index]);
+  const uint32_t corner = whole.place & ~255U;
+  LepidaStamp halves[] = {whole, whole};
+  halves[0].place = (corner - row) | (whole.place << 4 & 255);
+  halves[0].depth -= whole.depth_per_y;
+  halves[1].place = (corner - (LEPIDA_BIN_ROWS - 1) * row) | (whole.place >> 4 & 15);
+  halves[1].depth += whole.depth_per_y;
+  for (uint32_t i = 0; i < 2; i++) {
+    if (halves[i].place & 255) {
+      queue_stamp(queues, queues->stamps, view, pending->queues[index] + i, &halves[i],
+                  pending->ids[index], view->ids);
+    }
+  }
+}
+
+static inline void queue_stamps(const LepidaQueues *queues, const LepidaRasterView *view,
+                                const LepidaPending *pending, bool has_ids) {
+  const uint32_t last_row = (LEPIDA_BIN_ROWS - 1) * (uint32_t)view->stride << LEPIDA_STAMP_BITS;
+  const LepidaBinQueues stamps = queues->stamps;
+  for (size_t first = 0; first < pending->count; first += 64) {
+    for (uint64_t bits = covering_bits(pending, first); bits; bits &= bits - 1) {
       const size_t i = first + (size_t)__builtin_ctzll(bits);
-      const size_t queue = tested->places[i] * reciprocal >> shift;
-      const uint32_t at = ends[queue]++;
-      fragments[at] = (LepidaFragment){tested->places[i], tested->depths[i], tested->ids[i]};
-      __builtin_prefetch(&fragments[at] + 8, 1);
-      if ((at & last) == last) {
-        queues->drain(queues, (int)queue % lepida_bin_count(view->height));
+      uint32_t place;
+      memcpy(&place, pending->stamps[i], sizeof place);
+      if (__builtin_expect(place < last_row, true)) {
+        queue_stamp(queues, stamps, view, pending->queues[i], pending->stamps[i], pending->ids[i],
+                    has_ids);
+      } else {
+        queue_split_stamp(queues, view, pending, i);
       }
     }
   }
-  tested->count = 0;
 }
 
-void lepida_queues_empty(const LepidaQueues *queues, const LepidaRasterView *view, int bin) {
-  queues->patch_ends[bin] = (uint32_t)bin * queues->patch_capacity;
-  for (int sample = 0; sample < view->samples; sample++) {
-    const uint32_t queue = (uint32_t)(sample * lepida_bin_count(view->height) + bin);
-    queues->fragment_ends[queue] = queue * queues->fragment_capacity;
+void lepida_queue_stamps(const LepidaQueues *queues, const LepidaRasterView *view,
+                         LepidaPending *pending) {
+  if (view->ids) {
+    queue_stamps(queues, view, pending, true);
+  } else {
+    queue_stamps(queues, view, pending, false);
   }
+  pending->count = 0;
+}
+
+void lepida_queue_silhouettes(const LepidaQueues *queues, LepidaPending *pending) {
+  const LepidaBinQueues silhouettes = queues->silhouettes;
+  for (size_t first = 0; first < pending->count; first += 64) {
+    for (uint64_t bits = covering_bits(pending, first); bits; bits &= bits - 1) {
+      const size_t i = first + (size_t)__builtin_ctzll(bits);
+      const uint32_t bin = pending->queues[i];
+      char *silhouette = append(silhouettes, bin, sizeof(LepidaSilhouette));
+      const uint32_t end = silhouettes.ends[bin];
+      memcpy(silhouette, &pending->silhouettes[i], sizeof(LepidaSilhouette));
+      if (is_full(silhouettes, end)) {
+        queues->drain(queues, (int)bin);
+      }
+    }
+  }
+  pending->count = 0;
 }

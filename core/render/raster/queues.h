@@ -29,42 +29,71 @@ typedef struct LepidaScreenPatch {
   _Alignas(8) const LepidaCutoutMask *mask;
 } LepidaScreenPatch;
 
-// One sample that a patch covers. A tiny patch is queued as these, which take far less memory.
-typedef struct LepidaFragment {
-  uint32_t place; // in the view's planes
-  float depth;
-  int32_t id;
-} LepidaFragment;
+// The samples that a small patch covers in a block of 4 by 2, which lies within one bin. The
+// block's corner is (place >> 8) samples into the bin, and bit 4 * row + column is set for each of
+// them.
+typedef struct LepidaStamp {
+  uint32_t place;
+  float depth, depth_per_x, depth_per_y; // at the corner
+  int32_t id;                            // left out in a shadow map
+} LepidaStamp;
 
-// There is a queue of patches for each bin, and one of fragments for each bin of each plane. Queue
-// k starts at k * capacity, and a capacity is a power of two.
+enum { LEPIDA_STAMP_COLUMNS = 4, LEPIDA_STAMP_ROWS = 2, LEPIDA_STAMP_BITS = 8 };
+
+static inline size_t lepida_stamp_size(bool has_id) {
+  return has_id ? sizeof(LepidaStamp) : offsetof(LepidaStamp, id);
+}
+
+// The texels that a whole particle covers in a block of 4 by 4 of a shadow map, within one bin.
+// They have one depth, whose lowest bits are the block's row in the bin.
+typedef struct LepidaSilhouette {
+  uint16_t bits, column;
+  uint32_t depth_and_row;
+} LepidaSilhouette;
+
+enum { LEPIDA_SILHOUETTE_SIDE = 4 };
+
+// A queue for each bin, or for each bin of each plane. Queue k starts at item k * capacity.
+typedef struct LepidaBinQueues {
+  char *items;
+  uint32_t *ends;
+  uint32_t capacity; // a power of two
+} LepidaBinQueues;
+
 typedef struct LepidaQueues {
-  LepidaScreenPatch *patches;
-  LepidaFragment *fragments;
-  uint32_t *patch_ends, *fragment_ends;
-  uint32_t patch_capacity, fragment_capacity;
+  LepidaBinQueues patches, stamps, silhouettes; // only the stamps are by plane
   // Draws a bin's queues, and empties them.
   void (*drain)(const struct LepidaQueues *queues, int bin);
   void *context;
   int view;
 } LepidaQueues;
 
-// Samples that were tested against tiny patches, and a bit for each that is covered.
-enum { LEPIDA_MAX_TESTED = 832 };
-typedef struct LepidaTestedSamples {
-  _Alignas(32) uint32_t places[LEPIDA_MAX_TESTED];
-  float depths[LEPIDA_MAX_TESTED];
-  int32_t ids[LEPIDA_MAX_TESTED];
-  uint8_t covered[LEPIDA_MAX_TESTED / 8];
-  size_t count;
-} LepidaTestedSamples;
-
-// Each of these drains a queue that it fills. The second empties `tested`.
-void lepida_queue_patch(const LepidaQueues *queues, const LepidaScreenPatch *patch);
-void lepida_queue_fragments(const LepidaQueues *queues, const LepidaRasterView *view,
-                            LepidaTestedSamples *tested);
+// Returns the bytes that a view's queues take, in whole cache lines. `capacity` is in patches.
+size_t lepida_queues_size(const LepidaRasterView *view, uint32_t capacity);
+// Returns empty queues in that much memory, which must start a cache line.
+LepidaQueues lepida_queues_place(const LepidaRasterView *view, uint32_t capacity, char *memory);
 
 void lepida_queues_empty(const LepidaQueues *queues, const LepidaRasterView *view, int bin);
+
+// Stamps or silhouettes on their way to the queues, and a bit for each that covers a sample. None
+// covers a sample above the view's bins, but a stamp may still reach into the next bin.
+enum { LEPIDA_MAX_PENDING = 128 };
+typedef struct LepidaPending {
+  union {
+    _Alignas(32) char stamps[LEPIDA_MAX_PENDING][offsetof(LepidaStamp, id)];
+    LepidaSilhouette silhouettes[LEPIDA_MAX_PENDING];
+  };
+  int32_t ids[LEPIDA_MAX_PENDING]; // of the stamps
+  uint32_t queues[LEPIDA_MAX_PENDING];
+  uint8_t covers[LEPIDA_MAX_PENDING / 8];
+  size_t count;
+} LepidaPending;
+
+// Each of these drains a queue that it fills, and empties `pending`.
+void lepida_queue_patch(const LepidaQueues *queues, const LepidaScreenPatch *patch);
+void lepida_queue_stamps(const LepidaQueues *queues, const LepidaRasterView *view,
+                         LepidaPending *pending);
+void lepida_queue_silhouettes(const LepidaQueues *queues, LepidaPending *pending);
 
 typedef struct LepidaFillKernels {
   void (*clear)(const LepidaRasterView *view, int bin, float depth);

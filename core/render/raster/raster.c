@@ -1,15 +1,16 @@
-// Threads take blocks of particles, set them up for all views, and queue their patches by bin. A
-// thread whose queue fills up locks that bin and draws it, so the queues' memory is bounded.
+// Plans the rasteriser's work and memory. draw.c finds what is visible.
 #include "render/raster/raster.h"
 
-#include <stdatomic.h>
-
-enum { CACHE_LINE = 64, LOCK_COUNT = 64 };
+enum { CACHE_LINE = 64 };
 
 // A bin's samples are read from memory each time that it is drawn, so its queues are long. They are
 // shortened if there are too many.
-enum { MAX_QUEUED_PATCHES = 4096, MIN_QUEUED_PATCHES = 16, FRAGMENTS_PER_PATCH = 8 };
+enum { MAX_QUEUED_PATCHES = 4096, MIN_QUEUED_PATCHES = 16 };
 enum { MAX_QUEUE_BYTES = 96 << 20 };
+
+// Most particles of a larger band would not fit a silhouette, or the occlusion test.
+static const float MAX_SILHOUETTE_PIXELS = 6;
+static const float MAX_OCCLUDED_PIXELS = 11;
 
 static size_t round_up(size_t size, size_t multiple) {
   return (size + multiple - 1) / multiple * multiple;
@@ -74,6 +75,13 @@ static bool prepare_shadings(LepidaRaster *raster, const LepidaFrame *frame,
   return ok;
 }
 
+// Returns the diagonal of the box around the mesh, for the largest particles of a batch.
+static float pixels_across(const LepidaRasterBatch *batch) {
+  const LepidaMesh *mesh = batch->item->renderable.mesh;
+  return batch->item->lod_table.bands[batch->band].limit * 2 *
+         lepida_box_radius((mesh->card ? mesh->card : mesh)->bounds);
+}
+
 // Of the camera's batches so far.
 typedef struct Totals {
   size_t slots;
@@ -107,6 +115,9 @@ static bool plan_batches(LepidaRaster *raster, const LepidaFrame *frame,
           .first_slot = (uint32_t)totals->slots,
           .first_id = (uint32_t)totals->ids,
       };
+      batch->has_silhouettes = view > 0 &&
+                               batch->table->patch_count <= LEPIDA_MAX_SILHOUETTE_PATCHES &&
+                               pixels_across(batch) <= MAX_SILHOUETTE_PIXELS;
       while (batch->table->patch_count > 1U << batch->patch_bits) {
         batch->patch_bits++;
       }
@@ -119,35 +130,6 @@ static bool plan_batches(LepidaRaster *raster, const LepidaFrame *frame,
   return true;
 }
 
-// Returns the first of a view's batches whose item is not before this one.
-static const LepidaRasterBatch *first_batch(const LepidaRaster *raster, int view,
-                                            const LepidaDrawItem *item) {
-  size_t low = raster->view_starts[view];
-  for (size_t high = raster->view_starts[view + 1]; low < high;) {
-    const size_t middle = (low + high) / 2;
-    if (raster->batches[middle].item < item) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return &raster->batches[low];
-}
-
-// Returns where a block's particles start in a batch. The block may be one past the last.
-static uint32_t start_in_batch(const LepidaFrame *frame, const LepidaRasterBatch *batch,
-                               size_t block) {
-  const LepidaDrawItem *item = batch->item;
-  return block < lepida_block_count(item->renderable.swarm->columns.rows)
-             ? lepida_frame_block(frame, item, block, batch->view)->starts[batch->band]
-             : (uint32_t)item->batches[batch->view][batch->band].count;
-}
-
-static uint32_t count_in_batch(const LepidaFrame *frame, const LepidaRasterBatch *batch,
-                               size_t block) {
-  return start_in_batch(frame, batch, block + 1) - start_in_batch(frame, batch, block);
-}
-
 // Sizes that follow the camera are rounded up, so that they rarely grow.
 static size_t next_power_of_two(size_t size) {
   size_t power = 1;
@@ -155,38 +137,6 @@ static size_t next_power_of_two(size_t size) {
     power *= 2;
   }
   return power;
-}
-
-static size_t count_patches(const LepidaRasterBatch *first, const LepidaRasterBatch *end) {
-  size_t count = 0;
-  for (const LepidaRasterBatch *batch = first; batch < end; batch++) {
-    count += batch->item->batches[batch->view][batch->band].count * batch->table->patch_count;
-  }
-  return count;
-}
-
-// No two threads write to one cache line.
-static size_t queue_bytes(const LepidaRasterView *view, size_t capacity) {
-  const size_t bins = (size_t)lepida_bin_count(view->height);
-  const size_t of_fragments =
-      capacity * FRAGMENTS_PER_PATCH * sizeof(LepidaFragment) + sizeof(uint32_t);
-  const size_t of_patches = capacity * sizeof(LepidaScreenPatch) + sizeof(uint32_t);
-  return round_up(bins * (of_patches + (size_t)view->samples * of_fragments), CACHE_LINE) +
-         2 * CACHE_LINE;
-}
-
-static LepidaQueues place_queues(const LepidaRasterView *view, uint32_t capacity, void *memory) {
-  const size_t bins = (size_t)lepida_bin_count(view->height);
-  LepidaQueues queues = {memory, .patch_capacity = capacity,
-                         .fragment_capacity = capacity * FRAGMENTS_PER_PATCH};
-  queues.fragments = (LepidaFragment *)(queues.patches + bins * capacity);
-  queues.patch_ends =
-      (uint32_t *)(queues.fragments + bins * (size_t)view->samples * queues.fragment_capacity);
-  queues.fragment_ends = queues.patch_ends + bins;
-  for (size_t bin = 0; bin < bins; bin++) {
-    lepida_queues_empty(&queues, view, (int)bin);
-  }
-  return queues;
 }
 
 static bool plan_queues(LepidaRaster *raster, const LepidaFrame *frame, LepidaError *error) {
@@ -198,7 +148,7 @@ static bool plan_queues(LepidaRaster *raster, const LepidaFrame *frame, LepidaEr
     capacity /= 2;
     bytes = 0;
     for (int view = 0; view < frame->view_count; view++) {
-      bytes += threads * queue_bytes(&raster->views[view], capacity);
+      bytes += threads * lepida_queues_size(&raster->views[view], capacity);
       raster->first_bins[view + 1] =
           raster->first_bins[view] + (size_t)lepida_bin_count(raster->views[view].height);
     }
@@ -212,9 +162,56 @@ static bool plan_queues(LepidaRaster *raster, const LepidaFrame *frame, LepidaEr
   for (size_t thread = 0; thread < threads; thread++) {
     for (int view = 0; view < frame->view_count; view++) {
       LepidaQueues *queues = &raster->queues[thread * LEPIDA_MAX_VIEWS + (size_t)view];
-      *queues = place_queues(&raster->views[view], capacity, memory);
+      *queues = lepida_queues_place(&raster->views[view], capacity, memory);
       queues->view = view;
-      memory += queue_bytes(&raster->views[view], capacity);
+      memory += lepida_queues_size(&raster->views[view], capacity);
+    }
+  }
+  return true;
+}
+
+// Gives boxes to the batches that may be tested for occlusion, from `boxes` on. Returns their
+// number. Without any, it only counts them.
+static size_t place_boxes(LepidaRaster *raster, LepidaPoseBox *boxes) {
+  const LepidaPoseTable *table = NULL; // that has the last boxes
+  size_t first = 0;
+  size_t end = 0;
+  for (size_t i = 0; i < raster->view_starts[1]; i++) {
+    LepidaRasterBatch *batch = &raster->batches[i];
+    // A table with an entry for most particles would take too long to measure.
+    if (pixels_across(batch) > MAX_OCCLUDED_PIXELS || batch->table->patch_count == 0 ||
+        batch->table->shape_count > batch->item->batches[0][batch->band].count) {
+      continue;
+    }
+    if (batch->table != table) {
+      table = batch->table;
+      first = end;
+      end += (table->shape_count >> lepida_box_shift(table)) + 1;
+    }
+    batch->boxes = boxes ? &boxes[first] : NULL;
+  }
+  return end;
+}
+
+static bool plan_camera(LepidaRaster *raster, size_t slots, LepidaError *error) {
+  const size_t bytes =
+      (next_power_of_two(slots) + LEPIDA_SPARE_SLOTS) * sizeof(LepidaRasterParticle) + CACHE_LINE;
+  if (!LEPIDA_RESERVE(raster->particles, bytes, error) ||
+      !LEPIDA_RESERVE(raster->boxes, next_power_of_two(place_boxes(raster, NULL)), error) ||
+      !LEPIDA_RESERVE(raster->largest_first, round_up(raster->view_starts[1] + 1, 64), error) ||
+      !LEPIDA_RESERVE(raster->occlusion_steps, lepida_occlusion_map_size(&raster->views[0]),
+                      error)) {
+    return false;
+  }
+  place_boxes(raster, raster->boxes);
+  raster->kept = align_to_line(raster->particles);
+  memset(&raster->kept[slots], 0, LEPIDA_SPARE_SLOTS * sizeof *raster->kept);
+  LepidaRasterBatch **next = raster->largest_first;
+  for (int band = LEPIDA_MAX_LOD_BANDS; band-- > 0;) {
+    for (size_t i = 0; i < raster->view_starts[1]; i++) {
+      if (raster->batches[i].band == band) {
+        *next++ = &raster->batches[i];
+      }
     }
   }
   return true;
@@ -236,172 +233,11 @@ bool lepida_raster_plan(LepidaRaster *raster, const LepidaFrame *frame,
     return lepida_fail(error, "the %zu small particles in view have too many triangles to draw",
                        totals.slots);
   }
-  const size_t bytes = next_power_of_two(totals.slots) * sizeof(LepidaRasterParticle) + CACHE_LINE;
   return lepida_shadow_pyramids_reserve(&raster->pyramids, frame, error) &&
-         plan_queues(raster, frame, error) && LEPIDA_RESERVE(raster->particles, bytes, error);
+         plan_queues(raster, frame, error) && plan_camera(raster, totals.slots, error);
 }
 
-// ---- Drawing
-
-typedef struct Job {
-  LepidaRaster *raster;
-  const LepidaFrame *frame;
-  LepidaSimd simd;
-  const LepidaDrawItem *group; // that is being set up
-  atomic_size_t next_block;
-  LepidaMutex locks[LOCK_COUNT]; // each guards several bins
-} Job;
-
-// The first thread to draw a bin clears it, unless it holds what GL has drawn.
-static void draw_bin(const Job *job, const LepidaQueues *queues, int bin) {
-  const LepidaRasterView *view = &job->raster->views[queues->view];
-  const LepidaFillKernels *kernels = lepida_fill_kernels(job->simd);
-  bool *is_started =
-      &job->raster->is_bin_started[job->raster->first_bins[queues->view] + (size_t)bin];
-  if (!*is_started && (queues->view == 0 || !job->frame->has_instances[queues->view])) {
-    kernels->clear(view, bin, queues->view == 0 ? LEPIDA_NO_DEPTH : 1);
-  }
-  *is_started = true;
-  kernels->fill(view, bin, queues);
-}
-
-static void drain(const LepidaQueues *queues, int bin) {
-  Job *job = queues->context;
-  LepidaMutex *lock =
-      &job->locks[(job->raster->first_bins[queues->view] + (size_t)bin) % LOCK_COUNT];
-  lepida_mutex_lock(lock);
-  draw_bin(job, queues, bin);
-  lepida_mutex_unlock(lock);
-  lepida_queues_empty(queues, &job->raster->views[queues->view], bin);
-}
-
-// One item's rows of a block in one view, sorted by band. Those of other paths are at the end.
-typedef struct SortedRows {
-  uint32_t rows[2 * LEPIDA_BLOCK + 8];
-} SortedRows;
-
-// Returns the number that the batches have.
-static uint32_t sort_rows(const LepidaFrame *frame, const LepidaRasterBatch *first,
-                          const LepidaRasterBatch *end, LepidaBlock block, SortedRows *sorted) {
-  uint16_t cursors[LEPIDA_CULLED + 1];
-  for (int band = 0; band < first->item->lod_table.count; band++) {
-    cursors[band] = LEPIDA_BLOCK + 8;
-  }
-  cursors[LEPIDA_CULLED] = LEPIDA_BLOCK + 8;
-  uint32_t count = 0;
-  for (const LepidaRasterBatch *batch = first; batch < end; batch++) {
-    cursors[batch->band] = (uint16_t)count;
-    count += count_in_batch(frame, batch, block.index);
-  }
-  const uint8_t *bands = lepida_frame_block(frame, first->item, block.index, first->view)->bands;
-  for (uint32_t row = 0; count > 0 && row < block.count; row++) {
-    sorted->rows[cursors[bands[row]]++] = row;
-  }
-  memset(&sorted->rows[count], 0, 8 * sizeof *sorted->rows);
-  return count;
-}
-
-// The batches from `first` to `end` are those of one item in one view.
-static void set_up_item(const Job *job, const LepidaRasterBatch *first,
-                        const LepidaRasterBatch *end, LepidaBlock block, LepidaBatchRows rows,
-                        const LepidaQueues *queues) {
-  const uint32_t *entries = first->tables->entries;
-  uint32_t first_shapes[LEPIDA_BLOCK + 8];
-  rows.first_shapes = first_shapes;
-  for (const LepidaRasterBatch *batch = first; batch < end; batch++, rows.rows += rows.count) {
-    rows.count = count_in_batch(job->frame, batch, block.index);
-    if (rows.count == 0) {
-      continue;
-    }
-    rows.first = start_in_batch(job->frame, batch, block.index);
-    LepidaRasterParticle *kept = align_to_line(job->raster->particles);
-    rows.kept = batch->view == 0 ? &kept[batch->first_slot + rows.first] : NULL;
-    for (uint32_t i = 0; i < rows.count; i++) {
-      first_shapes[i] = batch->table->starts[entries ? entries[block.first + rows.rows[i]] : 0];
-    }
-    memset(&first_shapes[rows.count], 0, 8 * sizeof *first_shapes);
-    lepida_setup_kernels(job->simd)->set_up(batch, &rows, &job->raster->views[batch->view], queues);
-  }
-}
-
-static void set_up_block(const Job *job, LepidaBlock block, const LepidaQueues *queues) {
-  _Alignas(CACHE_LINE) LepidaRasterParticle particles[LEPIDA_BLOCK];
-  bool has_particles = false;
-  for (int view = 0; view < job->frame->view_count; view++) {
-    const LepidaRasterBatch *first = first_batch(job->raster, view, job->group);
-    for (size_t i = 1; i <= job->group->group_size; i++) {
-      const LepidaRasterBatch *end = first_batch(job->raster, view, job->group + i);
-      SortedRows sorted;
-      if (end > first && sort_rows(job->frame, first, end, block, &sorted) > 0) {
-        if (!has_particles) {
-          lepida_raster_particles(job->frame, job->group, block, particles);
-          has_particles = true;
-        }
-        set_up_item(job, first, end, block, (LepidaBatchRows){particles, sorted.rows},
-                    &queues[view]);
-      }
-      first = end;
-    }
-  }
-}
-
-static void set_up_blocks(void *context, size_t thread) {
-  Job *job = context;
-  const size_t rows = job->group->renderable.swarm->columns.rows;
-  for (size_t index; (index = atomic_fetch_add(&job->next_block, 1)) < lepida_block_count(rows);) {
-    const size_t first = index * LEPIDA_BLOCK;
-    set_up_block(job, (LepidaBlock){index, first, LEPIDA_MIN(rows - first, LEPIDA_BLOCK)},
-                 &job->raster->queues[thread * LEPIDA_MAX_VIEWS]);
-  }
-}
-
-// Draws what every thread has left in a bin. `index` counts the bins of all views.
-static void finish_bin(void *context, size_t index) {
-  const Job *job = context;
-  const LepidaRaster *raster = job->raster;
-  size_t view = 0;
-  while (index >= raster->first_bins[view + 1]) {
-    view++;
-  }
-  for (size_t thread = 0; thread < raster->thread_count; thread++) {
-    draw_bin(job, &raster->queues[thread * LEPIDA_MAX_VIEWS + view],
-             (int)(index - raster->first_bins[view]));
-  }
-}
-
-static void set_up_group(Job *job, const LepidaDrawItem *group) {
-  size_t patches = 0;
-  for (int view = 0; view < job->frame->view_count; view++) {
-    patches += count_patches(first_batch(job->raster, view, group),
-                             first_batch(job->raster, view, group + group->group_size));
-  }
-  if (patches > 0) {
-    job->group = group;
-    job->next_block = 0;
-    lepida_workers_run_indexed(job->frame->setup.workers, job->raster->thread_count, patches,
-                               set_up_blocks, job);
-  }
-}
-
-void lepida_raster_draw(LepidaRaster *raster, const LepidaFrame *frame) {
-  Job job = {raster, frame, lepida_workers_simd(frame->setup.workers)};
-  const size_t bins = raster->first_bins[frame->view_count];
-  memset(raster->is_bin_started, 0, bins * sizeof *raster->is_bin_started);
-  for (size_t i = 0; i < raster->thread_count * LEPIDA_MAX_VIEWS; i++) {
-    raster->queues[i].drain = drain;
-    raster->queues[i].context = &job;
-  }
-  for (int i = 0; i < LOCK_COUNT; i++) {
-    lepida_mutex_init(&job.locks[i]);
-  }
-  for (size_t i = 0; i < frame->item_count; i++) {
-    set_up_group(&job, &frame->items[i]);
-  }
-  for (int i = 0; i < LOCK_COUNT; i++) {
-    lepida_mutex_destroy(&job.locks[i]);
-  }
-  lepida_workers_run_indexed(frame->setup.workers, bins, bins * LEPIDA_BLOCK, finish_bin, &job);
-}
+// ---- Resolving
 
 static void resolve_bin(void *context, size_t bin) {
   const LepidaResolve *resolve = context;
@@ -412,12 +248,8 @@ static void resolve_bin(void *context, size_t bin) {
 void lepida_raster_resolve(LepidaRaster *raster, const LepidaFrame *frame,
                            const LepidaTiledImage *tiled) {
   const LepidaRasterView *view = &raster->views[0];
-  LepidaResolve resolve = {frame,
-                           view,
-                           raster->batches,
-                           raster->view_starts[1],
-                           align_to_line(raster->particles),
-                           .pixels = raster->pixels};
+  LepidaResolve resolve = {
+      frame, view, raster->batches, raster->view_starts[1], raster->kept, .pixels = raster->pixels};
   for (int map = 0; map < frame->lighting.shadow_count; map++) {
     const LepidaRasterView *shadow = &raster->views[1 + map];
     resolve.shadows[map] = (LepidaShadowDepths){shadow->depths, shadow->width, (int)shadow->stride};
@@ -450,4 +282,7 @@ void lepida_raster_free(LepidaRaster *raster) {
   lepida_free(raster->is_bin_started);
   lepida_free(raster->particles);
   lepida_free(raster->queued);
+  lepida_free(raster->largest_first);
+  lepida_free(raster->boxes);
+  lepida_free(raster->occlusion_steps);
 }

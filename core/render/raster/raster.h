@@ -2,7 +2,11 @@
 // docs/internals/rasterizer.md.
 #pragma once
 
+#include "render/raster/occlusion.h"
 #include "render/raster/resolve.h"
+
+// After the camera's last particle, so that whole vectors can be read, and read ahead.
+enum { LEPIDA_SPARE_SLOTS = 8 + LEPIDA_PREFETCHED_PARTICLES };
 
 // Starts zeroed. Its arrays are reused, so a steady scene allocates nothing.
 typedef struct LepidaRaster {
@@ -19,6 +23,10 @@ typedef struct LepidaRaster {
   LepidaQueues *queues; // by thread, and then by view
   size_t first_bins[LEPIDA_MAX_VIEWS + 1];
   bool *is_bin_started;
+  LepidaRasterBatch **largest_first; // the camera's batches, by band
+  LepidaRasterParticle *kept;        // the camera's particles, by slot; it is in `particles`
+  LepidaPoseBox *boxes;
+  uint8_t *occlusion_steps;
   char *particles, *queued; // memory that is used from its first whole cache line
 } LepidaRaster;
 

@@ -14,11 +14,6 @@ typedef struct Batch {
   int32_t sides[LEPIDA_PATCH_BATCH];
 } Batch;
 
-LEPIDA_INLINE Vectors transform_points(const vec4s rows[3], Vectors points) {
-  return add_vectors(apply_rows(rows, points),
-                     (Vectors){floats_of(rows[0].w), floats_of(rows[1].w), floats_of(rows[2].w)});
-}
-
 LEPIDA_INLINE void store_columns(float (*arrays)[LEPIDA_PATCH_BATCH], size_t at, Vectors v) {
   store_floats(&arrays[0][at], v.x);
   store_floats(&arrays[1][at], v.y);
@@ -27,7 +22,7 @@ LEPIDA_INLINE void store_columns(float (*arrays)[LEPIDA_PATCH_BATCH], size_t at,
 
 // Returns the quads in pixels, with window-space depths.
 LEPIDA_INLINE Shapes project(const LepidaProjection *projection, Shapes in_swarm, Ints *is_ahead) {
-  Shapes shapes = {transform_points(projection->rows, in_swarm.center),
+  Shapes shapes = {apply_to_points(projection->rows, in_swarm.center),
                    apply_rows(projection->rows, in_swarm.a),
                    apply_rows(projection->rows, in_swarm.b)};
   const float near = projection->near;
@@ -177,7 +172,7 @@ LEPIDA_INLINE void set_up_vector(Batch *batch, const LepidaSpriteBlock *block, s
   const Ints frame = (Ints)(layer_and_frame % LEPIDA_LAYER_STRIDE);
   store_tints(batch, at, particles.color);
   const Ints is_back = place(batch, at, in_swarm, layer * item->texture.frame_count + frame);
-  store_columns(batch->patches.position, at, transform_points(item->to_world, in_swarm.center));
+  store_columns(batch->patches.position, at, apply_to_points(item->to_world, in_swarm.center));
   if (!item->shading.features.UNLIT) {
     store_ints(&batch->patches.is_back[at], is_back);
     store_ints(&batch->patches.layer[at], layer);
