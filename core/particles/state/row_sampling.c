@@ -124,10 +124,17 @@ static void sample_choice(const Sampling *sampling, const LepidaValue *choice,
   const uint64_t *ids = rows->swarm->columns.id + rows->block.first;
   uint8_t picks[LEPIDA_BLOCK];
   lepida_rows_pick(rows, choice, sampling->stream, picks);
+  bool has_range = false;
+  for (size_t item = 0; item < lepida_value_as_random(choice)->count; item++) {
+    has_range |= ends[item][0] != ends[item][1];
+  }
   for (size_t i = 0; i < rows->block.count; i++) {
-    const LepidaKey key = lepida_swarm_random_keys(rows->swarm, ids[i], sampling->stream).key;
-    const double number =
-        lepida_mix(ends[picks[i]][0], ends[picks[i]][1], lepida_random(lepida_key(key, 4), 0));
+    double amount = 0;
+    if (has_range) {
+      const LepidaKey key = lepida_swarm_random_keys(rows->swarm, ids[i], sampling->stream).key;
+      amount = lepida_random(lepida_key(key, 4), 0);
+    }
+    const double number = lepida_mix(ends[picks[i]][0], ends[picks[i]][1], amount);
     values[i] = (float)LEPIDA_CLAMP(number, sampling->property->min, sampling->property->max);
   }
 }

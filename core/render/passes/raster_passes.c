@@ -93,30 +93,30 @@ static void write_tiled_image(LepidaPassContext *context) {
     lepida_raster_resolve(&raster->cpu, context->frame, &image);
     lepida_gpu_buffer_unmap(&raster->tiled);
   }
-  lepida_gpu_texture_upload(raster->marks, 0,
-                            (LepidaGpuPixels){tiles->marks, LEPIDA_GPU_RGBA8, tiles->columns,
+  lepida_gpu_texture_upload(raster->contents, 0,
+                            (LepidaGpuPixels){tiles->contents, LEPIDA_GPU_RGBA8, tiles->columns,
                                               tiles->rows, tiles->columns});
   context->resources->target.is_resolved = true;
 }
 
-// One draw takes the tiles in which GL may have drawn a surface, and a cheaper one the others.
+// Each kind of contents has its own draw, which reads no more of the target than it must.
 static void record_resolve(const LepidaPassContext *context, LepidaScreen *screen) {
   LepidaRasterResources *raster = &context->resources->raster;
   const LepidaTarget *target = &context->resources->target;
-  const LepidaGpuFramebuffer marks = lepida_screen_framebuffer(
-      screen, raster->tiles.columns, raster->tiles.rows, LEPIDA_GPU_RGBA8);
-  raster->marks = marks.color;
-  for (int mark = 0; mark < 2; mark++) {
-    lepida_screen_record(
-        screen,
-        (LepidaScreenDraw){
-            "post/native_resolve.frag",
-            target->resolved,
-            {{"opaque_colors", target->opaque.color}, {"opaque_depths", target->opaque.depth}},
-            {{"source_size", {{(float)marks.width}}}},
-            .variant = mark,
-            .region = {marks, (float)mark - 0.5F, (float)mark + 0.5F, LEPIDA_TILE_SIZE},
-        });
+  const LepidaGpuFramebuffer map = lepida_screen_framebuffer(screen, raster->tiles.columns,
+                                                             raster->tiles.rows, LEPIDA_GPU_RGBA8);
+  raster->contents = map.color;
+  for (int contents = 0; contents < LEPIDA_TILE_CONTENTS_COUNT; contents++) {
+    lepida_screen_record(screen, (LepidaScreenDraw){
+                                     "post/native_resolve.frag",
+                                     target->resolved,
+                                     {{"opaque_colors", target->opaque.color},
+                                      {"opaque_depths", target->opaque.depth}},
+                                     {{"source_size", {{(float)map.width}}}},
+                                     .variant = contents,
+                                     .region = {map, ((float)contents - 0.5F) / 255,
+                                                ((float)contents + 0.5F) / 255, LEPIDA_TILE_SIZE},
+                                 });
   }
 }
 

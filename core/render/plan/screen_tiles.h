@@ -1,15 +1,28 @@
-// Finds the parts of the image in which GL may draw a surface.
+// Finds the parts of the image in which GL may draw a surface, and how near that can be.
 #pragma once
 
 #include "render/plan/frame.h"
+
+typedef enum LepidaTileContents {
+  LEPIDA_TILE_BACKGROUND,
+  LEPIDA_TILE_BEHIND_PLANE, // surfaces, all of which are
+  LEPIDA_TILE_ANY_DEPTH,
+  LEPIDA_TILE_CONTENTS_COUNT,
+} LepidaTileContents;
+
+// Depths as the native rasteriser has them, from the image's bottom left corner, per pixel.
+typedef struct LepidaDepthPlane {
+  float depth, per_x, per_y;
+} LepidaDepthPlane;
 
 // Square tiles that cover the image, with the bottom row first.
 typedef struct LepidaScreenTiles {
   int size; // in pixels
   int columns, rows;
-  uint32_t *marks; // all ones, or 0
+  uint32_t *contents; // LepidaTileContents
+  LepidaDepthPlane *planes;
 } LepidaScreenTiles;
 
-// Marks each tile that the bounds of an instance touch, unless the native rasteriser draws that
-// instance. The frame must have been culled.
+// Finds the contents from the bounds of all that the native rasteriser does not draw. The frame
+// must have been culled.
 void lepida_screen_tiles_mark(const LepidaScreenTiles *tiles, const LepidaFrame *frame);

@@ -241,7 +241,8 @@ bool lepida_raster_plan(LepidaRaster *raster, const LepidaFrame *frame,
 
 static void resolve_bin(void *context, size_t bin) {
   const LepidaResolve *resolve = context;
-  lepida_resolve_kernels(lepida_workers_simd(resolve->frame->setup.workers))
+  const LepidaSimd simd = lepida_workers_simd(resolve->frame->setup.workers);
+  (resolve->tiled ? lepida_resolve_tile_kernels(simd) : lepida_resolve_kernels(simd))
       ->resolve(resolve, (int)bin);
 }
 

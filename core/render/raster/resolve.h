@@ -9,11 +9,13 @@ enum { LEPIDA_TILE_SIZE = 32, LEPIDA_TILED_SAMPLES = 4 };
 enum { LEPIDA_TILE_SAMPLES = LEPIDA_TILE_SIZE * LEPIDA_TILE_SIZE * LEPIDA_TILED_SAMPLES };
 
 // An 8-bit image with four samples, laid out for shaders/post/native_resolve.frag.glsl, which reads
-// a pixel's four as one texel. Each tile has its colours and then, if it is marked, its depths. A
-// colour is 0 where there is no patch, and otherwise has an alpha that makes it a normal float.
+// a pixel's four as one texel. A tile's pixels are in blocks of 4 by 4, within blocks of 16 by 16.
+// A tile with surfaces at any depth has its samples' colours, and then their depths. A colour is 0
+// where there is no patch, and otherwise has an alpha that makes it a normal float. In any other
+// tile a pixel is four floats: the sum of the patches' light, and a bit for each of their samples.
 typedef struct LepidaTiledImage {
-  LepidaScreenTiles tiles;
-  uint32_t *words; // 2 * LEPIDA_TILE_SAMPLES for each tile
+  LepidaScreenTiles tiles; // one with a patch behind its plane becomes LEPIDA_TILE_ANY_DEPTH
+  uint32_t *words;         // 2 * LEPIDA_TILE_SAMPLES for each tile
 } LepidaTiledImage;
 
 // What all the bins share.
@@ -34,12 +36,11 @@ typedef struct LepidaSurface {
   float x, y, u, v; // at its centre
   float u_per_x, v_per_x, u_per_y, v_per_y;
   float least_u, least_v, greatest_u, greatest_v;
-  float factor[3], width; // the light is `factor` times the texel, plus `added`
-  float added[3], height;
-  const uint32_t *texels;
-  _Alignas(8) float periods[2];           // of the texture, with its mirror image if it has one
+  float width, height, periods[2];        // of the texture; a period includes any mirror image
+  float factor[4], added[4];              // the light is `factor` times the texel, plus `added`
   float factor_per_x[4], factor_per_y[4]; // only with gradients
   float unreflected[4], ambient_share[4]; // only with ambient occlusion
+  _Alignas(16) const uint32_t *texels;
 } LepidaSurface;
 
 enum { LEPIDA_MAX_SURFACES = 512 };
@@ -57,3 +58,4 @@ typedef struct LepidaResolveKernels {
 
 LEPIDA_DECLARE_KERNELS(LepidaSurfaceKernels, lepida_surface_kernels)
 LEPIDA_DECLARE_KERNELS(LepidaResolveKernels, lepida_resolve_kernels)
+LEPIDA_DECLARE_KERNELS(LepidaResolveKernels, lepida_resolve_tile_kernels) // to a tiled image

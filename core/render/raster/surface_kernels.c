@@ -22,7 +22,6 @@ typedef struct Patches {
     LepidaSurface *surface;
   } sources[LEPIDA_PATCH_BATCH];
   LepidaPatchBatch lit;
-  float texture_size[2][LEPIDA_PATCH_BATCH];
   float tint_per_x[3][LEPIDA_PATCH_BATCH], tint_per_y[3][LEPIDA_PATCH_BATCH];
 } Patches;
 
@@ -155,9 +154,8 @@ LEPIDA_INLINE Ints mip_levels(const Patches *patches, const Mapping *uv, Quads s
   return select_ints(level < last, level, last);
 }
 
-// Writes all that a sample needs to find its texel, except for the size, which it returns.
-LEPIDA_INLINE void map_texture(const Patches *patches, const Group *group, const Mapping *uv,
-                               Floats size[2]) {
+// Writes all that a sample needs to find its texel.
+LEPIDA_INLINE void map_texture(const Patches *patches, const Group *group, const Mapping *uv) {
   const LepidaShading *shading = patches->batch->shading;
   const LepidaRasterTexture *texture = &shading->texture;
   const Quads slopes = group->slopes;
@@ -165,7 +163,7 @@ LEPIDA_INLINE void map_texture(const Patches *patches, const Group *group, const
       uv->a[0] * slopes.x + uv->b[0] * slopes.y, uv->a[1] * slopes.x + uv->b[1] * slopes.y,
       uv->a[0] * slopes.z + uv->b[0] * slopes.w, uv->a[1] * slopes.z + uv->b[1] * slopes.w};
   Ints offsets = ints_of(0);
-  size[0] = size[1] = floats_of(1);
+  Floats size[] = {floats_of(1), floats_of(1)};
   if (texture->texels) {
     const Ints level = mip_levels(patches, uv, steps);
     const Ints layer = shading->has_back_texture ? 2 * group->layer - group->is_back : group->layer;
@@ -193,9 +191,10 @@ LEPIDA_INLINE void map_texture(const Patches *patches, const Group *group, const
   for (int lane = 0; lane < LEPIDA_LANES; lane++) {
     LepidaSurface *surface = (LepidaSurface *)group->surfaces.of[lane];
     surface->texels = texture->texels ? texture->texels + offsets[lane] : &WHITE_TEXEL;
-    surface->periods[0] = size[0][lane] * (float)(1 + texture->mirrors[0]);
-    surface->periods[1] = size[1][lane] * (float)(1 + texture->mirrors[1]);
   }
+  scatter_quads(&group->surfaces, offsetof(LepidaSurface, width),
+                (Quads){size[0], size[1], size[0] * (float)(1 + texture->mirrors[0]),
+                        size[1] * (float)(1 + texture->mirrors[1])});
 }
 
 // The cross products of the columns transform a normal. `size` keeps them from underflowing.
@@ -302,13 +301,11 @@ LEPIDA_INLINE void store_light(Patches *patches, LepidaPatchLight *light, size_t
   // A texel's channels run to 255, and are squared in linear light.
   const float per_texel = frame->lighting.is_linear ? 1.0F / (255 * 255) : 1.0F / 255;
   const Vectors diffuse = scale_vectors(load_vectors(light->diffuse, at), floats_of(per_texel));
-  const Floats width = load_floats(&patches->texture_size[0][at]);
-  const Floats height = load_floats(&patches->texture_size[1][at]);
-  scatter_quads(&to, offsetof(LepidaSurface, factor),
-                quads_of(multiply_vectors(diffuse, load_vectors(patches->lit.tint, at)), width));
-  scatter_quads(&to, offsetof(LepidaSurface, added),
-                quads_of(load_vectors(light->added, at), height));
   const Floats zero = floats_of(0);
+  scatter_quads(&to, offsetof(LepidaSurface, factor),
+                quads_of(multiply_vectors(diffuse, load_vectors(patches->lit.tint, at)), zero));
+  scatter_quads(&to, offsetof(LepidaSurface, added),
+                quads_of(load_vectors(light->added, at), zero));
   if (patches->resolve->has_gradients) {
     scatter_quads(&to, offsetof(LepidaSurface, factor_per_x),
                   quads_of(multiply_vectors(diffuse, load_vectors(patches->tint_per_x, at)), zero));
@@ -334,10 +331,7 @@ static void shade_patches(Patches *patches) {
     Group group;
     load_group(patches, at, &group);
     const Mapping uv = map_uvs(patches, &group);
-    Floats size[2];
-    map_texture(patches, &group, &uv, size);
-    store_floats(&patches->texture_size[0][at], size[0]);
-    store_floats(&patches->texture_size[1][at], size[1]);
+    map_texture(patches, &group, &uv);
     describe(patches, &group, &uv);
     find_tints(patches, &group);
   }

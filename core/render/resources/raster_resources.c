@@ -42,7 +42,9 @@ static bool can_tile(const LepidaScreenTiles *tiles, const LepidaFrame *frame) {
 static bool reserve_tiles(LepidaRasterResources *raster, const LepidaFrame *frame,
                           LepidaError *error) {
   LepidaScreenTiles *tiles = &raster->tiles;
-  if (!LEPIDA_RESERVE(tiles->marks, (size_t)tiles->columns * (size_t)tiles->rows, error)) {
+  const size_t count = (size_t)tiles->columns * (size_t)tiles->rows;
+  if (!LEPIDA_RESERVE(tiles->contents, count, error) ||
+      !LEPIDA_RESERVE(tiles->planes, count, error)) {
     return false;
   }
   lepida_screen_tiles_mark(tiles, frame);
@@ -62,7 +64,7 @@ bool lepida_raster_resources_prepare(LepidaRasterResources *raster, const Lepida
   raster->is_direct = has_image &&
                       (frame->setup.samples == 1 || !lepida_gpu_info().has_multisample_textures) &&
                       !frame->setup.has_host_depth;
-  // The marks are copied to a texture, which takes an even number of columns.
+  // The contents are copied to a texture, which takes an even number of columns.
   raster->tiles.size = LEPIDA_TILE_SIZE;
   raster->tiles.columns = (frame->setup.width - 1) / (2 * LEPIDA_TILE_SIZE) * 2 + 2;
   raster->tiles.rows = (frame->setup.height - 1) / LEPIDA_TILE_SIZE + 1;
@@ -76,6 +78,7 @@ void lepida_raster_resources_free(LepidaRasterResources *raster, bool delete_gpu
     delete_textures(raster);
     lepida_gpu_buffer_delete(&raster->tiled);
   }
-  lepida_free(raster->tiles.marks);
+  lepida_free(raster->tiles.contents);
+  lepida_free(raster->tiles.planes);
   lepida_raster_free(&raster->cpu);
 }

@@ -16,7 +16,7 @@ typedef struct LepidaRasterResources {
   bool is_tiled;
   LepidaGpuBuffer tiled;
   LepidaScreenTiles tiles;
-  LepidaGpuTexture marks; // of the tiles; the screen owns it
+  LepidaGpuTexture contents; // of the tiles, in its red bytes; the screen owns it
 } LepidaRasterResources;
 
 static inline size_t lepida_tiled_bytes(const LepidaScreenTiles *tiles) {

@@ -36,6 +36,16 @@ describe("native splats with four samples", function()
   for name, case in pairs {
     ["by themselves, on a clear background"] = { background = "#00000000", nodes = function() end },
     ["above and below a ground that reaches behind the eye"] = { nodes = ground },
+    ["above a ground"] = {
+      nodes = function() return pictures.object({}, { scale = 40, position = { 0, -3.5, 0 } }) end,
+    },
+    ["before and behind a wall, in an orthographic view"] = {
+      ortho_height = 5,
+      nodes = function()
+        local wall = lepida.mesh.box { size = { 5, 3, 1 } }
+        return lepida.object { mesh = wall, position = { 0, 0, -6.3 } }
+      end,
+    },
     ["under a sky, in gamma space"] = { sky = true, color_space = "gamma", nodes = ground },
     ["among particles that are triangles, in a moved and scaled swarm"] = {
       nodes = function()
