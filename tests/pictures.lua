@@ -13,7 +13,7 @@ end
 -- Ends the running test as pending, if the GL context lacks one of `renderer.capabilities`.
 function pictures.needs(capability)
   if not pictures.renderer().capabilities[capability] then
-    require("busted").pending("the GL context has no " .. capability)
+    require("support").pending("the GL context has no " .. capability)
   end
 end
 
