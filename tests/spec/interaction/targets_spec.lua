@@ -162,6 +162,22 @@ describe("a hawk that follows a flock that avoids it", function()
     assert.equal(hash_after(1, { 2.9 }), hash_after(3, { 3, 2.9 }))
   end)
 
+  it("goes on the same from a save, in which a callback has removed a target", function()
+    local function build()
+      local scene = lepida.scene {}
+      local flock, hand = hunt(scene), scene:add(lepida.object {})
+      flock.behaviors[4] = avoid { target = hand }
+      scene:at(0.1, function() scene:remove(hand) end)
+      return scene
+    end
+    local saved, restored = build(), build()
+    saved:seek(0.2)
+    restored:restore(saved:save())
+    saved:seek(0.4)
+    restored:seek(0.4)
+    assert.equal(saved:hash(), restored:hash())
+  end)
+
   it("does not depend on which was added first", function()
     local function run(order)
       local scene, swarms = lepida.scene {}, { at { 0, 0, 0 }, at { 1, 0.5, 0 } }
