@@ -1,5 +1,6 @@
-// A scene's nodes and time.
+// A scene's nodes, time and saved state.
 #include "c_api/call.h"
+#include "scene/api/save_api.h"
 #include "scene/api/scene_api.h"
 
 LepResult lep_scene_add(LepContext *context, LepHandle scene, LepHandle node) {
@@ -72,4 +73,43 @@ LepResult lep_scene_hash(LepContext *context, LepHandle scene, uint64_t *hash) {
     *hash = ok ? lepida_scene_hash(self) : 0;
   }
   return lepida_call_end(&call, ok);
+}
+
+LepResult lep_scene_save(LepContext *context, LepHandle scene, const void **bytes, size_t *size) {
+  LepidaCall call;
+  lepida_call_begin(&call, context, __func__);
+  lepida_call_require(&call, bytes && size, "the address for the bytes or their size");
+  LepidaScene *self = lepida_call_resource(&call, scene, "scene");
+  uint8_t *saved = NULL;
+  size_t count = 0;
+  const bool ok =
+      self && lepida_call_outside_callback(
+                  &call, lepida_engine_save(&context->engine, self, &saved, &count, &call.error));
+  if (ok) {
+    lepida_free(context->saved);
+    context->saved = saved;
+  }
+  if (bytes && size) {
+    *bytes = ok ? saved : NULL;
+    *size = ok ? count : 0;
+  }
+  return lepida_call_end(&call, ok);
+}
+
+LepResult lep_scene_restore(LepContext *context, LepHandle scene, const void *bytes, size_t size) {
+  LepidaCall call;
+  lepida_call_begin(&call, context, __func__);
+  lepida_call_require(&call, bytes, "bytes");
+  LepidaScene *self = lepida_call_resource(&call, scene, "scene");
+  LepidaResource **held = NULL;
+  if (!self || !lepida_reserve(&held, context->held_count, sizeof(void *), &call.error)) {
+    return lepida_call_end(&call, false);
+  }
+  for (size_t i = 0; i < context->held_count; i++) {
+    held[i] = context->held[i].resource;
+  }
+  const bool ok = lepida_engine_restore(&context->engine, self, bytes, size, held,
+                                        context->held_count, &call.error);
+  lepida_free((void *)held);
+  return lepida_call_end(&call, lepida_call_outside_callback(&call, ok));
 }

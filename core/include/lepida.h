@@ -327,6 +327,16 @@ LEP_API LepResult lep_scene_value(LepContext *context, LepHandle scene, LepHandl
 // Hashes the time and the particles. Hashes are comparable within one release.
 LEP_API LepResult lep_scene_hash(LepContext *context, LepHandle scene, uint64_t *hash);
 
+// Gives all the scene's state as bytes, which are the same on every platform. They last until the
+// context's next save.
+LEP_API LepResult lep_scene_save(LepContext *context, LepHandle scene, const void **bytes,
+                                 size_t *size);
+
+// Takes such bytes in a scene that the same calls built. A mesh or texture that the game had added
+// since must have a handle now. Damaged bytes, or another scene's, are LEP_ERROR_FAILED.
+LEP_API LepResult lep_scene_restore(LepContext *context, LepHandle scene, const void *bytes,
+                                    size_t size);
+
 // ---- Swarms -------------------------------------------------------------------------------------
 //
 // A swarm must be in a scene to have particles. Their ids count from 1. Positions are in world

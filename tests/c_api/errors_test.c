@@ -110,6 +110,8 @@ static void assert_all_fail(LepContext *context, LepHandle bad, LepResult code) 
       lep_scene_replay(context, bad),
       lep_scene_value(context, bad, bad, "name", &value),
       lep_scene_hash(context, bad, &id),
+      lep_scene_save(context, bad, &(const void *){NULL}, &count),
+      lep_scene_restore(context, bad, "", 0),
       lep_scene_at(context, bad, 1, never_called, NULL, &handle),
       lep_scene_on_step(context, bad, never_called, NULL, NULL),
       lep_cancel(context, bad),
@@ -187,6 +189,8 @@ static void null_is_refused(void **state) {
       lep_texture_decode(lep, NULL, 4, &handle),
       lep_scene_find(lep, scene, NULL, &handle),
       lep_scene_hash(lep, scene, NULL),
+      lep_scene_save(lep, scene, NULL, &count),
+      lep_scene_restore(lep, scene, NULL, 1),
       lep_scene_on_step(lep, scene, NULL, NULL, NULL),
       lep_swarm_get(lep, swarm, 1, NULL, &value),
       lep_swarm_get(lep, swarm, 1, "size", NULL),
@@ -215,6 +219,8 @@ static void misbehave_in_callback(void *data, double time, double dt) {
   inside->calls++;
   FAILS(lep_scene_step(lep, inside->scene, 1), IN_CALLBACK, "inside a callback");
   FAILS(lep_scene_replay(lep, inside->scene), IN_CALLBACK, NULL);
+  FAILS(lep_scene_save(lep, inside->scene, &(const void *){NULL}, &(size_t){0}), IN_CALLBACK, NULL);
+  FAILS(lep_scene_restore(lep, inside->scene, "", 0), IN_CALLBACK, NULL);
   FAILS(lep_configure(lep, NULL), IN_CALLBACK, NULL);
   FAILS(lep_close(lep), IN_CALLBACK, NULL);
   OK(lep_swarm_emit(lep, inside->swarm, NULL, NULL));

@@ -166,6 +166,38 @@ static void the_thread_count_changes_no_result(void **state) {
   assert_int_equal(hashes[0], hashes[1]);
 }
 
+static LepHandle make_game(void) {
+  const LepHandle scene = make("scene", LEP_OPTIONS({"live", lep_boolean(true)}));
+  add(scene, "presets.butterflies",
+      LEP_OPTIONS({"count", lep_number(20)}, {"texture_size", lep_number(16)},
+                  {"species", lep_string("monarch")}));
+  return scene;
+}
+
+static void a_saved_game_goes_on_in_another_context(void **state) {
+  (void)state;
+  const LepHandle played = make_game();
+  OK(lep_scene_step(lep, played, 0.1));
+  OK(lep_release(lep, add(played, "particles", LEP_OPTIONS({"rate", lep_number(100)}))));
+  OK(lep_scene_step(lep, played, 0.1));
+  const void *bytes;
+  size_t size;
+  OK(lep_scene_save(lep, played, &bytes, &size));
+  OK(lep_scene_step(lep, played, 0.1));
+  const uint64_t expected = hash_of(played);
+
+  LepContext *first = lep;
+  lep = lep_open();
+  const LepHandle loaded = make_game();
+  const uint64_t fresh = hash_of(loaded);
+  FAILS(lep_scene_restore(lep, loaded, bytes, size - 1), FAILED, NULL);
+  assert_int_equal(fresh, hash_of(loaded));
+  OK(lep_scene_restore(lep, loaded, bytes, size));
+  OK(lep_close(first));
+  OK(lep_scene_step(lep, loaded, 0.1));
+  assert_int_equal(expected, hash_of(loaded));
+}
+
 int run_swarm_tests(void) {
   const struct CMUnitTest tests[] = {
       TEST(attributes_are_read_and_written_in_bulk),
@@ -175,6 +207,7 @@ int run_swarm_tests(void) {
       TEST(a_collision_is_an_event),
       TEST(a_landing_is_an_event),
       TEST(a_callback_runs_until_it_is_cancelled),
+      TEST(a_saved_game_goes_on_in_another_context),
       TEST(the_thread_count_changes_no_result),
   };
   return cmocka_run_group_tests_name("swarms", tests, NULL, NULL);

@@ -15,13 +15,15 @@ const float SUNLIGHT[3] = {0.62F, -0.56F, -0.55F};
   X(ATTACHSHADER, AttachShader)                                                                    \
   X(BINDVERTEXARRAY, BindVertexArray)                                                              \
   X(CLEAR, Clear)                                                                                  \
-  X(COMPILESHADER, CompileShader) X(CREATEPROGRAM, CreateProgram) X(CREATESHADER, CreateShader)    \
-      X(DRAWARRAYS, DrawArrays) X(ENABLE, Enable) X(GENVERTEXARRAYS, GenVertexArrays)              \
-          X(GETPROGRAMIV, GetProgramiv) X(GETUNIFORMLOCATION, GetUniformLocation)                  \
-              X(LINKPROGRAM, LinkProgram) X(READPIXELS, ReadPixels) X(SHADERSOURCE, ShaderSource)  \
-                  X(UNIFORM3FV, Uniform3fv) X(UNIFORM4FV, Uniform4fv)                              \
-                      X(UNIFORMMATRIX4FV, UniformMatrix4fv) X(USEPROGRAM, UseProgram)              \
-                          X(VIEWPORT, Viewport)
+  X(COMPILESHADER, CompileShader)                                                                  \
+  X(CREATEPROGRAM, CreateProgram)                                                                  \
+  X(CREATESHADER, CreateShader)                                                                    \
+  X(DRAWARRAYS, DrawArrays) X(ENABLE, Enable) X(GENVERTEXARRAYS, GenVertexArrays)                  \
+      X(GETPROGRAMIV, GetProgramiv) X(GETUNIFORMLOCATION, GetUniformLocation)                      \
+          X(LINKPROGRAM, LinkProgram) X(READPIXELS, ReadPixels) X(SHADERSOURCE, ShaderSource)      \
+              X(UNIFORM3FV, Uniform3fv) X(UNIFORM4FV, Uniform4fv)                                  \
+                  X(UNIFORMMATRIX4FV, UniformMatrix4fv) X(USEPROGRAM, UseProgram)                  \
+                      X(VIEWPORT, Viewport)
 #define DECLARE(upper, name) PFNGL##upper##PROC name;
 #define LOAD(upper, name) gl.name = (PFNGL##upper##PROC)SDL_GL_GetProcAddress("gl" #name);
 
@@ -126,10 +128,13 @@ SDL_Window *engine_open(int width, int height, bool is_es) {
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
   SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, is_es ? 0 : 3);
   SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 24);
-  SDL_GL_SetAttribute(SDL_GL_MULTISAMPLESAMPLES, 4);
-  SDL_Window *window =
-      SDL_CreateWindow("Butterflies", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
-                       SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE);
+  SDL_Window *window = NULL;
+  for (int samples = 4; !window && samples >= 0; samples -= 4) {
+    SDL_GL_SetAttribute(SDL_GL_MULTISAMPLEBUFFERS, samples > 0);
+    SDL_GL_SetAttribute(SDL_GL_MULTISAMPLESAMPLES, samples);
+    window = SDL_CreateWindow("Butterflies", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width,
+                              height, SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE);
+  }
   if (!window || !SDL_GL_CreateContext(window)) {
     return NULL;
   }
