@@ -77,8 +77,11 @@ describe("the module", function()
     end
     finally(function() collectgarbage "restart" end)
     collectgarbage "stop"
-    play()
-    assert.equal(0, play())
+    local garbage
+    for _ = 1, 2 do -- the first time, Lua's own stack may grow
+      garbage = play()
+    end
+    assert.equal(0, garbage)
     assert.equal(40, steps)
   end)
 end)
