@@ -1,6 +1,7 @@
 -- Helpers for specs that render. Most use `stage`, a top-down view of a square of the XZ plane,
 -- SPAN units wide. +Z is up and +X is left on screen, so a plane's texture appears unmirrored.
 local lepida = require "lepida"
+local support = package.loaded.busted and require "support" -- it must see each test start
 
 local pictures = { SPAN = 2, DETAILS = { "full", "auto", "tessellate" } }
 
@@ -13,7 +14,7 @@ end
 -- Ends the running test as pending, if the GL context lacks one of `renderer.capabilities`.
 function pictures.needs(capability)
   if not pictures.renderer().capabilities[capability] then
-    require("support").pending("the GL context has no " .. capability)
+    support.pending("the GL context has no " .. capability)
   end
 end
 
