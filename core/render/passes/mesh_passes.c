@@ -2,8 +2,9 @@
 #include "render/passes/pass.h"
 
 // llvmpipe transforms on one thread, and its other threads rasterise only what has been flushed.
-// Flushing after this many triangles keeps them all busy, and the triangles in the cache.
-enum { LLVMPIPE_FLUSH_TRIANGLES = 12000 };
+// A draw of at most the first number of triangles keeps them in the cache, and a flush after at
+// least the second keeps all the threads busy.
+enum { LLVMPIPE_DRAW_TRIANGLES = 12000, LLVMPIPE_FLUSH_TRIANGLES = 3000 };
 
 // One GL instance draws all of the LOD's copies, so the remainder needs a call of its own.
 static void draw_batch(LepidaPassContext *context, const LepidaDrawItem *item,
@@ -15,14 +16,17 @@ static void draw_batch(LepidaPassContext *context, const LepidaDrawItem *item,
     const size_t copies = LEPIDA_MIN(batch.count, lod->copies);
     const size_t indices = copies * lod->index_count;
     const size_t limit =
-        context->frame->setup.is_llvmpipe ? 3 * LLVMPIPE_FLUSH_TRIANGLES / indices + 1 : SIZE_MAX;
+        context->frame->setup.is_llvmpipe ? 3 * LLVMPIPE_DRAW_TRIANGLES / indices + 1 : SIZE_MAX;
     const size_t instances = LEPIDA_MIN(batch.count / copies, limit);
     lepida_gpu_set_int(program->first_instance, (int)batch.first);
     lepida_gpu_set_int(program->copies, (int)copies);
     lepida_gpu_draw(&lod->mesh, indices, instances,
                     item->renderable.detail == LEPIDA_DETAIL_TESSELLATE);
     context->draw_calls++;
-    if (instances == limit) {
+    context->unflushed_triangles += instances * indices / 3;
+    if (context->frame->setup.is_llvmpipe &&
+        context->unflushed_triangles >= LLVMPIPE_FLUSH_TRIANGLES) {
+      context->unflushed_triangles = 0;
       lepida_gpu_flush();
     }
     batch.first += instances * copies * batch.stride;

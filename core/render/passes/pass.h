@@ -12,6 +12,7 @@ typedef struct LepidaPassContext {
   size_t next_recorded;              // of the screen's draws
   uint64_t draw_calls;               // of meshes and splats
   uint64_t triangles;                // before any tessellation
+  size_t unflushed_triangles;
 } LepidaPassContext;
 
 typedef struct LepidaPass {

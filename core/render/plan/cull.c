@@ -101,8 +101,8 @@ static void limit_shadow_bands(const LepidaLodTable *table, const uint8_t *seen,
   }
 }
 
-// A particle beside the eye has almost no depth, but little or none of it is in view. So the
-// distance of its centre from the frustum is added to its depth.
+// A particle beside the eye has almost no depth, but little or none of it is in view. So four
+// times the distance of its centre from the frustum is added to its depth.
 static void coarsen_beside_eye(const CullJob *job, const LepidaDrawItem *item, size_t count,
                                const LepidaPoses *poses, LepidaCulledBlock *culled) {
   const LepidaView *view = &job->frame->views[0];
@@ -124,9 +124,9 @@ static void coarsen_beside_eye(const CullJob *job, const LepidaDrawItem *item, s
     for (int side = 0; side < 4; side++) {
       outside = fmaxf(outside, -glms_vec4_dot(view->planes[side], center));
     }
-    const float depth = fabsf(glms_vec4_dot(view->depth, center)) + outside;
-    const int coarser =
-        lepida_lod_table_find(table, job->views[0].pixels * poses->bound[i] / depth);
+    const float depth = fabsf(glms_vec4_dot(view->depth, center)) + 4 * outside;
+    const float scale = job->views[0].pixels * poses->bound[i] / depth;
+    const int coarser = LEPIDA_MAX(lepida_lod_table_find(table, scale), first);
     if (outside > 0 && coarser < band && !lepida_path_is_splatted(table->bands[coarser].path)) {
       culled->bands[i] = (uint8_t)coarser;
       culled->starts[band]--;
