@@ -2,7 +2,7 @@
 //
 // Build with `pkg-config --cflags --libs lepida`, or in CMake with `find_package(Lepida)` and the
 // target `Lepida::lepida`. This header is the manual of the functions. The types and their options
-// have the same names as in Lua, and docs/reference/api.md lists them.
+// have the same names as in Lua, and docs/reference/api.md in Lepida's source lists them.
 //
 // BUTTERFLIES IN YOUR GAME
 //
@@ -25,6 +25,7 @@
 // changed nothing, and a handle that it was to give is zero. That holds for a NULL pointer, for a
 // handle that is zero, released, of the wrong type or of another context, and for any bad name or
 // value. The exception is a step of a live scene, which is never undone.
+//
 // The library never prints or exits. To log errors and warnings in one place, use lep_on_message.
 //
 // OWNERSHIP
@@ -32,7 +33,8 @@
 // Everything is a handle. Each time that a function gives you one, including lep_get, release it
 // once with lep_release, or leave it to lep_close. A thing lives while you or another thing refer
 // to it, so you may release a material once it is assigned, or a node once it is added. Only you
-// can keep a scene alive: its swarms lose their particles when you release it.
+// can keep a scene alive: its swarms lose their particles when you release it. Nor does a
+// behaviour's `target` keep a swarm alive.
 //
 // The library copies every string and array that you pass in. Each function that gives out a
 // pointer says how long it lasts, and you never free one.
@@ -303,8 +305,7 @@ LEP_API LepResult lep_texture_save(LepContext *context, LepHandle texture, const
 // ---- Scenes -------------------------------------------------------------------------------------
 //
 // A game makes its scene with `live`: time only goes forward, and what is added begins then. Any
-// other scene can also seek back, which it does by simulating again and calling its callbacks
-// again.
+// other scene can also seek back, by simulating again, callbacks included.
 
 // Nodes are cameras, lights, objects and swarms. A swarm that is removed loses its particles.
 LEP_API LepResult lep_scene_add(LepContext *context, LepHandle scene, LepHandle node);

@@ -11,19 +11,19 @@ const Pillar PILLARS[PILLAR_COUNT] = {
 };
 const float SUNLIGHT[3] = {0.62F, -0.56F, -0.55F};
 
+// clang-format off
 #define GL_FUNCTIONS(X)                                                                            \
-  X(ATTACHSHADER, AttachShader)                                                                    \
-  X(BINDVERTEXARRAY, BindVertexArray)                                                              \
-  X(CLEAR, Clear)                                                                                  \
-  X(COMPILESHADER, CompileShader)                                                                  \
-  X(CREATEPROGRAM, CreateProgram)                                                                  \
-  X(CREATESHADER, CreateShader)                                                                    \
-  X(DRAWARRAYS, DrawArrays) X(ENABLE, Enable) X(GENVERTEXARRAYS, GenVertexArrays)                  \
-      X(GETPROGRAMIV, GetProgramiv) X(GETUNIFORMLOCATION, GetUniformLocation)                      \
-          X(LINKPROGRAM, LinkProgram) X(READPIXELS, ReadPixels) X(SHADERSOURCE, ShaderSource)      \
-              X(UNIFORM3FV, Uniform3fv) X(UNIFORM4FV, Uniform4fv)                                  \
-                  X(UNIFORMMATRIX4FV, UniformMatrix4fv) X(USEPROGRAM, UseProgram)                  \
-                      X(VIEWPORT, Viewport)
+  X(ATTACHSHADER, AttachShader) X(BINDVERTEXARRAY, BindVertexArray)                                \
+  X(CLEAR, Clear) X(COMPILESHADER, CompileShader)                                                  \
+  X(CREATEPROGRAM, CreateProgram) X(CREATESHADER, CreateShader)                                    \
+  X(DRAWARRAYS, DrawArrays) X(ENABLE, Enable)                                                      \
+  X(GENVERTEXARRAYS, GenVertexArrays) X(GETPROGRAMIV, GetProgramiv)                                \
+  X(GETUNIFORMLOCATION, GetUniformLocation) X(LINKPROGRAM, LinkProgram)                            \
+  X(READPIXELS, ReadPixels) X(SHADERSOURCE, ShaderSource)                                          \
+  X(UNIFORM3FV, Uniform3fv) X(UNIFORM4FV, Uniform4fv)                                              \
+  X(UNIFORMMATRIX4FV, UniformMatrix4fv) X(USEPROGRAM, UseProgram)                                  \
+  X(VIEWPORT, Viewport)
+// clang-format on
 #define DECLARE(upper, name) PFNGL##upper##PROC name;
 #define LOAD(upper, name) gl.name = (PFNGL##upper##PROC)SDL_GL_GetProcAddress("gl" #name);
 
