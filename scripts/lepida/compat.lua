@@ -97,9 +97,8 @@ end
 
 ---Returns `body(resource)`, and closes the resource afterwards, even if that raised. This does the
 ---job of a `<close>` variable.
----@generic T
----@param resource T anything with a `close` method, or a function to call, or nil
----@param body fun(resource: T): ...
+---@param resource any anything with a `close` method, or a function to call, or nil
+---@param body function
 ---@return any ...
 function compat.using(resource, body)
   return close_and_return(resource, pcall(body, resource))
