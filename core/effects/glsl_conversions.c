@@ -523,6 +523,7 @@ static void read_control(Parser *p) {
 // Reads at least one token, so that no mistake in the source stops it.
 static void read_statement(Parser *p) {
   const char *start = p->token.start;
+  const bool is_call = *lepida_glsl_skip_space(start + p->token.length) == '(';
   Type type;
   if (!enter(p) || is_among(p->token, " else do case default ")) {
     advance(p);
@@ -533,7 +534,7 @@ static void read_statement(Parser *p) {
     const size_t outer = p->symbol_count;
     advance(p);
     read_block(p, outer);
-  } else if (read_type(p, &type)) {
+  } else if (!is_call && read_type(p, &type)) {
     read_declaration(p, type);
   } else {
     const bool returns = accept(p, "return");

@@ -53,6 +53,10 @@ TEST(arguments_are_converted_for_the_best_overload) {
         "void f() { x = g(@float(@1@)@, 2) * @float(@h(3)@)@; }");
 }
 
+TEST(a_condition_may_start_with_a_constructor) {
+  check("void f() { if (int(x) % 2 == 0) for (; float (i) < @float(@3@)@;) i++; }");
+}
+
 TEST(names_follow_scopes) {
   check("void f(int x) { x = 1; { float i = @float(@x@)@; i = @float(@2@)@; } i = 3; }");
   check(
@@ -75,6 +79,7 @@ int main(void) {
       cmocka_unit_test(operands_are_converted_after_integer_arithmetic),
       cmocka_unit_test(declarations_fields_and_results_are_converted),
       cmocka_unit_test(arguments_are_converted_for_the_best_overload),
+      cmocka_unit_test(a_condition_may_start_with_a_constructor),
       cmocka_unit_test(names_follow_scopes),
       cmocka_unit_test(a_macro_has_a_type_if_it_is_one_operand),
       cmocka_unit_test(comments_and_mistakes_are_left_alone),
