@@ -164,8 +164,8 @@ bool lepida_capture_patches(const LepidaPatchCapturer *capturer, const LepidaPat
     return true;
   }
   result->key = 0;
-  if (!LEPIDA_RESERVE(result->shapes, total, error) ||
-      !LEPIDA_RESERVE(result->colors, capturer->programs[1] ? total : 0, error)) {
+  if (!LEPIDA_RESERVE_SPARE(result->shapes, total, error) ||
+      !LEPIDA_RESERVE_SPARE(result->colors, capturer->programs[1] ? total : 0, error)) {
     return false;
   }
   for (size_t first = 0; total > 0 && first < point_count; first += part) {

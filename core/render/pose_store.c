@@ -70,7 +70,7 @@ static float smooth_pixels(const Filler *filler) {
 static float *reserve_points(void *context, size_t count, LepidaError *error) {
   const Filler *filler = context;
   const size_t floats = count * (size_t)filler->capturer.inputs.count + 1;
-  return LEPIDA_RESERVE(filler->store->points, floats, error) ? filler->store->points : NULL;
+  return LEPIDA_RESERVE_SPARE(filler->store->points, floats, error) ? filler->store->points : NULL;
 }
 
 static bool evaluate(void *context, LepidaProbeKind kind, size_t count, LepidaPosedPatches *posed,
@@ -271,7 +271,7 @@ static bool copy_rest_shapes(const LepidaCachedLod *lod, LepidaCapturedPatches *
 static bool copy_rest_colors(const LepidaCachedLod *lod, size_t entries, bool is_linear,
                              LepidaCapturedPatches *patches, LepidaError *error) {
   const size_t count = lod->patch_count;
-  if (!LEPIDA_RESERVE(patches->colors, entries * count, error)) {
+  if (!LEPIDA_RESERVE_SPARE(patches->colors, entries * count, error)) {
     return false;
   }
   for (size_t i = 0; i < entries * count; i++) {
@@ -289,7 +289,7 @@ static bool fill_level(Filler *filler, int level, size_t needed, LepidaError *er
   const bool changes_colors = filler->deforms && capturer->programs[1];
   LevelPoses *poses = &filler->poses->levels[level];
   float *points = reserve_points(filler, needed, error);
-  if (!points || !LEPIDA_RESERVE(poses->starts, entry_count(filler), error) ||
+  if (!points || !LEPIDA_RESERVE_SPARE(poses->starts, entry_count(filler), error) ||
       !LEPIDA_RESERVE(poses->rest, lod->patch_count, error)) {
     return false;
   }

@@ -204,6 +204,12 @@ static bool reads_velocity(const LepidaRecord *material) {
   return reads;
 }
 
+// True if every position and size is just as the last step left it.
+static bool is_as_stepped(const LepidaSwarm *swarm) {
+  return lepida_swarm_remainder(swarm) == 0 && !swarm->columns.floats[LEPIDA_CONTACT] &&
+         !lepida_swarm_flight(swarm) && !uses(swarm, LEPIDA_SWARM_OVER_LIFE, LEPIDA_OVER_LIFE_SIZE);
+}
+
 // The cache holds as many of the first arrays of LepidaPoses as later stages can read.
 static size_t cached_arrays(const LepidaSwarm *swarm) {
   const LepidaRecord *trail = lepida_swarm_option(swarm, LEPIDA_SWARM_TRAIL);
@@ -224,8 +230,23 @@ static void copy_cached(const LepidaSwarm *swarm, LepidaBlock block, LepidaPoses
   }
 }
 
+// A cache of no arrays stands for the columns themselves.
 void lepida_pose_cached_positions(const LepidaSwarm *swarm, LepidaBlock block, LepidaPoses *poses) {
-  copy_cached(swarm, block, poses, false);
+  if (swarm->scratch.pose_arrays > 0) {
+    copy_cached(swarm, block, poses, false);
+    return;
+  }
+  float *const *columns = swarm->columns.floats;
+  for (int axis = 0; axis < 3; axis++) {
+    memcpy(poses->position[axis], columns[LEPIDA_POSITION + axis] + block.first,
+           block.count * sizeof(float));
+  }
+  memcpy(poses->size, columns[LEPIDA_SIZE] + block.first, block.count * sizeof(float));
+  if (swarm->columns.dead == 0) {
+    memcpy(poses->bound, poses->size, block.count * sizeof(float));
+  } else {
+    lepida_pose_kernels(LEPIDA_SIMD_BASELINE)->bound(&swarm->columns, block, NULL, poses);
+  }
 }
 
 bool lepida_pose_cached_center(const LepidaSwarm *swarm, vec3s *center) {
@@ -260,8 +281,12 @@ typedef struct ExtentJob {
 static void extent_block(void *context, LepidaBlock block) {
   const ExtentJob *job = context;
   LepidaPoses poses;
-  lepida_pose_positions(job->swarm, block, job->simd, &poses);
-  copy_cached(job->swarm, block, &poses, true);
+  if (job->swarm->scratch.pose_arrays > 0) {
+    lepida_pose_positions(job->swarm, block, job->simd, &poses);
+    copy_cached(job->swarm, block, &poses, true);
+  } else {
+    lepida_pose_cached_positions(job->swarm, block, &poses);
+  }
   job->swarm->scratch.extents[block.index] =
       lepida_pose_kernels(job->simd)->compute_extent(&poses, block.count);
 }
@@ -269,7 +294,11 @@ static void extent_block(void *context, LepidaBlock block) {
 bool lepida_swarm_extent(LepidaSwarm *swarm, LepidaWorkers *workers, LepidaExtent *extent,
                          LepidaError *error) {
   const size_t blocks = lepida_block_count(swarm->columns.rows);
-  const size_t arrays = swarm->scratch.pose_arrays = cached_arrays(swarm);
+  const size_t arrays = cached_arrays(swarm);
+  const bool holds_velocities =
+      arrays * sizeof(float[LEPIDA_BLOCK]) > offsetof(LepidaPoses, velocity);
+  // The memory is reserved even so, since the next frame may fall between two steps.
+  swarm->scratch.pose_arrays = holds_velocities || !is_as_stepped(swarm) ? arrays : 0;
   if (!LEPIDA_RESERVE(swarm->scratch.extents, blocks, error) ||
       !LEPIDA_RESERVE(swarm->scratch.poses, swarm->columns.rows * arrays, error)) {
     return false;

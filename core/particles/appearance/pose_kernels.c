@@ -70,7 +70,13 @@ static void bound(const LepidaColumns *columns, LepidaBlock block, const float *
 static void face_velocity(const float *const velocity[3], const float *const heading[3],
                           size_t count, LepidaPoses *poses) {
   const float *v[] = {velocity[0], velocity[1], velocity[2]};
-  const float *h[] = {heading[0], heading[1], heading[2]};
+  int without_yaw = 0;
+  for (size_t i = 0; i < count; i++) {
+    without_yaw += !lepida_velocity_has_yaw(v[0][i], v[1][i], v[2][i]);
+  }
+  // The headings are not fetched from memory unless some row needs its own.
+  const float *const *fallback = without_yaw > 0 ? heading : velocity;
+  const float *h[] = {fallback[0], fallback[1], fallback[2]};
   LEPIDA_IVDEP
   for (size_t i = 0; i < count; i++) {
     const float row_velocity[] = {v[0][i], v[1][i], v[2][i]};

@@ -150,10 +150,11 @@ static void cull_in_views(const CullJob *job, const LepidaDrawItem *item, Lepida
       const uint8_t *seen = lepida_frame_block(job->frame, item, block.index, 0)->bands;
       limit_shadow_bands(&item->lod_table, seen, block.count, culled->bands);
     }
+    size_t left = block.count - kernels->count_equal(culled->bands, block.count, LEPIDA_CULLED);
     for (int band = 0; band < LEPIDA_MAX_LOD_BANDS; band++) {
-      culled->starts[band] = band < item->lod_table.count
-                                 ? kernels->count_equal(culled->bands, block.count, (uint8_t)band)
-                                 : 0;
+      culled->starts[band] =
+          left > 0 ? kernels->count_equal(culled->bands, block.count, (uint8_t)band) : 0;
+      left -= culled->starts[band];
     }
     if (view == 0 && !(job->frame->camera.ortho_height > 0)) {
       coarsen_beside_eye(job, item, block.count, poses, culled);

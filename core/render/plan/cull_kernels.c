@@ -32,7 +32,11 @@ LEPIDA_INLINE void classify_group(const LepidaPoses *poses, size_t first, const 
       is_visible[v] &= plane_distance(view->planes[p], poses, first + v * LEPIDA_LANES) >= reach[v];
     }
   }
-  for (int k = 0; k < table->count - 1; k++) {
+  Floats largest = floats_of(0);
+  for (size_t v = 0; v < GROUP; v++) {
+    largest = max_floats((Floats)((Ints)scale[v] & is_visible[v]), largest);
+  }
+  for (int k = 0; k < table->count - 1 && lane_bits(largest > table->bands[k].limit); k++) {
     for (size_t v = 0; v < GROUP; v++) {
       band[v] -= scale[v] > table->bands[k].limit;
     }

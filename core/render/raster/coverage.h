@@ -10,19 +10,15 @@ LEPIDA_INLINE Ints is_inside(Floats u, Floats v) {
   return (((Words)u ^ one) | ((Words)v ^ one)) >> 23 == 0;
 }
 
-// The top four bits of a mantissa are the cell. `words` has the mask's word for each sample's row.
-LEPIDA_INLINE Ints is_in_word(Ints words, Floats u, Floats v) {
-  const Words bit = ((Words)v >> 15 & 16) | ((Words)u >> 19 & 15);
-  return (Ints)((Words)words << (bit ^ 31));
-}
-
+// The top four bits of a mantissa are the cell.
 LEPIDA_INLINE Ints is_in_mask(const LepidaCutoutMask *mask, Floats u, Floats v) {
   const Ints index = (Ints)((Words)v >> 20);
 #if LEPIDA_LANES == 8
-  return is_in_word(__builtin_ia32_permvarsi256(load_ints(mask), index), u, v);
+  const Words words = (Words)__builtin_ia32_permvarsi256(load_ints(mask), index);
 #else
-  return is_in_word(gather_ints(mask, index & 7), u, v);
+  const Words words = (Words)gather_ints(mask, index & 7);
 #endif
+  return (Ints)(words << ((~((Words)v >> 15) & 16) | (~((Words)u >> 19) & 15)));
 }
 
 // Unlike `select_floats`, it looks only at the sign of the mask.

@@ -28,16 +28,9 @@ LEPIDA_INLINE void write_vector(const Plane *plane, size_t at, Ints is_covered, 
   store_halves(&plane->depths[at], &plane->depths[above], select_by_sign(wins, depth, old_depth));
 }
 
-LEPIDA_INLINE void fill_vector(const Plane *plane, const LepidaScreenPatch *patch, size_t at,
-                               Floats u, Floats v, bool has_ids) {
-  write_vector(plane, at,
-               is_inside(u, v) & (u + v <= patch->diagonal) & is_in_mask(patch->mask, u, v),
-               patch->depth + (u * patch->depth_per_u + v * patch->depth_per_v), ints_of(patch->id),
-               has_ids);
-}
-
 // The patch is copied, or each store to the plane would load it again.
-LEPIDA_INLINE void fill_patch(const Plane *plane, LepidaScreenPatch patch, bool has_ids) {
+LEPIDA_INLINE void fill_patch(const Plane *plane, LepidaScreenPatch patch, bool has_ids,
+                              bool is_triangle) {
   // These rows are counted from the patch's first. A block may not cross into the next bin, which
   // is another thread's, so the patch may start a row early.
   const int bin_start = plane->first_row - patch.y;
@@ -47,27 +40,39 @@ LEPIDA_INLINE void fill_patch(const Plane *plane, LepidaScreenPatch patch, bool 
   const Floats x = to_floats(lane_indices() & 3) + plane->offset.x;
   const Floats first_u = patch.u + x * patch.u_per_x;
   const Floats first_v = patch.v + x * patch.v_per_x;
+  const float depth_step =
+      4 * (patch.u_per_x * patch.depth_per_u + patch.v_per_x * patch.depth_per_v);
+  const LepidaCutoutMask mask = *patch.mask;
   size_t start = (size_t)(patch.y + first) * plane->stride + patch.x;
   for (int row = first; row < first + rows; row += ROWS_PER_VECTOR) {
     const Floats y = to_floats((lane_indices() >> 2) + row) + plane->offset.y;
     Floats u = first_u + y * patch.u_per_y;
     Floats v = first_v + y * patch.v_per_y;
-    for (size_t column = 0; column < patch.columns; column += 4) {
-      fill_vector(plane, &patch, start + column, u, v, has_ids);
+    Floats depth = patch.depth + (u * patch.depth_per_u + v * patch.depth_per_v);
+    size_t at = start;
+    do {
+      Ints is_covered = is_inside(u, v) & is_in_mask(&mask, u, v);
+      if (is_triangle) {
+        is_covered &= u + v <= 3;
+      }
+      write_vector(plane, at, is_covered, depth, ints_of(patch.id), has_ids);
       u += 4 * patch.u_per_x;
       v += 4 * patch.v_per_x;
-    }
+      depth += depth_step;
+      at += 4;
+    } while (at < start + patch.columns);
     start += ROWS_PER_VECTOR * plane->stride;
   }
 }
 
-static void fill_patches(Plane plane, const LepidaScreenPatch *patches, size_t count) {
+LEPIDA_INLINE void fill_patches(Plane plane, const LepidaScreenPatch *patches, size_t count,
+                                bool has_ids) {
   for (size_t i = 0; i < count; i++) {
     prefetch(&patches[LEPIDA_MIN(i + PATCHES_AHEAD, count)]);
-    if (plane.ids) {
-      fill_patch(&plane, patches[i], true);
+    if (patches[i].is_triangle) {
+      fill_patch(&plane, patches[i], has_ids, true);
     } else {
-      fill_patch(&plane, patches[i], false);
+      fill_patch(&plane, patches[i], has_ids, false);
     }
   }
 }
@@ -150,10 +155,11 @@ static void fill(const LepidaRasterView *view, int bin, const LepidaQueues *queu
         load_bin(&view->ids[queue * bin_size], bin_size);
       }
     }
-    fill_patches(plane, patches, patch_count);
     if (view->ids) {
+      fill_patches(plane, patches, patch_count, true);
       fill_stamps(plane, stamps, stamp_count, true);
     } else {
+      fill_patches(plane, patches, patch_count, false);
       fill_stamps(plane, stamps, stamp_count, false);
       fill_silhouettes(plane, silhouettes, silhouette_count);
     }

@@ -115,6 +115,15 @@ LEPIDA_INLINE Shapes shapes_in_view(const LepidaPoseTable *table, const Group *g
   return transform_shapes(&group->to_view, gather_shapes(&from, 0));
 }
 
+// See `lepida_patch_enlargement`.
+LEPIDA_INLINE Shapes enlarge(Shapes shapes, float enlargement, bool is_triangle) {
+  if (enlargement > 1 && !is_triangle) {
+    shapes.a = scale_vectors(shapes.a, floats_of(enlargement));
+    shapes.b = scale_vectors(shapes.b, floats_of(enlargement));
+  }
+  return shapes;
+}
+
 // Finds a bounding box's limits along one axis, and returns its size, or NaN.
 LEPIDA_INLINE Floats bound(Floats center, Floats a, Floats b, bool is_triangle, Floats *low,
                            Floats *high) {

@@ -121,7 +121,8 @@ LEPIDA_INLINE Transforms boxes_in_view(const LepidaRasterBatch *batch,
 LEPIDA_INLINE Footprints find_footprints(const LepidaRasterView *view, Transforms box,
                                          bool is_perspective) {
   Vectors *sides = box.columns;
-  Footprints footprints = {.is_tested = ints_of(-1)};
+  Footprints footprints;
+  footprints.is_tested = ints_of(-1);
   footprints.nearest =
       box.origin.z - (abs_floats(sides[0].z) + abs_floats(sides[1].z) + abs_floats(sides[2].z) +
                       abs_floats(box.origin.z) * DISTANCE_MARGIN);
@@ -183,8 +184,8 @@ static uint32_t list_visible(const LepidaOcclusionMap *map, const LepidaRasterVi
     const Footprints footprints =
         find_footprints(view, boxes_in_view(batch, &particles[first]), map->is_perspective);
     const Ints index = (int32_t)first + lane_indices();
-    listed += store_chosen(&rows[listed], index,
-                           ~are_hidden(map, &footprints) & (index < (int32_t)count));
+    listed +=
+        list_lanes(&rows[listed], first, ~are_hidden(map, &footprints) & (index < (int32_t)count));
   }
   return listed;
 }

@@ -189,10 +189,10 @@ bool lepida_pose_rows_assign(LepidaPoseRows *rows, const LepidaFrame *frame,
   // How many particles need their own entry is known only afterwards, so the first run may
   // overflow.
   for (size_t capacity = LEPIDA_MAX(rows->own_capacity, LEPIDA_BLOCK);;
-       capacity = rows->own_count + rows->own_count / 4) {
+       capacity = rows->own_count + rows->own_count / 2) {
     if (!LEPIDA_RESERVE(rows->columns, threads * width * LEPIDA_BLOCK, error) ||
         !LEPIDA_RESERVE(rows->own_runs, lepida_block_count(row_count), error) ||
-        !LEPIDA_RESERVE(rows->levels, grid->cell_count + capacity, error) ||
+        !LEPIDA_RESERVE_SPARE(rows->levels, grid->cell_count + capacity, error) ||
         !LEPIDA_RESERVE(rows->own_points, capacity * width, error)) {
       return false;
     }

@@ -48,6 +48,11 @@ typedef struct LepidaPoseTables {
 // planned, so only its renderable and its instance layout are known.
 bool lepida_pose_table_can_hold(const LepidaDrawItem *item);
 
+// As LEPIDA_RESERVE, for the arrays whose lengths follow the camera and the particles. They start
+// with room to spare, or each would grow in some frame that is otherwise steady.
+#define LEPIDA_RESERVE_SPARE(array, count, error)                                                  \
+  LEPIDA_RESERVE(array, (array) ? (count) : 2 * (size_t)(count), error)
+
 // These fit a patch that no effect deforms. Colours are decoded from sRGB if `is_linear`.
 LepidaRestPatch lepida_rest_patch(const LepidaPatch *patch);
 LepidaPatchShape lepida_rest_shape(const LepidaPatch *patch);

@@ -22,7 +22,7 @@ typedef struct LepidaScreenPatch {
   float u, v; // at the centre of pixel (x, y)
   float u_per_x, v_per_x, u_per_y, v_per_y;
   float depth, depth_per_u, depth_per_v; // from u = v = 0
-  float diagonal;                        // the largest sum of u and v
+  int32_t is_triangle;                   // then the sum of u and v is at most 3
   int32_t id;
   uint16_t x, y;          // the corner of its bounding box
   uint16_t columns, rows; // the size of that

@@ -115,7 +115,7 @@ static bool plan_batches(LepidaRaster *raster, const LepidaFrame *frame,
           .first_slot = (uint32_t)totals->slots,
           .first_id = (uint32_t)totals->ids,
       };
-      batch->has_silhouettes = view > 0 &&
+      batch->has_silhouettes = view > 0 && batch->table->patch_count > 0 &&
                                batch->table->patch_count <= LEPIDA_MAX_SILHOUETTE_PATCHES &&
                                pixels_across(batch) <= MAX_SILHOUETTE_PIXELS;
       while (batch->table->patch_count > 1U << batch->patch_bits) {

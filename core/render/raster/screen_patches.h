@@ -82,7 +82,7 @@ LEPIDA_INLINE void queue_whole(const Output *output, const Patches *patches, Int
   scatter_quads(&to, offsetof(LepidaScreenPatch, u_per_y),
                 (Quads){slopes.z, slopes.w, depth.x - 1.5F * (depth.y + depth.z), depth.y});
   scatter_quads(&to, offsetof(LepidaScreenPatch, depth_per_v),
-                (Quads){depth.z, floats_of(patches->is_triangle ? 3 : 4), (Floats)patches->id,
+                (Quads){depth.z, (Floats)ints_of(patches->is_triangle), (Floats)patches->id,
                         (Floats)corners});
   const LepidaCutoutMask *masks = output->masks;
   for (int lane = 0; lane < LEPIDA_LANES; lane++) {

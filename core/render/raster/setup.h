@@ -1,4 +1,4 @@
-// The kernel that turns particles into queued patches and fragments.
+// The kernels that turn particles into what the queues hold.
 #pragma once
 
 #include "render/raster/particles.h"

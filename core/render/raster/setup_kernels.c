@@ -27,10 +27,7 @@ LEPIDA_INLINE void set_up_patch(Setup *setup, const Group *group, uint32_t patch
   if (projection->is_perspective) {
     shapes = is_triangle ? divide_triangles(shapes) : divide_parallelograms(shapes);
   }
-  if (setup->enlargement > 1 && !is_triangle) {
-    shapes.a = scale_vectors(shapes.a, floats_of(setup->enlargement));
-    shapes.b = scale_vectors(shapes.b, floats_of(setup->enlargement));
-  }
+  shapes = enlarge(shapes, setup->enlargement, is_triangle);
   const Floats area = screen_areas(&shapes);
   const Floats bias = abs_floats(shapes.center.z) * group->depth_bias;
   Patches patches;

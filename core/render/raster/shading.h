@@ -80,6 +80,11 @@ typedef struct LepidaCutoutMask {
   uint32_t words[8];
 } LepidaCutoutMask;
 
+// The share of a mask's cells that pass, and their mean offset from the patch's centre, in sides.
+typedef struct LepidaMaskMoments {
+  float share, along_a, along_b, unused;
+} LepidaMaskMoments;
+
 // The masks of one LOD. That of a patch is at
 // ((layer * frame_count + frame) * patch_count + patch) * LEPIDA_OPACITY_STEPS + step,
 // in which `layer` is the item of the choices, and `frame` is the flipbook's. Both sides share it.
@@ -90,6 +95,7 @@ typedef struct LepidaCutoutMasks {
   float max_opacity;
   // The masks are kept from frame to frame, and remade when what they were made from changes.
   LepidaCutoutMask *memory;
+  LepidaMaskMoments *moments; // of each
   LepidaKey source;
   float threshold;
 } LepidaCutoutMasks;

@@ -216,13 +216,33 @@ static LepidaCutoutMask cells_at_least(const LepidaCellAlphas *alphas, uint32_t 
   return mask;
 }
 
+static LepidaMaskMoments moments_of(const LepidaCutoutMask *mask) {
+  // The cells that have each bit of their column set.
+  static const uint32_t columns[] = {0xaaaaaaaa, 0xcccccccc, 0xf0f0f0f0, 0xff00ff00};
+  int count = 0;
+  int x = 0;
+  int y = 0;
+  for (int i = 0; i < CELLS / 32; i++) {
+    const uint32_t word = mask->words[i];
+    count += __builtin_popcount(word);
+    y += 2 * i * __builtin_popcount(word) + __builtin_popcount(word >> SIZE);
+    for (int bit = 0; bit < 4; bit++) {
+      x += __builtin_popcount(word & columns[bit]) << bit;
+    }
+  }
+  const float cells = (float)LEPIDA_MAX(count, 1);
+  return (LepidaMaskMoments){(float)count / CELLS, ((float)x / cells + 0.5F) / SIZE - 0.5F,
+                             ((float)y / cells + 0.5F) / SIZE - 0.5F};
+}
+
 static void fill_masks(LepidaCutoutMasks *cutout, const LepidaCellAlphas *alphas, size_t count) {
   for (int step = 0; step < LEPIDA_OPACITY_STEPS; step++) {
     const float least = 255 * cutout->threshold * LEPIDA_OPACITY_STEPS / (float)(step + 1);
     const uint32_t least_alpha = (uint32_t)ceilf(LEPIDA_CLAMP(least - 1e-3F, 1, 256));
     for (size_t i = 0; i < count; i++) {
-      cutout->memory[i * LEPIDA_OPACITY_STEPS + (size_t)step] =
-          cells_at_least(&alphas[i], least_alpha);
+      const size_t at = i * LEPIDA_OPACITY_STEPS + (size_t)step;
+      cutout->memory[at] = cells_at_least(&alphas[i], least_alpha);
+      cutout->moments[at] = moments_of(&cutout->memory[at]);
     }
   }
 }
@@ -238,7 +258,8 @@ bool lepida_cutout_masks_update(LepidaShading *shading, const LepidaFrame *frame
   }
   const size_t count = picture_count(item) * table->patch_count;
   const LepidaCacheEntry *alphas = cached_alphas(frame, item, level, table, error);
-  if (!alphas || !LEPIDA_RESERVE(cutout->memory, count * LEPIDA_OPACITY_STEPS, error)) {
+  if (!alphas || !LEPIDA_RESERVE(cutout->memory, count * LEPIDA_OPACITY_STEPS, error) ||
+      !LEPIDA_RESERVE(cutout->moments, count * LEPIDA_OPACITY_STEPS, error)) {
     return false;
   }
   cutout->masks = cutout->memory;

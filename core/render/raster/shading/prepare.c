@@ -74,6 +74,7 @@ bool lepida_shading_prepare(LepidaShading *shading, const LepidaFrame *frame,
 void lepida_shading_free(LepidaShading *shading) {
   for (int level = 0; level < LEPIDA_MAX_LODS; level++) {
     lepida_free(shading->cutouts[level].memory);
+    lepida_free(shading->cutouts[level].moments);
   }
 }
 
