@@ -31,6 +31,12 @@ foreach(name host_test conventions_test lua_states_test old_lua_test)
     TIMEOUT 300 ENVIRONMENT LUA_CPATH_5_4=${CMAKE_BINARY_DIR}/?.so)
 endforeach()
 set_tests_properties(host_test conventions_test PROPERTIES LABELS render)
+add_test(NAME host_state_on_gl_3_3 COMMAND host_test ignores_and_restores_host_gl_state)
+set_tests_properties(host_state_on_gl_3_3 PROPERTIES TIMEOUT 300 ENVIRONMENT
+  "LUA_CPATH_5_4=${CMAKE_BINARY_DIR}/?.so;MESA_GL_VERSION_OVERRIDE=3.3;MESA_GLSL_VERSION_OVERRIDE=330")
+# Their pictures are tiny, so optimising llvmpipe's shaders would take most of their time.
+set_property(TEST host_test conventions_test host_state_on_gl_3_3 APPEND PROPERTY
+  ENVIRONMENT GALLIVM_PERF=nopt)
 set_target_properties(old_lua_test PROPERTIES ENABLE_EXPORTS ON)
 add_library(static_host OBJECT host/static_host.c) # .ci/aarch64 links it
 foreach(program host host_test conventions_test lua_states_test old_lua_test static_host)

@@ -1,7 +1,5 @@
 #include "platform/display.h"
 
-#include "base/interrupt.h"
-#include "nodes/camera_matrices.h"
 #include "platform/offscreen.h"
 
 #include <stdio.h>
@@ -16,7 +14,6 @@ static const char *const apis[] = {"auto", "gl", "gles", NULL};
 static const char *const depth_orders[] = {"auto", "forward", "reversed", NULL};
 static const char *const clip_depths[] = {"auto", "negative_one_to_one", "zero_to_one", NULL};
 static const char *const encodings[] = {"auto", "srgb", "linear", NULL};
-enum { AUTO, LINEAR = 2, REVERSED = 2, ZERO_TO_ONE = 2 };
 
 static const LepidaProperty properties[] = {
     [LEPIDA_DISPLAY_WIDTH] = {"width", LEPIDA_IS_NUMBER_IN(1280, 1, LEPIDA_MAX_TEXTURE_SIDE),
@@ -177,22 +174,7 @@ static LepidaTargetFormat requested_format(const LepidaDisplay *display) {
                               lepida_record_integer(&display->record, LEPIDA_DISPLAY_SAMPLES)};
 }
 
-static LepidaRenderOptions render_options(const LepidaRecord *options) {
-  return (LepidaRenderOptions){
-      .triangle_budget = lepida_record_has(options, LEPIDA_DISPLAY_TRIANGLE_BUDGET)
-                             ? lepida_record_number(options, LEPIDA_DISPLAY_TRIANGLE_BUDGET, 0)
-                             : INFINITY,
-      .compute = lepida_record_flag(options, LEPIDA_DISPLAY_COMPUTE),
-      .rasterizer = (LepidaRasterizer)lepida_record_integer(options, LEPIDA_DISPLAY_RASTERIZER),
-      .transparent = lepida_record_flag(options, LEPIDA_DISPLAY_TRANSPARENT) ||
-                     (lepida_display_is_embedded((const LepidaDisplay *)options) &&
-                      !lepida_record_flag(options, LEPIDA_DISPLAY_BACKGROUND)),
-      .wireframe = lepida_record_flag(options, LEPIDA_DISPLAY_WIREFRAME),
-      .lod_colors = lepida_record_flag(options, LEPIDA_DISPLAY_LEVEL_COLORS),
-  };
-}
-
-static void store_format(LepidaDisplay *display, LepidaTargetFormat format) {
+void lepida_display_store_format(LepidaDisplay *display, LepidaTargetFormat format) {
   display->record.values[LEPIDA_DISPLAY_WIDTH] = lepida_value_number(format.width);
   display->record.values[LEPIDA_DISPLAY_HEIGHT] = lepida_value_number(format.height);
   display->record.values[LEPIDA_DISPLAY_SAMPLES] = lepida_value_number(format.samples);
@@ -218,11 +200,11 @@ static bool apply_options(LepidaDisplay *display, LepidaError *error) {
     if (!display->renderer) {
       return false;
     }
-    store_format(display, lepida_renderer_format(display->renderer));
+    lepida_display_store_format(display, lepida_renderer_format(display->renderer));
   }
   const LepidaTargetFormat format = requested_format(display);
   const bool ok = lepida_renderer_resize(display->renderer, format, error);
-  store_format(display, lepida_renderer_format(display->renderer));
+  lepida_display_store_format(display, lepida_renderer_format(display->renderer));
   if (ok && display->window && display->applied_revision != display->record.revision) {
     lepida_window_set_title(display->window, title_of(display));
     if (is_size_assigned(display)) {
@@ -244,13 +226,13 @@ static bool switch_context(LepidaDisplay *display) {
                          : make_current(&display->offscreen);
 }
 
-static bool check_host_is_current(const LepidaDisplay *display, LepidaError *error) {
+bool lepida_display_check_host(const LepidaDisplay *display, LepidaError *error) {
   return lepida_host_context_is_current(display->host) ||
          lepida_fail(error, "the host's GL context that the renderer was made in is not current");
 }
 
 bool lepida_display_make_current(LepidaDisplay *display, LepidaError *error) {
-  if (!(display->host ? check_host_is_current(display, error) : save_context(display, error))) {
+  if (!(display->host ? lepida_display_check_host(display, error) : save_context(display, error))) {
     return false;
   }
   lepida_gpu_select(display->gpu);
@@ -342,96 +324,6 @@ bool lepida_display_open(LepidaDisplay *display, LepidaError *error) {
   return true;
 }
 
-// A display with its own context has GL's defaults.
-static bool read_clipping(const LepidaDisplay *display, LepidaHostClipping *clipping,
-                          LepidaError *error) {
-  if (display->host && !check_host_is_current(display, error)) {
-    return false;
-  }
-  *clipping = display->host ? lepida_host_clipping(display->host)
-                            : (LepidaHostClipping){.depth_range = {0, 1}};
-  return true;
-}
-
-// Returns whether clip depths fall with distance, given that the depth buffer's do or do not.
-static bool is_clip_reversed(const LepidaHostClipping *clipping, bool is_buffer_reversed) {
-  return is_buffer_reversed != (clipping->depth_range[0] > clipping->depth_range[1]);
-}
-
-bool lepida_display_camera(const LepidaDisplay *display, mat4s view, mat4s projection,
-                           LepidaCameraState *camera, LepidaError *error) {
-  LepidaHostClipping clipping;
-  if (!read_clipping(display, &clipping, error)) {
-    return false;
-  }
-  const int order = lepida_record_integer(&display->record, LEPIDA_DISPLAY_DEPTH_ORDER);
-  const int range = lepida_record_integer(&display->record, LEPIDA_DISPLAY_CLIP_DEPTH);
-  const LepidaClipConventions conventions = {
-      range == AUTO ? clipping.is_zero_to_one : range == ZERO_TO_ONE,
-      is_clip_reversed(&clipping, order == AUTO ? clipping.keeps_greater : order == REVERSED)};
-  return lepida_camera_from_matrices(view, projection, conventions, camera, error);
-}
-
-// A camera node has the depths of glFrustum or glOrtho, unless `depth_order` says otherwise.
-static LepidaCameraMapping mapping_of(const LepidaDisplay *display, const LepidaCameraState *camera,
-                                      const LepidaHostClipping *clipping) {
-  const int order = lepida_record_integer(&display->record, LEPIDA_DISPLAY_DEPTH_ORDER);
-  const bool is_reversed = order != AUTO && is_clip_reversed(clipping, order == REVERSED);
-  return camera && camera->aspect > 0
-             ? camera->mapping
-             : (LepidaCameraMapping){.near_depth = is_reversed, .far_depth = !is_reversed};
-}
-
-static bool describe_host(const LepidaDisplay *display, const LepidaHostClipping *clipping,
-                          LepidaCameraMapping mapping, LepidaHostFramebuffer *host,
-                          LepidaError *error) {
-  if (!lepida_host_framebuffer(display->host, host, error)) {
-    return false;
-  }
-  if (!lepida_record_flag(&display->record, LEPIDA_DISPLAY_DEPTH_TEST)) {
-    host->depth = LEPIDA_GPU_NO_FORMAT;
-  }
-  const int encoding = lepida_record_integer(&display->record, LEPIDA_DISPLAY_ENCODING);
-  if (encoding != AUTO) {
-    host->is_linear = encoding == LINEAR;
-    host->is_fixed = true;
-  }
-  const float *range = clipping->depth_range;
-  host->near_depth = glm_lerp(range[0], range[1], mapping.near_depth);
-  host->far_depth = glm_lerp(range[0], range[1], mapping.far_depth);
-  return !host->depth || host->near_depth != host->far_depth ||
-         lepida_fail(error, "the host's glDepthRange is empty; set depth_test = false");
-}
-
-bool lepida_display_draw(LepidaDisplay *display, const LepidaScene *scene,
-                         const LepidaCameraState *camera, LepidaWorkers *workers,
-                         LepidaError *error) {
-  LepidaHostClipping clipping;
-  if (!read_clipping(display, &clipping, error) || !lepida_display_make_current(display, error)) {
-    return false;
-  }
-  const LepidaCameraMapping mapping = mapping_of(display, camera, &clipping);
-  LepidaRenderOptions options = render_options(&display->record);
-  options.flips_x = mapping.flips_x;
-  options.flips_y = mapping.flips_y ^ clipping.is_top_down ^
-                    lepida_record_flag(&display->record, LEPIDA_DISPLAY_FLIP_Y);
-  const int accumulated = lepida_record_integer(&display->record, LEPIDA_DISPLAY_ACCUMULATE);
-  const bool is_subframe = display->subframes > 0;
-  options.jitters = accumulated > 1;
-  options.subframes = is_subframe ? display->subframes : accumulated;
-  LepidaHostFramebuffer host;
-  bool ok = !display->host || describe_host(display, &clipping, mapping, &host, error);
-  for (int i = 0; ok && i < (is_subframe ? 1 : accumulated); i++) {
-    options.subframe = is_subframe ? display->subframe : i;
-    ok = (i == 0 || lepida_interrupt_check(error)) &&
-         lepida_renderer_draw(display->renderer, options, scene, camera,
-                              display->host ? &host : NULL, workers, error);
-  }
-  store_format(display, lepida_renderer_format(display->renderer));
-  lepida_display_restore_context(display);
-  return ok;
-}
-
 const LepidaWindowEvent *lepida_display_poll(LepidaDisplay *display, double timeout,
                                              size_t *count) {
   const LepidaWindowEvent *events = lepida_window_poll(display->window, timeout, count);
@@ -439,7 +331,7 @@ const LepidaWindowEvent *lepida_display_poll(LepidaDisplay *display, double time
   lepida_window_size(display->window, &format.width, &format.height);
   // A size that the script has assigned is kept until the window has been resized to it.
   if (!is_size_assigned(display) && format.width > 0 && format.height > 0) {
-    store_format(display, format);
+    lepida_display_store_format(display, format);
     display->window_width = format.width;
     display->window_height = format.height;
   }

@@ -31,6 +31,14 @@ enum {
   LEPIDA_DISPLAY_BACKGROUND,
 };
 
+// Among the choices of `encoding`, `depth_order` and `clip_depth`.
+enum {
+  LEPIDA_CONVENTION_AUTO,
+  LEPIDA_CONVENTION_LINEAR = 2,
+  LEPIDA_CONVENTION_REVERSED = 2,
+  LEPIDA_CONVENTION_ZERO_TO_ONE = 2,
+};
+
 extern const LepidaSchema lepida_display_schema;
 
 // EGL's handles.
@@ -67,6 +75,11 @@ bool lepida_display_open(LepidaDisplay *display, LepidaError *error);
 // Also applies any edited options. After a failure, the context is already restored.
 bool lepida_display_make_current(LepidaDisplay *display, LepidaError *error);
 void lepida_display_restore_context(LepidaDisplay *display);
+
+// Fails unless an embedded display's context is current.
+bool lepida_display_check_host(const LepidaDisplay *display, LepidaError *error);
+// Makes the options `width`, `height` and `samples` show the renderer's.
+void lepida_display_store_format(LepidaDisplay *display, LepidaTargetFormat format);
 
 static inline bool lepida_display_is_embedded(const LepidaDisplay *display) {
   return lepida_record_flag(&display->record, LEPIDA_DISPLAY_CONTEXT);

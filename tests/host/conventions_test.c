@@ -258,7 +258,7 @@ static void expect_plain_pictures(lua_State *L, GLuint program, const Convention
 static void matrices_give_the_plain_picture(void **state) {
   const GLuint program = new_wall_program();
   run(*state, SCENE);
-  for (int i = is_es() ? 3 : 0; i < 4; i++) {
+  for (int i = 0; i < 4; i++) {
     const Shot shot = {i % 2, i / 2 * 4,
                        "renderer:draw(scene, { view = view, projection = projection })\n"
                        "local levels = renderer:stats().levels\n"
@@ -266,6 +266,15 @@ static void matrices_give_the_plain_picture(void **state) {
     expect_plain_pictures(*state, program, CONVENTIONS, sizeof CONVENTIONS / sizeof *CONVENTIONS,
                           shot);
   }
+}
+
+static void matrices_place_a_ball_among_the_walls(void **state) {
+  run(*state, "scene, renderer = lepida.scene(), lepida.renderer { context = 'host' }\n"
+              "scene:add(lepida.object { mesh = lepida.mesh.sphere { radius = 1.3 },\n"
+              "  material = lepida.material { shading = 'unlit' } })");
+  const Shot shot = {true, 4, "renderer:draw(scene, { view = view, projection = projection })"};
+  expect_plain_pictures(*state, new_wall_program(), CONVENTIONS,
+                        sizeof CONVENTIONS / sizeof *CONVENTIONS, shot);
 }
 
 // The camera is the one that the plain matrices describe.
@@ -326,7 +335,7 @@ static void keeps_the_hosts_own_depths_exactly(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(matrices_give_the_plain_picture),
-      TEST_ON_ES(matrices_give_the_plain_picture),
+      TEST_ON_ES(matrices_place_a_ball_among_the_walls),
       TEST(a_camera_with_depth_of_field_follows_the_hosts_state),
       TEST(depth_order_overrides_the_depth_test),
       TEST(keeps_the_hosts_own_depths_exactly),

@@ -65,9 +65,9 @@ static EGLDisplay display;
 
 static inline EGLContext open_context(EGLint profile) {
   const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION,
-                            4,
+                            3,
                             EGL_CONTEXT_MINOR_VERSION,
-                            1,
+                            3,
                             EGL_CONTEXT_OPENGL_PROFILE_MASK,
                             profile,
                             EGL_NONE};

@@ -419,7 +419,9 @@ static void rejects_unsupported_targets(void **state) {
   expect_error(*state, "lepida.renderer { context = 'host', window = true }", "both");
 }
 
-int main(void) {
+// An argument is the name of the one test to run.
+int main(int argc, char **argv) {
+  cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
   const struct CMUnitTest tests[] = {
       TEST(depth_tests_against_any_depth_format),
       TEST(draws_without_a_depth_buffer),

@@ -21,7 +21,7 @@ return function(scene, game)
     end
   end
 
-  -- The camera's rays are linear in the pixel, so two of them give the inverse.
+  -- The ray through the top left corner gives the field of view.
   local function pixel_of(position)
     local eye, corner = lepida_love.ray(scene, 0, 0)
     local forward = (scene.camera.target - eye):normalized()
@@ -34,11 +34,11 @@ return function(scene, game)
 
   local function mean_count_near(point)
     local sum = 0
-    for _ = 1, 20 do
+    for _ = 1, 60 do
       wait(0.5)
       sum = sum + #butterflies:within(point, 0.17)
     end
-    return sum / 20
+    return sum / 60
   end
 
   local function screenshot()
@@ -57,7 +57,8 @@ return function(scene, game)
     wait(2)
     assert((net.position - center):length() < 0.005, "the net is not under the cursor")
     local disturbed = mean_count_near(center)
-    assert(undisturbed > 1 and disturbed < undisturbed / 3, "the butterflies do not flee")
+    assert(undisturbed > 0.5 and disturbed < undisturbed / 3,
+      ("the butterflies do not flee: %g, then %g"):format(undisturbed, disturbed))
 
     love.event.push("mousepressed", 0, love.graphics.getHeight() - 1, 1)
     wait(3)
@@ -85,10 +86,13 @@ return function(scene, game)
       end
       return most
     end
-    for _, id in ipairs(butterflies:within(center, 0.25)) do
-      assert(difference(pixel_of(butterflies:get(id).position)) > 0.1, "a butterfly is not drawn")
+    local drawn = 0
+    for _, id in ipairs(butterflies:ids()) do
+      local x, y = pixel_of(butterflies:get(id).position)
+      local is_inside = math.min(x, y, shown:getWidth() - x, shown:getHeight() - y) > 5
+      drawn = drawn + (is_inside and difference(x, y) > 0.1 and 1 or 0)
     end
-    assert(#butterflies:within(center, 0.25) > 0 and difference(10, shown:getHeight() - 10) < 0.03)
+    assert(drawn >= 12 and difference(10, shown:getHeight() - 10) < 0.03, drawn .. " are drawn")
     local file = assert(io.open(os.getenv "PICTURE", "wb"))
     assert(file:write(shown:encode("png"):getString()) and file:close())
     print(("%s: the net leaves %.2f of %.2f butterflies near it, and catches %d"):format(

@@ -4,6 +4,5 @@ function love.conf(t)
   t.window.title = "Butterfly net"
   t.window.width, t.window.height = 960, 540
   t.window.resizable = true
-  t.window.msaa = 4
   t.modules.audio, t.modules.sound = false, false
 end

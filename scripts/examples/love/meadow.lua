@@ -10,12 +10,12 @@ local meadow = {}
 local function new_scene(f_stop)
   local scene = lepida.scene { live = true, seed = 4 }
   scene.sky = lepida.sky { haze = 0.3, intensity = 1.9 }
-  scene.post = lepida.post { exposure = 0.4, bloom = 0.08, vignette = 0.5 }
+  scene.post = lepida.post { exposure = -0.1, bloom = 0.08, vignette = 0.5 }
   scene.camera = lepida.camera {
-    position = { 0, 0.92, 2.4 }, target = { 0, 0.76, 0 }, focal_length = 70, f_stop = f_stop,
+    position = { 0, 1.5, 1.9 }, target = { 0, 0.76, 0 }, focal_length = 66, f_stop = f_stop,
     sensor_fit = "horizontal",
   }
-  scene:add(lepida.light.sun { direction = { 0.6, -0.45, 0.4 }, color = "#ffe9cc", intensity = 3 })
+  scene:add(lepida.light.sun { direction = { 0.7, -0.6, 0.1 }, color = "#ffe4bc", intensity = 3 })
   return scene
 end
 
@@ -23,30 +23,29 @@ end
 ---@return lepida.Scene, lepida.Object
 function meadow.foreground()
   local scene = new_scene()
-  plants.scatter(scene, { species = "grass", count = 30, size = { 1.4, 0.3 }, height = 0.5 })
+  plants.scatter(scene, { species = "grass", count = 24, size = { 1.4, 0.2 }, height = 0.4 })
   local flowers = plants.scatter(scene, {
-    species = { "coneflower", "coneflower", "daisy", "poppy" }, count = 26, size = { 1.2, 0.16 },
-    height = 0.56, seed = 6, clumping = 0.1,
+    species = { "coneflower", "coneflower", "daisy", "poppy" }, count = 26, size = { 1.15, 0.2 },
+    height = 0.58, seed = 6, clumping = 0.1,
   })
   return scene, flowers.perch
 end
 
 ---@return lepida.Scene
 function meadow.backdrop()
-  local scene = new_scene(1.6)
-  local function fill(species, count, near, far, height)
+  local scene = new_scene(0.9)
+  local function fill(species, count, height)
     plants.scatter(scene, {
       species = species, count = count, seed = count, height = height, detail = "low",
-      size = { 1.4 + 0.55 * far, far - near }, position = { 0, 0, -(near + far) / 2 },
+      size = { 4, 5 }, position = { 0, 0, -2.9 },
     })
   end
-  fill("grass", 420, 0.3, 5, 0.45)
-  fill({ "daisy", "daisy", "poppy", "cornflower", "buttercup", "cosmos" }, 520, 0.5, 7, 0.5)
-  fill("tree", 16, 8, 16, 1.3) -- as shrubs
-  fill("tree", 26, 60, 100, 13)
+  fill("grass", 500, 0.3)
+  fill({ "daisy", "daisy", "poppy", "cornflower", "buttercup", "cosmos" }, 300, 0.36)
   scene:add(lepida.object {
-    mesh = lepida.mesh.plane { size = 2000 }, material = lepida.material { color = "#66763a" },
+    mesh = lepida.mesh.plane { size = 50 }, material = lepida.material { color = "#24401c" },
   })
+  scene.post.exposure = -0.4 -- so that the butterflies stand out
   return scene
 end
 
