@@ -29,6 +29,7 @@ end
 
 ---@return table<string, string>
 return function()
+  collectgarbage() -- freeing a canvas that is bound would change the state later
   assert(get_error() == 0, "GL has an error")
   if not names then
     names = {}
