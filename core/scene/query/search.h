@@ -32,7 +32,7 @@ typedef struct LepidaQueryCache {
 typedef enum LepidaSearchKind {
   LEPIDA_SEARCH_WITHIN,  // those within `radius` of the origin
   LEPIDA_SEARCH_NEAREST, // the nearest to the origin in each block
-  LEPIDA_SEARCH_RAY,     // those that the +Z axis passes within `radius` times their size
+  LEPIDA_SEARCH_RAY,     // at least those within `radius` times their size of +Z; some may be dead
 } LepidaSearchKind;
 
 typedef struct LepidaSearch {

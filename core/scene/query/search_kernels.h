@@ -4,6 +4,14 @@
 
 #include "particles/appearance/pose_kernels.h"
 
+// Rows that have moved in straight lines for `elapsed` seconds, with their over-life factors.
+typedef struct LepidaLinearRows {
+  const LepidaColumns *columns;
+  LepidaBlock block;
+  float elapsed;
+  float speed_factor[LEPIDA_BLOCK], size_factor[LEPIDA_BLOCK];
+} LepidaLinearRows;
+
 typedef struct LepidaSearchKernels {
   // Writes each squared distance from the origin, or infinity if it is over `limit`. Returns the
   // least.
@@ -14,6 +22,10 @@ typedef struct LepidaSearchKernels {
   // which the +Z axis enters it, or infinity if it does not. Returns the least.
   float (*measure_along_ray)(const LepidaPoses *poses, size_t count, mat4s frame, float radius,
                              float *distances);
+
+  // The same straight from the columns, which reads half the memory. It includes the dead.
+  float (*measure_linear_along_ray)(const LepidaLinearRows *rows, mat4s frame, float radius,
+                                    float *distances);
 } LepidaSearchKernels;
 
 LEPIDA_DECLARE_KERNELS(LepidaSearchKernels, lepida_search_kernels)
