@@ -100,7 +100,7 @@ LepResult lep_swarm_on_events(LepContext *context, LepHandle swarm, const char *
   LepidaCall call;
   lepida_call_begin(&call, context, __func__);
   LepidaSwarm *self = lepida_call_resource(&call, swarm, "particles");
-  LepidaTrigger trigger = {LEPIDA_TRIGGER_EVENTS, 0, self, LEPIDA_ALL_EVENT_KINDS};
+  LepidaTrigger trigger = {LEPIDA_TRIGGER_EVENTS, 0, self, LEPIDA_DEFAULT_EVENT_KINDS};
   const LepValue name = lep_string(kind);
   LepidaValue index;
   if (kind &&

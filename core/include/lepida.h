@@ -434,8 +434,8 @@ typedef struct LepEvent {
   float normal[3], rebound[3]; // with those: the surface's normal, and the velocity afterwards
 } LepEvent;
 
-// Called after each step that has events of this kind, or of any if `kind` is NULL. The events last
-// until it returns.
+// Called after each step that has events of this kind: with NULL, births, collisions and deaths.
+// The events last until it returns.
 typedef void LepEventHandler(void *data, const LepEvent *events, size_t count);
 LEP_API LepResult lep_swarm_on_events(LepContext *context, LepHandle swarm, const char *kind,
                                       LepEventHandler *handler, void *data, LepHandle *cue);

@@ -91,7 +91,7 @@ bool lepida_display_camera(const LepidaDisplay *display, mat4s view, mat4s proje
                            LepidaCameraState *camera, LepidaError *error);
 
 // Makes the context current, draws, and restores it. See `lepida_renderer_draw`.
-bool lepida_display_draw(LepidaDisplay *display, const LepidaScene *scene,
+bool lepida_display_draw(LepidaDisplay *display, LepidaScene *scene,
                          const LepidaCameraState *camera, LepidaWorkers *workers,
                          LepidaError *error);
 

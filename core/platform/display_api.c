@@ -94,9 +94,9 @@ bool lepida_display_present(LepidaDisplay *display, const LepidaOverlay *overlay
   return true;
 }
 
-bool lepida_display_ray(LepidaDisplay *display, const LepidaScene *scene,
-                        const LepidaCameraState *camera, double x, double y, LepidaWorkers *workers,
-                        LepidaRay *ray, LepidaError *error) {
+bool lepida_display_ray(LepidaDisplay *display, LepidaScene *scene, const LepidaCameraState *camera,
+                        double x, double y, LepidaWorkers *workers, LepidaRay *ray,
+                        LepidaError *error) {
   const double width = lepida_record_integer(&display->record, LEPIDA_DISPLAY_WIDTH);
   const double height = lepida_record_integer(&display->record, LEPIDA_DISPLAY_HEIGHT);
   LepidaSceneBounds bounds = {LEPIDA_EMPTY_BOX, LEPIDA_EMPTY_BOX};
@@ -104,6 +104,7 @@ bool lepida_display_ray(LepidaDisplay *display, const LepidaScene *scene,
       !lepida_scene_bounds(scene, display, workers, &bounds, error)) {
     return false;
   }
+  lepida_scene_set_last_view(scene, camera);
   const LepidaCameraState scene_camera =
       lepida_scene_camera_or_framing(scene, bounds.framing, width / height);
   *ray = lepida_camera_ray(camera ? camera : &scene_camera, width / height, 2 * x / width - 1,

@@ -31,9 +31,9 @@ bool lepida_display_present(LepidaDisplay *display, const LepidaOverlay *overlay
                             LepidaError *error);
 
 // Gets the ray through a pixel. `camera` may be NULL, for the scene's own view.
-bool lepida_display_ray(LepidaDisplay *display, const LepidaScene *scene,
-                        const LepidaCameraState *camera, double x, double y, LepidaWorkers *workers,
-                        LepidaRay *ray, LepidaError *error);
+bool lepida_display_ray(LepidaDisplay *display, LepidaScene *scene, const LepidaCameraState *camera,
+                        double x, double y, LepidaWorkers *workers, LepidaRay *ray,
+                        LepidaError *error);
 
 // Sets up the capture of an object's deformed vertices or, given an `id`, of one particle's.
 // The caller then points `capture->vertices` at enough memory, and calls `lepida_display_capture`.

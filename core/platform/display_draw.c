@@ -83,13 +83,14 @@ static bool describe_host(const LepidaDisplay *display, const LepidaHostClipping
          lepida_fail(error, "the host's glDepthRange is empty; set depth_test = false");
 }
 
-bool lepida_display_draw(LepidaDisplay *display, const LepidaScene *scene,
+bool lepida_display_draw(LepidaDisplay *display, LepidaScene *scene,
                          const LepidaCameraState *camera, LepidaWorkers *workers,
                          LepidaError *error) {
   LepidaHostClipping clipping;
   if (!read_clipping(display, &clipping, error) || !lepida_display_make_current(display, error)) {
     return false;
   }
+  lepida_scene_set_last_view(scene, camera);
   const LepidaCameraMapping mapping = mapping_of(display, camera, &clipping);
   LepidaRenderOptions options = render_options(&display->record);
   options.flips_x = mapping.flips_x;

@@ -1,6 +1,7 @@
 // A scene: its options, nodes and time. It holds no GL objects, so it runs without a GPU.
 #pragma once
 
+#include "nodes/camera.h"
 #include "scene/node_list.h"
 #include "scene/save/pins.h"
 #include "scene/timeline/callbacks.h"
@@ -52,10 +53,25 @@ typedef struct LepidaScene {
     double seed, step_rate;
   } fixed;
   LepidaPins pins;
+  // The camera or matrices that a renderer last drew it or cast a ray with, for picking billboards.
+  struct {
+    bool is_set; // false if that was the scene's own view
+    mat4s pose;
+    float ortho_height;
+  } last_view;
 } LepidaScene;
 
 // Hashes the time and the particles of a synced scene.
 uint64_t lepida_scene_hash(const LepidaScene *scene);
+
+// `camera` may be NULL, for the scene's own view.
+static inline void lepida_scene_set_last_view(LepidaScene *scene, const LepidaCameraState *camera) {
+  scene->last_view.is_set = camera != NULL;
+  if (camera) {
+    scene->last_view.pose = camera->pose;
+    scene->last_view.ortho_height = camera->ortho_height;
+  }
+}
 
 // Returns the settings that all its swarms share.
 LepidaStepConfig lepida_scene_step_config(const LepidaScene *scene);

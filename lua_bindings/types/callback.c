@@ -131,7 +131,7 @@ int lepida_lua_scene_on_step(lua_State *L) {
 int lepida_lua_particles_on_events(lua_State *L) {
   lepida_lua_check_reentry(L);
   LepidaSwarm *swarm = lepida_lua_check_resource(L, 1, "particles");
-  LepidaTrigger trigger = {LEPIDA_TRIGGER_EVENTS, 0, swarm, LEPIDA_ALL_EVENT_KINDS};
+  LepidaTrigger trigger = {LEPIDA_TRIGGER_EVENTS, 0, swarm, LEPIDA_DEFAULT_EVENT_KINDS};
   const bool has_kind = lua_gettop(L) > 2 || lua_isstring(L, 2);
   if (has_kind) {
     trigger.event_kinds = 1U << (int)lepida_lua_check_number(L, 2, &lepida_event_kind_property,

@@ -14,7 +14,7 @@ static LepidaDisplay *check_display(lua_State *L) {
   return lepida_lua_check_resource(L, 1, "renderer");
 }
 
-static const LepidaScene *check_synced_scene(lua_State *L) {
+static LepidaScene *check_synced_scene(lua_State *L) {
   check_display(L);
   return lepida_lua_check_synced_scene(L, 2);
 }
@@ -57,7 +57,7 @@ static const LepidaCameraState *optional_camera(lua_State *L, int index, const L
 }
 
 static int draw(lua_State *L) {
-  const LepidaScene *scene = check_synced_scene(L);
+  LepidaScene *scene = check_synced_scene(L);
   const LepidaCameraState *camera = optional_camera(L, 3, scene, &(LepidaCameraState){0});
   LepidaError error;
   const bool ok =
@@ -139,7 +139,7 @@ static int vertices(lua_State *L) {
 }
 
 static int ray(lua_State *L) {
-  const LepidaScene *scene = check_synced_scene(L);
+  LepidaScene *scene = check_synced_scene(L);
   const double x = lepida_lua_check_number(L, 3, &lepida_pixel_property, "renderer:ray: x");
   const double y = lepida_lua_check_number(L, 4, &lepida_pixel_property, "renderer:ray: y");
   const LepidaCameraState *camera = optional_camera(L, 5, scene, &(LepidaCameraState){0});

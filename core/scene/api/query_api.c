@@ -53,8 +53,27 @@ bool lepida_swarm_nearest(LepidaSwarm *swarm, vec3s point, LepidaWorkers *worker
   return cache != NULL;
 }
 
-// Without a camera, a ray is from a host's view or from the default one. The default view moves
-// along its axis with the shape of the image.
+static bool is_cast_from(const LepidaCameraState *camera, LepidaRay ray) {
+  if (camera->ortho_height > 0) {
+    return glms_vec3_dot(ray.direction, lepida_camera_backward(camera)) < -0.9999F;
+  }
+  const vec3s eye = lepida_camera_position(camera);
+  const vec3s offset = glms_vec3_sub(ray.origin, eye); // a host may start it at its near plane
+  return glms_vec3_norm(glms_vec3_cross(offset, ray.direction)) <=
+         1e-3F * glms_vec3_norm(offset) + 1e-5F * glms_vec3_norm(eye);
+}
+
+// The last view counts unless the ray is more likely from the scene's camera. It does not count in
+// a callback that may be replayed, whose result must not depend on what was drawn.
+static bool find_last_view(const LepidaScene *scene, LepidaRay ray, LepidaCameraState *camera) {
+  *camera = (LepidaCameraState){.pose = scene->last_view.pose,
+                                .ortho_height = scene->last_view.ortho_height};
+  return scene->last_view.is_set && (!scene->in_callback || lepida_scene_is_live(scene)) &&
+         (!lepida_scene_find_camera(scene) || is_cast_from(camera, ray));
+}
+
+// Without a camera, a ray is from the default view or from one that is unknown. The default view
+// moves along its axis with the shape of the image.
 static bool find_camera(const LepidaScene *scene, LepidaRay ray, LepidaWorkers *workers,
                         LepidaCameraState *camera, LepidaError *error) {
   if (!lepida_scene_camera(scene, 1, workers, camera, error)) {
@@ -88,6 +107,7 @@ bool lepida_swarm_pick_ray(LepidaSwarm *swarm, LepidaRay ray, const LepidaCamera
   }
   LepidaCameraState found = {0};
   return (camera || !lepida_swarm_needs_camera(swarm) ||
+          find_last_view(swarm->scene, ray, &found) ||
           find_camera(swarm->scene, ray, workers, &found, error)) &&
          lepida_pick(swarm, ray, camera ? camera : &found, workers, match, error);
 }

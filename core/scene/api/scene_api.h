@@ -7,9 +7,9 @@
 // The limits of a time or duration in seconds, and of the aspect ratio of a view.
 extern const LepidaProperty lepida_time_property, lepida_aspect_property;
 
-// The event kinds that a callback can listen for, and the trigger bits for all of them.
+// The event kinds that a callback can listen for, and the trigger bits of one that names none.
 extern const LepidaProperty lepida_event_kind_property;
-#define LEPIDA_ALL_EVENT_KINDS ((1U << LEPIDA_EVENT_LIFE) - 1)
+#define LEPIDA_DEFAULT_EVENT_KINDS ((1U << LEPIDA_EVENT_LANDING) - 1)
 
 bool lepida_scene_add(LepidaScene *scene, LepidaRecord *node, LepidaError *error);
 bool lepida_scene_remove(LepidaScene *scene, const LepidaRecord *node, LepidaError *error);

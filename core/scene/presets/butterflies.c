@@ -2,6 +2,7 @@
 
 #include "assets/asset_api.h"
 #include "assets/butterfly/butterfly.h"
+#include "particles/behaviors/targets.h"
 #include "particles/swarm_schema.h"
 #include "scene/presets/builder.h"
 
@@ -268,6 +269,17 @@ static void pass_on(const Preset *preset, LepidaRecord *swarm) {
   }
 }
 
+// Whether a target keeps the butterflies together, wherever it goes.
+static bool follows_anywhere(const LepidaList *behaviors) {
+  bool follows = false;
+  for (size_t i = 0; i < lepida_list_count(behaviors); i++) {
+    const LepidaRecord *behavior = lepida_list_resource(behaviors, i);
+    follows |= lepida_behavior_type(behavior)->kind == LEPIDA_BEHAVIOR_FOLLOW &&
+               !lepida_record_has(behavior, LEPIDA_TARGET_RADIUS);
+  }
+  return follows;
+}
+
 static void fill_swarm(const Preset *preset, LepidaRecord *swarm) {
   LepidaBuilder *builder = preset->builder;
   const LepidaValue none = {0};
@@ -285,7 +297,8 @@ static void fill_swarm(const Preset *preset, LepidaRecord *swarm) {
   lepida_build_fill(builder, swarm, defaults);
   pass_on(preset, swarm);
   const LepidaList *behaviors = (LepidaList *)given(preset, LEPIDA_SWARM_BEHAVIORS).resource;
-  const LepidaValue flight = new_flight(preset, region);
+  const bool is_free = !lepida_record_has(preset->options, REGION) && follows_anywhere(behaviors);
+  const LepidaValue flight = new_flight(preset, is_free ? none : region);
   lepida_build_fill(builder, swarm,
                     OPTIONS({"behaviors", lepida_build_prepend(builder, flight, behaviors)}));
   LepidaRecord *start = lepida_record_resource(swarm, LEPIDA_SWARM_START);

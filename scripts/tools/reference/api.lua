@@ -110,7 +110,8 @@ api.members = {
       "Sets `position`, if given, and treats any movement since the last step as instant." },
     { "on_events",
       "(kind: lepida.EventKind|lepida.EventHandler, callback?: lepida.EventHandler): lepida.Cue",
-      "Calls `callback(events, t)` after each step that has events. `kind` is optional." },
+      "Calls `callback(events, t)` after each step that has events of that kind. Without a "
+        .. "`kind`, it gets births, collisions and deaths." },
     { "emit", "(options?: lepida.EmitOptions): integer?",
       "Spawns particles now. Returns the first id, or nil if none was spawned." },
   },

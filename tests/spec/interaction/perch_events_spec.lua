@@ -19,7 +19,7 @@ describe("landings and take-offs", function()
   it("are reported as the state changes to and from resting", function()
     local scene, swarm, ground = build { rest_time = 0.5 }
     local rests, counts = {}, { landing = 0, takeoff = 0, birth = 0 }
-    swarm:on_events(function(events, t)
+    local function listen(events, t)
       for _, event in ipairs(events) do
         counts[event.kind] = counts[event.kind] + 1
         if event.kind ~= "birth" then
@@ -31,7 +31,9 @@ describe("landings and take-offs", function()
           near({ 0, 1, 0 }, event.normal, 1e-3)
         end
       end
-    end)
+    end
+    swarm:on_events("landing", listen)
+    swarm:on_events("takeoff", listen)
     for _ = 1, 60 do
       scene:step(0.1)
       for id, state in ipairs(swarm:get_all "state") do
@@ -40,6 +42,21 @@ describe("landings and take-offs", function()
       end
     end
     assert.is_true(counts.landing >= 6 and counts.takeoff >= 6)
+  end)
+
+  it("do not reach a listener that names no kind", function()
+    local scene, swarm = build { rest_time = math.huge }
+    local counts = {}
+    swarm:on_events(function(events)
+      for _, event in ipairs(events) do
+        counts[event.kind] = (counts[event.kind] or 0) + 1
+      end
+    end)
+    scene:seek(10)
+    assert.equal("resting", swarm:get(1).state)
+    swarm:startle {}
+    scene:step(0.1)
+    assert.same({ birth = 6 }, counts)
   end)
 
   it("trigger sub-emitters", function()

@@ -51,6 +51,22 @@ describe("pick", function()
     assert.equal(2, (swarm:pick({ 0, 1, 0 }, DOWN)))
   end)
 
+  it("skips the killed, and finds what has moved, grown or bobbed since the step", function()
+    local scene = lepida.scene { step_rate = 10 }
+    local swarm = scene:add(lepida.particles {
+      bursts = { { count = 20 } }, align = "none", shape = lepida.shape.sphere { radius = 50 },
+      start = { speed = 5, size = 0.02 }, over_life = { size = 5, speed = 3 },
+      behaviors = { lepida.behavior.flight { speed = 5, bob = 8 } },
+    })
+    scene:seek(0.25)
+    for id = 1, 20 do
+      local above = swarm:get(id).position + lepida.vec3(-0.96, 1, 0)
+      assert.equal(id, (swarm:pick(above, { 1, -1, 0 })))
+      swarm:kill(id)
+      assert.is_nil(swarm:pick(above, { 1, -1, 0 }))
+    end
+  end)
+
   it("takes a mesh as it is before a custom vertex effect", function()
     local lift = lepida.effect.define {
       name = "lift", vertex = "void deform(inout Vertex v) { v.position.y += 0.5; }",
@@ -69,18 +85,18 @@ describe("pick hits the pixels that are drawn of", function()
   teardown(function() renderer:close() end)
 
   -- Fails if more than `tolerance` of the covered pixels differ.
-  local function compare(swarm, tolerance, camera_position)
+  local function compare(swarm, tolerance, camera_position, view)
     local scene = lepida.scene { background = "#00000000", seed = 3 }
     scene.camera = camera_position
       and lepida.camera { position = camera_position, target = { 0, 0, 0 }, fov = 40 }
     scene:add(swarm)
     scene:seek(0.31)
-    renderer:draw(scene)
+    renderer:draw(scene, view)
     local image, covered, wrong = renderer:read(), 0, 0
     for y = 0, SIZE - 1, STRIDE do
       for x = 0, SIZE - 1, STRIDE do
         local is_drawn = select(4, image:pixel(x, y)) > 127
-        local is_hit = swarm:pick(renderer:ray(scene, x + 0.5, y + 0.5)) ~= nil
+        local is_hit = swarm:pick(renderer:ray(scene, x + 0.5, y + 0.5, view)) ~= nil
         covered = covered + (is_drawn and 1 or 0)
         wrong = wrong + (is_drawn ~= is_hit and 1 or 0)
       end
@@ -156,6 +172,28 @@ describe("pick hits the pixels that are drawn of", function()
       material = sprites(), align = "stretch", stretch = 0.6, detail = "full",
       flipbook = { columns = 2, rows = 2, frame = range(0, 4), rate = 5 },
     }, 0.02, { 1, 3, 2 })
+  end)
+
+  it("billboards under a host's matrices, with or without a camera in the scene", function()
+    local rolled = { 0.6, 0.8, 0, 0, -0.8, 0.6, 0, 0, 0, 0, 1, 0, 0, 0, -3, 1 }
+    local perspective = { 2, 0, 0, 0, 0, 2, 0, 0, 0, 0, -1, -1, 0, 0, -0.2, 0 }
+    local flat = { 0.7, 0, 0, 0, 0, 0.7, 0, 0, 0, 0, -0.1, 0, 0, 0, 0, 1 }
+    for _, projection in ipairs { perspective, flat } do
+      for _, has_camera in ipairs { false, true } do
+        compare(cloud { material = sprites(), align = "camera", detail = "full" }, 0.02,
+          has_camera and { 3, 1, 0 } or nil, { view = rolled, projection = projection })
+      end
+    end
+  end)
+
+  it("billboards of the scene's camera, after a draw from elsewhere", function()
+    local swarm = cloud { count = 1, align = "camera" }
+    local scene = lepida.scene { camera = lepida.camera { position = { 0, 0, 5 } } }
+    local origin = lepida.vec3(0, 0, 5)
+    scene:add(swarm)
+    local direction = swarm:get(1).position - origin + lepida.vec3(0.25, 0, 0)
+    renderer:draw(scene, lepida.camera { position = { -9, 0, 0 }, target = { 0, 0, 0 } })
+    assert.equal(1, (swarm:pick(origin, direction)))
   end)
 
   it("billboards in a scene without a camera", function()

@@ -280,3 +280,18 @@ describe("a target", function()
     }) end, "its target is a swarm")
   end)
 end)
+
+describe("the butterfly preset", function()
+  it("follows a target out of its default region, but not out of one that is given", function()
+    local scene, target = lepida.scene {}, lepida.object { position = { 12, 0, 0 } }
+    local function add(region)
+      return scene:add(require("lepida.presets").butterflies {
+        count = 5, texture_size = 16, region = region, behaviors = { follow { target = target } },
+      })
+    end
+    local free, held = add(), add(lepida.shape.sphere { radius = 2 })
+    scene:seek(12)
+    assert.equal(5, #free:within(target.position, 3))
+    assert.equal(5, #held:within({ 0, 0, 0 }, 2.2))
+  end)
+end)
