@@ -2,6 +2,7 @@
 
 #include "properties/value_api.h"
 #include "scene/api/record_api.h"
+#include "scene/timeline/callbacks.h"
 
 void lepida_call_begin(LepidaCall *call, LepContext *context, const char *function) {
   call->context = context;
@@ -144,6 +145,9 @@ void lepida_context_drop(LepContext *context, LepHandle handle) {
     return;
   }
   const LepidaResource *resource = held->resource;
+  if (held->is_cancelled) {
+    ((LepidaCallback *)held->resource)->host_function = NULL;
+  }
   *held = context->held[--context->held_count];
   lepida_hash_map_set(&context->held_indices, held->resource->serial,
                       (size_t)(held - context->held));

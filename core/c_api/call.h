@@ -14,6 +14,7 @@ typedef struct LepidaHeld {
   LepidaResource *resource; // retained once
   uint64_t count;           // of the releases that the host owes
   uint64_t scene;           // of a cue: the id of its scene
+  bool is_cancelled;        // of a cue
 } LepidaHeld;
 
 // Returns a resource of a named type, which the call's pool holds.

@@ -3,9 +3,18 @@
 #include "particles/behaviors/perch_events.h"
 #include "scene/api/scene_api.h"
 
+// Core may still fire a callback whose data the host has freed: a scene that is released inside a
+// callback lasts to the end of the call, and going back in time undoes a cancellation.
+static bool is_wanted(const LepidaCallback *callback) {
+  const LepHandle scene = {callback->scene->record.resource.serial};
+  return callback->host_function && lepida_context_held((LepContext *)callback->engine, scene);
+}
+
 static bool call_timed(const LepidaCallback *callback, double time, double dt, LepidaError *error) {
   (void)error;
-  ((LepCallback *)callback->host_function)(callback->host_data, time, dt);
+  if (is_wanted(callback)) {
+    ((LepCallback *)callback->host_function)(callback->host_data, time, dt);
+  }
   return true;
 }
 
@@ -29,6 +38,9 @@ static LepEvent convert_event(const LepidaSwarm *swarm, const LepidaEvent *event
 static bool call_handler(const LepidaCallback *callback, double time, double dt,
                          LepidaError *error) {
   (void)time, (void)dt;
+  if (!is_wanted(callback)) {
+    return true;
+  }
   LepContext *context = (LepContext *)callback->engine;
   const LepidaTrigger *trigger = &callback->trigger;
   const LepidaEvents *events = &trigger->swarm->events;
@@ -114,8 +126,9 @@ LepResult lep_cancel(LepContext *context, LepHandle cue) {
   LepidaCall call;
   lepida_call_begin(&call, context, __func__);
   const LepidaCallback *callback = lepida_call_resource(&call, cue, "cue");
-  if (callback &&
-      lepida_context_held(context, (LepHandle){lepida_context_held(context, cue)->scene})) {
+  LepidaHeld *held = callback ? lepida_context_held(context, cue) : NULL;
+  if (held && lepida_context_held(context, (LepHandle){held->scene})) {
+    held->is_cancelled = true;
     lepida_callback_cancel(callback);
   }
   return lepida_call_end(&call, true);

@@ -2,7 +2,8 @@
 //
 // Build with `pkg-config --cflags --libs lepida`, or in CMake with `find_package(Lepida)` and the
 // target `Lepida::lepida`. This header is the manual of the functions. The types and their options
-// have the same names as in Lua, and docs/reference/api.md in Lepida's source lists them.
+// have the same names as in Lua. In Lepida's source, docs/reference/api.md lists them, and
+// docs/guide/behaviors.md those of the preset. share/lepida/types/lepida.lua is an installed list.
 //
 // BUTTERFLIES IN YOUR GAME
 //
@@ -14,8 +15,9 @@
 //   lep_scene_add(lep, scene, swarm);
 //
 //   // In each frame, after your opaque geometry:
+//   LepView camera = {view, projection};
 //   lep_scene_step(lep, scene, dt);
-//   lep_renderer_draw(lep, renderer, scene, &(LepView){view, projection});
+//   lep_renderer_draw(lep, renderer, scene, &camera);
 //
 //   lep_close(lep);
 //
@@ -414,8 +416,9 @@ LEP_API LepResult lep_swarm_pick(LepContext *context, LepHandle swarm, const Lep
 // things, and emit or kill. It gets LEP_ERROR_IN_CALLBACK if it steps, seeks, replays, saves,
 // restores, configures or closes the context.
 //
-// `data` must outlive the scene, or the cancellation. `cue` may be NULL, or gets a handle for
-// lep_cancel. Releasing that does not cancel the callback.
+// `cue` may be NULL, or gets a handle for lep_cancel. Releasing that does not cancel the callback,
+// and until you release it, a seek back or a restore can undo a cancellation. You may free `data`
+// once you have released the scene, or have called lep_cancel and released the cue.
 
 // Called at the first step boundary at or after `time`, or before every step.
 typedef void LepCallback(void *data, double time, double dt);
@@ -435,7 +438,8 @@ typedef struct LepEvent {
 } LepEvent;
 
 // Called after each step that has events of this kind: with NULL, births, collisions and deaths.
-// The events last until it returns.
+// The events last until it returns. The swarm must be in a scene, and removing it from a live one
+// ends the calls.
 typedef void LepEventHandler(void *data, const LepEvent *events, size_t count);
 LEP_API LepResult lep_swarm_on_events(LepContext *context, LepHandle swarm, const char *kind,
                                       LepEventHandler *handler, void *data, LepHandle *cue);

@@ -152,6 +152,46 @@ static void a_callback_runs_until_it_is_cancelled(void **state) {
   OK(lep_cancel(lep, cue));
 }
 
+static void a_restore_undoes_a_cancellation_until_the_cue_is_released(void **state) {
+  (void)state;
+  for (int releases = 0; releases < 2; releases++) {
+    const LepHandle scene = make("scene", LEP_OPTIONS({"live", lep_boolean(true)}));
+    double total = 0;
+    LepHandle cue;
+    const void *bytes;
+    size_t size;
+    OK(lep_scene_on_step(lep, scene, add_dt, &total, &cue));
+    OK(lep_scene_step(lep, scene, 0.1));
+    OK(lep_scene_save(lep, scene, &bytes, &size));
+    OK(lep_cancel(lep, cue));
+    OK(lep_release(lep, releases ? cue : (LepHandle){0}));
+    OK(lep_scene_restore(lep, scene, bytes, size));
+    OK(lep_scene_step(lep, scene, 0.1));
+    assert_float_equal(releases ? 0.1 : 0.2, total, 0.02);
+  }
+}
+
+static void end_game(void *scene, double time, double dt) {
+  (void)time, (void)dt;
+  OK(lep_release(lep, *(LepHandle *)scene));
+}
+
+static void no_callback_runs_after_its_scene_is_released(void **state) {
+  (void)state;
+  LepHandle scene = make("scene", NULL);
+  const LepHandle swarm =
+      add(scene, "particles",
+          LEP_OPTIONS({"rate", lep_number(100)}, {"start.lifetime", lep_number(0.7)}));
+  double total = 0;
+  Heard heard = {0};
+  OK(lep_scene_on_step(lep, scene, add_dt, &total, NULL));
+  OK(lep_swarm_on_events(lep, swarm, "death", hear, &heard, NULL));
+  OK(lep_scene_at(lep, scene, 0.5, end_game, &scene, NULL));
+  OK(lep_scene_step(lep, scene, 1));
+  assert_float_equal(0.5, total, 0.02);
+  assert_int_equal(0, heard.count);
+}
+
 static void the_thread_count_changes_no_result(void **state) {
   (void)state;
   uint64_t hashes[2];
@@ -207,6 +247,8 @@ int run_swarm_tests(void) {
       TEST(a_collision_is_an_event),
       TEST(a_landing_is_an_event),
       TEST(a_callback_runs_until_it_is_cancelled),
+      TEST(a_restore_undoes_a_cancellation_until_the_cue_is_released),
+      TEST(no_callback_runs_after_its_scene_is_released),
       TEST(a_saved_game_goes_on_in_another_context),
       TEST(the_thread_count_changes_no_result),
   };
