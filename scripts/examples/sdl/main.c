@@ -55,8 +55,9 @@ static void add_butterflies(Game *game, int count) {
 
   for (int i = 0; i < PILLAR_COUNT - 1; i++) {
     const Pillar p = PILLARS[i];
-    const LepOption *box = LEP_OPTIONS({"position", lep_vec3(p.x, p.height / 2, p.z)},
-                                       {"size", lep_vec3(2 * p.radius, p.height, 2 * p.radius)});
+    const LepOption box[] = {{"position", lep_vec3(p.x, p.height / 2, p.z)},
+                             {"size", lep_vec3(2 * p.radius, p.height, 2 * p.radius)},
+                             {0}};
     lep_set(game->lep, game->swarm, "colliders[]", lep_make("collider.box", box));
   }
 }
@@ -71,12 +72,11 @@ static void create(Game *game, int count) {
                   {"color", lep_string("#ffeed8")}, {"intensity", lep_number(1.5)},
                   {"shadows", lep_boolean(true)}));
   // Shows the butterflies' shadows on the engine's ground.
-  const LepValue catcher =
-      lep_make("material", LEP_OPTIONS({"shading", lep_string("shadow_catcher")},
-                                       {"color", lep_color(1, 1, 1, 0.5)}));
+  const LepOption catcher[] = {
+      {"shading", lep_string("shadow_catcher")}, {"color", lep_color(1, 1, 1, 0.5)}, {0}};
   add(game, "object",
       LEP_OPTIONS({"mesh", lep_make("mesh.plane", LEP_OPTIONS({"size", lep_vec2(16, 16)}))},
-                  {"position", lep_vec3(0, 0.01, 0)}, {"material", catcher}));
+                  {"position", lep_vec3(0, 0.01, 0)}, {"material", lep_make("material", catcher)}));
   add_butterflies(game, count);
 }
 
