@@ -54,7 +54,14 @@ static void push_options(lua_State *L) {
     lua_insert(L, -2);
     lua_rawset(L, -4);
   }
-  if (lepida_lua_push_raw(L, 1, "species") != LUA_TNIL) {
+  // The preset's own options may be inherited through __index.
+  static const char *const own[] = {"count",  "species",   "texture_size", "size",
+                                    "region", "true_beat", "behaviors",    "start"};
+  for (size_t i = 0; i < LEPIDA_COUNT(own); i++) {
+    lua_getfield(L, 1, own[i]);
+    lua_setfield(L, -2, own[i]);
+  }
+  if (lepida_lua_push_raw(L, 2, "species") != LUA_TNIL) {
     read_species_option(L);
   }
   lua_setfield(L, -2, "species");

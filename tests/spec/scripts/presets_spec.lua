@@ -9,6 +9,16 @@ local function add(options)
   return scene, scene:add(presets.butterflies(options))
 end
 
+describe("the preset's own options", function()
+  it("can be inherited through __index", function()
+    local defaults = { count = 7, species = "monarch", texture_size = 16 }
+    local scene, swarm = add(setmetatable({ size = 1 }, { __index = defaults }))
+    scene:step(0.1)
+    assert.equal(7, swarm.count)
+    assert.equal(1, #swarm.mesh.values)
+  end)
+end)
+
 describe("the preset's emitter", function()
   for name, case in pairs {
     ["a burst"] = { 5, { bursts = { { time = 5, count = 7 } } } },
