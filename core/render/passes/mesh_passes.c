@@ -134,7 +134,8 @@ static void draw_opaque(LepidaPassContext *context) {
   for (int layer = 0; layer < lepida_gpu_layer_count(opaque); layer++) {
     bind_layer(opaque, layer);
     for (size_t i = 0; i < frame->item_count; i++) {
-      if (frame->items[i].blend == LEPIDA_BLEND_NONE) {
+      if (frame->items[i].blend == LEPIDA_BLEND_NONE &&
+          &frame->items[i] != context->resources->raster.floor.item) {
         draw_item(context, i, 0, layer, state);
       }
     }

@@ -50,7 +50,8 @@ static void draw_image(LepidaPassContext *context) {
   const LepidaGpuFormat color =
       lepida_frame_is_hdr(context->frame) ? LEPIDA_GPU_RGBA16F : LEPIDA_GPU_RGBA8;
   const LepidaGpuFormat depth = raster->is_direct ? LEPIDA_GPU_DEPTH32F : LEPIDA_GPU_R32F;
-  lepida_raster_resolve(&raster->cpu, context->frame, NULL);
+  lepida_raster_resolve(&raster->cpu, context->frame, NULL,
+                        raster->floor.item ? &raster->floor : NULL);
   for (int sample = 0; sample < view->samples; sample++) {
     lepida_gpu_texture_upload(raster->is_direct ? opaque->color : raster->colors, sample,
                               plane_of(view, color, raster->cpu.pixels, sample));
@@ -90,7 +91,7 @@ static void write_tiled_image(LepidaPassContext *context) {
   const LepidaTiledImage image = {*tiles,
                                   lepida_gpu_buffer_map(&raster->tiled, lepida_tiled_bytes(tiles))};
   if (image.words) { // or else the driver has reported an error
-    lepida_raster_resolve(&raster->cpu, context->frame, &image);
+    lepida_raster_resolve(&raster->cpu, context->frame, &image, NULL);
     lepida_gpu_buffer_unmap(&raster->tiled);
   }
   lepida_gpu_texture_upload(raster->contents, 0,

@@ -2,7 +2,9 @@
 // include this.
 #pragma once
 
-#include "render/raster/lanes.h"
+#include "render/raster/vectors.h"
+
+enum { MAX_LIGHT = 32768, HALF_ONE = 0x3c00 }; // the first is that of shaders/include/common.glsl
 
 // The power 2.4 is a square times a fifth root of that. One step of Halley's method, from the power
 // 3/8, finds the root to 4 parts in 10,000.
@@ -33,4 +35,19 @@ LEPIDA_INLINE Words to_halves(Floats values) {
   const Words normal = ((Words)values - ((127 - 15) << 23) + (1 << 12)) >> 13;
   const Words subnormal = (Words)(values + 0.5F) - (Words)floats_of(0.5F);
   return (Words)select_ints(values < 0x1p-14F, (Ints)subnormal, (Ints)normal);
+}
+
+LEPIDA_INLINE Words hdr_channel(Floats light) {
+  return to_halves(clamp_floats(light, 0, MAX_LIGHT));
+}
+
+LEPIDA_INLINE Words srgb_channel(Floats light, bool is_linear) {
+  const Floats clipped = clamp_floats(light, 0, 1);
+  return to_bytes(is_linear ? encode_srgb(clipped) : clipped);
+}
+
+// Returns RGBA8 pixels with an alpha of 0.
+LEPIDA_INLINE Words srgb_colors(Vectors light, bool is_linear) {
+  return srgb_channel(light.x, is_linear) | srgb_channel(light.y, is_linear) << 8 |
+         srgb_channel(light.z, is_linear) << 16;
 }

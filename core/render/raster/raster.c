@@ -244,10 +244,13 @@ static void resolve_bin(void *context, size_t bin) {
   const LepidaSimd simd = lepida_workers_simd(resolve->frame->setup.workers);
   (resolve->tiled ? lepida_resolve_tile_kernels(simd) : lepida_resolve_kernels(simd))
       ->resolve(resolve, (int)bin);
+  if (resolve->floor) {
+    lepida_floor_kernels(simd)->resolve(resolve, (int)bin);
+  }
 }
 
 void lepida_raster_resolve(LepidaRaster *raster, const LepidaFrame *frame,
-                           const LepidaTiledImage *tiled) {
+                           const LepidaTiledImage *tiled, const LepidaFloor *floor) {
   const LepidaRasterView *view = &raster->views[0];
   LepidaResolve resolve = {
       frame, view, raster->batches, raster->view_starts[1], raster->kept, .pixels = raster->pixels};
@@ -256,6 +259,7 @@ void lepida_raster_resolve(LepidaRaster *raster, const LepidaFrame *frame,
     resolve.shadows[map] = (LepidaShadowDepths){shadow->depths, shadow->width, (int)shadow->stride};
   }
   resolve.tiled = tiled;
+  resolve.floor = floor;
   lepida_shadow_pyramids_build(&raster->pyramids, frame, resolve.shadows);
   for (size_t i = 0; i < resolve.batch_count; i++) {
     const LepidaRasterTexture *texture = &raster->batches[i].shading->texture;

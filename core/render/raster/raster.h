@@ -43,8 +43,8 @@ static inline bool lepida_raster_draws_in(const LepidaRaster *raster, int view) 
 void lepida_raster_draw(LepidaRaster *raster, const LepidaFrame *frame);
 
 // Then writes the camera's pixels and window-space depths, which are 1 where there is no patch.
-// If there is a `tiled` image, they go there instead.
+// If there is a `tiled` image, they go there instead. `floor` may be NULL too.
 void lepida_raster_resolve(LepidaRaster *raster, const LepidaFrame *frame,
-                           const LepidaTiledImage *tiled);
+                           const LepidaTiledImage *tiled, const LepidaFloor *floor);
 
 void lepida_raster_free(LepidaRaster *raster);

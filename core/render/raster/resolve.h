@@ -3,6 +3,7 @@
 #pragma once
 
 #include "render/plan/screen_tiles.h"
+#include "render/raster/floor.h"
 #include "render/raster/setup.h"
 
 enum { LEPIDA_TILE_SIZE = 32, LEPIDA_TILED_SAMPLES = 4 };
@@ -29,6 +30,7 @@ typedef struct LepidaResolve {
   bool has_gradients, wraps;     // some batch has vertex colours; some texture repeats
   uint32_t *pixels;              // laid out as the view is: RGBA8, or in an HDR frame RGBA16F
   const LepidaTiledImage *tiled; // in place of those, or NULL
+  const LepidaFloor *floor;      // or NULL
 } LepidaResolve;
 
 // A shaded patch, as its samples need it. Texture coordinates are in texels of its mip level.
@@ -59,3 +61,4 @@ typedef struct LepidaResolveKernels {
 LEPIDA_DECLARE_KERNELS(LepidaSurfaceKernels, lepida_surface_kernels)
 LEPIDA_DECLARE_KERNELS(LepidaResolveKernels, lepida_resolve_kernels)
 LEPIDA_DECLARE_KERNELS(LepidaResolveKernels, lepida_resolve_tile_kernels) // to a tiled image
+LEPIDA_DECLARE_KERNELS(LepidaResolveKernels, lepida_floor_kernels) // adds the floor to the planes

@@ -2,8 +2,7 @@
 #include "base/srgb.h"
 #include "render/raster/resolve_list.h"
 
-// Those of shaders/include/common.glsl and shaders/occlusion/share.glsl.
-enum { MAX_LIGHT = 32768, SHARE_LEVELS = 25, HALF_ONE = 0x3c00 };
+enum { SHARE_LEVELS = 25 }; // that of shaders/occlusion/share.glsl
 
 LEPIDA_INLINE Words share_step(Floats light, Floats unreflected, Floats share, Floats rounding) {
   const Floats part = (light - unreflected) * share / max_floats(light, floats_of(1e-20F));
@@ -21,10 +20,6 @@ LEPIDA_INLINE Words share_alphas(const Samples *samples, const Addresses *surfac
   return HALF_ONE + share_step(light.x, unreflected.x, share.x, rounding) +
          SHARE_LEVELS * (share_step(light.y, unreflected.y, share.y, rounding) +
                          SHARE_LEVELS * share_step(light.z, unreflected.z, share.z, rounding));
-}
-
-LEPIDA_INLINE Words hdr_channel(Floats light) {
-  return to_halves(clamp_floats(light, 0, MAX_LIGHT));
 }
 
 LEPIDA_INLINE void write_pixels(const Samples *samples, size_t at) {
@@ -46,9 +41,7 @@ LEPIDA_INLINE void write_pixels(const Samples *samples, size_t at) {
     }
     return;
   }
-  const bool is_linear = frame->lighting.is_linear;
-  const Words words = srgb_channel(light.x, is_linear) | srgb_channel(light.y, is_linear) << 8 |
-                      srgb_channel(light.z, is_linear) << 16 | 255U << 24;
+  const Words words = srgb_colors(light, frame->lighting.is_linear) | 255U << 24;
 #pragma GCC unroll 8
   for (int lane = 0; lane < LEPIDA_LANES; lane++) {
     pixels[places[lane]] = words[lane];

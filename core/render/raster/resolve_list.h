@@ -169,8 +169,3 @@ LEPIDA_INLINE Vectors light_of(const Samples *samples, const Addresses *surfaces
   }
   return add_vectors(multiply_vectors(color, tint), vectors_of(added));
 }
-
-LEPIDA_INLINE Words srgb_channel(Floats light, bool is_linear) {
-  const Floats clipped = clamp_floats(light, 0, 1);
-  return to_bytes(is_linear ? encode_srgb(clipped) : clipped);
-}

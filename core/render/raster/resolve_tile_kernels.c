@@ -24,8 +24,7 @@ LEPIDA_INLINE Ints in_blocks(Ints pixel) {
 LEPIDA_INLINE void write_colors(const Samples *samples, size_t at, Vectors light) {
   const bool is_linear = samples->resolve->frame->lighting.is_linear;
   uint32_t *words = samples->resolve->tiled->words;
-  const Words colors = srgb_channel(light.x, is_linear) | srgb_channel(light.y, is_linear) << 8 |
-                       srgb_channel(light.z, is_linear) << 16 | NORMAL_FLOAT;
+  const Words colors = srgb_colors(light, is_linear) | NORMAL_FLOAT;
 #pragma GCC unroll 8
   for (size_t lane = 0; lane < LEPIDA_LANES; lane++) {
     words[samples->places[at + lane]] = colors[lane];

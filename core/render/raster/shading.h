@@ -106,6 +106,7 @@ typedef struct LepidaShading {
   float cutoff; // 0 without one
   bool adds_tint, is_two_sided, has_back_texture, has_deformed_normals;
   bool needs_rest_positions, needs_tangents;
+  bool is_per_pixel; // its patches are adjacent pixels, whose shadows are filtered as GL's are
   LepidaRasterTexture texture;
   LepidaCutoutMasks cutouts[LEPIDA_MAX_LODS]; // of the levels that have a pose table
   LepidaFeatures features;

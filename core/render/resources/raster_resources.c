@@ -69,8 +69,11 @@ bool lepida_raster_resources_prepare(LepidaRasterResources *raster, const Lepida
   raster->tiles.columns = (frame->setup.width - 1) / (2 * LEPIDA_TILE_SIZE) * 2 + 2;
   raster->tiles.rows = (frame->setup.height - 1) / LEPIDA_TILE_SIZE + 1;
   raster->is_tiled = has_image && !raster->is_direct && can_tile(&raster->tiles, frame);
-  return !has_image || raster->is_direct ||
-         (raster->is_tiled ? reserve_tiles : reserve_textures)(raster, frame, error);
+  raster->floor.item = NULL;
+  if (raster->is_direct) {
+    return lepida_floor_plan(&raster->floor, frame, error);
+  }
+  return !has_image || (raster->is_tiled ? reserve_tiles : reserve_textures)(raster, frame, error);
 }
 
 void lepida_raster_resources_free(LepidaRasterResources *raster, bool delete_gpu_objects) {

@@ -13,6 +13,7 @@ typedef struct Uniforms {
   const LepidaSkyLight *sky_map;
   const LepidaShadowDepths *shadow_maps;
   float shadow_size; // of the largest map, in which all their coordinates are measured
+  bool use_pcf;
 } Uniforms;
 
 enum { BATCH_VECTORS = LEPIDA_PATCH_BATCH / LEPIDA_LANES };

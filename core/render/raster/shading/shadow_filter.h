@@ -1,4 +1,4 @@
-// Mirrors shaders/include/shadow_filter.glsl, of which patches take only single taps.
+// Mirrors shaders/include/shadow_filter.glsl. Patches take only single taps.
 #pragma once
 
 #include "render/raster/quads.h"
@@ -82,6 +82,61 @@ LEPIDA_INLINE Floats hard_shadow(const Tap *tap, Floats depth) {
               or_zero(depth <= tap->depths[i][1], tap->right);
   }
   return mix(rows[0], rows[1], tap->up);
+}
+
+// Reads four depths from a column on. Beyond its edges, a map has no casters.
+static Quads read_row_at_edges(const LepidaShadowDepths *map, Ints column, Ints row) {
+  Floats depths[4];
+  for (int i = 0; i < 4; i++) {
+    const Ints is_inside =
+        ((Words)(column + i) < (uint32_t)map->size) & ((Words)row < (uint32_t)map->size);
+    const Floats depth = gather_floats(map->depths, (row * map->stride + column + i) & is_inside);
+    depths[i] = select_floats(is_inside, depth, floats_of(1));
+  }
+  return (Quads){depths[0], depths[1], depths[2], depths[3]};
+}
+
+// The GLSL's four bilinear taps weight the texels along each axis by 1 - f, 2 - f, 1 + f and f. The
+// point is in texels.
+LEPIDA_INLINE Floats pcf(const LepidaShadowDepths *map, Floats x, Floats y, Floats depth) {
+  // Four texels are added, so that rounding towards zero rounds down.
+  const Floats across = clamp_floats(x + 4.5F, 0, (float)map->size + 6);
+  const Floats up = clamp_floats(y + 4.5F, 0, (float)map->size + 6);
+  const Ints column = to_ints(across) - 6;
+  const Ints row = to_ints(up) - 6;
+  if (!lane_bits((column > -4) & (row > -4) & (column < map->size) & (row < map->size))) {
+    return floats_of(1);
+  }
+  const bool is_at_edge =
+      lane_bits(column | row | (map->size - 4 - column) | (map->size - 4 - row));
+  const Addresses from = addresses_of(map->depths, sizeof(float),
+                                      is_at_edge ? ints_of(0) : row * map->stride + column);
+  const Floats f = across - to_floats(to_ints(across));
+  const Floats g = up - to_floats(to_ints(up));
+  const Floats row_weights[] = {1 - g, 2 - g, 1 + g, g};
+  depth = at_most(depth, 1);
+  Floats blocked = floats_of(0);
+#pragma GCC unroll 4
+  for (int i = 0; i < 4; i++) {
+    const Quads texels = is_at_edge
+                             ? read_row_at_edges(map, column, row + i)
+                             : gather_quads(&from, (size_t)(i * map->stride) * sizeof(float));
+    blocked +=
+        row_weights[i] * ((or_zero(texels.x < depth, 1 - f) + or_zero(texels.y < depth, 2 - f)) +
+                          (or_zero(texels.z < depth, 1 + f) + or_zero(texels.w < depth, f)));
+  }
+  return 1 - blocked * (1.0F / 16);
+}
+
+// The lanes are adjacent pixels, so a few of them stand for all.
+LEPIDA_INLINE void prefetch_pcf(const LepidaShadowDepths *map, Floats x, Floats y) {
+  const float last = (float)LEPIDA_MAX(map->size - 4, 0);
+  const Ints indices =
+      to_ints(clamp_floats(y - 1.5F, 0, last)) * map->stride + to_ints(clamp_floats(x, 0, last));
+#pragma GCC unroll 8
+  for (int i = 0; i < LEPIDA_LANES; i++) {
+    prefetch(&map->depths[(uint32_t)(indices[i & 4] + (i & 3) * map->stride)]);
+  }
 }
 
 // The fraction of a sun's light that passes a map, and that would without the near casters.

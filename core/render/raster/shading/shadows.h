@@ -24,8 +24,13 @@ LEPIDA_INLINE Visibility map_visibility(const Uniforms *u, int i, Vectors coordi
   const ShadowUniforms *shadow = &u->frame->shadows[i];
   const Floats layer_depth =
       -to_map(shadow, broadcast_vector(shadow->to_light.raw)).z * layer_distance;
-  const Tap tap =
-      tap_at(&u->shadow_maps[i], coordinate.x * u->shadow_size, coordinate.y * u->shadow_size);
+  const Floats x = coordinate.x * u->shadow_size;
+  const Floats y = coordinate.y * u->shadow_size;
+  if (u->use_pcf) {
+    const Floats lit = pcf(&u->shadow_maps[i], x, y, coordinate.z);
+    return (Visibility){lit, lit};
+  }
+  const Tap tap = tap_at(&u->shadow_maps[i], x, y);
   if (u->features->SOFT_SHADOWS) {
     const Tap copy = tap; // so that only this branch needs it in memory
     return soft_shadow(u, i, coordinate, normal, layer_depth, &copy);
@@ -53,6 +58,10 @@ LEPIDA_INLINE Floats cascade_weight(const Uniforms *u, const ShadowUniforms *sha
 LEPIDA_INLINE void prefetch_map(const Uniforms *u, int i, Vectors coordinate) {
   const Floats x = coordinate.x * u->shadow_size;
   const Floats y = coordinate.y * u->shadow_size;
+  if (u->use_pcf) {
+    prefetch_pcf(&u->shadow_maps[i], x, y);
+    return;
+  }
   prefetch_tap(&u->shadow_maps[i], x, y);
   if (u->features->SOFT_SHADOWS) {
     prefetch_cell(&u->shadow_maps[i].pyramid, x, y);

@@ -169,7 +169,8 @@ static void light_patches(const LepidaShading *shading, const LepidaFrame *frame
                       shading->patch_maps.texels ? &shading->patch_maps : NULL,
                       frame->lighting.environment.light,
                       shadows,
-                      (float)frame->lighting.max_shadow_size};
+                      (float)frame->lighting.max_shadow_size,
+                      shading->is_per_pixel};
   if (features->UNLIT) {
     shade_unlit(&u, batch, out);
     return;
