@@ -79,3 +79,6 @@ for _, time in ipairs { 0, 0.5, 4 } do
   scene:seek(time)
   print(time, sparks.born, scene:hash(), (prey:nearest { 0, 0, 0 }))
 end
+
+-- A save's header ends with the size and the checksum of all its bytes.
+print("save", scene:save():byte(1, 20))

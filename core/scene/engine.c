@@ -38,6 +38,7 @@ bool lepida_engine_configure(LepidaEngine *engine, const LepidaRecord *options,
 void lepida_engine_free(LepidaEngine *engine) {
   lepida_workers_free(engine->workers);
   lepida_release(engine->shared);
+  lepida_derived_free(&engine->derived);
   engine->workers = NULL;
   engine->shared = NULL;
 }

@@ -3,12 +3,14 @@
 
 #include "os/workers.h"
 #include "properties/record.h"
+#include "scene/derived_cache.h"
 
 typedef struct LepidaEngine {
   LepidaWorkers *workers;             // NULL until it is configured
   struct LepidaScene *callback_scene; // the scene whose callback is running, or NULL
   bool in_birth_function;
   LepidaList *shared; // a map of immutable resources that are slow to make, or NULL
+  LepidaDerivedCache derived;
 } LepidaEngine;
 
 extern const LepidaSchema lepida_configure_schema;

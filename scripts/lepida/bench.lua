@@ -1,5 +1,6 @@
 -- `lepida bench`: runs the chosen benchmarks. Each prints its own section of the table.
 local drawing = require "lepida.bench.drawing"
+local games = require "lepida.bench.games"
 local interaction = require "lepida.bench.interaction"
 local lepida = require "lepida"
 local look = require "lepida.bench.look"
@@ -49,6 +50,7 @@ function bench.run(options)
     simulation.flocks "spread"
     simulation.flocks "in one spot"
     interaction.run()
+    games.run(options.frames)
   end
   if options.modules then
     modules.run()

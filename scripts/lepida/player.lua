@@ -139,6 +139,9 @@ end
 
 ---@param time number
 function Player:seek(time)
+  if self.scene.live and time < self.scene.time then
+    return self:notify "a live scene cannot go back"
+  end
   self.scene:seek(time)
   self.play_error = nil
 end

@@ -63,6 +63,7 @@ bool lepida_engine_seek(LepidaEngine *engine, LepidaScene *scene, LepidaTicks ti
   if (time > lepida_ticks(LEPIDA_MAX_SECONDS)) {
     return lepida_fail(error, "the scene would pass the end of time, %g s", LEPIDA_MAX_SECONDS);
   }
+  lepida_derived_sweep(&engine->derived);
   const bool ok = lepida_scene_seek(scene, time, engine->workers, error);
   // Reading a property or finding a node does not sync, and would expose the failed state. After
   // an interrupt that is accepted, because syncing may be the very work that was interrupted.

@@ -108,8 +108,12 @@ static LepidaValue texture_of(const Preset *preset, const LepidaPresetSpecies *s
                               size_t index, const Map *map) {
   LepidaBuilder *builder = preset->builder;
   if (!species->name && map->plain) {
-    return lepida_build_keep(builder,
-                             lepida_texture_from_bytes(1, 1, map->plain, 4, builder->error));
+    const void *plain = lepida_engine_shared(builder->engine, map->option);
+    return plain ? lepida_value_of(plain)
+                 : lepida_build_share(
+                       builder, map->option,
+                       lepida_build_keep(builder, lepida_texture_from_bytes(1, 1, map->plain, 4,
+                                                                            builder->error)));
   }
   if (!species->name) {
     const bool is_back = strcmp(map->option, "back_texture") == 0 &&
@@ -131,25 +135,21 @@ static LepidaValue texture_of(const Preset *preset, const LepidaPresetSpecies *s
                             lepida_build_asset(builder, "texture.butterfly", options));
 }
 
-// A renderer uploads each choice of textures once, so a choice of built-in ones is shared too.
+// A renderer uploads each choice of textures once, so the choice is shared too.
 static LepidaValue textures(const Preset *preset, Map map) {
   LepidaBuilder *builder = preset->builder;
-  LepidaText key = {0};
-  lepida_text_print(&key, "choice of %s %g", map.option, option(preset, TEXTURE_SIZE));
-  bool is_builtin = true;
-  for (size_t i = 0; i < preset->species->count; i++) {
-    const LepidaPresetSpecies *species = lepida_list_resource(preset->species, i);
-    is_builtin &= species->name != NULL;
-    lepida_text_print(&key, " %s", species->name ? species->name : "own");
+  const LepidaValue choice = by_species(preset, texture_of, &map);
+  const LepidaList *list = builder->ok ? lepida_value_as_random(&choice) : NULL;
+  LepidaDerived entry = {.resource = choice.resource, .holds_sources = true};
+  for (size_t i = 0; i < lepida_list_count(list); i++) {
+    entry.sources[entry.source_count++] = lepida_list_resource(list, i);
+    entry.key = lepida_key(entry.key, entry.sources[i]->serial);
   }
-  builder->ok = builder->ok && lepida_text_check(&key, builder->error);
-  LepidaValue choice =
-      lepida_value_of(builder->ok ? lepida_engine_shared(builder->engine, key.characters) : NULL);
-  if (!choice.resource) {
-    choice = by_species(preset, texture_of, &map);
-    choice = is_builtin ? lepida_build_share(builder, key.characters, choice) : choice;
+  const void *shared = lepida_derived_find(&builder->engine->derived, entry.key);
+  if (shared) {
+    return lepida_build_keep(builder, lepida_retain(shared));
   }
-  lepida_text_free(&key);
+  builder->ok = list && lepida_derived_add(&builder->engine->derived, &entry, builder->error);
   return choice;
 }
 
@@ -183,11 +183,20 @@ static LepidaValue mesh_of(const Preset *preset, const LepidaPresetSpecies *spec
   (void)map;
   LepidaBuilder *builder = preset->builder;
   if (!species->name) {
+    LepidaResource *texture = species->record.values[LEPIDA_SPECIES_TEXTURE].resource;
+    LepidaDerived entry = {
+        lepida_key(lepida_key_named(0, "mesh"), texture->serial), NULL, 1, {texture}};
+    if ((entry.resource = lepida_derived_find(&builder->engine->derived, entry.key))) {
+      return lepida_build_keep(builder, lepida_retain(entry.resource));
+    }
     const LepidaNamedValue *options =
         OPTIONS({"texture", species->record.values[LEPIDA_SPECIES_TEXTURE]},
                 {"level", LEPIDA_NUMBER(LEVEL)});
     const LepidaValue mesh = lepida_build_asset(builder, "mesh.butterfly", options);
     builder->ok = builder->ok || lepida_fail_prefixed(builder->error, "species[%zu]: ", index + 1);
+    entry.resource = mesh.resource;
+    builder->ok =
+        builder->ok && lepida_derived_add(&builder->engine->derived, &entry, builder->error);
     return mesh;
   }
   char key[64];

@@ -210,6 +210,9 @@ static void list_candidates(LepidaMatcher *matcher) {
     add_held(matcher, held->resources[i]);
   }
   add_held(matcher, (const LepidaResource *)held->engine->shared);
+  for (size_t i = 0; i < held->engine->derived.count; i++) {
+    add_held(matcher, held->engine->derived.entries[i].resource);
+  }
 }
 
 // Of equal records, it takes the first made after the scene, or else the last made before it.

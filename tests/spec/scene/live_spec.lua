@@ -1,4 +1,6 @@
 local lepida = require "lepida"
+local pictures = require "pictures"
+local presets = require "lepida.presets"
 local support = require "support"
 
 local near, raises = support.near, support.raises
@@ -104,6 +106,67 @@ describe("a live scene", function()
     near({ 2, 2, 2 }, scene:value(node, "scale"))
   end)
 
+  it("starts clocks and sweeps at 0, and moves as precisely after a month", function()
+    local function run(time)
+      local scene = live_at(time)
+      local swarm = scene:add(lepida.particles {
+        rate = 30,
+        material = FLAPPING,
+        custom = { speed_offset = 1.5 },
+        shape = lepida.shape.circle { order = "loop", thickness = 0 },
+        start = { lifetime = 1 },
+        forces = { lepida.force.gravity {} },
+      })
+      play(scene, 0.4)
+      return pictures.renderer():vertices(scene, swarm, 2)
+    end
+    local expected = run(0)
+    for i, vertex in ipairs((run(30 * 86400 + 7 / 60))) do
+      near(expected[i], vertex, 1e-4)
+    end
+  end)
+
+  it("has noise that changes a little at every step after a month", function()
+    local scene = live_at(30 * 86400)
+    local swarm = scene:add(lepida.particles {
+      bursts = { { count = 1 } },
+      start = { speed = 0 },
+      forces = { lepida.force.noise {} },
+    })
+    local function acceleration()
+      swarm:set(1, { velocity = { 0, 0, 0 }, position = { 0.3, 0.4, 0.5 } })
+      scene:step(FRAME)
+      return swarm:get(1).velocity * 60
+    end
+    local last = acceleration()
+    for _ = 1, 10 do
+      local now = acceleration()
+      local change = (now - last):length()
+      assert.is_true(change > 1e-4 and change < 0.2, change)
+      last = now
+    end
+  end)
+
+  it("shares a preset's mesh and textures while the game keeps its own texture", function()
+    local function make(texture)
+      return presets.butterflies { count = 1, species = { texture = texture } }
+    end
+    local scene = live_at(0)
+    make(pictures.disc(16))
+    memory()
+    scene:step(FRAME)
+    local before, texture = memory(), pictures.disc(128)
+    local a, b = make(texture), make(texture)
+    assert.equal(a.material.texture, b.material.texture)
+    assert.equal(a.mesh.values[1], b.mesh.values[1])
+    for _, resource in ipairs { a, b, texture } do
+      resource:close()
+    end
+    memory()
+    scene:step(FRAME)
+    assert.near(before, memory(), 128 * 128)
+  end)
+
   it("does not restart a swarm that is edited at time 0", function()
     local scene = live_at(0)
     local swarm = scene:add(lepida.particles { bursts = { { count = 1 } }, start = { size = 1 } })
@@ -185,12 +248,16 @@ describe("a live scene", function()
         sparks:teleport { scene.time, 0, 0 }
         scene:step(FRAME)
       end
+      -- The functions of finished callbacks are dropped in batches, as others are added.
+      for _ = 1, 1000 do
+        scene:at(1e6, print):cancel()
+      end
       return memory(), collectgarbage "count"
     end
     local bytes, kilobytes = churn(200)
     local later_bytes, later_kilobytes = churn(1500)
-    -- What is garbage is freed in batches. Keeping 16 bytes per frame would exceed this.
-    assert.near(bytes, later_bytes, 24000)
+    -- Keeping the smallest thing, a callback, of each frame would exceed this.
+    assert.near(bytes, later_bytes, 100000)
     assert.near(kilobytes, later_kilobytes, 100)
   end)
 end)
