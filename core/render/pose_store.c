@@ -70,7 +70,14 @@ static float smooth_pixels(const Filler *filler) {
 static float *reserve_points(void *context, size_t count, LepidaError *error) {
   const Filler *filler = context;
   const size_t floats = count * (size_t)filler->capturer.inputs.count + 1;
-  return LEPIDA_RESERVE_SPARE(filler->store->points, floats, error) ? filler->store->points : NULL;
+  LepidaPoseStore *store = filler->store;
+  // It serves probes and LODs of all sizes, so it needs room to spare each time that it grows.
+  const size_t capacity = floats > store->point_capacity ? 2 * floats : store->point_capacity;
+  if (!LEPIDA_RESERVE(store->points, capacity, error)) {
+    return NULL;
+  }
+  store->point_capacity = capacity;
+  return store->points;
 }
 
 static bool evaluate(void *context, LepidaProbeKind kind, size_t count, LepidaPosedPatches *posed,

@@ -13,6 +13,7 @@ typedef struct LepidaPoseStore {
   LepidaPoseRows rows;
   LepidaPatch *probed_patches;
   float *samples, *points;
+  size_t point_capacity; // in floats
 } LepidaPoseStore;
 
 // Fills the tables of each item that has particles on the native path, and gives them to

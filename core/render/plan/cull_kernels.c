@@ -98,7 +98,12 @@ static void list_band(const uint8_t bands[LEPIDA_BLOCK], uint8_t band, uint32_t 
                       uint32_t *rows) {
   const uint32_t *end = rows + matches;
   for (uint32_t first = 0; rows < end; first += 64) {
-    for (uint64_t bits = find_equal(&bands[first], band); bits; bits &= bits - 1) {
+    uint64_t bits = find_equal(&bands[first], band);
+    if (matches > LEPIDA_BLOCK / 6) {
+      rows += list_bits(rows, first, bits, 64);
+      continue;
+    }
+    for (; bits; bits &= bits - 1) {
       *rows++ = first + (uint32_t)__builtin_ctzll(bits);
     }
   }

@@ -16,8 +16,8 @@ typedef struct LepidaCullKernels {
                      uint8_t *flags);
   // Returns how many of a block's bands or flags have a value.
   uint32_t (*count_equal)(const uint8_t *bytes, size_t count, uint8_t value);
-  // Lists the rows that have a band, given that there are `matches` of them. Up to 63 of those past
-  // the block's end may be listed after them.
+  // Lists the rows that have a band, given that there are `matches` of them. It may overwrite the
+  // rest of a block's length of `rows`.
   void (*list_band)(const uint8_t bands[LEPIDA_BLOCK], uint8_t band, uint32_t matches,
                     uint32_t *rows);
 } LepidaCullKernels;

@@ -282,19 +282,29 @@ static void begin_occlusion(Job *job) {
                            range > 0 ? UINT8_MAX / range : 0, projection->is_perspective};
 }
 
+// Numbers of patches.
+typedef struct Progress {
+  size_t drawn, left;
+  size_t left_to_test; // in the batches that have boxes
+} Progress;
+
 // Moves past a round of at least `least` patches. It ends with a batch, unless that is far longer,
-// or too few would be left for another. Returns its number of chunks.
-static size_t plan_round(Cursor *at, size_t least, size_t *patches_left) {
+// and takes all the rest if too few are left to test. Returns its number of chunks.
+static size_t plan_round(Cursor *at, size_t least, Progress *progress) {
+  const size_t start = progress->drawn;
   size_t chunks = 0;
-  for (size_t patches = 0; *patches_left > 0; chunks++) {
-    if (patches >= (at->chunk == 0 ? least : 4 * least) && *patches_left >= least) {
+  for (; progress->left > 0; chunks++) {
+    const LepidaRasterBatch *batch = *at->batch;
+    if (progress->drawn - start >= (at->chunk == 0 ? least : 4 * least) && batch->boxes &&
+        progress->left_to_test >= least) {
       break;
     }
-    const LepidaRasterBatch *batch = *at->batch;
     const uint32_t count =
         LEPIDA_MIN(particle_count(batch) - at->chunk * chunk_size(batch), chunk_size(batch));
-    patches += (size_t)count * batch->table->patch_count;
-    *patches_left -= (size_t)count * batch->table->patch_count;
+    const size_t patches = (size_t)count * batch->table->patch_count;
+    progress->drawn += patches;
+    progress->left -= patches;
+    progress->left_to_test -= batch->boxes ? patches : 0;
     *at = at->chunk + 1 < chunk_count(batch) ? (Cursor){at->batch, at->chunk + 1}
                                              : (Cursor){at->batch + 1};
   }
@@ -305,14 +315,16 @@ static void draw_camera(Job *job) {
   const LepidaRaster *raster = job->raster;
   LepidaWorkers *workers = job->frame->setup.workers;
   const size_t samples = raster->views[0].plane_size * (size_t)raster->views[0].samples;
-  size_t patches_left = 0;
+  Progress progress = {0};
   for (size_t i = 0; i < raster->view_starts[1]; i++) {
-    patches_left +=
-        (size_t)particle_count(&raster->batches[i]) * raster->batches[i].table->patch_count;
+    const LepidaRasterBatch *batch = &raster->batches[i];
+    const size_t patches = (size_t)particle_count(batch) * batch->table->patch_count;
+    progress.left += patches;
+    progress.left_to_test += batch->boxes ? patches : 0;
   }
   size_t least = samples / SAMPLES_PER_ROUND_PATCH;
   Cursor at = {raster->largest_first};
-  for (int number = 0; patches_left > 0; number++) {
+  for (int number = 0; progress.left > 0; number++) {
     if (number == 1) {
       begin_occlusion(job);
     }
@@ -320,12 +332,13 @@ static void draw_camera(Job *job) {
       lepida_workers_run_indexed(workers, raster->first_bins[1], samples, update_occlusion, job);
     }
     Round round = {job, at, .is_tested = number > 0};
-    const size_t before = patches_left;
-    round.chunk_count = plan_round(&at, least, &patches_left);
-    lepida_workers_run_indexed(workers, raster->thread_count, before - patches_left, draw_chunks,
+    const size_t start = progress.drawn;
+    round.chunk_count = plan_round(&at, least, &progress);
+    lepida_workers_run_indexed(workers, raster->thread_count, progress.drawn - start, draw_chunks,
                                &round);
-    // Where little is hidden, the map is updated ever more rarely.
-    least *= number > 0 && round.hidden_count < least / PATCHES_PER_HIDDEN ? 2 : 1;
+    // The map changes little until the patches so far have grown by a good share.
+    const bool has_paid = number == 0 || round.hidden_count >= least / PATCHES_PER_HIDDEN;
+    least = LEPIDA_MAX(least, has_paid ? progress.drawn / 8 : progress.drawn);
   }
 }
 

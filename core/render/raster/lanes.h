@@ -179,21 +179,20 @@ LEPIDA_INLINE Ints gather_bytes(const uint8_t *bytes, Ints offsets) {
   return values;
 }
 
-// Lists the lanes that are negative, numbered from `first`, and returns how many there are. It may
-// overwrite as many words as there are lanes.
-LEPIDA_INLINE uint32_t list_lanes(uint32_t *to, uint32_t first, Ints mask) {
+// Lists which of `width` bits are set, numbered from `first`, and returns how many are. It may
+// overwrite `width` words, which is a multiple of 4.
+LEPIDA_INLINE uint32_t list_bits(uint32_t *to, uint32_t first, uint64_t bits, uint32_t width) {
   typedef uint32_t Four __attribute__((vector_size(16)));
   static const Four set_bits[16] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
                                     {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
                                     {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
   static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-  const unsigned bits = lane_bits(mask);
   uint32_t count = 0;
-#pragma GCC unroll 2
-  for (uint32_t lane = 0; lane < LEPIDA_LANES; lane += 4) {
-    const Four indices = first + lane + set_bits[bits >> lane & 15];
+#pragma GCC unroll 16
+  for (uint32_t bit = 0; bit < width; bit += 4) {
+    const Four indices = first + bit + set_bits[bits >> bit & 15];
     memcpy(&to[count], &indices, sizeof indices);
-    count += counts[bits >> lane & 15];
+    count += counts[bits >> bit & 15];
   }
   return count;
 }

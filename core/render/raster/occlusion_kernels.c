@@ -184,8 +184,8 @@ static uint32_t list_visible(const LepidaOcclusionMap *map, const LepidaRasterVi
     const Footprints footprints =
         find_footprints(view, boxes_in_view(batch, &particles[first]), map->is_perspective);
     const Ints index = (int32_t)first + lane_indices();
-    listed +=
-        list_lanes(&rows[listed], first, ~are_hidden(map, &footprints) & (index < (int32_t)count));
+    const Ints may_show = ~are_hidden(map, &footprints) & (index < (int32_t)count);
+    listed += list_bits(&rows[listed], first, lane_bits(may_show), LEPIDA_LANES);
   }
   return listed;
 }
