@@ -11,35 +11,41 @@ static size_t whole_lines(size_t bytes) {
   return (bytes + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
 }
 
-// Takes its memory from `*used` bytes on. Without any, it only counts them.
-static LepidaBinQueues place(size_t count, uint32_t capacity, size_t item_size, char *memory,
-                             size_t *used) {
-  const size_t items = *used + whole_lines(count * sizeof(uint32_t));
-  const LepidaBinQueues queues = {memory ? memory + items : NULL,
-                                  memory ? (uint32_t *)(memory + *used) : NULL, capacity};
-  *used = items + whole_lines(count * capacity * item_size);
-  return queues;
-}
+enum { PATCHES, STAMPS, SILHOUETTES, KINDS };
 
-static LepidaQueues place_all(const LepidaRasterView *view, uint32_t capacity, char *memory,
-                              size_t *used) {
-  const size_t bins = (size_t)lepida_bin_count(view->height);
-  LepidaQueues queues = {place(bins, capacity, sizeof(LepidaScreenPatch), memory, used)};
-  queues.stamps = place(bins * (size_t)view->samples, capacity * STAMPS_PER_PATCH,
-                        lepida_stamp_size(view->ids), memory, used);
-  queues.silhouettes = place(bins, view->ids ? 0 : capacity * SILHOUETTES_PER_PATCH,
-                             sizeof(LepidaSilhouette), memory, used);
-  return queues;
+typedef struct Layout {
+  uint32_t capacity;
+  size_t end_bytes, item_bytes; // of all the queues of the kind
+} Layout;
+
+static Layout layout_of(const LepidaRasterView *view, uint32_t patch_capacity, int kind) {
+  const size_t count =
+      (size_t)lepida_bin_count(view->height) * (kind == STAMPS ? (size_t)view->samples : 1);
+  const uint32_t lengths[KINDS] = {1, STAMPS_PER_PATCH, view->ids ? 0 : SILHOUETTES_PER_PATCH};
+  const size_t sizes[KINDS] = {sizeof(LepidaScreenPatch), lepida_stamp_size(view->ids),
+                               sizeof(LepidaSilhouette)};
+  const uint32_t capacity = patch_capacity * lengths[kind];
+  return (Layout){capacity, whole_lines(count * sizeof(uint32_t)),
+                  whole_lines(count * capacity * sizes[kind])};
 }
 
 size_t lepida_queues_size(const LepidaRasterView *view, uint32_t capacity) {
-  size_t used = 0;
-  place_all(view, capacity, NULL, &used);
-  return used;
+  size_t size = 0;
+  for (int kind = 0; kind < KINDS; kind++) {
+    const Layout layout = layout_of(view, capacity, kind);
+    size += layout.end_bytes + layout.item_bytes;
+  }
+  return size;
 }
 
 LepidaQueues lepida_queues_place(const LepidaRasterView *view, uint32_t capacity, char *memory) {
-  const LepidaQueues queues = place_all(view, capacity, memory, &(size_t){0});
+  LepidaBinQueues kinds[KINDS];
+  for (int kind = 0; kind < KINDS; kind++) {
+    const Layout layout = layout_of(view, capacity, kind);
+    kinds[kind] = (LepidaBinQueues){memory + layout.end_bytes, (uint32_t *)memory, layout.capacity};
+    memory += layout.end_bytes + layout.item_bytes;
+  }
+  const LepidaQueues queues = {kinds[PATCHES], kinds[STAMPS], kinds[SILHOUETTES]};
   for (int bin = 0; bin < lepida_bin_count(view->height); bin++) {
     lepida_queues_empty(&queues, view, bin);
   }

@@ -1,4 +1,4 @@
-// Plans the rasteriser's work and memory. draw.c finds what is visible.
+// Plans the rasteriser's work and memory. draw.h finds what is visible.
 #include "render/raster/raster.h"
 
 enum { CACHE_LINE = 64 };
@@ -194,10 +194,11 @@ static size_t place_boxes(LepidaRaster *raster, LepidaPoseBox *boxes) {
 }
 
 static bool plan_camera(LepidaRaster *raster, size_t slots, LepidaError *error) {
+  const size_t box_count = place_boxes(raster, NULL);
   const size_t bytes =
       (next_power_of_two(slots) + LEPIDA_SPARE_SLOTS) * sizeof(LepidaRasterParticle) + CACHE_LINE;
   if (!LEPIDA_RESERVE(raster->particles, bytes, error) ||
-      !LEPIDA_RESERVE(raster->boxes, next_power_of_two(place_boxes(raster, NULL)), error) ||
+      !LEPIDA_RESERVE_SPARE(raster->boxes, box_count, error) ||
       !LEPIDA_RESERVE(raster->largest_first, round_up(raster->view_starts[1] + 1, 64), error) ||
       !LEPIDA_RESERVE(raster->occlusion_steps, lepida_occlusion_map_size(&raster->views[0]),
                       error)) {
