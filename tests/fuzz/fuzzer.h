@@ -1,26 +1,11 @@
-// Helpers shared by the fuzzers. A fuzzer aborts when the code under test breaks an invariant.
+// Helpers shared by the fuzzers of file readers.
 #pragma once
 
 #include "assets/model.h"
 #include "base/memory.h"
+#include "expect.h"
 #include "formats/placement.h"
 #include "os/file.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
-
-#define EXPECT(condition) expect(condition, #condition)
-
-static inline void expect(bool holds, const char *condition) {
-  if (!holds) {
-    fprintf(stderr, "broken: %s\n", condition);
-    abort();
-  }
-}
 
 // Returns a copy followed by a zero byte, as `lepida_file_read` does.
 static inline char *terminated_copy(const uint8_t *bytes, size_t size) {

@@ -1,6 +1,6 @@
 // Restores the bytes, with their size and checksum put right, and then steps the scene. The seeds
 // are saves of the scene that `build` makes, to which a game has added swarms: see seeds/save.lua.
-#include "fuzzer.h"
+#include "expect.h"
 #include "scene/api/save_api.h"
 #include "scene/api/scene_api.h"
 
