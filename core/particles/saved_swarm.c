@@ -81,6 +81,17 @@ static bool are_indices_valid(const LepidaColumns *columns) {
   return ok;
 }
 
+// A step converts the sum of the phase and its advance to an integer.
+static bool are_wings_valid(const LepidaColumns *columns) {
+  const float *phases = columns->floats[LEPIDA_COLUMN_WING_PHASE];
+  const float *rates = columns->floats[LEPIDA_COLUMN_WING_RATE];
+  bool ok = true;
+  for (size_t row = 0; phases && row < columns->rows; row++) {
+    ok &= fabsf(phases[row]) <= 1 && fabsf(rates[row]) <= LEPIDA_HUGE;
+  }
+  return ok;
+}
+
 static bool are_groups_valid(const LepidaSwarm *state) {
   float *const *floats = state->columns.floats;
   const LepidaTrailRing ring = state->trail;
@@ -175,6 +186,7 @@ void lepida_swarm_read_state(const LepidaSwarm *swarm, LepidaSwarm *state, Lepid
   if (archive->ok) {
     lepida_archive_require(archive, are_rows_valid(state), "a particle's id, birth or lifetime");
     lepida_archive_require(archive, are_indices_valid(&state->columns), "a particle's state");
+    lepida_archive_require(archive, are_wings_valid(&state->columns), "a wing beat");
     lepida_archive_require(archive, are_groups_valid(state), "the set of a swarm's attributes");
     lepida_archive_require(archive, is_custom_data_valid(state), "a swarm's custom data");
     lepida_archive_require(archive, are_rate_offsets_valid(state), "a rate's offset");

@@ -133,6 +133,7 @@ describe("a restore changes nothing, and names the cause,", function()
       { "move_end", pack("<i8", 2 ^ 53), "a trajectory" },
       { "columns id", pack("<i8", 999), "a particle's id" },
       { "columns contact 002", float(1e9), "a particle's state" },
+      { "last_id last_id flight 002", float(1e30), "a wing beat" },
       { "last_id last_id perch 000", float(99), "a particle's state" },
     } do
       refuses(forged(case[1], case[2]), "damaged", case[3])
