@@ -180,6 +180,16 @@ static bool find_orthographic(Frustum *frustum, bool is_reversed, LepidaCameraSt
   return true;
 }
 
+// A left-handed projection with reversed depth has this form too.
+static bool is_gl_ortho(mat4s projection) {
+  bool is_aligned = true;
+  for (int i = 0; i < 9; i++) {
+    const float entry = projection.raw[i / 3][i % 3];
+    is_aligned &= i % 4 == 0 || fabsf(entry) <= ROUNDING * fabsf(projection.raw[i % 3][i % 3]);
+  }
+  return is_aligned && projection.m00 > 0 && projection.m11 > 0 && projection.m22 < 0;
+}
+
 // Sets all but the near and far planes. Whatever mirroring `flips_y` leaves is a flip of X.
 static void set_image(const Frustum *frustum, bool flips_y, LepidaCameraState *state) {
   const Vector backward = scaled(frustum->forward, -1);
@@ -233,10 +243,11 @@ bool lepida_camera_from_matrices(mat4s view, mat4s projection, LepidaClipConvent
   for (int i = X; i <= W; i++) {
     frustum.clip[i] = scaled_row(product_row(projection, view, i), 1 / unit);
   }
+  const bool is_reversed =
+      conventions.is_reversed && !(conventions.is_guess && is_gl_ortho(projection));
   LepidaCameraState camera = {.fov = 60};
-  if (!(frustum.is_perspective
-            ? find_perspective(&frustum, &camera, error)
-            : find_orthographic(&frustum, conventions.is_reversed, &camera, error))) {
+  if (!(frustum.is_perspective ? find_perspective(&frustum, &camera, error)
+                               : find_orthographic(&frustum, is_reversed, &camera, error))) {
     return false;
   }
   // In a projection that includes the view, the sign of m11 only says where the camera looks.

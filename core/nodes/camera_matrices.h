@@ -7,6 +7,7 @@
 typedef struct LepidaClipConventions {
   bool is_zero_to_one; // depth is clipped to that range, and not from -1 to 1
   bool is_reversed;    // an orthographic projection gives greater depths to what is nearer
+  bool is_guess;       // `is_reversed` does not apply to a projection that glOrtho makes
 } LepidaClipConventions;
 
 // Factors projection * view into a rigid, right-handed camera, and the `mapping` from its image

@@ -47,7 +47,10 @@ bool lepida_display_camera(const LepidaDisplay *display, mat4s view, mat4s proje
                                       : range == LEPIDA_CONVENTION_ZERO_TO_ONE,
       is_clip_reversed(&clipping, order == LEPIDA_CONVENTION_AUTO
                                       ? clipping.keeps_greater
-                                      : order == LEPIDA_CONVENTION_REVERSED)};
+                                      : order == LEPIDA_CONVENTION_REVERSED),
+      // The depth test may be left over from a host's last draw.
+      .is_guess = order == LEPIDA_CONVENTION_AUTO && !clipping.is_zero_to_one &&
+                  range != LEPIDA_CONVENTION_ZERO_TO_ONE};
   return lepida_camera_from_matrices(view, projection, conventions, camera, error);
 }
 

@@ -296,15 +296,20 @@ static void a_camera_with_depth_of_field_follows_the_hosts_state(void **state) {
                         (Shot){true, 0, "renderer:draw(scene)"});
 }
 
-// `eye` has z = -1 at a depth of 0.6. Reversed, it looks the other way, and that is still 0.6.
+// `eye` is glOrtho's, and has z = -1 at a depth of 0.6. Reversed, it looks the other way, and that
+// is still 0.6. With the sign of its z changed, it is at 0.4, in front only if depth is forward.
 static void depth_order_overrides_the_depth_test(void **state) {
   static const struct {
     const char *options;
     GLenum test;
     float depth; // behind the wall at 0.5, if depth is not reversed
-  } cases[] = {{"renderer.depth_order = 'auto'", GL_GEQUAL, 0.6F},
+  } cases[] = {{"renderer.depth_order = 'auto'", GL_GEQUAL, 0.5F},
+               {"renderer.depth_order = 'auto'", GL_GREATER, 0.5F},
                {"renderer.depth_order = 'forward'", GL_GEQUAL, 0.5F},
-               {"renderer.depth_order = 'reversed'", GL_LESS, 0.6F}};
+               {"renderer.depth_order = 'reversed'", GL_LESS, 0.6F},
+               {"renderer.depth_order, eye.projection[11], eye.projection[15] = 'auto', 0.2, 1",
+                GL_LESS, 0.4F},
+               {"", GL_GEQUAL, 0.5F}};
   run(*state, "renderer = lepida.renderer { context = 'host' }");
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
     new_target(GL_RGBA8, GL_DEPTH_COMPONENT24, 0);
