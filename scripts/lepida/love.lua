@@ -16,7 +16,7 @@ local M = {}
 ---@field view? number[]|userdata 16 numbers or a Transform, in place of a camera.
 ---@field projection? number[]|userdata As for the screen. It is flipped for a canvas.
 ---@field layout? "column"|"row" The order of those numbers. Default "column".
----@field plane? "xy"|"xz" In 2D, the scene's axes that are LÖVE's x and y. Default "xy".
+---@field plane? "side"|"top"|"screen" In 2D, where the scene is seen from. Default "side".
 ---@field canvas? userdata For a ray or a point, the canvas that x and y are in.
 ---@field origin? lepida.Vec For a point, one on the plane. Default the origin.
 ---@field normal? lepida.Vec For a point, the plane's. Default +Y.
@@ -168,6 +168,19 @@ function M.point(scene, x, y, options)
   local normal = lepida.vec3(options.normal or { 0, 1, 0 })
   local distance = (lepida.vec3(options.origin or 0) - origin):dot(normal) / direction:dot(normal)
   return distance >= 0 and distance < 1e9 and origin + direction * distance or nil
+end
+
+---Returns the scene's point that `draw_2d` shows at these coordinates of LÖVE's. Like those of
+---`love.graphics.draw`, they are before the transform.
+---@param x number
+---@param y number
+---@param options? lepida.love.Options
+---@return lepida.Vector
+function M.position(x, y, options)
+  if type(x) ~= "number" or type(y) ~= "number" then
+    error(("lepida.love.position needs two numbers, not %s and %s"):format(type(x), type(y)), 2)
+  end
+  return (lepida.vec3(views.flat_point(x, y, check_options(options))))
 end
 
 ---Reads a file from love.filesystem, which refuses the "." and ".." that model files use.

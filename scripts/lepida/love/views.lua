@@ -4,9 +4,17 @@ local views = {}
 -- A 2D view shows this many of its diagonals in front of the plane, and as many behind it.
 local DEPTH = 4
 
+-- For each 2D plane: the scene's axis that is LÖVE's y, and its sign; and the axis that points at
+-- the player, and its sign. Where that is missing, it is the one that does not mirror the scene.
+local PLANES = {
+  side = { down = 2, down_sign = -1, out = 3, out_sign = 1 },
+  top = { down = 3, down_sign = 1, out = 2, out_sign = 1 },
+  screen = { down = 2, down_sign = 1, out = 3 },
+}
+
 ---@param format string
 local function fail(format, ...)
-  error("lepida.love: " .. format:format(...), 4)
+  error("lepida.love: " .. format:format(...), 0)
 end
 
 ---Returns a matrix column by column. The renderer rejects what is not one.
@@ -46,6 +54,27 @@ function views.camera(options)
   }
 end
 
+---@param options lepida.love.Options
+local function plane_of(options)
+  if options.camera or options.view or options.projection then
+    fail "in 2D, the view is LÖVE's transform; a camera or matrices are for draw"
+  end
+  return PLANES[options.plane or "side"]
+    or fail('plane must be "side", "top" or "screen", not %s', tostring(options.plane))
+end
+
+---Returns the scene's point that is at these coordinates of LÖVE's in 2D.
+---@param x number
+---@param y number
+---@param options lepida.love.Options
+---@return number[]
+function views.flat_point(x, y, options)
+  local plane = plane_of(options)
+  local point = { x, 0, 0 }
+  point[plane.down] = plane.down_sign * y
+  return point
+end
+
 ---Returns the matrices of a 2D view, or nil if the transform has a scale of 0.
 ---@param to_world fun(x: number, y: number): number, number the inverse of the transform
 ---@param width number of the target
@@ -53,11 +82,7 @@ end
 ---@param options lepida.love.Options
 ---@return lepida.Matrices?
 function views.flat(to_world, width, height, options)
-  if options.camera or options.view or options.projection then
-    fail "in 2D, the view is LÖVE's transform; a camera or matrices are for draw"
-  elseif options.plane and options.plane ~= "xy" and options.plane ~= "xz" then
-    fail('plane must be "xy" or "xz", not %s', tostring(options.plane))
-  end
+  local plane = plane_of(options)
   -- LÖVE 11 does not give its transform, so that is found from three corners of the target.
   local x, y = to_world(0, height)
   local right_x, right_y = to_world(width, height)
@@ -72,13 +97,13 @@ function views.flat(to_world, width, height, options)
 
   -- The view gives fractions of the target from its centre, and of `reach` from the eye.
   local a, b, c, d = up_y / area, -right_y / area, -up_x / area, right_x / area
-  local view = { a, b, 0, 0, c, d, 0, 0, 0, 0, 0, 0, -a * x - c * y, -b * x - d * y, -2, 1 }
-  if options.plane == "xz" then
-    view[5], view[6], view[7], view[9], view[10] = 0, 0, 1 / reach, c, d
-  else -- it looks from the side that does not mirror the scene
-    view[11] = (area < 0 and -1 or 1) / reach
-  end
-  return { view = view, projection = { 2, 0, 0, 0, 0, 2, 0, 0, 0, 0, -1, 0, 0, 0, -2, 1 } }
+  -- A reflection in a level line turns the whole picture over, with its billboards and its light.
+  local flip = plane.out_sign and area > 0 and a > 0 and -1 or 1
+  b, d = flip * b, flip * d
+  local view = { a, b, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -a * x - c * y, -b * x - d * y, -2, 1 }
+  view[4 * plane.down - 3], view[4 * plane.down - 2] = plane.down_sign * c, plane.down_sign * d
+  view[4 * plane.out - 1] = (plane.out_sign or area < 0 and -1 or 1) / reach
+  return { view = view, projection = { 2, 0, 0, 0, 0, 2 * flip, 0, 0, 0, 0, -1, 0, 0, 0, -2, 1 } }
 end
 
 return views
