@@ -9,7 +9,8 @@
 static const LepidaProperty properties[] = {
     {"scene", LEPIDA_IS_RESOURCE("scene"), .help = "The scene to export. Required."},
     {"output", .kind = LEPIDA_KIND_STRING, .help = "Path of the .glb file to write. Required."},
-    {"time", LEPIDA_IS_NUMBER_IN(0, 0, LEPIDA_MAX_SECONDS), .help = "Scene time of frame 0."},
+    {"time", LEPIDA_IS_OPTIONAL_NUMBER(0, LEPIDA_MAX_SECONDS),
+     .help = "Scene time of frame 0. The default is 0, or a live scene's own time."},
     {"duration", LEPIDA_IS_OPTIONAL_NUMBER(0, 3600),
      .help = "Seconds of animation; 0 exports a still. The default is the scene's `loop`, or 5."},
     {"fps", LEPIDA_IS_NUMBER_IN(30, 0.001, 1000), .help = "Keyframes per second."},

@@ -109,6 +109,7 @@ local function run(options)
     errors.raise("cannot save '%s': there is no such folder", options.output)
   end
   filesystem.check_writable(options.output)
+  options.time = options.time or options.scene.live and options.scene.time or 0
   local duration = options.duration or options.scene.loop or DEFAULT_DURATION
   local intervals = duration > 0 and math.max(math.floor(duration * options.fps + 0.5), 1) or 0
   if intervals >= MAX_FRAMES then

@@ -119,6 +119,8 @@ end
 
 ---@param options any the record of `lepida.render`
 function film.render(options)
+  local scene = options.scene
+  options.time = options.time or scene and scene.live and scene.time or 0
   local plan = plans.make(options)
   local path = first_path(options, plan)
   if not path then

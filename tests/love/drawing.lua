@@ -42,7 +42,7 @@ local solid = sprite_scene({ 1, 1, 0 }, 2, true)
 solid.camera = lepida.camera { position = { 0, 0, 3 }, fov = 90, near = 1, far = 9 }
 local VIEW_ROWS = { 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, -3, 0, 0, 0, 1 }
 local PROJECTION_ROWS = { 0.75, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1.25, -2.25, 0, 0, -1, 0 }
-local flat = sprite_scene({ 50, 20, 0 }, 20)
+local flat = sprite_scene({ 50, -20, 0 }, 20, true)
 
 -- Calls `check(target, scale)` for the screen and for each kind of canvas. A unit of the target is
 -- `scale` pixels.
@@ -113,13 +113,16 @@ return function(test)
     end)
   end)
 
-  test("follows the transform in 2D, on either plane, and with y up", function()
+  test("follows the transform in 2D, on each plane, and with y up", function()
     local ground = sprite_scene({ 50, 7, 20 }, 20)
-    local far_away = sprite_scene({ 10000, 20000, 0 }, 40)
+    local billboard = sprite_scene({ 50, -20, 0 }, 20)
+    local on_screen = sprite_scene({ 50, 20, 0 }, 20)
+    local far_away = sprite_scene({ 10000, -20000, 0 }, 40)
     for _, case in ipairs {
-      { ground, 50, 20, love.math.newTransform(), { plane = "xz" } },
-      { flat, 50, 40, love.math.newTransform(0, 60, 0, 1, -1) },
-      { flat, 20, 40, love.math.newTransform(40, -10, math.pi / 2) },
+      { ground, 50, 20, love.math.newTransform(), { plane = "top" } },
+      { on_screen, 50, 20, love.math.newTransform(), { plane = "screen" } },
+      { on_screen, 50, 40, love.math.newTransform(0, 60, 0, 1, -1), { plane = "screen" } },
+      { billboard, 20, 40, love.math.newTransform(40, -10, math.pi / 2) },
       { far_away, 30, 25, love.math.newTransform(30, 25, 0, 0.5, 0.5, 10000, 20000) },
     } do
       expect_sprite(picture(nil, function()
@@ -131,12 +134,32 @@ return function(test)
     assert(lepida_love.draw_2d(flat) == nil)
   end)
 
-  test("lights a 2D scene from the top left", function()
+  test("mirrors a 2D scene as the transform mirrors a picture", function()
+    for _, scene in ipairs { flat, sprite_scene({ 50, -20, 0 }, 20) } do
+      local image = picture(nil, function()
+        graphics.replaceTransform(love.math.newTransform(0, 60, 0, 1, -1))
+        lepida_love.draw_2d(scene)
+        graphics.replaceTransform(love.math.newTransform(70, 0, 0, -1, 1))
+        lepida_love.draw_2d(scene)
+      end)
+      expect(image, 44, 45, RED)
+      expect(image, 55, 34, YELLOW)
+      expect(image, 25, 14, RED)
+      expect(image, 14, 25, YELLOW)
+    end
+  end)
+
+  test("lights a 2D scene from the top left, and under a sky from above", function()
     local scene = lepida.scene()
-    scene:add(lepida.object { mesh = lepida.mesh.sphere { radius = 20 }, position = { 40, 30, 0 } })
+    scene:add(lepida.object {
+      mesh = lepida.mesh.sphere { radius = 20 }, position = lepida_love.position(40, 30),
+    })
     local image = picture({ graphics.newCanvas() }, function() lepida_love.draw_2d(scene) end)
     assert(image:getPixel(40, 16) > image:getPixel(40, 43) + 0.2)
     assert(image:getPixel(26, 30) > image:getPixel(53, 30) + 0.15)
+    scene.sky = lepida.sky()
+    image = picture(nil, function() lepida_love.draw_2d(scene) end)
+    assert(image:getPixel(40, 16) > image:getPixel(40, 43) + 0.1)
   end)
 
   test("draws in order with LÖVE's batches, and within the scissor", function()
@@ -216,9 +239,11 @@ return function(test)
     graphics.translate(10, 4)
     graphics.scale(2)
     origin, direction = lepida_love.ray_2d(flat, 30, 44)
-    support.near({ 10, 20 }, origin, 1e-3)
-    support.near({ 0, 0, 1 }, direction, 1e-5)
-    assert(origin.z < -100)
+    support.near({ 10, -20 }, origin, 1e-3)
+    support.near({ 0, 0, -1 }, direction, 1e-5)
+    assert(origin.z > 100)
+    support.near({ 3, 0, 4 }, lepida_love.position(3, 4, { plane = "top" }), 0)
+    support.raises(function() lepida_love.position(3, 4, { plane = "xy" }) end, '"side", "top"')
   end)
 
   test("keeps a renderer for each of the targets that take turns", function()
@@ -242,6 +267,23 @@ return function(test)
     for name, value in pairs(gl_state()) do
       assert(value == before[name], name)
     end
+    expect_sprite(picture(nil, function() lepida_love.draw(solid) end), 50, 20)
+  end)
+
+  test("renders and exports a live scene from its own time", function()
+    local scene = lepida.scene { live = true, camera = solid.camera }
+    local box = scene:add(lepida.object {
+      mesh = lepida.mesh.box(), material = lepida.material { shading = "unlit", color = "#ff0000" },
+    })
+    scene:step(0.125)
+    box.position = { 1, 1, 0 }
+    love.filesystem.write("live.png", "")
+    local stem = love.filesystem.getSaveDirectory() .. "/live"
+    lepida.render { scene = scene, output = stem .. ".png", width = 80, height = 60 }
+    expect(love.image.newImageData "live.png", 50, 20, RED)
+    lepida.export { scene = scene, output = stem .. ".glb", duration = 0.5 }
+    assert(love.filesystem.read("live.glb", 4) == "glTF")
+    support.near({ 0.625 }, { scene.time }, 1e-6)
     expect_sprite(picture(nil, function() lepida_love.draw(solid) end), 50, 20)
   end)
 
