@@ -129,7 +129,7 @@ local function add_bench_options(command)
   add_number(command, "--frames N", "Number of frames to time.",
     { min = 1, max = 10000, integer = true, default = "15" })
   command:flag("--peer", "Also run the scene in Godot 3 and three.js, and print the ratios.")
-  command:flag("--variants", "Also measure a close-up, another texture and anti-aliasing.")
+  command:flag("--variants", "Also measure a close-up, another texture, MSAA and the preset.")
   command:option("--mesh", "Also measure a swarm of this mesh."):argname("FILE")
   command:flag("--modules", "Also measure the cost of each particle module.")
   command:flag("--behaviors", "Also measure flight, flocking, avoidance, queries and saves.")

@@ -38,6 +38,10 @@ static void draw_patches(LepidaPassContext *context) {
 
 const LepidaPass lepida_raster_pass = {has_patches, draw_patches};
 
+static const LepidaFloor *floor_of(const LepidaRasterResources *raster) {
+  return raster->floor.item ? &raster->floor : NULL;
+}
+
 static bool has_image(const LepidaPassContext *context) {
   const LepidaRasterResources *raster = &context->resources->raster;
   return lepida_raster_draws_in(&raster->cpu, 0) && !raster->is_tiled;
@@ -50,8 +54,7 @@ static void draw_image(LepidaPassContext *context) {
   const LepidaGpuFormat color =
       lepida_frame_is_hdr(context->frame) ? LEPIDA_GPU_RGBA16F : LEPIDA_GPU_RGBA8;
   const LepidaGpuFormat depth = raster->is_direct ? LEPIDA_GPU_DEPTH32F : LEPIDA_GPU_R32F;
-  lepida_raster_resolve(&raster->cpu, context->frame, NULL,
-                        raster->floor.item ? &raster->floor : NULL);
+  lepida_raster_resolve(&raster->cpu, context->frame, NULL, floor_of(raster));
   for (int sample = 0; sample < view->samples; sample++) {
     lepida_gpu_texture_upload(raster->is_direct ? opaque->color : raster->colors, sample,
                               plane_of(view, color, raster->cpu.pixels, sample));
@@ -91,7 +94,7 @@ static void write_tiled_image(LepidaPassContext *context) {
   const LepidaTiledImage image = {*tiles,
                                   lepida_gpu_buffer_map(&raster->tiled, lepida_tiled_bytes(tiles))};
   if (image.words) { // or else the driver has reported an error
-    lepida_raster_resolve(&raster->cpu, context->frame, &image, NULL);
+    lepida_raster_resolve(&raster->cpu, context->frame, &image, floor_of(raster));
     lepida_gpu_buffer_unmap(&raster->tiled);
   }
   lepida_gpu_texture_upload(raster->contents, 0,

@@ -178,7 +178,8 @@ static void mark_particles(const LepidaScreenTiles *tiles, const LepidaFrame *fr
   }
 }
 
-void lepida_screen_tiles_mark(const LepidaScreenTiles *tiles, const LepidaFrame *frame) {
+void lepida_screen_tiles_mark(const LepidaScreenTiles *tiles, const LepidaFrame *frame,
+                              const LepidaDrawItem *floor) {
   for (int i = 0; i < tiles->columns * tiles->rows; i++) {
     tiles->contents[i] = LEPIDA_TILE_BACKGROUND;
     tiles->planes[i] = (LepidaDepthPlane){0};
@@ -187,7 +188,7 @@ void lepida_screen_tiles_mark(const LepidaScreenTiles *tiles, const LepidaFrame 
     const LepidaDrawItem *item = &frame->items[i];
     const LepidaRenderable *renderable = &item->renderable;
     const size_t count = count_before(frame, item, SIZE_MAX);
-    if (count == 0) {
+    if (count == 0 || item == floor) {
       continue;
     }
     if (!renderable->is_bounded || renderable->is_trail) {

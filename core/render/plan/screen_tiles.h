@@ -24,5 +24,6 @@ typedef struct LepidaScreenTiles {
 } LepidaScreenTiles;
 
 // Finds the contents from the bounds of all that the native rasteriser does not draw. The frame
-// must have been culled.
-void lepida_screen_tiles_mark(const LepidaScreenTiles *tiles, const LepidaFrame *frame);
+// must have been culled. `floor` is an object that the rasteriser draws, or NULL.
+void lepida_screen_tiles_mark(const LepidaScreenTiles *tiles, const LepidaFrame *frame,
+                              const LepidaDrawItem *floor);

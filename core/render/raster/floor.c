@@ -142,7 +142,6 @@ static bool project(LepidaFloor *floor, const LepidaFrame *frame) {
   const mat3s to_world = glms_mat4_pick3(renderable->transform);
   floor->normal = glms_vec3_normalize(glms_mat3_mulv(glms_mat3_transpose(glms_mat3_inv(to_world)),
                                                      renderable->mesh->vertices->normal));
-  floor->corner = glms_vec3(columns[2]);
   floor->is_back = map.determinant * winding(renderable) < 0;
   return isfinite(glms_vec3_norm(floor->normal));
 }
@@ -150,8 +149,7 @@ static bool project(LepidaFloor *floor, const LepidaFrame *frame) {
 bool lepida_floor_plan(LepidaFloor *floor, const LepidaFrame *frame, LepidaError *error) {
   const LepidaFrameSetup *setup = &frame->setup;
   const bool is_debug_view = setup->options.wireframe || setup->options.lod_colors;
-  floor->item =
-      setup->is_software && setup->samples == 1 && !is_debug_view ? find_item(frame) : NULL;
+  floor->item = setup->is_software && !is_debug_view ? find_item(frame) : NULL;
   if (!floor->item) {
     return true;
   }
@@ -163,4 +161,15 @@ bool lepida_floor_plan(LepidaFloor *floor, const LepidaFrame *frame, LepidaError
     floor->item = NULL;
   }
   return true;
+}
+
+bool lepida_floor_misses(const LepidaFloor *floor, int x, int y, int columns, int rows) {
+  bool misses = false;
+  for (size_t i = 0; i < LEPIDA_COUNT(floor->limits); i++) {
+    const LepidaRamp limit = floor->limits[i];
+    const float column = (float)(limit.per_x > 0 ? x + columns : x - 1);
+    const float row = (float)(limit.per_y > 0 ? y + rows : y - 1);
+    misses |= (limit.first + limit.per_y * row) + limit.per_x * column < 0;
+  }
+  return misses;
 }

@@ -14,7 +14,7 @@ typedef struct LepidaRamp {
 typedef struct LepidaFloor {
   const LepidaDrawItem *item; // NULL if the frame has none
   LepidaShading shading;
-  vec3s corner, normal; // in world space; the normal is of the front
+  vec3s normal; // of the front, in world space
   bool is_back;
   LepidaRamp depth;       // in window space
   LepidaRamp limits[6];   // a pixel shows it if none is negative: its sides, near and far
@@ -24,3 +24,6 @@ typedef struct LepidaFloor {
 
 // Finds the floor, if the frame has one that the native shading can draw as GL would.
 bool lepida_floor_plan(LepidaFloor *floor, const LepidaFrame *frame, LepidaError *error);
+
+// Returns true only if no sample in a rectangle of pixels can show the floor.
+bool lepida_floor_misses(const LepidaFloor *floor, int x, int y, int columns, int rows);

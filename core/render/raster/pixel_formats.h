@@ -1,7 +1,8 @@
-// Converts vectors of colours to and from the formats of framebuffers. Only `*_kernels.c` files
-// include this.
+// Converts vectors of colours and depths to and from the formats of framebuffers. Only
+// `*_kernels.c` files include this.
 #pragma once
 
+#include "nodes/camera.h"
 #include "render/raster/vectors.h"
 
 enum { MAX_LIGHT = 32768, HALF_ONE = 0x3c00 }; // the first is that of shaders/include/common.glsl
@@ -50,4 +51,21 @@ LEPIDA_INLINE Words srgb_channel(Floats light, bool is_linear) {
 LEPIDA_INLINE Words srgb_colors(Vectors light, bool is_linear) {
   return srgb_channel(light.x, is_linear) | srgb_channel(light.y, is_linear) << 8 |
          srgb_channel(light.z, is_linear) << 16;
+}
+
+// From the rasteriser's depths to window space.
+typedef struct DepthConversion {
+  float scale, offset;
+} DepthConversion;
+
+LEPIDA_INLINE DepthConversion depth_conversion(const LepidaCameraState *camera) {
+  const double range = (double)camera->far - camera->near;
+  const bool is_orthographic = camera->ortho_height > 0;
+  return (DepthConversion){
+      (float)((is_orthographic ? 1 : (double)camera->near * camera->far) / range),
+      (float)((is_orthographic ? -camera->near : camera->far) / range)};
+}
+
+LEPIDA_INLINE Floats window_depths(DepthConversion conversion, Floats depths) {
+  return clamp_floats(conversion.offset + depths * conversion.scale, 0, 1 - 0x1p-24F);
 }

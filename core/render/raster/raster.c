@@ -245,8 +245,8 @@ static void resolve_bin(void *context, size_t bin) {
   const LepidaSimd simd = lepida_workers_simd(resolve->frame->setup.workers);
   (resolve->tiled ? lepida_resolve_tile_kernels(simd) : lepida_resolve_kernels(simd))
       ->resolve(resolve, (int)bin);
-  if (resolve->floor) {
-    lepida_floor_kernels(simd)->resolve(resolve, (int)bin);
+  if (resolve->floor && !resolve->tiled) {
+    lepida_floor_kernels(simd)->draw_bin(resolve, (int)bin);
   }
 }
 

@@ -19,6 +19,14 @@ typedef struct LepidaTiledImage {
   uint32_t *words;         // 2 * LEPIDA_TILE_SAMPLES for each tile
 } LepidaTiledImage;
 
+// One of its tiles, as it is being resolved.
+typedef struct LepidaTile {
+  int x, y, columns, rows;
+  size_t first_word;
+  // A bit for each column that shows a patch.
+  uint32_t covered[LEPIDA_TILE_SIZE][LEPIDA_TILED_SAMPLES];
+} LepidaTile;
+
 // What all the bins share.
 typedef struct LepidaResolve {
   const LepidaFrame *frame;
@@ -58,7 +66,15 @@ typedef struct LepidaResolveKernels {
   void (*resolve)(const LepidaResolve *resolve, int bin);
 } LepidaResolveKernels;
 
+typedef struct LepidaFloorKernels {
+  // Adds the floor to a bin of the planes, once that is resolved.
+  void (*draw_bin)(const LepidaResolve *resolve, int bin);
+  // Adds it to a tile that has its depths, unless it has `sums`, but no colours yet. The samples
+  // that it hides are no longer covered.
+  void (*draw_tile)(const LepidaResolve *resolve, LepidaTile *tile, bool sums);
+} LepidaFloorKernels;
+
 LEPIDA_DECLARE_KERNELS(LepidaSurfaceKernels, lepida_surface_kernels)
 LEPIDA_DECLARE_KERNELS(LepidaResolveKernels, lepida_resolve_kernels)
 LEPIDA_DECLARE_KERNELS(LepidaResolveKernels, lepida_resolve_tile_kernels) // to a tiled image
-LEPIDA_DECLARE_KERNELS(LepidaResolveKernels, lepida_floor_kernels) // adds the floor to the planes
+LEPIDA_DECLARE_KERNELS(LepidaFloorKernels, lepida_floor_kernels)

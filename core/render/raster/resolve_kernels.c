@@ -67,7 +67,7 @@ LEPIDA_INLINE uint32_t start_row(const Samples *samples, size_t start, int colum
     const Floats depth = load_floats(&depths[i]);
     const Ints is_covered = depth < LEPIDA_NO_DEPTH;
     store_floats(&depths[i],
-                 select_floats(is_covered, window_depths(samples, depth), floats_of(1)));
+                 select_floats(is_covered, window_depths(samples->to_window, depth), floats_of(1)));
     covered |= lane_bits(is_covered) << i;
   }
   for (int i = 0; i < columns << is_hdr; i += LEPIDA_LANES) {

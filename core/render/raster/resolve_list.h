@@ -12,7 +12,7 @@ enum { MAX_SAMPLES = 4096, HASH_BITS = 11, TEXELS_AHEAD = 256 };
 // The samples that are waiting for their colours.
 typedef struct Samples {
   const LepidaResolve *resolve;
-  float depth_scale, depth_offset; // to window space
+  DepthConversion to_window;
   uint32_t count, surface_count;
   int32_t places[MAX_SAMPLES + 8]; // of their pixels
   uint32_t surface_indices[MAX_SAMPLES + 8], texels[MAX_SAMPLES + 8];
@@ -24,19 +24,10 @@ typedef struct Samples {
 } Samples;
 
 LEPIDA_INLINE void begin_samples(Samples *samples, const LepidaResolve *resolve) {
-  const LepidaCameraState *camera = &resolve->frame->camera;
-  const double range = (double)camera->far - camera->near;
-  const bool is_orthographic = camera->ortho_height > 0;
   samples->resolve = resolve;
-  samples->depth_scale =
-      (float)((is_orthographic ? 1 : (double)camera->near * camera->far) / range);
-  samples->depth_offset = (float)((is_orthographic ? -camera->near : camera->far) / range);
+  samples->to_window = depth_conversion(&resolve->frame->camera);
   samples->count = samples->surface_count = 0;
   memset(samples->last_surfaces, 0, sizeof samples->last_surfaces);
-}
-
-LEPIDA_INLINE Floats window_depths(const Samples *samples, Floats depths) {
-  return clamp_floats(samples->depth_offset + depths * samples->depth_scale, 0, 1 - 0x1p-24F);
 }
 
 // Returns an index into the view's planes.

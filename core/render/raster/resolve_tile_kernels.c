@@ -1,25 +1,10 @@
 // Resolves a bin to one row of a LepidaTiledImage.
 #include "render/raster/resolve_list.h"
+#include "render/raster/tile_layout.h"
 
 enum { SIZE = LEPIDA_TILE_SIZE, SAMPLES = LEPIDA_TILED_SAMPLES };
-enum { NORMAL_FLOAT = 1 << 30 }; // an exponent
 
 _Static_assert((int)LEPIDA_BIN_ROWS == SIZE, "a bin is one row of tiles");
-
-typedef struct Tile {
-  int x, y, columns, rows;
-  size_t first_word;
-  uint32_t covered[SIZE][SAMPLES]; // a bit for each column that shows a patch
-} Tile;
-
-// Takes the index that a pixel would have if its tile were in rows. llvmpipe shades blocks of 4 by
-// 4 pixels within blocks of 16 by 16, and its reads are much faster in that order.
-LEPIDA_INLINE Ints in_blocks(Ints pixel) {
-  const Ints x = pixel & 31;
-  const Ints y = pixel >> 5 & 31;
-  return (pixel & ~1023) | (y & 16) << 5 | (x & 16) << 4 | (y & 12) << 4 | (x & 12) << 2 |
-         (y & 3) << 2 | (x & 3);
-}
 
 LEPIDA_INLINE void write_colors(const Samples *samples, size_t at, Vectors light) {
   const bool is_linear = samples->resolve->frame->lighting.is_linear;
@@ -66,7 +51,7 @@ static void flush(Samples *samples, bool sums) {
 }
 
 // Fills in `covered`, and returns whether all those samples are nearer than a plane.
-static bool find_covered(const LepidaRasterView *view, LepidaDepthPlane plane, Tile *tile) {
+static bool find_covered(const LepidaRasterView *view, LepidaDepthPlane plane, LepidaTile *tile) {
   const uint32_t in_view = UINT32_MAX >> (SIZE - tile->columns);
   uint32_t behind = 0;
   for (int row = 0; row < tile->rows; row++) {
@@ -90,7 +75,7 @@ static bool find_covered(const LepidaRasterView *view, LepidaDepthPlane plane, T
   return behind == 0;
 }
 
-static void write_depths(const Samples *samples, const Tile *tile) {
+static void write_depths(const Samples *samples, const LepidaTile *tile) {
   const LepidaRasterView *view = samples->resolve->view;
   uint32_t *words = &samples->resolve->tiled->words[tile->first_word + LEPIDA_TILE_SAMPLES];
   for (int row = 0; row < tile->rows; row++) {
@@ -99,7 +84,7 @@ static void write_depths(const Samples *samples, const Tile *tile) {
 #pragma GCC unroll 4
       for (int sample = 0; sample < SAMPLES; sample++) {
         const size_t start = row_start(view, tile->x + i, tile->y + row, sample);
-        depths[sample] = window_depths(samples, load_floats(&view->depths[start]));
+        depths[sample] = window_depths(samples->to_window, load_floats(&view->depths[start]));
       }
       const Addresses to =
           addresses_of(words, sizeof(Quad), in_blocks(row * SIZE + i + lane_indices()));
@@ -108,9 +93,13 @@ static void write_depths(const Samples *samples, const Tile *tile) {
   }
 }
 
-static void list_tile(Samples *samples, const Tile *tile, bool sums) {
-  memset(&samples->resolve->tiled->words[tile->first_word], 0,
-         LEPIDA_TILE_SAMPLES * sizeof(uint32_t));
+static void list_tile(Samples *samples, LepidaTile *tile, bool sums) {
+  const LepidaResolve *resolve = samples->resolve;
+  memset(&resolve->tiled->words[tile->first_word], 0, LEPIDA_TILE_SAMPLES * sizeof(uint32_t));
+  if (resolve->floor) {
+    lepida_floor_kernels(lepida_workers_simd(resolve->frame->setup.workers))
+        ->draw_tile(resolve, tile, sums);
+  }
   for (int row = 0; row < tile->rows; row++) {
     for (int sample = 0; sample < SAMPLES; sample++) {
       if (!has_room_for_row(samples)) {
@@ -130,10 +119,13 @@ static void resolve_bin(const LepidaResolve *resolve, int bin) {
   bool sums = true; // those that are listed
   size_t index = (size_t)bin * (size_t)tiles->columns;
   for (int x = 0; x < view->width; x += SIZE, index++) {
-    Tile tile = {x, bin * SIZE, LEPIDA_MIN(view->width - x, SIZE),
-                 LEPIDA_MIN(view->height - bin * SIZE, SIZE), index * 2 * LEPIDA_TILE_SAMPLES};
+    LepidaTile tile = {x, bin * SIZE, LEPIDA_MIN(view->width - x, SIZE),
+                       LEPIDA_MIN(view->height - bin * SIZE, SIZE),
+                       index * 2 * LEPIDA_TILE_SAMPLES};
     const bool is_in_front = find_covered(view, tiles->planes[index], &tile);
-    if (tiles->contents[index] == LEPIDA_TILE_BEHIND_PLANE && !is_in_front) {
+    if (tiles->contents[index] == LEPIDA_TILE_BEHIND_PLANE &&
+        (!is_in_front ||
+         (resolve->floor && !lepida_floor_misses(resolve->floor, x, tile.y, SIZE, SIZE)))) {
       tiles->contents[index] = LEPIDA_TILE_ANY_DEPTH;
     }
     const bool tile_sums = tiles->contents[index] != LEPIDA_TILE_ANY_DEPTH;

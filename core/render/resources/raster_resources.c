@@ -47,7 +47,7 @@ static bool reserve_tiles(LepidaRasterResources *raster, const LepidaFrame *fram
       !LEPIDA_RESERVE(tiles->planes, count, error)) {
     return false;
   }
-  lepida_screen_tiles_mark(tiles, frame);
+  lepida_screen_tiles_mark(tiles, frame, raster->floor.item);
   lepida_gpu_buffer_bind(&raster->tiled, LEPIDA_GPU_TEXELS, lepida_tiled_bytes(tiles));
   const bool ok = lepida_gpu_check(error);
   raster->tiled.capacity *= ok;
@@ -70,10 +70,12 @@ bool lepida_raster_resources_prepare(LepidaRasterResources *raster, const Lepida
   raster->tiles.rows = (frame->setup.height - 1) / LEPIDA_TILE_SIZE + 1;
   raster->is_tiled = has_image && !raster->is_direct && can_tile(&raster->tiles, frame);
   raster->floor.item = NULL;
-  if (raster->is_direct) {
-    return lepida_floor_plan(&raster->floor, frame, error);
+  if ((raster->is_tiled || (raster->is_direct && frame->setup.samples == 1)) &&
+      !lepida_floor_plan(&raster->floor, frame, error)) {
+    return false;
   }
-  return !has_image || (raster->is_tiled ? reserve_tiles : reserve_textures)(raster, frame, error);
+  return !has_image || raster->is_direct ||
+         (raster->is_tiled ? reserve_tiles : reserve_textures)(raster, frame, error);
 }
 
 void lepida_raster_resources_free(LepidaRasterResources *raster, bool delete_gpu_objects) {

@@ -7,7 +7,7 @@
 // Starts zeroed.
 typedef struct LepidaRasterResources {
   LepidaRaster cpu;
-  LepidaFloor floor; // only in a direct image
+  LepidaFloor floor; // only in a tiled image, or a direct one with one sample
   // The image is copied straight into the target's attachments. Otherwise it is copied to these
   // two textures, which have a layer for each sample, and a pass merges them with the target.
   bool is_direct;

@@ -19,6 +19,9 @@ local function build(case)
     shape = lepida.shape.box { size = { 8, 3, 8 } },
     start = { lifetime = math.huge, size = 0.3 },
   })
+  if case.has_box then
+    scene:add(lepida.object { mesh = lepida.mesh.box {}, position = { 3, 0, 0 }, scale = 2 })
+  end
   return scene, scene:add(lepida.object(pictures.with({
     mesh = lepida.mesh.plane { size = { 30, 24 }, segments = { 3, 2 } },
     material = lepida.material(pictures.with({ color = "#508030" }, case.material)),
@@ -26,9 +29,9 @@ local function build(case)
   }, case.object)))
 end
 
-local function new_renderer()
+local function new_renderer(samples)
   return support.closing(
-    lepida.renderer { width = 123, height = 77, samples = 1, rasterizer = "cpu" })
+    lepida.renderer { width = 123, height = 77, samples = samples or 1, rasterizer = "cpu" })
 end
 
 local function draw(renderer, scene)
@@ -47,6 +50,7 @@ end
 describe("a plain floor among native splats", function()
   for name, case in pairs {
     ["that reaches behind the eye, and past the far plane"] = { camera = { far = 15 } },
+    ["that cuts a box, with four samples"] = { samples = 4, has_box = true },
     ["that is tilted and mirrored, in an orthographic view"] = {
       camera = { ortho_height = 12 },
       object = { rotation = { 20, 30, 10 }, scale = { -0.3, 1, 0.4 } },
@@ -60,7 +64,7 @@ describe("a plain floor among native splats", function()
     },
   } do
     it("looks as GL draws it: one " .. name, function()
-      local renderer, scene, floor = new_renderer(), build(case)
+      local renderer, scene, floor = new_renderer(case.samples), build(case)
       local native, calls = draw(renderer, scene)
       floor.material.texture = WHITE
       local triangles, more_calls = draw(renderer, scene)
@@ -89,10 +93,13 @@ describe("a plain floor among native splats", function()
   end)
 
   it("has the same bytes at any thread count and SIMD level", function()
-    local renderer, scene = new_renderer(), build {}
-    local fast = draw(renderer, scene)
     finally(function() lepida.configure {} end)
-    lepida.configure { threads = 1, simd = "scalar" }
-    assert.is_true(fast == draw(renderer, scene))
+    for _, samples in ipairs { 1, 4 } do
+      local renderer, scene = new_renderer(samples), build { has_box = true }
+      lepida.configure {}
+      local fast = draw(renderer, scene)
+      lepida.configure { threads = 1, simd = "scalar" }
+      assert.is_true(fast == draw(renderer, scene))
+    end
   end)
 end)

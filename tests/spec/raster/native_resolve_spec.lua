@@ -28,8 +28,10 @@ local function greatest_difference(a, b)
   return greatest
 end
 
-local function ground()
-  return pictures.object({ color = "#508030" }, { scale = 40, position = { 0, -1.5, 0 } })
+-- Its texture leaves it to GL.
+local function ground(height)
+  local material = { texture = pictures.disc(16) }
+  return pictures.object(material, { scale = 40, position = { 0, height or -1.5, 0 } })
 end
 
 describe("native splats with four samples", function()
@@ -37,7 +39,7 @@ describe("native splats with four samples", function()
     ["by themselves, on a clear background"] = { background = "#00000000", nodes = function() end },
     ["above and below a ground that reaches behind the eye"] = { nodes = ground },
     ["above a ground"] = {
-      nodes = function() return pictures.object({}, { scale = 40, position = { 0, -3.5, 0 } }) end,
+      nodes = function() return ground(-3.5) end,
     },
     ["before and behind a wall, in an orthographic view"] = {
       ortho_height = 5,
@@ -69,8 +71,7 @@ describe("native splats with four samples", function()
         position = { 0, 0, 9 }, target = { 0, 0, 0 }, ortho_height = case.ortho_height,
       }
       scene:add(swarm(3000, 0.25))
-      local node = case.nodes()
-      if node then
+      for _, node in ipairs { case.nodes() } do
         scene:add(node)
       end
       local renderer = support.closing(
