@@ -152,7 +152,7 @@ static bool curves_equal(const LepidaCurve *a, const LepidaCurve *b) {
 static void prefer_similar(LepidaSaved *saved) {
   const void *own = saved->similar;
   saved->similar = NULL;
-  if (own && ((const LepidaResource *)own)->type == saved->resource->type &&
+  if (own && saved->resource && ((const LepidaResource *)own)->type == saved->resource->type &&
       (saved->kind == LEPIDA_SAVED_LIST ? lists_equal(own, (LepidaList *)saved->resource)
                                         : curves_equal(own, (LepidaCurve *)saved->resource))) {
     lepida_release(saved->resource);
