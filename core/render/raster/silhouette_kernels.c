@@ -114,10 +114,15 @@ LEPIDA_INLINE Blocks cover_discs(const Setup *setup, const Group *group, const S
       squares[axis][i] = offset * offset;
     }
   }
-#pragma GCC unroll 16
-  for (int i = SIDE * SIDE - 1; i >= 0; i--) {
-    const Ints is_covered = squares[0][i % SIDE] < radius_squared - squares[1][i / SIDE];
-    blocks.bits += blocks.bits - (Words)is_covered;
+#pragma GCC unroll 4
+  for (int row = 0; row < SIDE; row++) {
+    const Floats left = radius_squared - squares[1][row];
+    Words bits = {0};
+#pragma GCC unroll 4
+    for (int column = 0; column < SIDE; column++) {
+      bits |= (Words)(squares[0][column] < left) & 1U << (SIDE * row + column);
+    }
+    blocks.bits |= bits;
   }
   return blocks;
 }
