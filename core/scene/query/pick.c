@@ -281,8 +281,7 @@ bool lepida_pick(LepidaSwarm *swarm, LepidaRay ray, const LepidaCameraState *cam
   }
   for (size_t i = 0; i < cache->count && cache->candidates[i].distance < picker.match.distance;
        i++) {
-    const size_t row = cache->candidates[i].row;
-    if (lepida_columns_alive(&swarm->columns, row) && !test_row(&picker, row, error)) {
+    if (!test_row(&picker, cache->candidates[i].row, error)) {
       return false;
     }
   }

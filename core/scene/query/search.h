@@ -6,7 +6,7 @@
 #include "particles/appearance/pose.h"
 
 typedef struct LepidaCandidate {
-  float distance; // see search_kernels.h
+  float distance; // see search_kernels.h; for LEPIDA_SEARCH_WITHIN it may be an estimate
   uint32_t row;
 } LepidaCandidate;
 
@@ -31,8 +31,8 @@ typedef struct LepidaQueryCache {
 
 typedef enum LepidaSearchKind {
   LEPIDA_SEARCH_WITHIN,  // those within `radius` of the origin
-  LEPIDA_SEARCH_NEAREST, // the nearest to the origin in each block
-  LEPIDA_SEARCH_RAY,     // at least those within `radius` times their size of +Z; some may be dead
+  LEPIDA_SEARCH_NEAREST, // a few of each block, which include its nearest to the origin
+  LEPIDA_SEARCH_RAY,     // those that the +Z axis passes within `radius` times their size
 } LepidaSearchKind;
 
 typedef struct LepidaSearch {

@@ -1,7 +1,5 @@
 #include "scene/query/search_kernels.h"
 
-#include "particles/state/vec3_block.h"
-
 // Floats that are not negative have the order of their bits, and an integer minimum vectorises.
 static float least_of(const float *distances, size_t count) {
   int32_t least = INT32_MAX;
@@ -52,21 +50,53 @@ static float measure_along_ray(const LepidaPoses *poses, size_t count, mat4s fra
   return least_of(distances, count);
 }
 
-static float measure_linear_along_ray(const LepidaLinearRows *rows, mat4s frame, float radius,
-                                      float *distances) {
-  const LepidaVec3Columns p = lepida_vec3_columns(rows->columns, LEPIDA_POSITION, rows->block);
-  const LepidaVec3Columns v = lepida_vec3_columns(rows->columns, LEPIDA_VELOCITY, rows->block);
-  const float *size = rows->columns->floats[LEPIDA_SIZE] + rows->block.first;
+typedef struct Sphere {
+  float center[3], size;
+} Sphere;
+
+static inline Sphere sphere_of(const LepidaLinearRows *rows, size_t i) {
+  float *const *floats = rows->columns->floats;
+  const size_t row = rows->block.first + i;
+  Sphere sphere = {.size = rows->size_factor[i] * floats[LEPIDA_SIZE][row]};
+  for (int axis = 0; axis < 3; axis++) {
+    const float velocity = floats[LEPIDA_VELOCITY + axis][row] * rows->speed_factor[i];
+    sphere.center[axis] = floats[LEPIDA_POSITION + axis][row] + velocity * rows->elapsed;
+  }
+  return sphere;
+}
+
+static float estimate_from_point(const LepidaLinearRows *rows, mat4s frame, float limit,
+                                 float *restrict distances, float *restrict upper_limits) {
+  const float *lifetime = rows->columns->floats[LEPIDA_LIFETIME] + rows->block.first;
   const size_t count = rows->block.count;
-  const float elapsed = rows->elapsed;
   LEPIDA_IVDEP
   for (size_t i = 0; i < count; i++) {
-    const float t = rows->speed_factor[i] * elapsed;
-    const float center[] = {p.x[i] + v.x[i] * t, p.y[i] + v.y[i] * t, p.z[i] + v.z[i] * t};
-    distances[i] = distance_to_sphere(center, radius * rows->size_factor[i] * size[i], &frame);
+    const Sphere sphere = sphere_of(rows, i);
+    const float x = coordinate(sphere.center, &frame, 0);
+    const float y = coordinate(sphere.center, &frame, 1);
+    const float z = coordinate(sphere.center, &frame, 2);
+    const float distance = sqrtf(x * x + y * y + z * z);
+    const float error = rows->bob * sphere.size + 1e-5F * distance;
+    const float least = LEPIDA_MAX(distance - error, 0);
+    const float most = distance + error;
+    const bool is_drawn = (lifetime[i] != LEPIDA_DEAD) & (sphere.size >= 0) & !isnan(most);
+    const bool counts = is_drawn & (least * least <= limit);
+    distances[i] = lepida_select(counts, least * least, INFINITY);
+    upper_limits[i] = lepida_select(counts, most * most, INFINITY);
+  }
+  return least_of(upper_limits, count);
+}
+
+static float estimate_along_ray(const LepidaLinearRows *rows, mat4s frame, float radius,
+                                float *restrict distances) {
+  const size_t count = rows->block.count;
+  LEPIDA_IVDEP
+  for (size_t i = 0; i < count; i++) {
+    const Sphere sphere = sphere_of(rows, i);
+    distances[i] = distance_to_sphere(sphere.center, (radius + rows->bob) * sphere.size, &frame);
   }
   return least_of(distances, count);
 }
 
 const LepidaSearchKernels LEPIDA_KERNELS(lepida_search_kernels) = {
-    measure_from_point, measure_along_ray, measure_linear_along_ray};
+    measure_from_point, measure_along_ray, estimate_from_point, estimate_along_ray};

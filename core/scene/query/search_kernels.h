@@ -1,4 +1,4 @@
-// The SIMD kernels behind search.h, for the poses of one block. Each transforms the positions by
+// The SIMD kernels behind search.h, for one block of rows. Each transforms the positions by
 // `frame`, and leaves out the dead.
 #pragma once
 
@@ -9,6 +9,7 @@ typedef struct LepidaLinearRows {
   const LepidaColumns *columns;
   LepidaBlock block;
   float elapsed;
+  float bob; // each is drawn at most this times its size from there, in the units of the test
   float speed_factor[LEPIDA_BLOCK], size_factor[LEPIDA_BLOCK];
 } LepidaLinearRows;
 
@@ -23,9 +24,12 @@ typedef struct LepidaSearchKernels {
   float (*measure_along_ray)(const LepidaPoses *poses, size_t count, mat4s frame, float radius,
                              float *distances);
 
-  // The same straight from the columns, which reads half the memory. It includes the dead.
-  float (*measure_linear_along_ray)(const LepidaLinearRows *rows, mat4s frame, float radius,
-                                    float *distances);
+  // These two work straight from the columns, which reads less memory, and write lower limits.
+  // The first returns the least of the upper limits. The second includes the dead.
+  float (*estimate_from_point)(const LepidaLinearRows *rows, mat4s frame, float limit,
+                               float *distances, float *upper_limits);
+  float (*estimate_along_ray)(const LepidaLinearRows *rows, mat4s frame, float radius,
+                              float *distances);
 } LepidaSearchKernels;
 
 LEPIDA_DECLARE_KERNELS(LepidaSearchKernels, lepida_search_kernels)

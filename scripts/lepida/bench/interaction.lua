@@ -99,7 +99,8 @@ end
 
 function interaction.run()
   print(("\nQueries of %d butterflies, and a step in which they avoid a target"):format(COUNT))
-  local labels, scenes, swarm = { "no target", "a node", "a swarm of 10", "a swarm of 10000" }, {}
+  local labels, scenes = { "no target", "a node", "a swarm of 10", "a swarm of 10000" }, {}
+  local swarm
   scenes[1], swarm = build()
   time_queries(swarm)
   for i, target_count in ipairs { 0, 10, 10000 } do

@@ -52,6 +52,20 @@ describe("within and nearest", function()
     assert.same(ids, swarm:within(center, math.huge))
   end)
 
+  it("allow for the bob of flight, in a scaled swarm", function()
+    local scene = lepida.scene {}
+    local swarm = scene:add(lepida.particles {
+      bursts = { { count = 30 } }, shape = lepida.shape.sphere { radius = 1 }, space = "local",
+      scale = 3, start = { size = 0.1 }, behaviors = { lepida.behavior.flight { bob = 4 } },
+    })
+    scene:seek(0.25)
+    for id = 1, 30 do
+      local position = swarm:get(id).position
+      assert.same({ id }, swarm:within(position, 1e-3))
+      assert.equal(id, (swarm:nearest(position)))
+    end
+  end)
+
   it("include the boundary, prefer the lower id, and skip the killed", function()
     local swarm = lepida.scene():add(lepida.particles { start = { speed = 0 } })
     swarm:emit { position = { 2, 0, 0 } }
