@@ -57,15 +57,17 @@ end
 
 ---@param swarm lepida.Particles
 local function time_queries(swarm)
-  local points = {} -- several, as the cost of a pick depends on what the ray passes
+  -- There are several, as the cost of a pick depends on what the ray passes. They are made in
+  -- advance: a table made in a query's turn can start collecting the Lua loop's garbage.
+  local points, direction = {}, { 0, 0, -1 }
   for i = 1, 4 do
-    points[i] = { i, i - 2, 100 }
+    points[i] = { outside = { i, i - 2, 100 }, inside = { i, i - 2, 0 } }
   end
   local function compare(name, in_c, in_lua)
     local function at_each(query)
       return function()
         for _, point in ipairs(points) do
-          query(point, { point[1], point[2], 0 })
+          query(point.outside, point.inside)
         end
       end
     end
@@ -76,7 +78,7 @@ local function time_queries(swarm)
     function(_, inside) within_in_lua(swarm, inside, 2) end)
   compare("nearest", function(_, inside) swarm:nearest(inside) end,
     function(_, inside) nearest_in_lua(swarm, inside) end)
-  compare("pick", function(outside) swarm:pick(outside, { 0, 0, -1 }) end,
+  compare("pick", function(outside) swarm:pick(outside, direction) end,
     function(outside) pick_in_lua(swarm, outside) end)
 end
 
