@@ -13,6 +13,7 @@ bool lepida_swarm_has_scales(const LepidaSwarm *swarm);
 bool lepida_swarm_needs_camera(const LepidaSwarm *swarm);
 
 // Fills in the positions, velocities, sizes and bounds, in simulation space.
+// scene/query/search.c estimates these for simple swarms, and must know of whatever moves them.
 void lepida_pose_positions(const LepidaSwarm *swarm, LepidaBlock block, LepidaSimd simd,
                            LepidaPoses *poses);
 
