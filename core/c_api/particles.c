@@ -188,7 +188,9 @@ LepResult lep_swarm_pick(LepContext *context, LepHandle swarm, const LepRay *ray
   converted.origin = lepida_call_vec3(&call, ray ? ray->origin : NULL, "the origin");
   converted.direction = lepida_call_vec3(&call, ray ? ray->direction : NULL, "the direction");
   LepidaMatch found;
-  const bool ok = call.ok && lepida_swarm_pick_ray(self, converted, NULL, context->engine.workers,
-                                                   &found, &call.error);
+  const bool ok =
+      call.ok &&
+      lepida_call_check(&call, lepida_ray_check(converted, &call.error), LEP_ERROR_VALUE) &&
+      lepida_swarm_pick_ray(self, converted, NULL, context->engine.workers, &found, &call.error);
   return end_with_match(&call, ok, &found, match);
 }

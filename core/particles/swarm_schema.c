@@ -4,6 +4,7 @@
 #include "particles/appearance/flipbook.h"
 #include "particles/appearance/trail.h"
 #include "particles/behaviors/behavior_properties.h"
+#include "particles/behaviors/targets.h"
 #include "particles/collision/colliders.h"
 #include "particles/emit/sub_emitters.h"
 #include "particles/forces/force_types.h"
@@ -245,6 +246,7 @@ static bool check(const LepidaRecord *swarm, LepidaError *error) {
   }
   return lepida_object_check(swarm, error) &&
          lepida_behaviors_check(lepida_record_resource(swarm, LEPIDA_SWARM_BEHAVIORS), error) &&
+         lepida_targets_check(swarm, error) &&
          lepida_swarm_check_lifetime(swarm, &start_values->values[LEPIDA_START_LIFETIME], error);
 }
 

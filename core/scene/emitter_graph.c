@@ -66,15 +66,12 @@ static bool join_targets(LepidaSwarm *swarm, LepidaError *error) {
   LepidaSwarm *targets[LEPIDA_MAX_BEHAVIORS];
   const int count = lepida_swarm_targets(swarm, targets);
   for (int i = 0; i < count; i++) {
-    if (targets[i] == swarm) {
-      return lepida_fail(error, "a swarm cannot be its own target; use behavior.flock");
-    }
     swarm->graph.parent_count++;
     if (root_of(swarm) != root_of(targets[i])) {
       root_of(swarm)->graph.root = root_of(targets[i]);
     }
   }
-  return true;
+  return lepida_targets_check(&swarm->record, error);
 }
 
 // Puts each of the parent's sub-emitters at the front of its child's list.

@@ -77,6 +77,7 @@ static void particles_are_found_by_position(void **state) {
   assert_true(match.id == 8 && fabs(match.distance - 4) < 1e-5);
   OK(lep_swarm_pick(lep, swarm, &(LepRay){{7.2F, 4, 0}, {0, 1, 0}}, &match));
   assert_int_equal(0, match.id);
+  FAILS(lep_swarm_pick(lep, swarm, &(LepRay){{7.2F, 4, 0}}, &match), VALUE, "must not be zero");
 }
 
 typedef struct Heard {

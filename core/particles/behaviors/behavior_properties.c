@@ -176,8 +176,11 @@ static bool check_gather(const LepidaRecord *record, LepidaError *error) {
 }
 
 static bool check_target(const LepidaRecord *record, LepidaError *error) {
-  return lepida_record_has(record, LEPIDA_TARGET_NODE) ||
-         lepida_fail(error, "target must be given: a node or a swarm");
+  if (!lepida_record_has(record, LEPIDA_TARGET_NODE)) {
+    return lepida_fail(error, "target must be given: a node or a swarm");
+  }
+  const LepidaRecord *swarm = lepida_targeted_swarm(record);
+  return !swarm || lepida_targets_check(swarm, error);
 }
 
 static bool check_startle(const LepidaRecord *record, LepidaError *error) {

@@ -15,13 +15,28 @@ static bool is_in_scene(const LepidaRecord *node, const LepidaSwarm *swarm) {
   return node && context->clock_offsets_of(context->nodes, node);
 }
 
-// Returns the target, if it is a swarm in the same scene.
-static LepidaSwarm *target_swarm(const LepidaRecord *behavior, const LepidaSwarm *swarm) {
+LepidaRecord *lepida_targeted_swarm(const LepidaRecord *behavior) {
   const LepidaWeakReference *weak =
       lepida_behavior_type(behavior)->has_target
           ? lepida_value_as(&behavior->values[LEPIDA_TARGET_NODE], &lepida_weak_reference_type)
           : NULL;
-  return weak && is_in_scene(weak->target, swarm) ? (LepidaSwarm *)weak->target : NULL;
+  return weak ? weak->target : NULL;
+}
+
+bool lepida_targets_check(const LepidaRecord *swarm, LepidaError *error) {
+  const LepidaList *list = lepida_record_resource(swarm, LEPIDA_SWARM_BEHAVIORS);
+  for (size_t i = 0; i < lepida_list_count(list); i++) {
+    if (lepida_targeted_swarm(lepida_list_resource(list, i)) == swarm) {
+      return lepida_fail(error, "a swarm cannot be its own target; use behavior.flock");
+    }
+  }
+  return true;
+}
+
+// Returns the target, if it is a swarm in the same scene.
+static LepidaSwarm *target_swarm(const LepidaRecord *behavior, const LepidaSwarm *swarm) {
+  LepidaRecord *target = lepida_targeted_swarm(behavior);
+  return is_in_scene(target, swarm) ? (LepidaSwarm *)target : NULL;
 }
 
 int lepida_swarm_targets(const LepidaSwarm *swarm, LepidaSwarm *targets[LEPIDA_MAX_BEHAVIORS]) {

@@ -13,6 +13,12 @@ enum {
   LEPIDA_FOLLOW_DISTANCE,
 };
 
+// Returns the swarm that any behaviour avoids or follows, or NULL.
+LepidaRecord *lepida_targeted_swarm(const LepidaRecord *behavior);
+
+// Fails if the swarm is the target of one of its own behaviours.
+bool lepida_targets_check(const LepidaRecord *swarm, LepidaError *error);
+
 // Lists the swarms that a swarm avoids or follows and that are in its scene. Returns their count.
 int lepida_swarm_targets(const LepidaSwarm *swarm, LepidaSwarm *targets[LEPIDA_MAX_BEHAVIORS]);
 

@@ -90,17 +90,20 @@ static bool find_camera(const LepidaScene *scene, LepidaRay ray, LepidaWorkers *
   return true;
 }
 
+bool lepida_ray_check(LepidaRay ray, LepidaError *error) {
+  return check_point(ray.origin, "origin", error) &&
+         check_point(ray.direction, "direction", error) &&
+         (!glms_vec3_eq(lepida_normalize_or(ray.direction, glms_vec3_zero()), 0) ||
+          lepida_fail(error, "the direction must not be zero"));
+}
+
 bool lepida_swarm_pick_ray(LepidaSwarm *swarm, LepidaRay ray, const LepidaCameraState *camera,
                            LepidaWorkers *workers, LepidaMatch *match, LepidaError *error) {
   *match = (LepidaMatch){0, INFINITY};
-  if (!check_point(ray.origin, "origin", error) ||
-      !check_point(ray.direction, "direction", error)) {
+  if (!lepida_ray_check(ray, error)) {
     return false;
   }
   ray.direction = lepida_normalize_or(ray.direction, glms_vec3_zero());
-  if (glms_vec3_eq(ray.direction, 0)) {
-    return lepida_fail(error, "the direction must not be zero");
-  }
   if (lepida_swarm_count(swarm) == 0 || !lepida_record_has(&swarm->record, LEPIDA_OBJECT_MESH) ||
       !lepida_node_is_visible(&swarm->record)) {
     return true;

@@ -13,6 +13,9 @@ bool lepida_swarm_within(LepidaSwarm *swarm, vec3s center, double radius, Lepida
 bool lepida_swarm_nearest(LepidaSwarm *swarm, vec3s point, LepidaWorkers *workers,
                           LepidaMatch *match, LepidaError *error);
 
+// Fails unless the ray is finite, and has a direction of any length but 0.
+bool lepida_ray_check(LepidaRay ray, LepidaError *error);
+
 // Finds the first particle whose mesh a ray hits. The direction may have any length but 0.
 // Billboards face `camera`, or if that is NULL the scene's camera, or else the ray's origin.
 bool lepida_swarm_pick_ray(LepidaSwarm *swarm, LepidaRay ray, const LepidaCameraState *camera,

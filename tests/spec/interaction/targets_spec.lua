@@ -273,8 +273,11 @@ describe("a target", function()
     raises(function() follow { target = lepida.mesh.box() } end, "target")
     local scene = lepida.scene {}
     local swarm = scene:add(at { 0, 0, 0 })
-    swarm.behaviors = { avoid { target = swarm } }
-    raises(function() scene:step(0.1) end, "its own target")
+    raises(function() swarm.behaviors = { avoid { target = swarm } } end, "its own target")
+    raises(function() swarm.behaviors[1] = follow { target = swarm } end, "its own target")
+    swarm.behaviors = { avoid { target = lepida.object {} } }
+    raises(function() swarm.behaviors[1].target = swarm end, "its own target")
+    scene:step(0.1)
     raises(function() lepida.scene { loop = 2 }:add(lepida.particles {
       behaviors = { follow { target = swarm } },
     }) end, "its target is a swarm")
