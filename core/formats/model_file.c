@@ -50,7 +50,7 @@ static bool read_with_options(const LepidaFileSource *source, const LepidaFile *
   if (options) {
     lepida_record_sample(options, ORIGIN, 0, origin);
   }
-  LepidaPlacement placement = {{origin[0], origin[1], origin[2]}};
+  LepidaModelOrigin placement = {{origin[0], origin[1], origin[2]}};
   model->placement = &placement;
   model->source = source;
   const bool ok = read_model(file, model, error);

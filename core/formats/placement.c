@@ -9,7 +9,7 @@ static const double SLIVER_RATIO = 0.02;
 // From here on, floats are 1/128 or more apart.
 static const double FAR_COORDINATE = 65536;
 
-LepidaRounded lepida_placement_round(const LepidaPlacement *placement, const double point[3]) {
+LepidaRounded lepida_placement_round(const LepidaModelOrigin *placement, const double point[3]) {
   LepidaRounded rounded;
   for (int axis = 0; axis < 3; axis++) {
     const double exact = point[axis] - placement->origin[axis];
@@ -29,13 +29,13 @@ static double norm2(const double vector[3]) {
   return vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2];
 }
 
-static bool is_far_point(const LepidaPlacement *placement, vec3s point) {
+static bool is_far_point(const LepidaModelOrigin *placement, vec3s point) {
   const double *origin = placement->origin;
   return norm2((double[]){point.x + origin[0], point.y + origin[1], point.z + origin[2]}) >
          FAR_COORDINATE * FAR_COORDINATE;
 }
 
-void lepida_placement_measure(LepidaPlacement *placement, const LepidaRounded corners[3]) {
+void lepida_placement_measure(LepidaModelOrigin *placement, const LepidaRounded corners[3]) {
   double edges[3][3];
   double length2 = 0; // of the longest edge
   double shift2 = 0;  // the most that rounding changes an edge
@@ -74,7 +74,7 @@ void lepida_placement_measure(LepidaPlacement *placement, const LepidaRounded co
   }
 }
 
-mat4s lepida_placement_root(const LepidaPlacement *placement) {
+mat4s lepida_placement_root(const LepidaModelOrigin *placement) {
   const double *origin = placement->origin;
   mat4s root = glms_mat4_identity();
   for (int axis = 0; axis < 3; axis++) {
@@ -83,7 +83,7 @@ mat4s lepida_placement_root(const LepidaPlacement *placement) {
   return root;
 }
 
-static LepidaRounded transform_exactly(const LepidaPlacement *placement, const mat4s *transform,
+static LepidaRounded transform_exactly(const LepidaModelOrigin *placement, const mat4s *transform,
                                        vec3s point) {
   double exact[3];
   for (int axis = 0; axis < 3; axis++) {
@@ -96,7 +96,7 @@ static LepidaRounded transform_exactly(const LepidaPlacement *placement, const m
   return lepida_placement_round(placement, exact);
 }
 
-LepidaMesh *lepida_placement_transform(LepidaPlacement *placement, const LepidaMesh *mesh,
+LepidaMesh *lepida_placement_transform(LepidaModelOrigin *placement, const LepidaMesh *mesh,
                                        mat4s transform, LepidaError *error) {
   LepidaMesh *copy = lepida_mesh_transformed(mesh, transform, error);
   LepidaRounded *points = copy ? lepida_allocate(mesh->vertex_count, sizeof *points, error) : NULL;
@@ -123,7 +123,7 @@ LepidaMesh *lepida_placement_transform(LepidaPlacement *placement, const LepidaM
 // Any large model has a few slivers and specks that rounding distorts, and no origin saves them
 // all. So fewer are allowed where the whole model is off centre, and a better origin does save
 // them.
-static bool is_distorted(const LepidaPlacement *placement) {
+static bool is_distorted(const LepidaModelOrigin *placement) {
   const size_t count = placement->distorted_count;
   const bool is_off_center = glms_vec3_norm(lepida_box_center(placement->bounds)) >
                              16 * lepida_box_radius(placement->bounds);
@@ -132,7 +132,7 @@ static bool is_distorted(const LepidaPlacement *placement) {
                         : count > placement->triangle_count / 2 + 64);
 }
 
-bool lepida_placement_check(const LepidaPlacement *placement, LepidaError *error) {
+bool lepida_placement_check(const LepidaModelOrigin *placement, LepidaError *error) {
   const bool is_collapsed = 2 * placement->collapsed_count > placement->triangle_count;
   if (placement->triangle_count == 0 || !(is_collapsed || is_distorted(placement))) {
     return true;

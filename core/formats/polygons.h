@@ -18,7 +18,7 @@ typedef struct LepidaFace {
 
 // Starts zeroed, except for `placement`.
 typedef struct LepidaPolygons {
-  LepidaPlacement *placement;
+  LepidaModelOrigin *placement;
   vec3s *positions, *residuals;
   float (*colors)[4]; // of the first `color_count` positions; the rest are white
   bool has_bytes[2];  // whether colour channels, and alphas, run to 255 rather than to 1

@@ -23,7 +23,7 @@
 
 static LepidaMesh *read_obj(const char *text) {
   LepidaError error;
-  LepidaMesh *mesh = lepida_obj_parse(text, strlen(text), &(LepidaPlacement){0}, NULL, &error);
+  LepidaMesh *mesh = lepida_obj_parse(text, strlen(text), &(LepidaModelOrigin){0}, NULL, &error);
   if (!mesh) {
     fail_msg("%s, in:\n%.200s", error.message, text);
     abort();
@@ -34,7 +34,7 @@ static LepidaMesh *read_obj(const char *text) {
 static void assert_bytes_rejected(const char *text, size_t size, const char *start,
                                   const char *part) {
   LepidaError error;
-  assert_null(lepida_obj_parse(text, size, &(LepidaPlacement){0}, NULL, &error));
+  assert_null(lepida_obj_parse(text, size, &(LepidaModelOrigin){0}, NULL, &error));
   if (strncmp(error.message, start, strlen(start)) != 0 || !strstr(error.message, part)) {
     fail_msg("expected '%s' and '%s' in: %s", start, part, error.message);
   }

@@ -43,7 +43,7 @@ static inline int fuzz_model(bool (*read)(const LepidaFile *, LepidaModel *, Lep
   char *text = terminated_copy(bytes, size);
   LepidaError error = {0};
   LepidaModel *model = lepida_model_new(false, &error);
-  model->placement = &(LepidaPlacement){0};
+  model->placement = &(LepidaModelOrigin){0};
   const bool ok = read(&(LepidaFile){path, text, size}, model, &error) &&
                   lepida_placement_check(model->placement, &error);
   EXPECT(ok || error.message[0]);

@@ -5,7 +5,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   char *text = terminated_copy(bytes, size);
   LepidaObjContents contents = {0};
   LepidaError error = {0};
-  LepidaMesh *mesh = lepida_obj_parse(text, size, &(LepidaPlacement){0}, &contents, &error);
+  LepidaMesh *mesh = lepida_obj_parse(text, size, &(LepidaModelOrigin){0}, &contents, &error);
   EXPECT(mesh || error.message[0]);
   if (mesh) {
     expect_valid_mesh(mesh);

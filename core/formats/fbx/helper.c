@@ -14,7 +14,7 @@
 #include <string.h>
 
 static FILE *output; // read by fbx.c
-static LepidaPlacement placement;
+static LepidaModelOrigin placement;
 
 // A failed write needs no handling here: the receiver sees that a message is missing.
 static void send_message(LepidaFbxMessage message, const char *text, const void *second,

@@ -273,7 +273,7 @@ static bool read_text(Reader *reader, const char *text, size_t size, LepidaError
          lepida_fail(error, "the file has no faces; points, lines and curves are not read");
 }
 
-LepidaMesh *lepida_obj_parse(const char *text, size_t size, LepidaPlacement *placement,
+LepidaMesh *lepida_obj_parse(const char *text, size_t size, LepidaModelOrigin *placement,
                              LepidaObjContents *contents, LepidaError *error) {
   Reader reader = {.polygons.placement = placement, .contents = contents, .begins_run = true};
   LepidaMesh *mesh = NULL;

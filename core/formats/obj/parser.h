@@ -21,7 +21,7 @@ typedef struct LepidaObjContents {
 // Returns all of a file's faces as one finished mesh, with the triangles in file order.
 // - `text[size]` must be a zero byte. `contents` may be NULL.
 // - An error message begins with the line, as in "line 12: ..."; the caller adds the path.
-LepidaMesh *lepida_obj_parse(const char *text, size_t size, LepidaPlacement *placement,
+LepidaMesh *lepida_obj_parse(const char *text, size_t size, LepidaModelOrigin *placement,
                              LepidaObjContents *contents, LepidaError *error);
 
 void lepida_obj_contents_free(LepidaObjContents *contents);
