@@ -46,7 +46,7 @@ typedef struct LepidaModelPart {
 typedef struct LepidaModel {
   LepidaResource resource;
   bool geometry_only;                    // the reader may skip materials and textures
-  struct LepidaPlacement *placement;     // while it is being read: see formats/placement.h
+  struct LepidaModelOrigin *placement;   // while it is being read: see formats/placement.h
   const struct LepidaFileSource *source; // likewise: see formats/file_source.h
   LepidaStringTable names;
   LepidaModelPart *parts;
