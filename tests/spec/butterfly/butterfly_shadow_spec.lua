@@ -10,7 +10,11 @@ describe("the shadows of butterflies", function()
     local scene = pictures.stage {
       color_space = "gamma",
       presets.butterflies {
-        count = 400, size = 0.05, species = "monarch", texture_size = 128, detail = detail,
+        count = 400, size = 0.05, species = "monarch", detail = detail,
+        mesh = lepida.mesh.butterfly {},
+        material = lepida.material {
+          shading = "unlit", texture = lepida.texture.butterfly { size = 128 }, cutoff = 0.5,
+        },
         region = lepida.shape.box { size = { 1.6, 0.2, 1.6 }, position = { 0, 1, 0 } },
       },
       lepida.light.sun {

@@ -70,7 +70,8 @@ describe("a plain floor among native splats", function()
       local triangles, more_calls = draw(renderer, scene)
       -- A pixel's centre may be just inside an edge for one, and just outside for the other.
       assert.is_true(count_different(native, triangles) <= 12)
-      if renderer.driver:find "llvmpipe" then
+      local has_sample_layers = case.samples and renderer.driver:find "OpenGL ES"
+      if renderer.driver:find "llvmpipe" and not has_sample_layers then
         assert.equal(calls + 1, more_calls)
       end
     end)

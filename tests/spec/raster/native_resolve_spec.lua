@@ -4,13 +4,12 @@ local lepida = require "lepida"
 local pictures = require "pictures"
 local support = require "support"
 
+local UNLIT = { shading = "unlit" }
+
 local function swarm(count, size, options)
   return lepida.particles(pictures.with({
     mesh = lepida.mesh.plane {},
-    material = lepida.material {
-      texture = pictures.disc(16), cutoff = 0.5, two_sided = true,
-      effects = { lepida.effect.flap {} },
-    },
+    material = lepida.material { shading = "unlit", two_sided = true },
     bursts = { { count = count } },
     shape = lepida.shape.box { size = { 12, 6, 12 } },
     start = {
@@ -30,7 +29,7 @@ end
 
 -- Its texture leaves it to GL.
 local function ground(height)
-  local material = { texture = pictures.disc(16) }
+  local material = { shading = "unlit", texture = pictures.disc(16) }
   return pictures.object(material, { scale = 40, position = { 0, height or -1.5, 0 } })
 end
 
@@ -45,7 +44,7 @@ describe("native splats with four samples", function()
       ortho_height = 5,
       nodes = function()
         local wall = lepida.mesh.box { size = { 5, 3, 1 } }
-        return lepida.object { mesh = wall, position = { 0, 0, -6.3 } }
+        return pictures.object(UNLIT, { mesh = wall, position = { 0, 0, -6.3 } })
       end,
     },
     ["under a sky, in gamma space"] = { sky = true, color_space = "gamma", nodes = ground },
@@ -58,13 +57,14 @@ describe("native splats with four samples", function()
     ["around a sphere, in an orthographic view"] = {
       ortho_height = 5,
       nodes = function()
-        return lepida.object { mesh = lepida.mesh.sphere {}, position = { -2, 0.5, 0 }, scale = 2 }
+        return pictures.object(UNLIT,
+          { mesh = lepida.mesh.sphere {}, position = { -2, 0.5, 0 }, scale = 2 })
       end,
     },
   } do
     it("resolve as if they had been merged, " .. name, function()
       local scene = lepida.scene {
-        background = case.background or "#80b0e0", color_space = case.color_space, ambient = 0.8,
+        background = case.background or "#80b0e0", color_space = case.color_space,
         sky = case.sky and lepida.sky {} or nil,
       }
       scene.camera = lepida.camera {
@@ -77,10 +77,11 @@ describe("native splats with four samples", function()
       local renderer = support.closing(
         lepida.renderer { width = 203, height = 101, samples = 4, rasterizer = "cpu" })
       renderer:draw(scene)
-      local resolved = renderer:read()
+      local resolved, calls = renderer:read(), renderer:stats().draw_calls
       assert.is_true(renderer:stats().drawn > 500)
-      scene:add(pictures.object({ color = "#00000000", blend = "alpha", two_sided = true }))
+      scene:add(pictures.object { shading = "unlit", color = "#00000000", blend = "alpha" })
       renderer:draw(scene)
+      assert.is_true(renderer:stats().draw_calls > calls)
       assert.is_true(greatest_difference(resolved, renderer:read()) <= 1)
     end)
   end

@@ -12,7 +12,7 @@ describe("a particle near the eye", function()
     scene:add(lepida.particles {
       position = { x, 0, -depth },
       mesh = lepida.mesh.plane {},
-      material = lepida.material { effects = { lepida.effect.flap {} } },
+      material = lepida.material { shading = "unlit", effects = { lepida.effect.flap {} } },
       bursts = { { count = 1 } },
       start = { lifetime = math.huge, size = 1 },
     })
