@@ -69,9 +69,12 @@ static const char TAKE_FLOATS[] =
     " radians degrees sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh pow exp log exp2 "
     "log2 sqrt inversesqrt floor trunc round roundEven ceil fract mod modf mix step smoothstep "
     "length distance dot cross normalize faceforward reflect refract matrixCompMult outerProduct "
-    "transpose determinant inverse texture textureProj textureLod textureGrad dFdx dFdy fwidth ";
-static const char GIVE_FLOATS[] = " texelFetch texelFetchOffset textureOffset textureLodOffset "
-                                  "intBitsToFloat uintBitsToFloat ";
+    "transpose determinant inverse texture textureProj textureLod textureGrad dFdx dFdy fwidth "
+    "textureProjLod textureProjGrad ";
+// An offset is a vector of ints, and a LOD or a bias is a float.
+static const char TAKE_OFFSETS[] = " textureOffset textureLodOffset textureGradOffset "
+                                   "textureProjOffset textureProjLodOffset textureProjGradOffset ";
+static const char GIVE_FLOATS[] = " texelFetch texelFetchOffset intBitsToFloat uintBitsToFloat ";
 static const char TAKE_ANY_NUMBERS[] = " abs sign min max clamp ";
 static const char COMPARE[] = " < > <= >= == != lessThan lessThanEqual greaterThan "
                               "greaterThanEqual equal notEqual ";
@@ -273,10 +276,14 @@ static Type call_built_in(Parser *p, Token name, const Value *arguments, size_t 
     const Type type = unify(p, arguments, count);
     return is_among(name, COMPARE) ? (Type){0} : type;
   }
-  for (size_t i = 0; is_among(name, TAKE_FLOATS) && i < count; i++) {
-    convert(p, arguments[i], FLOAT);
+  const bool takes_offset = is_among(name, TAKE_OFFSETS);
+  const bool takes_floats = takes_offset || is_among(name, TAKE_FLOATS);
+  for (size_t i = 0; takes_floats && i < count; i++) {
+    if (!takes_offset || arguments[i].type.size == 1) {
+      convert(p, arguments[i], FLOAT);
+    }
   }
-  return is_among(name, TAKE_FLOATS) || is_among(name, GIVE_FLOATS) ? (Type){FLOAT}
+  return takes_floats || is_among(name, GIVE_FLOATS) ? (Type){FLOAT}
          : is(name, "textureSize") ? (Type){INT, 2} // an effect's textures have two dimensions
                                    : (Type){0};
 }

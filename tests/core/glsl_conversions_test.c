@@ -49,6 +49,8 @@ TEST(arguments_are_converted_for_the_best_overload) {
   check("void f() { i = max(i, 2); x = @float(@abs(i)@)@; v = vec2(1, i); }");
   check("uniform sampler2D m; void f() { x = texelFetch(m, c.xy, 0).r / @float(@2@)@; "
         "v /= @vec2(@textureSize(m, 0)@)@; }");
+  check("uniform sampler2D m; void f() { x = textureLodOffset(m, v, @float(@0@)@, ivec2(1)).r; "
+        "x = textureOffset(m, v, ivec2(1), @float(@i@)@).r * @float(@2@)@; }");
   check("float g(float a, int b); float h(float); int h(int a) { return a; }\n"
         "void f() { x = g(@float(@1@)@, 2) * @float(@h(3)@)@; }");
 }
