@@ -27,26 +27,26 @@ for _, blend in ipairs { "additive", "alpha" } do
   end)
 end
 
-it("a small particle has the circle of its distance, as a splat or as triangles", function()
-  for _, distance in ipairs { 0.5, 1.5 } do
-    local swarm = pictures.particle(lens.glow(16), {
-      position = { 0, 0, -distance },
-      align = "camera",
-      start = { lifetime = math.huge, size = 2 * lens.pixel(distance) },
-    })
-    local scene = lens.blurring(9, distance, swarm)
-    local cases = { { true, "cpu" }, { false, "auto" } }
-    cases[3] = pictures.renderer().capabilities.compute and { true, "compute" } or nil
-    for _, case in ipairs(cases) do
-      local compute = case[1]
-      local image, stats = lens.draw(scene, { compute = compute, rasterizer = case[2] })
-      local sum, radius = lens.spot(image)
-      assert.equal(compute, stats.levels[1].compute)
-      support.near(9, radius, 0.8)
-      support.near(1, sum / (4 * 16), 0.08)
-    end
-  end
-end)
+for _, rasterizer in ipairs(pictures.RASTERIZERS) do
+  pictures.describe_with(rasterizer)(("a small particle, drawn by %q"):format(rasterizer), function()
+    it("has the circle of its distance", function()
+      local is_splat = rasterizer ~= "triangles"
+      local options = { compute = is_splat, rasterizer = is_splat and rasterizer or "auto" }
+      for _, distance in ipairs { 0.5, 1.5 } do
+        local swarm = pictures.particle(lens.glow(16), {
+          position = { 0, 0, -distance },
+          align = "camera",
+          start = { lifetime = math.huge, size = 2 * lens.pixel(distance) },
+        })
+        local image, stats = lens.draw(lens.blurring(9, distance, swarm), options)
+        local sum, radius = lens.spot(image)
+        assert.equal(is_splat, stats.levels[1].compute)
+        support.near(9, radius, 0.8)
+        support.near(1, sum / (4 * 16), 0.08)
+      end
+    end)
+  end)
+end
 
 it("glows in front of the focus and behind it stay blurred where they overlap", function()
   local glow = lens.glow(8, { blend = "additive" })
