@@ -28,7 +28,7 @@ for _, blend in ipairs { "additive", "alpha" } do
 end
 
 for _, rasterizer in ipairs(pictures.RASTERIZERS) do
-  pictures.describe_with(rasterizer)(("a small particle, drawn by %q"):format(rasterizer), function()
+  pictures.describe_with(rasterizer)(("a small particle (%s)"):format(rasterizer), function()
     it("has the circle of its distance", function()
       local is_splat = rasterizer ~= "triangles"
       local options = { compute = is_splat, rasterizer = is_splat and rasterizer or "auto" }
