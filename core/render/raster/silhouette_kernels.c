@@ -1,6 +1,6 @@
 // Sets up casters that are a few texels across, with a lane for each. A caster covers texels of one
-// block, and they all get the depth of its middle. If its area is the sum of its patches', it is
-// drawn as a disc of that area. Otherwise each patch is tested against the block.
+// block, and they all get the depth of its middle. If it has a cutout, and its patches do not
+// overlap, it is drawn as a disc of their area. Otherwise each patch is tested against the block.
 #include "render/raster/groups.h"
 #include "render/raster/stamp_coverage.h"
 
@@ -60,9 +60,6 @@ LEPIDA_INLINE Ints are_apart(const Shapes *first, const Shapes *second) {
 
 // Returns LepidaMaskMoments.
 LEPIDA_INLINE Quads mask_moments(const LepidaCutoutMasks *cutout, Ints indices) {
-  if (!cutout->masks) {
-    return (Quads){floats_of(1)};
-  }
   if (!lane_bits(indices != indices[0])) {
     const LepidaMaskMoments *moments = &cutout->moments[indices[0]];
     return (Quads){floats_of(moments->share), floats_of(moments->along_a),
@@ -266,8 +263,9 @@ static uint32_t set_up_silhouettes(const LepidaRasterBatch *batch, const LepidaB
   setup.max_thickness =
       MAX_THICKNESS * glms_vec3_norm(glms_vec3(to_view[2])) / glms_vec3_norm(glms_vec3(to_view[0]));
   const LepidaPoseTable *table = batch->table;
-  setup.has_discs = table->patch_count <= 2 && !table->rest[0].is_triangle &&
-                    !table->rest[table->patch_count - 1].is_triangle;
+  // Cards without a cutout can tile a surface, and discs would leave gaps in its shadow.
+  setup.has_discs = batch->cutout->masks && table->patch_count <= 2 &&
+                    !table->rest[0].is_triangle && !table->rest[table->patch_count - 1].is_triangle;
   setup.last_corner = (float)LEPIDA_MAX(view->width - SIDE, 0);
   setup.pending.count = 0;
   uint32_t first_shapes[LEPIDA_BLOCK];

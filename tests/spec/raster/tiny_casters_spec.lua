@@ -93,4 +93,23 @@ describe("the shadow of a tiny caster", function()
       assert.is_true(select(3, shade_of(scene, "cpu")) == bytes)
     end)
   end
+
+  it("leaves no gaps between cards that abut", function()
+    local size = 2.3 * pictures.SPAN / SIDE
+    local tiles = lepida.particles {
+      mesh = lepida.mesh.plane { segments = 1 },
+      start = { lifetime = math.huge, speed = 0, size = size },
+    }
+    local scene = pictures.stage {
+      lepida.light.sun { direction = { 0, -1, 0 }, shadows = true, shadow_size = SIDE },
+      pictures.object({}, { scale = pictures.SPAN, cast_shadows = false }),
+      tiles,
+    }
+    for x = -30, 30 do
+      for z = -30, 30 do
+        tiles:emit { position = { x * size, 11, z * size } }
+      end
+    end
+    assert.near(select(2, shade_of(scene, "triangles")), select(2, shade_of(scene, "cpu")), 0.002)
+  end)
 end)
