@@ -1,6 +1,7 @@
 // Reads and writes particles' attributes, and finds particles by position.
 #include "c_api/convert.h"
 #include "particles/behaviors/behavior_outputs.h"
+#include "platform/picking.h"
 #include "properties/value_api.h"
 #include "scene/api/attribute_api.h"
 #include "scene/api/query_api.h"
@@ -191,6 +192,6 @@ LepResult lep_swarm_pick(LepContext *context, LepHandle swarm, const LepRay *ray
   const bool ok =
       call.ok &&
       lepida_call_check(&call, lepida_ray_check(converted, &call.error), LEP_ERROR_VALUE) &&
-      lepida_swarm_pick_ray(self, converted, NULL, context->engine.workers, &found, &call.error);
+      lepida_engine_pick(&context->engine, self, converted, NULL, &found, &call.error);
   return end_with_match(&call, ok, &found, match);
 }

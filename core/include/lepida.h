@@ -405,6 +405,7 @@ typedef struct LepRay {
 } LepRay;
 
 // Find the particle with the nearest centre, and the first whose mesh, as it is drawn, a ray hits.
+// Picking runs your own vertex effects in a headless GL context, and fails if none can be made.
 LEP_API LepResult lep_swarm_nearest(LepContext *context, LepHandle swarm, const float point[3],
                                     LepMatch *match);
 LEP_API LepResult lep_swarm_pick(LepContext *context, LepHandle swarm, const LepRay *ray,

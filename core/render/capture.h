@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/resources/upload.h"
+#include "scene/query/deformer.h"
 
 // A request for the output of the vertex stage.
 typedef struct LepidaCapture {
@@ -20,3 +21,10 @@ bool lepida_capture(LepidaResources *resources, LepidaFrameSetup setup, const Le
 bool lepida_capture_bounds(LepidaResources *resources, LepidaFrameSetup setup,
                            const LepidaScene *scene, LepidaRenderable *renderable,
                            LepidaError *error);
+
+// These two do the work of a LepidaDeformer. As no frame is drawn, they sweep the cache themselves.
+bool lepida_capture_radius(LepidaResources *resources, LepidaFrameSetup setup,
+                           LepidaDeformedMesh *mesh, LepidaError *error);
+bool lepida_capture_deformed(LepidaResources *resources, LepidaFrameSetup setup,
+                             const LepidaDeformedMesh *mesh, size_t row,
+                             LepidaDeformedVertex *vertices, LepidaError *error);

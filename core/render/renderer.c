@@ -331,3 +331,15 @@ bool lepida_renderer_measure(LepidaRenderer *renderer, const LepidaScene *scene,
          lepida_capture_bounds(&renderer->resources, frame_setup(renderer, workers), scene,
                                renderable, error);
 }
+
+bool lepida_renderer_measure_mesh(LepidaRenderer *renderer, LepidaDeformedMesh *mesh,
+                                  LepidaWorkers *workers, LepidaError *error) {
+  return lepida_capture_radius(&renderer->resources, frame_setup(renderer, workers), mesh, error);
+}
+
+bool lepida_renderer_deform(LepidaRenderer *renderer, const LepidaDeformedMesh *mesh, size_t row,
+                            LepidaDeformedVertex *vertices, LepidaWorkers *workers,
+                            LepidaError *error) {
+  return lepida_capture_deformed(&renderer->resources, frame_setup(renderer, workers), mesh, row,
+                                 vertices, error);
+}

@@ -51,3 +51,10 @@ bool lepida_renderer_capture(LepidaRenderer *renderer, const LepidaScene *scene,
 bool lepida_renderer_measure(LepidaRenderer *renderer, const LepidaScene *scene,
                              LepidaRenderable *renderable, LepidaWorkers *workers,
                              LepidaError *error);
+
+// For picking: see scene/query/deformer.h.
+bool lepida_renderer_measure_mesh(LepidaRenderer *renderer, LepidaDeformedMesh *mesh,
+                                  LepidaWorkers *workers, LepidaError *error);
+bool lepida_renderer_deform(LepidaRenderer *renderer, const LepidaDeformedMesh *mesh, size_t row,
+                            LepidaDeformedVertex *vertices, LepidaWorkers *workers,
+                            LepidaError *error);

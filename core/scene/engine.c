@@ -37,10 +37,12 @@ bool lepida_engine_configure(LepidaEngine *engine, const LepidaRecord *options,
 
 void lepida_engine_free(LepidaEngine *engine) {
   lepida_workers_free(engine->workers);
+  lepida_release(engine->pick_display);
   lepida_release(engine->shared);
   lepida_derived_free(&engine->derived);
   engine->workers = NULL;
   engine->shared = NULL;
+  engine->pick_display = NULL;
 }
 
 void *lepida_engine_shared(const LepidaEngine *engine, const char *key) {

@@ -11,6 +11,7 @@ typedef struct LepidaEngine {
   bool in_birth_function;
   LepidaList *shared; // a map of immutable resources that are slow to make, or NULL
   LepidaDerivedCache derived;
+  LepidaRecord *pick_display; // see platform/picking.h; NULL until it is needed
 } LepidaEngine;
 
 extern const LepidaSchema lepida_configure_schema;

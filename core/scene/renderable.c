@@ -42,19 +42,14 @@ static bool use_peak_custom_data(const LepidaRenderable *renderable, int slot,
 
 static bool measure_reach(LepidaRenderable *renderable, float *reach, LepidaError *error) {
   double sum = 0;
-  double cpu_radius = renderable->mesh->radius;
   for (int slot = 0; slot < renderable->stack.count; slot++) {
     LepidaEffectInputs inputs;
     lepida_renderable_inputs(renderable, slot, &inputs);
     if (renderable->swarm && !use_peak_custom_data(renderable, slot, &inputs, error)) {
       return false;
     }
-    const double own =
-        lepida_effect_reach(renderable->stack.effects[slot], &inputs, renderable->mesh);
-    sum += own;
-    cpu_radius += renderable->stack.definitions[slot]->cpu ? own : 0;
+    sum += lepida_effect_reach(renderable->stack.effects[slot], &inputs, renderable->mesh);
   }
-  renderable->cpu_radius = (float)fmin(cpu_radius, LEPIDA_HUGE);
   renderable->is_bounded = sum < LEPIDA_HUGE;
   *reach = renderable->is_bounded ? (float)sum : lepida_box_radius(renderable->mesh->bounds);
   return true;

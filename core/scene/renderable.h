@@ -22,7 +22,6 @@ typedef struct LepidaRenderable {
   mat4s transform;  // from mesh space or swarm space to world space
   bool is_bounded;  // false if an effect declares no reach; the next two are then estimates
   float radius;     // around the mesh's origin, including the effects' displacement
-  float cpu_radius; // the same, for only the effects that have CPU versions
   LepidaBox box;    // in world space
 } LepidaRenderable;
 

@@ -1,4 +1,5 @@
 // The methods that find particles by position, and the camera's picking ray.
+#include "platform/picking.h"
 #include "properties/value_api.h"
 #include "scene/api/query_api.h"
 #include "scene/api/scene_api.h"
@@ -62,8 +63,8 @@ int lepida_lua_particles_pick(lua_State *L) {
   }
   LepidaMatch match;
   LepidaError error;
-  const bool ok = lepida_swarm_pick_ray(swarm, ray, has_camera ? &camera : NULL,
-                                        lepida_lua_workers(L), &match, &error);
+  const bool ok = lepida_engine_pick(lepida_lua_engine(L), swarm, ray, has_camera ? &camera : NULL,
+                                     &match, &error);
   lepida_lua_check_in(L, "particles:pick", ok, &error);
   return push_match(L, match);
 }

@@ -78,6 +78,15 @@ static void particles_are_found_by_position(void **state) {
   OK(lep_swarm_pick(lep, swarm, &(LepRay){{7.2F, 4, 0}, {0, 1, 0}}, &match));
   assert_int_equal(0, match.id);
   FAILS(lep_swarm_pick(lep, swarm, &(LepRay){{7.2F, 4, 0}}, &match), VALUE, "must not be zero");
+
+  const char *glsl = "void deform(inout Vertex v) { v.position.x += 100.0; }";
+  const LepHandle shift = make(
+      "effect.define", LEP_OPTIONS({"name", lep_string("shift")}, {"vertex", lep_string(glsl)}));
+  LepHandle effect;
+  OK(lep_effect_new(lep, shift, NULL, &effect));
+  OK(lep_set(lep, swarm, "material.effects[]", lep_handle(effect)));
+  OK(lep_swarm_pick(lep, swarm, &(LepRay){{107.2F, 4, 0}, {0, -1, 0}}, &match));
+  assert_true(match.id == 8 && fabs(match.distance - 4) < 1e-5);
 }
 
 typedef struct Heard {

@@ -158,15 +158,13 @@ bool lepida_item_resources(const LepidaFrame *frame, const LepidaDrawItem *item,
   return ok;
 }
 
-bool lepida_item_capture_resources(const LepidaFrame *frame, const LepidaDrawItem *item, int level,
+bool lepida_item_capture_resources(const LepidaFrame *frame, const LepidaDrawItem *item,
+                                   const LepidaShaders *shaders, int level,
                                    LepidaItemResources *resources, LepidaError *error) {
-  static const LepidaShaders shaders = {
-      {"mesh/mesh.vert", [LEPIDA_GPU_FRAGMENT] = "mesh/depth_only.frag"},
-      .captured = {"world_position", "world_normal"}};
   const LepidaFeatures features = lepida_item_shape_features(frame, item);
   LepidaCache *cache = frame->setup.cache;
   *resources = (LepidaItemResources){
-      {{lepida_cached_program(cache, &shaders, &features, &item->renderable.stack, error)}}};
+      {{lepida_cached_program(cache, shaders, &features, &item->renderable.stack, error)}}};
   return resources->programs[0][0] && find_textures(frame, item, resources, error) &&
          (resources->lods[0] = lepida_cached_lod(cache, item->lods, level, error));
 }

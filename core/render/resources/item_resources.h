@@ -17,5 +17,6 @@ bool lepida_item_resources(const LepidaFrame *frame, const LepidaDrawItem *item,
                            LepidaItemResources *resources, LepidaError *error);
 
 // The same for reading vertices back. It gives one program, and one LOD as band 0.
-bool lepida_item_capture_resources(const LepidaFrame *frame, const LepidaDrawItem *item, int level,
+bool lepida_item_capture_resources(const LepidaFrame *frame, const LepidaDrawItem *item,
+                                   const LepidaShaders *shaders, int level,
                                    LepidaItemResources *resources, LepidaError *error);

@@ -98,7 +98,8 @@ bool lepida_ray_check(LepidaRay ray, LepidaError *error) {
 }
 
 bool lepida_swarm_pick_ray(LepidaSwarm *swarm, LepidaRay ray, const LepidaCameraState *camera,
-                           LepidaWorkers *workers, LepidaMatch *match, LepidaError *error) {
+                           LepidaDeformer *deformer, LepidaWorkers *workers, LepidaMatch *match,
+                           LepidaError *error) {
   *match = (LepidaMatch){0, INFINITY};
   if (!lepida_ray_check(ray, error)) {
     return false;
@@ -112,7 +113,7 @@ bool lepida_swarm_pick_ray(LepidaSwarm *swarm, LepidaRay ray, const LepidaCamera
   return (camera || !lepida_swarm_needs_camera(swarm) ||
           find_last_view(swarm->scene, ray, &found) ||
           find_camera(swarm->scene, ray, workers, &found, error)) &&
-         lepida_pick(swarm, ray, camera ? camera : &found, workers, match, error);
+         lepida_pick(swarm, ray, camera ? camera : &found, deformer, workers, match, error);
 }
 
 // Of a node that the camera refers to, only the transform matters.

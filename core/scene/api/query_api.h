@@ -18,8 +18,10 @@ bool lepida_ray_check(LepidaRay ray, LepidaError *error);
 
 // Finds the first particle whose mesh a ray hits. The direction may have any length but 0.
 // Billboards face `camera`, or if that is NULL the scene's camera, or else the ray's origin.
+// Bindings call it through platform/picking.h, which supplies the deformer.
 bool lepida_swarm_pick_ray(LepidaSwarm *swarm, LepidaRay ray, const LepidaCameraState *camera,
-                           LepidaWorkers *workers, LepidaMatch *match, LepidaError *error);
+                           LepidaDeformer *deformer, LepidaWorkers *workers, LepidaMatch *match,
+                           LepidaError *error);
 
 // Gets the ray of a camera through a point of an image, in pixels from its top left corner. `time`
 // may be NULL if no curve affects the camera.

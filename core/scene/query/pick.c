@@ -24,9 +24,10 @@ typedef struct Deformer {
 
 typedef struct Picker {
   const LepidaSwarm *swarm;
-  LepidaRenderable renderable; // of the first mesh
-  const LepidaMesh *meshes[LEPIDA_MAX_ASSET_CHOICES];
-  float radius; // of the largest mesh, with its deformation
+  LepidaDeformedMesh meshes[LEPIDA_MAX_ASSET_CHOICES]; // their levels are set only for the driver
+  const LepidaRenderable *renderable;                  // of the first mesh
+  float radius;                                        // of the largest mesh, with its deformation
+  LepidaDeformer *driver; // NULL unless it runs the effects, instead of the next two
   int deformer_count;
   Deformer deformers[LEPIDA_MAX_EFFECTS];
   LepidaViewer viewer;
@@ -48,78 +49,114 @@ static bool has_own_growth(const Picker *picker) {
   return picker->deformer_count == 1 && picker->deformers[0].cpu->growth;
 }
 
-static bool describe(Picker *picker, LepidaError *error) {
-  const LepidaSwarm *swarm = picker->swarm;
-  const LepidaNodeEntry *entry =
-      lepida_node_list_entry(&swarm->scene->nodes, &swarm->record, error);
-  LepidaRenderable *renderable = &picker->renderable;
-  const size_t mesh_count = lepida_value_asset_count(&swarm->record.values[LEPIDA_OBJECT_MESH]);
-  size_t variant = mesh_count;
-  picker->radius = 0;
-  do {
-    variant--;
-    if (!entry || !lepida_renderable_of_variant(swarm->scene, entry, variant, renderable, error)) {
-      return false;
+static bool plan_level(const LepidaMesh *mesh, const LepidaCreases *creases, bool is_refined,
+                       LepidaLod *result, LepidaError *error) {
+  // Planning would simplify such a mesh in vain.
+  if (is_refined && mesh->primitive.kind == LEPIDA_PRIMITIVE_NONE) {
+    *result = (LepidaLod){.triangle_count = mesh->triangle_count};
+    while (4 * result->triangle_count <= MAX_REFINED_TRIANGLES) {
+      result->triangle_count *= 4;
+      result->subdivisions++;
     }
-    picker->meshes[variant] = renderable->mesh;
-    picker->radius = fmaxf(picker->radius, renderable->cpu_radius);
-  } while (variant > 0);
-  picker->deformer_count = 0;
-  for (int slot = 0; slot < renderable->stack.count; slot++) {
-    if (renderable->stack.definitions[slot]->cpu) {
-      Deformer *deformer = &picker->deformers[picker->deformer_count++];
-      deformer->cpu = renderable->stack.definitions[slot]->cpu;
-      deformer->sources = lepida_effect_sources(swarm, renderable->stack.effects[slot]);
-      lepida_renderable_inputs(renderable, slot, &deformer->defaults);
-      deformer->inputs = deformer->defaults;
-    }
-  }
-  for (size_t i = 0; has_own_growth(picker) && i < mesh_count; i++) {
-    const LepidaMesh *mesh = picker->meshes[i];
-    const float radius = mesh->radius + max_growth(picker->deformers, mesh);
-    picker->radius = i == 0 ? radius : fmaxf(picker->radius, radius);
-  }
-  return true;
-}
-
-static LepidaMesh *refine(const LepidaMesh *mesh, const LepidaCreases *creases,
-                          LepidaError *error) {
-  if (mesh->primitive.kind == LEPIDA_PRIMITIVE_NONE) { // planning would simplify it in vain
-    LepidaLod level = {.triangle_count = mesh->triangle_count};
-    while ((level.triangle_count *= 4) <= MAX_REFINED_TRIANGLES) {
-      level.subdivisions++;
-    }
-    return lepida_lod_build(mesh, &level, creases, error);
+    return true;
   }
   LepidaLodChain chain;
-  if (!lepida_lod_chain_plan(mesh, creases, true, &chain, error)) {
-    return NULL;
+  if (!lepida_lod_chain_plan(mesh, creases, is_refined, &chain, error)) {
+    return false;
   }
   int level = mesh->card ? 0 : chain.base; // a butterfly's finer levels add little but fur
   while (level + 1 < chain.count &&
          chain.levels[level + 1].triangle_count <= MAX_REFINED_TRIANGLES) {
     level++;
   }
-  return lepida_lod_build(mesh, &chain.levels[level], creases, error);
+  *result = chain.levels[level];
+  return true;
 }
 
-static const LepidaMesh *mesh_of_row(const Picker *picker, size_t row, LepidaError *error) {
-  const LepidaSwarm *swarm = picker->swarm;
-  const size_t variant =
-      lepida_swarm_pick(swarm, row, &swarm->record.values[LEPIDA_OBJECT_MESH], LEPIDA_STREAM_MESH);
-  const LepidaMesh *source = picker->meshes[variant];
-  const LepidaCreases creases = lepida_stack_creases(&picker->renderable.stack);
-  const bool is_refined =
-      picker->deformer_count > 0 && picker->renderable.detail != LEPIDA_DETAIL_FULL;
+static const LepidaPickMesh *find_mesh(const Picker *picker, size_t variant, LepidaError *error) {
+  const LepidaMesh *source = picker->meshes[variant].renderable.mesh;
+  const LepidaCreases creases = lepida_stack_creases(&picker->renderable->stack);
+  const bool is_refined = (picker->driver || picker->deformer_count > 0) &&
+                          picker->renderable->detail != LEPIDA_DETAIL_FULL;
   LepidaPickMesh *cached = &picker->cache->meshes[variant];
   if (!cached->mesh || cached->source_serial != source->resource.serial ||
       cached->is_refined != is_refined || !lepida_creases_equal(&cached->creases, &creases)) {
     lepida_release(cached->mesh);
-    *cached =
-        (LepidaPickMesh){source->resource.serial, creases, is_refined,
-                         (is_refined ? refine : lepida_lod_base_mesh)(source, &creases, error)};
+    *cached = (LepidaPickMesh){source->resource.serial, creases, is_refined};
+    if (plan_level(source, &creases, is_refined, &cached->level, error)) {
+      cached->mesh = lepida_lod_build(source, &cached->level, &creases, error);
+    }
   }
-  return cached->mesh;
+  return cached->mesh ? cached : NULL;
+}
+
+static bool needs_driver(const LepidaEffectStack *stack) {
+  bool needs = false;
+  for (int slot = 0; slot < stack->count; slot++) {
+    const LepidaDefinition *definition = stack->definitions[slot];
+    needs |= definition->hooks[LEPIDA_HOOK_VERTEX].glsl && !definition->cpu;
+  }
+  return needs;
+}
+
+static void find_deformers(Picker *picker) {
+  const LepidaRenderable *renderable = picker->renderable;
+  picker->deformer_count = 0;
+  for (int slot = 0; !picker->driver && slot < renderable->stack.count; slot++) {
+    if (renderable->stack.definitions[slot]->cpu) {
+      Deformer *deformer = &picker->deformers[picker->deformer_count++];
+      deformer->cpu = renderable->stack.definitions[slot]->cpu;
+      deformer->sources = lepida_effect_sources(picker->swarm, renderable->stack.effects[slot]);
+      lepida_renderable_inputs(renderable, slot, &deformer->defaults);
+      deformer->inputs = deformer->defaults;
+    }
+  }
+}
+
+// Grows the picker's radius to hold one of the meshes.
+static bool include_mesh(Picker *picker, size_t variant, LepidaError *error) {
+  LepidaDeformedMesh *mesh = &picker->meshes[variant];
+  const LepidaRenderable *renderable = &mesh->renderable;
+  if (picker->driver) {
+    const LepidaPickMesh *tested = find_mesh(picker, variant, error);
+    if (!tested) {
+      return false;
+    }
+    mesh->level = tested->level;
+    if (!picker->driver->prepare(picker->driver, mesh, error)) {
+      return false;
+    }
+  }
+  float radius = picker->driver || renderable->is_bounded ? renderable->radius : (float)LEPIDA_HUGE;
+  if (has_own_growth(picker)) {
+    radius = renderable->mesh->radius + max_growth(picker->deformers, renderable->mesh);
+  }
+  picker->radius = fmaxf(picker->radius, radius);
+  return true;
+}
+
+static bool describe(Picker *picker, LepidaDeformer *driver, LepidaError *error) {
+  const LepidaSwarm *swarm = picker->swarm;
+  const LepidaNodeEntry *entry =
+      lepida_node_list_entry(&swarm->scene->nodes, &swarm->record, error);
+  const size_t mesh_count = lepida_value_asset_count(&swarm->record.values[LEPIDA_OBJECT_MESH]);
+  size_t variant = mesh_count;
+  do {
+    variant--;
+    if (!entry || !lepida_renderable_of_variant(swarm->scene, entry, variant,
+                                                &picker->meshes[variant].renderable, error)) {
+      return false;
+    }
+  } while (variant > 0);
+  picker->renderable = &picker->meshes[0].renderable;
+  picker->driver = needs_driver(&picker->renderable->stack) ? driver : NULL;
+  find_deformers(picker);
+  picker->radius = 0;
+  bool ok = true;
+  for (size_t i = 0; ok && i < mesh_count; i++) {
+    ok = include_mesh(picker, i, error);
+  }
+  return ok;
 }
 
 // Returns the transform from a row's mesh to ray space, and gets the alpha of its colour.
@@ -161,11 +198,23 @@ typedef struct Particle {
   LepidaPickAlpha alpha;
 } Particle;
 
+// Returns a vertex with what the driver has made of it, if that runs the effects.
+static LepidaVertex vertex_of(const Picker *picker, const Particle *particle, uint32_t index) {
+  LepidaVertex vertex = particle->mesh->vertices[index];
+  if (picker->driver) {
+    const LepidaDeformedVertex *deformed = &picker->cache->deformed[index];
+    vertex.position = deformed->position;
+    vertex.uv = deformed->uv;
+    vertex.color[3] = deformed->alpha;
+  }
+  return vertex;
+}
+
 // Deforms a vertex when it is first needed. Until then its X is NaN.
 static vec3s position_of(const Picker *picker, const Particle *particle, uint32_t index) {
   vec3s *position = &picker->cache->positions[index];
   if (isnan(position->x)) {
-    LepidaVertex vertex = particle->mesh->vertices[index];
+    LepidaVertex vertex = vertex_of(picker, particle, index);
     for (int i = 0; i < picker->deformer_count; i++) {
       picker->deformers[i].cpu->deform(&picker->deformers[i].inputs, &vertex);
     }
@@ -191,14 +240,14 @@ static void test_triangle(Picker *picker, const Particle *particle, const uint32
   }
   // The ray looks along +Z, so a front face is clockwise.
   const bool is_drawn = is_positive == lepida_transform_mirrors(picker->to_ray) ||
-                        lepida_record_flag(picker->renderable.material, LEPIDA_MATERIAL_TWO_SIDED);
+                        lepida_record_flag(picker->renderable->material, LEPIDA_MATERIAL_TWO_SIDED);
   const double total = areas[0] + areas[1] + areas[2];
   const double distance = (areas[0] * a.z + areas[1] * b.z + areas[2] * c.z) / total;
   LepidaVertex point = {.part = particle->mesh->vertices[indices[0]].part};
   for (int i = 0; i < 3; i++) {
-    const LepidaVertex *corner = &particle->mesh->vertices[indices[i]];
-    point.uv = glms_vec2_muladds(corner->uv, (float)(areas[i] / total), point.uv);
-    point.color[3] += corner->color[3] * (float)(areas[i] / total);
+    const LepidaVertex corner = vertex_of(picker, particle, indices[i]);
+    point.uv = glms_vec2_muladds(corner.uv, (float)(areas[i] / total), point.uv);
+    point.color[3] += corner.color[3] * (float)(areas[i] / total);
   }
   if (is_drawn && distance >= 0 && distance < picker->match.distance &&
       lepida_pick_alpha_passes(&particle->alpha, &point)) {
@@ -222,22 +271,37 @@ static void test_triangles(Picker *picker, const Particle *particle) {
 }
 
 static bool test_row(Picker *picker, size_t row, LepidaError *error) {
-  Particle particle = {row, mesh_of_row(picker, row, error)};
-  const LepidaMesh *mesh = particle.mesh;
-  if (!mesh || !LEPIDA_RESERVE(picker->cache->positions, mesh->vertex_count, error)) {
+  const LepidaSwarm *swarm = picker->swarm;
+  const size_t variant =
+      lepida_swarm_pick(swarm, row, &swarm->record.values[LEPIDA_OBJECT_MESH], LEPIDA_STREAM_MESH);
+  const LepidaPickMesh *tested = find_mesh(picker, variant, error);
+  LepidaQueryCache *cache = picker->cache;
+  if (!tested || !LEPIDA_RESERVE(cache->positions, tested->mesh->vertex_count, error)) {
     return false;
   }
+  const LepidaMesh *mesh = tested->mesh;
   float alpha;
-  particle.transform = pose_row(picker, row, &alpha);
-  const float growth = read_inputs(picker, mesh, row);
+  Particle particle = {row, mesh, pose_row(picker, row, &alpha)};
+  const float growth = picker->driver ? picker->meshes[variant].renderable.radius - mesh->radius
+                                      : read_inputs(picker, mesh, row);
   const float scale = MARGIN * lepida_transform_max_scale(particle.transform);
   const vec3s origin = glms_vec3(particle.transform.col[3]);
   particle.inner_radius = sqrtf(origin.x * origin.x + origin.y * origin.y) / scale - growth;
-  if (particle.inner_radius <= mesh->radius &&
-      origin.z - scale * (mesh->radius + growth) < picker->match.distance) {
-    particle.alpha = lepida_pick_alpha(&picker->renderable, row, alpha);
-    test_triangles(picker, &particle);
+  const bool may_hit = particle.inner_radius <= mesh->radius &&
+                       origin.z - scale * (mesh->radius + growth) < picker->match.distance;
+  if (!may_hit) {
+    return true;
   }
+  if (picker->driver) {
+    particle.inner_radius = 0; // a measured radius does not say how far each vertex moves
+    if (!LEPIDA_RESERVE(cache->deformed, mesh->vertex_count, error) ||
+        !picker->driver->deform(picker->driver, &picker->meshes[variant], row, cache->deformed,
+                                error)) {
+      return false;
+    }
+  }
+  particle.alpha = lepida_pick_alpha(picker->renderable, row, alpha);
+  test_triangles(picker, &particle);
   return true;
 }
 
@@ -260,20 +324,21 @@ static mat4s world_to_ray(LepidaRay ray) {
 }
 
 bool lepida_pick(LepidaSwarm *swarm, LepidaRay ray, const LepidaCameraState *camera,
-                 LepidaWorkers *workers, LepidaMatch *match, LepidaError *error) {
+                 LepidaDeformer *deformer, LepidaWorkers *workers, LepidaMatch *match,
+                 LepidaError *error) {
   Picker picker; // too large to clear
   picker.swarm = swarm;
   picker.match = (LepidaMatch){0, INFINITY};
-  if (!describe(&picker, error)) {
+  LepidaQueryCache *cache = picker.cache = lepida_swarm_query_cache(swarm, error);
+  if (!cache || !describe(&picker, deformer, error)) {
     return false;
   }
   picker.viewer = lepida_swarm_viewer(swarm, camera);
-  picker.to_ray = glms_mat4_mul(world_to_ray(ray), picker.renderable.transform);
+  picker.to_ray = glms_mat4_mul(world_to_ray(ray), picker.renderable->transform);
   const float radius =
-      MARGIN * picker.radius * lepida_transform_max_scale(picker.renderable.transform);
-  LepidaQueryCache *cache = picker.cache = lepida_swarm_search(
-      swarm, (LepidaSearch){LEPIDA_SEARCH_RAY, picker.to_ray, radius}, workers, error);
-  if (!cache) {
+      MARGIN * picker.radius * lepida_transform_max_scale(picker.renderable->transform);
+  if (!lepida_swarm_search(swarm, (LepidaSearch){LEPIDA_SEARCH_RAY, picker.to_ray, radius}, workers,
+                           error)) {
     return false;
   }
   if (cache->count > 1) {

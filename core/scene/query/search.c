@@ -16,6 +16,7 @@ static void destroy_cache(LepidaResource *resource) {
   lepida_free(cache->block_counts);
   lepida_free(cache->ids);
   lepida_free(cache->positions);
+  lepida_free(cache->deformed);
   for (size_t i = 0; i < LEPIDA_COUNT(cache->meshes); i++) {
     lepida_release(cache->meshes[i].mesh);
   }
@@ -134,12 +135,16 @@ static void search_block(void *context, LepidaBlock block) {
   job->cache->block_counts[block.index] = found;
 }
 
-LepidaQueryCache *lepida_swarm_search(LepidaSwarm *swarm, LepidaSearch search,
-                                      LepidaWorkers *workers, LepidaError *error) {
+LepidaQueryCache *lepida_swarm_query_cache(LepidaSwarm *swarm, LepidaError *error) {
   if (!swarm->scratch.queries) {
     swarm->scratch.queries = lepida_resource_new(&cache_type, sizeof(LepidaQueryCache), error);
   }
-  LepidaQueryCache *cache = swarm->scratch.queries;
+  return swarm->scratch.queries;
+}
+
+LepidaQueryCache *lepida_swarm_search(LepidaSwarm *swarm, LepidaSearch search,
+                                      LepidaWorkers *workers, LepidaError *error) {
+  LepidaQueryCache *cache = lepida_swarm_query_cache(swarm, error);
   const size_t rows = swarm->columns.rows;
   if (!cache || !LEPIDA_RESERVE(cache->candidates, rows, error) ||
       !LEPIDA_RESERVE(cache->block_counts, lepida_block_count(rows), error)) {

@@ -2,8 +2,7 @@
 // All particles move at every frame, so one pass is cheaper than building any index.
 #pragma once
 
-#include "assets/mesh/crease.h"
-#include "particles/appearance/pose.h"
+#include "scene/query/deformer.h"
 
 typedef struct LepidaCandidate {
   float distance; // see search_kernels.h; for LEPIDA_SEARCH_WITHIN it may be an estimate
@@ -15,6 +14,7 @@ typedef struct LepidaPickMesh {
   uint64_t source_serial;
   LepidaCreases creases;
   bool is_refined;
+  LepidaLod level;
   LepidaMesh *mesh; // owned, or NULL
 } LepidaPickMesh;
 
@@ -25,7 +25,8 @@ typedef struct LepidaQueryCache {
   size_t count;
   size_t *block_counts;
   uint64_t *ids;
-  vec3s *positions; // of one mesh's vertices
+  vec3s *positions;               // of one mesh's vertices
+  LepidaDeformedVertex *deformed; // the same vertices, if the driver deforms them
   LepidaPickMesh meshes[LEPIDA_MAX_ASSET_CHOICES];
 } LepidaQueryCache;
 
@@ -46,6 +47,9 @@ typedef struct LepidaMatch {
   uint64_t id;
   double distance;
 } LepidaMatch;
+
+// Returns the swarm's cache, or NULL.
+LepidaQueryCache *lepida_swarm_query_cache(LepidaSwarm *swarm, LepidaError *error);
 
 // Returns the swarm's cache, with the candidates in order of id; or NULL.
 LepidaQueryCache *lepida_swarm_search(LepidaSwarm *swarm, LepidaSearch search,

@@ -1,5 +1,6 @@
 local lepida = require "lepida"
 local presets = require "lepida.presets"
+local stand_ins = require "stand_ins"
 local support = require "support"
 
 local near, range, choice = support.near, lepida.range, lepida.choice
@@ -66,15 +67,86 @@ describe("pick", function()
       assert.is_nil(swarm:pick(above, { 1, -1, 0 }))
     end
   end)
+end)
 
-  it("takes a mesh as it is before a custom vertex effect", function()
-    local lift = lepida.effect.define {
-      name = "lift", vertex = "void deform(inout Vertex v) { v.position.y += 0.5; }",
-    }
-    local swarm = still {
-      bursts = { { count = 1 } }, material = lepida.material { effects = { lift {} } },
-    }
-    assert.same({ 1, 2 }, { swarm:pick({ 0, 2, 0 }, DOWN) })
+describe("pick, with a custom vertex effect,", function()
+  local function lift(reach)
+    return lepida.effect.define {
+      name = "lift", uniforms = { amount = 0.5 }, custom = { gain = 1 }, reach = reach,
+      vertex = "void deform(inout Vertex v) { v.position.y += amount * gain; }",
+    } {}
+  end
+
+  local function one(effect)
+    return still { bursts = { { count = 1 } }, material = lepida.material { effects = { effect } } }
+  end
+
+  it("hits the mesh where the effect has it now", function()
+    local effect = lift { "amount", "gain" }
+    local swarm = one(effect)
+    assert.same({ 1, 1.5 }, { swarm:pick({ 0, 2, 0 }, DOWN) })
+    effect.amount = 9
+    assert.same({ 1, 1 }, { swarm:pick({ 0, 10, 0 }, DOWN) })
+    assert.is_nil(swarm:pick({ 0, 2, 0 }, DOWN))
+  end)
+
+  it("finds one of thousands that its custom data moves far, with or without a reach", function()
+    for _, effect in ipairs { lift { "amount", "gain" }, lift() } do
+      local swarm = still {
+        bursts = { { count = 3000 } }, custom = { gain = 0 },
+        material = lepida.material { effects = { effect } },
+      }
+      swarm:set(2999, { custom = { gain = 100 } })
+      local id, distance = swarm:pick({ -1, 51, 0 }, { 1, -1, 0 })
+      assert.equal(2999, id)
+      near(math.sqrt(2), distance, 1e-4)
+    end
+  end)
+
+  it("measures a bulge between the mesh's own vertices", function()
+    local swarm = one(lepida.effect.define {
+      name = "ridge",
+      vertex = "void deform(inout Vertex v) { v.position.y += 20.0 * sin(3.14159 * v.uv.x); }",
+    } {})
+    assert.equal(1, (swarm:pick({ -3, 15, 0.1 }, { 1, 0, 0 })))
+  end)
+
+  it("raises the error of GLSL that does not compile, and works afterwards", function()
+    local swarm = one(lepida.effect.define {
+      name = "typo", vertex = "void deform(inout Vertex v) { v.position.y += hieght; }",
+    } {})
+    support.raises(function() swarm:pick({ 0, 2, 0 }, DOWN) end, "effect 'typo'", "hieght")
+    swarm.material.effects = { lift() }
+    assert.same({ 1, 1.5 }, { swarm:pick({ 0, 2, 0 }, DOWN) })
+  end)
+
+  it("keeps nothing of the swarms and effects that are gone", function()
+    local function memory_after_picks(count)
+      for _ = 1, count do
+        support.collect()
+        assert.equal(1, (one(lift()):pick({ 0, 2, 0 }, DOWN)))
+      end
+      support.collect()
+      return lepida.info().memory
+    end
+    assert.equal(memory_after_picks(2), memory_after_picks(4))
+  end)
+
+  it("says so if there is no GL, which other effects do not need", function()
+    local output = stand_ins.run({}, "__EGL_VENDOR_LIBRARY_FILENAMES=/none", [[
+      local function pick(effect, x)
+        local swarm = lepida.scene():add(lepida.particles {
+          bursts = { { count = 1 } }, align = "none", start = { speed = 0, size = 1 },
+          material = lepida.material { effects = { effect {} } },
+        })
+        print((select(2, pcall(swarm.pick, swarm, { x, 2, 0 }, { 0, -1, 0 }))))
+      end
+      pick(lepida.effect.wings, 0.01)
+      pick(lepida.effect.define { name = "a", fragment = "void shade(inout Surface s) {}" }, 0)
+      local vertex = "void deform(inout Vertex v) {}"
+      pick(lepida.effect.define { name = "b", vertex = vertex, reach = 0 }, 9)
+    ]])
+    assert.matches("^1\n1\n.*custom vertex effect needs GL to run: no driver offers", output)
   end)
 end)
 
@@ -85,7 +157,8 @@ describe("pick hits the pixels that are drawn of", function()
   teardown(function() renderer:close() end)
 
   -- Fails if more than `tolerance` of the covered pixels differ.
-  local function compare(swarm, tolerance, camera_position, view)
+  local function compare(swarm, tolerance, camera_position, view, stride)
+    stride = stride or STRIDE
     local scene = lepida.scene { background = "#00000000", seed = 3 }
     scene.camera = camera_position
       and lepida.camera { position = camera_position, target = { 0, 0, 0 }, fov = 40 }
@@ -93,15 +166,15 @@ describe("pick hits the pixels that are drawn of", function()
     scene:seek(0.31)
     renderer:draw(scene, view)
     local image, covered, wrong = renderer:read(), 0, 0
-    for y = 0, SIZE - 1, STRIDE do
-      for x = 0, SIZE - 1, STRIDE do
+    for y = 0, SIZE - 1, stride do
+      for x = 0, SIZE - 1, stride do
         local is_drawn = select(4, image:pixel(x, y)) > 127
         local is_hit = swarm:pick(renderer:ray(scene, x + 0.5, y + 0.5, view)) ~= nil
         covered = covered + (is_drawn and 1 or 0)
         wrong = wrong + (is_drawn ~= is_hit and 1 or 0)
       end
     end
-    assert.is_true(covered > 100 and covered < (SIZE / STRIDE) ^ 2 / 2, "covered: " .. covered)
+    assert.is_true(covered > 100 and covered < (SIZE / stride) ^ 2 / 2, "covered: " .. covered)
     assert.is_true(wrong <= tolerance * covered, ("%d of %d differ"):format(wrong, covered))
   end
 
@@ -114,10 +187,10 @@ describe("pick hits the pixels that are drawn of", function()
   end
 
   -- Picking reads no mipmaps, so the textures are smaller than the particles are on screen.
-  local function wings(effect)
+  local function wings(...)
     return lepida.material {
       shading = "unlit", texture = lepida.texture.butterfly { size = 64 }, cutoff = 0.5,
-      two_sided = true, effects = { effect },
+      two_sided = true, effects = { ... },
     }
   end
 
@@ -144,6 +217,43 @@ describe("pick hits the pixels that are drawn of", function()
     }
     material.texture, swarm.material = swarm.material.texture, material
     compare(swarm, 0.04, { 0.4, 1.6, 0.8 })
+  end)
+
+  local function raise(reach)
+    return lepida.effect.define {
+      name = "raise", custom = { height = 1, rate = 0 }, clocks = { beat = { "rate" } },
+      reach = reach,
+      vertex = [[
+        void deform(inout Vertex v) {
+          v.position.y += height * cos(beat + time) * 4.0 * v.position.x * v.position.x;
+        }
+      ]],
+    } {}
+  end
+
+  it("wings that a custom effect lifts by custom data, with or without a reach", function()
+    for _, effect in ipairs { raise "height", raise() } do
+      compare(cloud {
+        material = wings(effect), custom = { height = range(0.3, 0.8), rate = range(0, 9) },
+      }, 0.04, { 1, 2.5, 2 }, nil, 6)
+    end
+  end)
+
+  it("a choice of meshes, with a custom effect after a built-in one", function()
+    compare(cloud {
+      mesh = choice { lepida.mesh.plane(), lepida.mesh.butterfly() },
+      material = wings(lepida.effect.wings {}, raise "height"), custom = { height = 0.6 },
+      behaviors = { lepida.behavior.flight { speed = 0.3 } },
+      parent = lepida.object { scale = { -1, 1, 1 } }, space = "local",
+    }, 0.04, { 1, 2.5, 2 }, nil, 6)
+  end)
+
+  it("cutouts whose UVs and alpha a custom effect changes", function()
+    local material = wings(lepida.effect.define {
+      name = "slide", reach = 0,
+      vertex = "void deform(inout Vertex v) { v.color.a = 2.0 * v.uv.y; v.uv.x *= 0.6; }",
+    } {})
+    compare(cloud { material = material }, 0.04, { 1, 2, 1.5 }, nil, 5)
   end)
 
   it("a choice of scaled meshes, under a mirroring parent", function()
