@@ -36,7 +36,7 @@ local lepida = {
 ---@alias lepida.PerParticle number|lepida.Vec|lepida.Rgb|lepida.Curve|lepida.Random
 ---@alias lepida.BirthFunction fun(id: integer, random: fun(m?: integer, n?: integer): number): any
 ---@alias lepida.Callback fun(t: number, dt: number)
----@alias lepida.EventKind "birth"|"collision"|"death"
+---@alias lepida.EventKind "birth"|"collision"|"death"|"landing"|"takeoff"
 ---@alias lepida.EventHandler fun(events: lepida.ParticleEvent[], t: number)
 ---@alias lepida.EditHandler fun(owner: lepida.Resource, field: string)
 ---@alias lepida.WarningHandler fun(message: string)
@@ -62,6 +62,13 @@ local lepida = {
 
 ---@class lepida.Shape: lepida.Resource
 ---@field [string] any
+
+---@class lepida.Capabilities
+---@field compute boolean # Whether compute shaders can draw small particles.
+---@field tessellation boolean # Without it, `detail = "tessellate"` draws a subdivided LOD.
+---@field multisample_textures boolean # Without them, each MSAA sample is drawn separately.
+---@field float_targets boolean # Blending, soft shadows, `post` and the lens need them.
+---@field timers boolean # Without them, `shadow_time` and `color_time` are 0.
 
 ---@class lepida.Choices
 ---@field [integer] lepida.PerParticle|lepida.Mesh|lepida.Texture # Values, all of one kind.
@@ -104,7 +111,7 @@ local lepida = {
 
 ---@class lepida.Matrices
 ---@field view number[] # World-to-eye matrix: 16 numbers in column-major order.
----@field projection number[] # Eye-to-clip matrix, in GL's convention and the same order.
+---@field projection number[] # Eye-to-clip matrix, in the same order and any convention.
 
 ---@class lepida.MeshData
 ---@field positions lepida.Vec[] # Vertex positions.
@@ -142,7 +149,7 @@ local lepida = {
 ---@field custom table<string, any> # Custom data, by name.
 
 ---@class lepida.ParticleEvent
----@field kind lepida.EventKind # "birth", "collision" or "death".
+---@field kind lepida.EventKind # "birth", "collision", "death", "landing" or "takeoff".
 ---@field id integer # The particle's id. It may have died since.
 ---@field time number # Exact time of the event within the step, in scene seconds.
 ---@field position lepida.Vector # Position in world space at that time.
@@ -150,7 +157,8 @@ local lepida = {
 ---@field size number # Size, without the over-life and by-speed factors.
 ---@field color lepida.Color # Colour, without the over-life and by-speed factors.
 ---@field collider? lepida.Collider # The collider that the particle hit, or that killed it.
----@field normal? lepida.Vector # The collider's surface normal at the contact.
+---@field perch? lepida.Object # The object that the particle landed on, or took off from.
+---@field normal? lepida.Vector # The surface normal of that collider or perch.
 ---@field rebound? lepida.Vector # Velocity after the impact.
 
 ---@class lepida.Stats
@@ -180,6 +188,8 @@ local lepida = {
 ---@field color_space "linear"|"gamma" # Linear lighting decodes sRGB and encodes the result. Gamma converts nothing.
 ---@field camera? lepida.Camera # Defaults to the first camera added, or else to a view that frames the scene.
 ---@field checkpoint_megabytes number # Memory for checkpoints, which speed up seeking. Use 0 if the scene never seeks.
+---@field live boolean # For games: time only goes forward, and what is added begins now. See [live scenes](docs/guide/games.md#live-scenes).
+---@field max_delta_time number # The most seconds that one `step` advances a live scene. The rest is dropped.
 ---@field time number # Current time in seconds.
 local Scene = {}
 
@@ -202,7 +212,7 @@ function Scene:find(name) end
 ---@return lepida.Node[]
 function Scene:nodes() end
 
----Advances the scene by `dt` seconds.
+---Advances by `dt` seconds; if live, by at most `max_delta_time`.
 ---@param dt number
 function Scene:step(dt) end
 
@@ -212,6 +222,14 @@ function Scene:seek(time) end
 
 ---Simulates again from 0 to the current time, with all edits applied.
 function Scene:replay() end
+
+---Returns all the scene's state as bytes.
+---@return string
+function Scene:save() end
+
+---Takes the bytes of a [save](docs/guide/games.md#saving), in a scene that the same script built.
+---@param bytes string
+function Scene:restore(bytes) end
 
 ---Calls `callback(t, dt)` at the first step boundary at or after `time`.
 ---@param time number
@@ -257,6 +275,8 @@ function Scene:view(aspect) end
 ---@field color_space? "linear"|"gamma" # Linear lighting decodes sRGB and encodes the result. Gamma converts nothing.
 ---@field camera? lepida.Camera # Defaults to the first camera added, or else to a view that frames the scene.
 ---@field checkpoint_megabytes? number # Memory for checkpoints, which speed up seeking. Use 0 if the scene never seeks.
+---@field live? boolean # For games: time only goes forward, and what is added begins now. See [live scenes](docs/guide/games.md#live-scenes).
+---@field max_delta_time? number # The most seconds that one `step` advances a live scene. The rest is dropped.
 
 ---A set of nodes and their timeline.
 ---@param options? lepida.SceneOptions
@@ -366,6 +386,16 @@ function lepida.sky(options) end
 ---@field f_stop? number|lepida.Curve # Turns on depth of field. A lower number blurs more. One scene unit is a metre.
 ---@field focus? number|lepida.Node|lepida.Curve # The distance that is sharp, or an object or swarm to follow. Defaults to `target`.
 local Camera = {}
+
+---Returns the origin and unit direction of a pixel's picking ray. A curve needs the `time`.
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+---@param time? number
+---@return lepida.Vector
+---@return lepida.Vector
+function Camera:ray(x, y, width, height, time) end
 
 ---@class lepida.CameraOptions
 ---@field name? string # The name that `scene:find` looks up.
@@ -566,9 +596,29 @@ function Particles:get(id) end
 ---@param fields lepida.SetOptions
 function Particles:set(id, fields) end
 
----Returns one attribute of every live particle, in id order, as a flat list of numbers.
+---Returns the ids of the particles whose centres are in a sphere, in order.
+---@param center lepida.Vec
+---@param radius number
+---@return integer[]
+function Particles:within(center, radius) end
+
+---Returns the id of the nearest particle and the distance to its centre, or nil.
+---@param point lepida.Vec
+---@return integer?
+---@return number?
+function Particles:nearest(point) end
+
+---Returns the id of the first particle that a ray hits as drawn, and the distance; or nil.
+---@param origin lepida.Vec
+---@param direction lepida.Vec
+---@param camera? lepida.Camera
+---@return integer?
+---@return number?
+function Particles:pick(origin, direction, camera) end
+
+---Returns one attribute of every live particle, in id order, as a flat list.
 ---@param attribute string
----@return number[]
+---@return any[]
 function Particles:get_all(attribute) end
 
 ---Sets one attribute of every live particle, from a flat list or from a single value.
@@ -597,7 +647,7 @@ function Particles:startle(wave) end
 ---@param position? lepida.Vec
 function Particles:teleport(position) end
 
----Calls `callback(events, t)` after each step that has events. `kind` is optional.
+---Calls `callback(events, t)` after each step that has events of that kind. Without a `kind`, it gets births, collisions and deaths.
 ---@param kind lepida.EventKind|lepida.EventHandler
 ---@param callback? lepida.EventHandler
 ---@return lepida.Cue
@@ -739,7 +789,7 @@ local StartParticles = {}
 ---Spawns particles in another swarm, with that swarm's shape and `start`.
 ---@class lepida.SubEmitterParticles: lepida.Resource
 ---@field particles? lepida.Particles # The child swarm, in the same scene. Required.
----@field on "birth"|"collision"|"death"|"life" # The trigger. "life" fires `rate` times a second while a particle lives.
+---@field on "birth"|"collision"|"death"|"landing"|"takeoff"|"life" # The trigger. "life" fires `rate` times a second while a particle lives.
 ---@field count integer|lepida.Curve|lepida.Random # Particles per trigger.
 ---@field rate number # Triggers per second, for "life".
 ---@field probability number|lepida.Curve # Probability that each trigger fires.
@@ -750,7 +800,7 @@ local SubEmitterParticles = {}
 
 ---@class lepida.SubEmitterParticlesOptions
 ---@field particles? lepida.Particles # The child swarm, in the same scene. Required.
----@field on? "birth"|"collision"|"death"|"life" # The trigger. "life" fires `rate` times a second while a particle lives.
+---@field on? "birth"|"collision"|"death"|"landing"|"takeoff"|"life" # The trigger. "life" fires `rate` times a second while a particle lives.
 ---@field count? integer|lepida.Curve|lepida.Random # Particles per trigger.
 ---@field rate? number # Triggers per second, for "life".
 ---@field probability? number|lepida.Curve # Probability that each trigger fires.
@@ -776,22 +826,24 @@ local TrailParticles = {}
 
 ---Spawns in or on a box.
 ---@class lepida.BoxShape: lepida.Shape
----@field position lepida.Vec|lepida.Curve # Offset in the emitter's space.
+---@field position lepida.Vec|lepida.Curve # Offset in the swarm's space, or in the parent's.
 ---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
 ---@field jitter number|lepida.Curve # Maximum random offset of each spawn position.
 ---@field direction "outward"|"up"|"random"|"level" # Initial direction: out of the shape, along its +Y, random, or random in its XZ.
 ---@field spread number|lepida.Curve # Maximum random deviation from that direction, in degrees.
+---@field parent? lepida.Node # A node that the shape moves, turns and scales with, in place of the swarm.
 ---@field size lepida.Vec|number|lepida.Curve # Lengths of the sides.
 ---@field emit_from "volume"|"surface"|"edge" # The part of the shape where particles spawn.
 ---@field thickness number|lepida.Curve # Thickness of the shell where particles spawn; 1 reaches the centre.
 local BoxShape = {}
 
 ---@class lepida.BoxShapeOptions
----@field position? lepida.Vec|lepida.Curve # Offset in the emitter's space.
+---@field position? lepida.Vec|lepida.Curve # Offset in the swarm's space, or in the parent's.
 ---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
 ---@field jitter? number|lepida.Curve # Maximum random offset of each spawn position.
 ---@field direction? "outward"|"up"|"random"|"level" # Initial direction: out of the shape, along its +Y, random, or random in its XZ.
 ---@field spread? number|lepida.Curve # Maximum random deviation from that direction, in degrees.
+---@field parent? lepida.Node # A node that the shape moves, turns and scales with, in place of the swarm.
 ---@field size? lepida.Vec|number|lepida.Curve # Lengths of the sides.
 ---@field emit_from? "volume"|"surface"|"edge" # The part of the shape where particles spawn.
 ---@field thickness? number|lepida.Curve # Thickness of the shell where particles spawn; 1 reaches the centre.
@@ -803,11 +855,12 @@ function lepida.shape.box(options) end
 
 ---Spawns on a disc in XZ, or on its edge.
 ---@class lepida.CircleShape: lepida.Shape
----@field position lepida.Vec|lepida.Curve # Offset in the emitter's space.
+---@field position lepida.Vec|lepida.Curve # Offset in the swarm's space, or in the parent's.
 ---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
 ---@field jitter number|lepida.Curve # Maximum random offset of each spawn position.
 ---@field direction "outward"|"up"|"random"|"level" # Initial direction: out of the shape, along its +Y, random, or random in its XZ.
 ---@field spread number|lepida.Curve # Maximum random deviation from that direction, in degrees.
+---@field parent? lepida.Node # A node that the shape moves, turns and scales with, in place of the swarm.
 ---@field radius number|lepida.Curve # Radius of the circle.
 ---@field emit_from "surface"|"edge" # The part of the shape where particles spawn.
 ---@field thickness number|lepida.Curve # Thickness of the shell where particles spawn; 1 reaches the centre.
@@ -817,11 +870,12 @@ function lepida.shape.box(options) end
 local CircleShape = {}
 
 ---@class lepida.CircleShapeOptions
----@field position? lepida.Vec|lepida.Curve # Offset in the emitter's space.
+---@field position? lepida.Vec|lepida.Curve # Offset in the swarm's space, or in the parent's.
 ---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
 ---@field jitter? number|lepida.Curve # Maximum random offset of each spawn position.
 ---@field direction? "outward"|"up"|"random"|"level" # Initial direction: out of the shape, along its +Y, random, or random in its XZ.
 ---@field spread? number|lepida.Curve # Maximum random deviation from that direction, in degrees.
+---@field parent? lepida.Node # A node that the shape moves, turns and scales with, in place of the swarm.
 ---@field radius? number|lepida.Curve # Radius of the circle.
 ---@field emit_from? "surface"|"edge" # The part of the shape where particles spawn.
 ---@field thickness? number|lepida.Curve # Thickness of the shell where particles spawn; 1 reaches the centre.
@@ -836,11 +890,12 @@ function lepida.shape.circle(options) end
 
 ---Spawns on a disc in XZ, fanning out around +Y.
 ---@class lepida.ConeShape: lepida.Shape
----@field position lepida.Vec|lepida.Curve # Offset in the emitter's space.
+---@field position lepida.Vec|lepida.Curve # Offset in the swarm's space, or in the parent's.
 ---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
 ---@field jitter number|lepida.Curve # Maximum random offset of each spawn position.
 ---@field direction "outward"|"up"|"random"|"level" # Initial direction: out of the shape, along its +Y, random, or random in its XZ.
 ---@field spread number|lepida.Curve # Maximum random deviation from that direction, in degrees.
+---@field parent? lepida.Node # A node that the shape moves, turns and scales with, in place of the swarm.
 ---@field radius number|lepida.Curve # Radius of the base.
 ---@field emit_from "surface"|"edge" # The part of the shape where particles spawn.
 ---@field thickness number|lepida.Curve # Thickness of the shell where particles spawn; 1 reaches the centre.
@@ -852,11 +907,12 @@ function lepida.shape.circle(options) end
 local ConeShape = {}
 
 ---@class lepida.ConeShapeOptions
----@field position? lepida.Vec|lepida.Curve # Offset in the emitter's space.
+---@field position? lepida.Vec|lepida.Curve # Offset in the swarm's space, or in the parent's.
 ---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
 ---@field jitter? number|lepida.Curve # Maximum random offset of each spawn position.
 ---@field direction? "outward"|"up"|"random"|"level" # Initial direction: out of the shape, along its +Y, random, or random in its XZ.
 ---@field spread? number|lepida.Curve # Maximum random deviation from that direction, in degrees.
+---@field parent? lepida.Node # A node that the shape moves, turns and scales with, in place of the swarm.
 ---@field radius? number|lepida.Curve # Radius of the base.
 ---@field emit_from? "surface"|"edge" # The part of the shape where particles spawn.
 ---@field thickness? number|lepida.Curve # Thickness of the shell where particles spawn; 1 reaches the centre.
@@ -873,11 +929,12 @@ function lepida.shape.cone(options) end
 
 ---Spawns in or on a +Y hemisphere.
 ---@class lepida.HemisphereShape: lepida.Shape
----@field position lepida.Vec|lepida.Curve # Offset in the emitter's space.
+---@field position lepida.Vec|lepida.Curve # Offset in the swarm's space, or in the parent's.
 ---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
 ---@field jitter number|lepida.Curve # Maximum random offset of each spawn position.
 ---@field direction "outward"|"up"|"random"|"level" # Initial direction: out of the shape, along its +Y, random, or random in its XZ.
 ---@field spread number|lepida.Curve # Maximum random deviation from that direction, in degrees.
+---@field parent? lepida.Node # A node that the shape moves, turns and scales with, in place of the swarm.
 ---@field radius number|lepida.Curve # Radius of the sphere.
 ---@field emit_from "volume"|"surface" # The part of the shape where particles spawn.
 ---@field thickness number|lepida.Curve # Thickness of the shell where particles spawn; 1 reaches the centre.
@@ -887,11 +944,12 @@ function lepida.shape.cone(options) end
 local HemisphereShape = {}
 
 ---@class lepida.HemisphereShapeOptions
----@field position? lepida.Vec|lepida.Curve # Offset in the emitter's space.
+---@field position? lepida.Vec|lepida.Curve # Offset in the swarm's space, or in the parent's.
 ---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
 ---@field jitter? number|lepida.Curve # Maximum random offset of each spawn position.
 ---@field direction? "outward"|"up"|"random"|"level" # Initial direction: out of the shape, along its +Y, random, or random in its XZ.
 ---@field spread? number|lepida.Curve # Maximum random deviation from that direction, in degrees.
+---@field parent? lepida.Node # A node that the shape moves, turns and scales with, in place of the swarm.
 ---@field radius? number|lepida.Curve # Radius of the sphere.
 ---@field emit_from? "volume"|"surface" # The part of the shape where particles spawn.
 ---@field thickness? number|lepida.Curve # Thickness of the shell where particles spawn; 1 reaches the centre.
@@ -906,11 +964,12 @@ function lepida.shape.hemisphere(options) end
 
 ---Spawns on the opaque pixels of an image in XY, facing +Z.
 ---@class lepida.ImageShape: lepida.Shape
----@field position lepida.Vec|lepida.Curve # Offset in the emitter's space.
+---@field position lepida.Vec|lepida.Curve # Offset in the swarm's space, or in the parent's.
 ---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
 ---@field jitter number|lepida.Curve # Maximum random offset of each spawn position.
 ---@field direction "outward"|"up"|"random"|"level" # Initial direction: out of the shape, along its +Y, random, or random in its XZ.
 ---@field spread number|lepida.Curve # Maximum random deviation from that direction, in degrees.
+---@field parent? lepida.Node # A node that the shape moves, turns and scales with, in place of the swarm.
 ---@field size lepida.Vec|number|lepida.Curve # Width and height that it fits in, keeping its aspect ratio.
 ---@field texture? lepida.Texture # The image. Required.
 ---@field cutoff number # Minimum alpha where particles spawn.
@@ -918,11 +977,12 @@ function lepida.shape.hemisphere(options) end
 local ImageShape = {}
 
 ---@class lepida.ImageShapeOptions
----@field position? lepida.Vec|lepida.Curve # Offset in the emitter's space.
+---@field position? lepida.Vec|lepida.Curve # Offset in the swarm's space, or in the parent's.
 ---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
 ---@field jitter? number|lepida.Curve # Maximum random offset of each spawn position.
 ---@field direction? "outward"|"up"|"random"|"level" # Initial direction: out of the shape, along its +Y, random, or random in its XZ.
 ---@field spread? number|lepida.Curve # Maximum random deviation from that direction, in degrees.
+---@field parent? lepida.Node # A node that the shape moves, turns and scales with, in place of the swarm.
 ---@field size? lepida.Vec|number|lepida.Curve # Width and height that it fits in, keeping its aspect ratio.
 ---@field texture? lepida.Texture # The image. Required.
 ---@field cutoff? number # Minimum alpha where particles spawn.
@@ -935,22 +995,24 @@ function lepida.shape.image(options) end
 
 ---Spawns on a line along X.
 ---@class lepida.LineShape: lepida.Shape
----@field position lepida.Vec|lepida.Curve # Offset in the emitter's space.
+---@field position lepida.Vec|lepida.Curve # Offset in the swarm's space, or in the parent's.
 ---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
 ---@field jitter number|lepida.Curve # Maximum random offset of each spawn position.
 ---@field direction "outward"|"up"|"random"|"level" # Initial direction: out of the shape, along its +Y, random, or random in its XZ.
 ---@field spread number|lepida.Curve # Maximum random deviation from that direction, in degrees.
+---@field parent? lepida.Node # A node that the shape moves, turns and scales with, in place of the swarm.
 ---@field length number|lepida.Curve # Length of the line.
 ---@field order "random"|"even"|"loop"|"ping_pong" # Spawn order along the shape: random, evenly spaced per burst, or a moving sweep.
 ---@field sweep_speed number|lepida.Curve # Sweeps per second, for "loop" and "ping_pong".
 local LineShape = {}
 
 ---@class lepida.LineShapeOptions
----@field position? lepida.Vec|lepida.Curve # Offset in the emitter's space.
+---@field position? lepida.Vec|lepida.Curve # Offset in the swarm's space, or in the parent's.
 ---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
 ---@field jitter? number|lepida.Curve # Maximum random offset of each spawn position.
 ---@field direction? "outward"|"up"|"random"|"level" # Initial direction: out of the shape, along its +Y, random, or random in its XZ.
 ---@field spread? number|lepida.Curve # Maximum random deviation from that direction, in degrees.
+---@field parent? lepida.Node # A node that the shape moves, turns and scales with, in place of the swarm.
 ---@field length? number|lepida.Curve # Length of the line.
 ---@field order? "random"|"even"|"loop"|"ping_pong" # Spawn order along the shape: random, evenly spaced per burst, or a moving sweep.
 ---@field sweep_speed? number|lepida.Curve # Sweeps per second, for "loop" and "ping_pong".
@@ -962,11 +1024,12 @@ function lepida.shape.line(options) end
 
 ---Spawns on the triangles of a mesh, or of a moving object.
 ---@class lepida.MeshShape: lepida.Shape
----@field position lepida.Vec|lepida.Curve # Offset in the emitter's space.
+---@field position lepida.Vec|lepida.Curve # Offset in the swarm's space, or in the parent's.
 ---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
 ---@field jitter number|lepida.Curve # Maximum random offset of each spawn position.
 ---@field direction "outward"|"up"|"random"|"level" # Initial direction: out of the shape, along its +Y, random, or random in its XZ.
 ---@field spread number|lepida.Curve # Maximum random deviation from that direction, in degrees.
+---@field parent? lepida.Node # A node that the shape moves, turns and scales with, in place of the swarm.
 ---@field mesh? lepida.Mesh # A static mesh, in the emitter's space.
 ---@field object? lepida.Object # Instead of `mesh`: follows an object and its built-in effects.
 ---@field texture? lepida.Texture # The surface's texture. Defaults to the object's.
@@ -974,11 +1037,12 @@ function lepida.shape.line(options) end
 local MeshShape = {}
 
 ---@class lepida.MeshShapeOptions
----@field position? lepida.Vec|lepida.Curve # Offset in the emitter's space.
+---@field position? lepida.Vec|lepida.Curve # Offset in the swarm's space, or in the parent's.
 ---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
 ---@field jitter? number|lepida.Curve # Maximum random offset of each spawn position.
 ---@field direction? "outward"|"up"|"random"|"level" # Initial direction: out of the shape, along its +Y, random, or random in its XZ.
 ---@field spread? number|lepida.Curve # Maximum random deviation from that direction, in degrees.
+---@field parent? lepida.Node # A node that the shape moves, turns and scales with, in place of the swarm.
 ---@field mesh? lepida.Mesh # A static mesh, in the emitter's space.
 ---@field object? lepida.Object # Instead of `mesh`: follows an object and its built-in effects.
 ---@field texture? lepida.Texture # The surface's texture. Defaults to the object's.
@@ -991,19 +1055,21 @@ function lepida.shape.mesh(options) end
 
 ---Spawns at one point.
 ---@class lepida.PointShape: lepida.Shape
----@field position lepida.Vec|lepida.Curve # Offset in the emitter's space.
+---@field position lepida.Vec|lepida.Curve # Offset in the swarm's space, or in the parent's.
 ---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
 ---@field jitter number|lepida.Curve # Maximum random offset of each spawn position.
 ---@field direction "outward"|"up"|"random"|"level" # Initial direction: out of the shape, along its +Y, random, or random in its XZ.
 ---@field spread number|lepida.Curve # Maximum random deviation from that direction, in degrees.
+---@field parent? lepida.Node # A node that the shape moves, turns and scales with, in place of the swarm.
 local PointShape = {}
 
 ---@class lepida.PointShapeOptions
----@field position? lepida.Vec|lepida.Curve # Offset in the emitter's space.
+---@field position? lepida.Vec|lepida.Curve # Offset in the swarm's space, or in the parent's.
 ---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
 ---@field jitter? number|lepida.Curve # Maximum random offset of each spawn position.
 ---@field direction? "outward"|"up"|"random"|"level" # Initial direction: out of the shape, along its +Y, random, or random in its XZ.
 ---@field spread? number|lepida.Curve # Maximum random deviation from that direction, in degrees.
+---@field parent? lepida.Node # A node that the shape moves, turns and scales with, in place of the swarm.
 
 ---Spawns at one point.
 ---@param options? lepida.PointShapeOptions
@@ -1012,11 +1078,12 @@ function lepida.shape.point(options) end
 
 ---Spawns in or on a sphere.
 ---@class lepida.SphereShape: lepida.Shape
----@field position lepida.Vec|lepida.Curve # Offset in the emitter's space.
+---@field position lepida.Vec|lepida.Curve # Offset in the swarm's space, or in the parent's.
 ---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
 ---@field jitter number|lepida.Curve # Maximum random offset of each spawn position.
 ---@field direction "outward"|"up"|"random"|"level" # Initial direction: out of the shape, along its +Y, random, or random in its XZ.
 ---@field spread number|lepida.Curve # Maximum random deviation from that direction, in degrees.
+---@field parent? lepida.Node # A node that the shape moves, turns and scales with, in place of the swarm.
 ---@field radius number|lepida.Curve # Radius of the sphere.
 ---@field emit_from "volume"|"surface" # The part of the shape where particles spawn.
 ---@field thickness number|lepida.Curve # Thickness of the shell where particles spawn; 1 reaches the centre.
@@ -1026,11 +1093,12 @@ function lepida.shape.point(options) end
 local SphereShape = {}
 
 ---@class lepida.SphereShapeOptions
----@field position? lepida.Vec|lepida.Curve # Offset in the emitter's space.
+---@field position? lepida.Vec|lepida.Curve # Offset in the swarm's space, or in the parent's.
 ---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
 ---@field jitter? number|lepida.Curve # Maximum random offset of each spawn position.
 ---@field direction? "outward"|"up"|"random"|"level" # Initial direction: out of the shape, along its +Y, random, or random in its XZ.
 ---@field spread? number|lepida.Curve # Maximum random deviation from that direction, in degrees.
+---@field parent? lepida.Node # A node that the shape moves, turns and scales with, in place of the swarm.
 ---@field radius? number|lepida.Curve # Radius of the sphere.
 ---@field emit_from? "volume"|"surface" # The part of the shape where particles spawn.
 ---@field thickness? number|lepida.Curve # Thickness of the shell where particles spawn; 1 reaches the centre.
@@ -1045,11 +1113,12 @@ function lepida.shape.sphere(options) end
 
 ---Spawns in or on a torus around Y.
 ---@class lepida.TorusShape: lepida.Shape
----@field position lepida.Vec|lepida.Curve # Offset in the emitter's space.
+---@field position lepida.Vec|lepida.Curve # Offset in the swarm's space, or in the parent's.
 ---@field rotation lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
 ---@field jitter number|lepida.Curve # Maximum random offset of each spawn position.
 ---@field direction "outward"|"up"|"random"|"level" # Initial direction: out of the shape, along its +Y, random, or random in its XZ.
 ---@field spread number|lepida.Curve # Maximum random deviation from that direction, in degrees.
+---@field parent? lepida.Node # A node that the shape moves, turns and scales with, in place of the swarm.
 ---@field radius number|lepida.Curve # From the centre to the middle of the tube.
 ---@field emit_from "volume"|"surface" # The part of the shape where particles spawn.
 ---@field thickness number|lepida.Curve # Thickness of the shell where particles spawn; 1 reaches the centre.
@@ -1060,11 +1129,12 @@ function lepida.shape.sphere(options) end
 local TorusShape = {}
 
 ---@class lepida.TorusShapeOptions
----@field position? lepida.Vec|lepida.Curve # Offset in the emitter's space.
+---@field position? lepida.Vec|lepida.Curve # Offset in the swarm's space, or in the parent's.
 ---@field rotation? lepida.Vec|lepida.Curve # Degrees about X, Y and Z, applied Z, X, then Y.
 ---@field jitter? number|lepida.Curve # Maximum random offset of each spawn position.
 ---@field direction? "outward"|"up"|"random"|"level" # Initial direction: out of the shape, along its +Y, random, or random in its XZ.
 ---@field spread? number|lepida.Curve # Maximum random deviation from that direction, in degrees.
+---@field parent? lepida.Node # A node that the shape moves, turns and scales with, in place of the swarm.
 ---@field radius? number|lepida.Curve # From the centre to the middle of the tube.
 ---@field emit_from? "volume"|"surface" # The part of the shape where particles spawn.
 ---@field thickness? number|lepida.Curve # Thickness of the shell where particles spawn; 1 reaches the centre.
@@ -1086,6 +1156,7 @@ function lepida.shape.torus(options) end
 ---@field region? lepida.Shape # A `shape.sphere` or `shape.box` in which the force acts. Unlimited by default.
 ---@field falloff number|lepida.Curve # Distance outside the region over which the force fades to zero.
 ---@field influence number|lepida.Curve|lepida.Random # Per-particle multiplier of the force.
+---@field parent? lepida.Node # A node that the force and its region move and turn with, in place of the swarm.
 local AttractorForce = {}
 
 ---@class lepida.AttractorForceOptions
@@ -1095,6 +1166,7 @@ local AttractorForce = {}
 ---@field region? lepida.Shape # A `shape.sphere` or `shape.box` in which the force acts. Unlimited by default.
 ---@field falloff? number|lepida.Curve # Distance outside the region over which the force fades to zero.
 ---@field influence? number|lepida.Curve|lepida.Random # Per-particle multiplier of the force.
+---@field parent? lepida.Node # A node that the force and its region move and turn with, in place of the swarm.
 
 ---Pulls particles towards a point.
 ---@param options? lepida.AttractorForceOptions
@@ -1107,6 +1179,7 @@ function lepida.force.attractor(options) end
 ---@field region? lepida.Shape # A `shape.sphere` or `shape.box` in which the force acts. Unlimited by default.
 ---@field falloff number|lepida.Curve # Distance outside the region over which the force fades to zero.
 ---@field influence number|lepida.Curve|lepida.Random # Per-particle multiplier of the force.
+---@field parent? lepida.Node # A node that the force and its region move and turn with, in place of the swarm.
 local DragForce = {}
 
 ---@class lepida.DragForceOptions
@@ -1114,6 +1187,7 @@ local DragForce = {}
 ---@field region? lepida.Shape # A `shape.sphere` or `shape.box` in which the force acts. Unlimited by default.
 ---@field falloff? number|lepida.Curve # Distance outside the region over which the force fades to zero.
 ---@field influence? number|lepida.Curve|lepida.Random # Per-particle multiplier of the force.
+---@field parent? lepida.Node # A node that the force and its region move and turn with, in place of the swarm.
 
 ---Linear drag: slows particles in proportion to their speed.
 ---@param options? lepida.DragForceOptions
@@ -1126,6 +1200,7 @@ function lepida.force.drag(options) end
 ---@field region? lepida.Shape # A `shape.sphere` or `shape.box` in which the force acts. Unlimited by default.
 ---@field falloff number|lepida.Curve # Distance outside the region over which the force fades to zero.
 ---@field influence number|lepida.Curve|lepida.Random # Per-particle multiplier of the force.
+---@field parent? lepida.Node # A node that the force and its region move and turn with, in place of the swarm.
 local GravityForce = {}
 
 ---@class lepida.GravityForceOptions
@@ -1133,6 +1208,7 @@ local GravityForce = {}
 ---@field region? lepida.Shape # A `shape.sphere` or `shape.box` in which the force acts. Unlimited by default.
 ---@field falloff? number|lepida.Curve # Distance outside the region over which the force fades to zero.
 ---@field influence? number|lepida.Curve|lepida.Random # Per-particle multiplier of the force.
+---@field parent? lepida.Node # A node that the force and its region move and turn with, in place of the swarm.
 
 ---Constant acceleration.
 ---@param options? lepida.GravityForceOptions
@@ -1149,6 +1225,7 @@ function lepida.force.gravity(options) end
 ---@field region? lepida.Shape # A `shape.sphere` or `shape.box` in which the force acts. Unlimited by default.
 ---@field falloff number|lepida.Curve # Distance outside the region over which the force fades to zero.
 ---@field influence number|lepida.Curve|lepida.Random # Per-particle multiplier of the force.
+---@field parent? lepida.Node # A node that the force and its region move and turn with, in place of the swarm.
 local NoiseForce = {}
 
 ---@class lepida.NoiseForceOptions
@@ -1160,6 +1237,7 @@ local NoiseForce = {}
 ---@field region? lepida.Shape # A `shape.sphere` or `shape.box` in which the force acts. Unlimited by default.
 ---@field falloff? number|lepida.Curve # Distance outside the region over which the force fades to zero.
 ---@field influence? number|lepida.Curve|lepida.Random # Per-particle multiplier of the force.
+---@field parent? lepida.Node # A node that the force and its region move and turn with, in place of the swarm.
 
 ---Curl noise: turbulence that stirs a swarm without bunching it.
 ---@param options? lepida.NoiseForceOptions
@@ -1176,6 +1254,7 @@ function lepida.force.noise(options) end
 ---@field region? lepida.Shape # A `shape.sphere` or `shape.box` in which the force acts. Unlimited by default.
 ---@field falloff number|lepida.Curve # Distance outside the region over which the force fades to zero.
 ---@field influence number|lepida.Curve|lepida.Random # Per-particle multiplier of the force.
+---@field parent? lepida.Node # A node that the force and its region move and turn with, in place of the swarm.
 local OrbitForce = {}
 
 ---@class lepida.OrbitForceOptions
@@ -1187,6 +1266,7 @@ local OrbitForce = {}
 ---@field region? lepida.Shape # A `shape.sphere` or `shape.box` in which the force acts. Unlimited by default.
 ---@field falloff? number|lepida.Curve # Distance outside the region over which the force fades to zero.
 ---@field influence? number|lepida.Curve|lepida.Random # Per-particle multiplier of the force.
+---@field parent? lepida.Node # A node that the force and its region move and turn with, in place of the swarm.
 
 ---Steers particles in circles around an axis.
 ---@param options? lepida.OrbitForceOptions
@@ -1205,6 +1285,7 @@ function lepida.force.orbit(options) end
 ---@field region? lepida.Shape # A `shape.sphere` or `shape.box` in which the force acts. Unlimited by default.
 ---@field falloff number|lepida.Curve # Distance outside the region over which the force fades to zero.
 ---@field influence number|lepida.Curve|lepida.Random # Per-particle multiplier of the force.
+---@field parent? lepida.Node # A node that the force and its region move and turn with, in place of the swarm.
 local PathForce = {}
 
 ---@class lepida.PathForceOptions
@@ -1218,6 +1299,7 @@ local PathForce = {}
 ---@field region? lepida.Shape # A `shape.sphere` or `shape.box` in which the force acts. Unlimited by default.
 ---@field falloff? number|lepida.Curve # Distance outside the region over which the force fades to zero.
 ---@field influence? number|lepida.Curve|lepida.Random # Per-particle multiplier of the force.
+---@field parent? lepida.Node # A node that the force and its region move and turn with, in place of the swarm.
 
 ---Steers particles along a spline.
 ---@param options? lepida.PathForceOptions
@@ -1231,6 +1313,7 @@ function lepida.force.path(options) end
 ---@field region? lepida.Shape # A `shape.sphere` or `shape.box` in which the force acts. Unlimited by default.
 ---@field falloff number|lepida.Curve # Distance outside the region over which the force fades to zero.
 ---@field influence number|lepida.Curve|lepida.Random # Per-particle multiplier of the force.
+---@field parent? lepida.Node # A node that the force and its region move and turn with, in place of the swarm.
 local SpeedLimitForce = {}
 
 ---@class lepida.SpeedLimitForceOptions
@@ -1239,6 +1322,7 @@ local SpeedLimitForce = {}
 ---@field region? lepida.Shape # A `shape.sphere` or `shape.box` in which the force acts. Unlimited by default.
 ---@field falloff? number|lepida.Curve # Distance outside the region over which the force fades to zero.
 ---@field influence? number|lepida.Curve|lepida.Random # Per-particle multiplier of the force.
+---@field parent? lepida.Node # A node that the force and its region move and turn with, in place of the swarm.
 
 ---Limits the particles' speed, after all other forces.
 ---@param options? lepida.SpeedLimitForceOptions
@@ -1256,6 +1340,7 @@ function lepida.force.speed_limit(options) end
 ---@field region? lepida.Shape # A `shape.sphere` or `shape.box` in which the force acts. Unlimited by default.
 ---@field falloff number|lepida.Curve # Distance outside the region over which the force fades to zero.
 ---@field influence number|lepida.Curve|lepida.Random # Per-particle multiplier of the force.
+---@field parent? lepida.Node # A node that the force and its region move and turn with, in place of the swarm.
 local VortexForce = {}
 
 ---@class lepida.VortexForceOptions
@@ -1268,6 +1353,7 @@ local VortexForce = {}
 ---@field region? lepida.Shape # A `shape.sphere` or `shape.box` in which the force acts. Unlimited by default.
 ---@field falloff? number|lepida.Curve # Distance outside the region over which the force fades to zero.
 ---@field influence? number|lepida.Curve|lepida.Random # Per-particle multiplier of the force.
+---@field parent? lepida.Node # A node that the force and its region move and turn with, in place of the swarm.
 
 ---Swirls particles around an axis.
 ---@param options? lepida.VortexForceOptions
@@ -1284,6 +1370,7 @@ function lepida.force.vortex(options) end
 ---@field region? lepida.Shape # A `shape.sphere` or `shape.box` in which the force acts. Unlimited by default.
 ---@field falloff number|lepida.Curve # Distance outside the region over which the force fades to zero.
 ---@field influence number|lepida.Curve|lepida.Random # Per-particle multiplier of the force.
+---@field parent? lepida.Node # A node that the force and its region move and turn with, in place of the swarm.
 local WindForce = {}
 
 ---@class lepida.WindForceOptions
@@ -1295,11 +1382,31 @@ local WindForce = {}
 ---@field region? lepida.Shape # A `shape.sphere` or `shape.box` in which the force acts. Unlimited by default.
 ---@field falloff? number|lepida.Curve # Distance outside the region over which the force fades to zero.
 ---@field influence? number|lepida.Curve|lepida.Random # Per-particle multiplier of the force.
+---@field parent? lepida.Node # A node that the force and its region move and turn with, in place of the swarm.
 
 ---Drags particles towards the velocity of moving air.
 ---@param options? lepida.WindForceOptions
 ---@return lepida.WindForce
 function lepida.force.wind(options) end
+
+---Makes particles flee from a node or from another swarm.
+---@class lepida.AvoidBehavior: lepida.Behavior
+---@field target? lepida.Node # Required. The node to avoid, or another swarm, whose nearest particle counts.
+---@field radius number|lepida.Curve # Particles flee from within this distance, in world units.
+---@field speed? number|lepida.Curve|lepida.Random # Escape speed, in units per second. Defaults to 2.5 times the flight speed, or to 2 without flight.
+---@field strength number|lepida.Curve|lepida.Random # How sharply particles react; 0 turns the behaviour off.
+local AvoidBehavior = {}
+
+---@class lepida.AvoidBehaviorOptions
+---@field target? lepida.Node # Required. The node to avoid, or another swarm, whose nearest particle counts.
+---@field radius? number|lepida.Curve # Particles flee from within this distance, in world units.
+---@field speed? number|lepida.Curve|lepida.Random # Escape speed, in units per second. Defaults to 2.5 times the flight speed, or to 2 without flight.
+---@field strength? number|lepida.Curve|lepida.Random # How sharply particles react; 0 turns the behaviour off.
+
+---Makes particles flee from a node or from another swarm.
+---@param options? lepida.AvoidBehaviorOptions
+---@return lepida.AvoidBehavior
+function lepida.behavior.avoid(options) end
 
 ---Makes particles fly like butterflies, and animates their wings.
 ---@class lepida.FlightBehavior: lepida.Behavior
@@ -1317,7 +1424,7 @@ function lepida.force.wind(options) end
 ---@field pitch number|lepida.Curve # Head-up pitch while flapping, in degrees.
 ---@field nod number|lepida.Curve # Degrees that the pitch swings each way with every wingbeat.
 ---@field bob number|lepida.Curve # Rise and fall with every wingbeat, in particle sizes.
----@field region? lepida.Shape # A sphere or box to stay inside, in the swarm's space.
+---@field region? lepida.Shape # A `shape.sphere` or `shape.box` to stay inside.
 ---@field clearance? number|lepida.Curve # Obstacle avoidance distance from colliders. Defaults to 0.35 s of flight; 0 disables avoidance.
 local FlightBehavior = {}
 
@@ -1336,7 +1443,7 @@ local FlightBehavior = {}
 ---@field pitch? number|lepida.Curve # Head-up pitch while flapping, in degrees.
 ---@field nod? number|lepida.Curve # Degrees that the pitch swings each way with every wingbeat.
 ---@field bob? number|lepida.Curve # Rise and fall with every wingbeat, in particle sizes.
----@field region? lepida.Shape # A sphere or box to stay inside, in the swarm's space.
+---@field region? lepida.Shape # A `shape.sphere` or `shape.box` to stay inside.
 ---@field clearance? number|lepida.Curve # Obstacle avoidance distance from colliders. Defaults to 0.35 s of flight; 0 disables avoidance.
 
 ---Makes particles fly like butterflies, and animates their wings.
@@ -1365,16 +1472,37 @@ local FlockBehavior = {}
 ---@return lepida.FlockBehavior
 function lepida.behavior.flock(options) end
 
+---Makes particles follow a node or chase another swarm.
+---@class lepida.FollowBehavior: lepida.Behavior
+---@field target? lepida.Node # Required. The node to follow, or another swarm, whose nearest particle counts.
+---@field radius? number|lepida.Curve # How far particles see, in world units. Unlimited by default.
+---@field speed? number|lepida.Curve|lepida.Random # Pursuit speed, in units per second. Defaults to twice the flight speed, or to 2 without flight.
+---@field strength number|lepida.Curve|lepida.Random # How sharply particles react; 0 turns the behaviour off.
+---@field distance number|lepida.Curve # Particles approach only this close, in world units.
+local FollowBehavior = {}
+
+---@class lepida.FollowBehaviorOptions
+---@field target? lepida.Node # Required. The node to follow, or another swarm, whose nearest particle counts.
+---@field radius? number|lepida.Curve # How far particles see, in world units. Unlimited by default.
+---@field speed? number|lepida.Curve|lepida.Random # Pursuit speed, in units per second. Defaults to twice the flight speed, or to 2 without flight.
+---@field strength? number|lepida.Curve|lepida.Random # How sharply particles react; 0 turns the behaviour off.
+---@field distance? number|lepida.Curve # Particles approach only this close, in world units.
+
+---Makes particles follow a node or chase another swarm.
+---@param options? lepida.FollowBehaviorOptions
+---@return lepida.FollowBehavior
+function lepida.behavior.follow(options) end
+
 ---Gathers particles into a formation.
 ---@class lepida.GatherBehavior: lepida.Behavior
----@field shape? lepida.Shape # Required. The shape to form, in the swarm's space. Each particle has its own target point on it.
+---@field shape? lepida.Shape # Required. The shape to form. Each particle has its own target point on it.
 ---@field strength number|lepida.Curve|lepida.Random # 1 holds particles at their targets; 0 frees them.
 ---@field speed? number|lepida.Curve|lepida.Random # Approach speed, in units per second. Defaults to twice the flight speed, or to 2 without flight.
 ---@field scatter number|lepida.Curve # How much a fall in `strength` startles flying particles.
 local GatherBehavior = {}
 
 ---@class lepida.GatherBehaviorOptions
----@field shape? lepida.Shape # Required. The shape to form, in the swarm's space. Each particle has its own target point on it.
+---@field shape? lepida.Shape # Required. The shape to form. Each particle has its own target point on it.
 ---@field strength? number|lepida.Curve|lepida.Random # 1 holds particles at their targets; 0 frees them.
 ---@field speed? number|lepida.Curve|lepida.Random # Approach speed, in units per second. Defaults to twice the flight speed, or to 2 without flight.
 ---@field scatter? number|lepida.Curve # How much a fall in `strength` startles flying particles.
@@ -1806,7 +1934,15 @@ function lepida.effect.wobble(options) end
 ---@field device? integer # The GPU of a headless renderer, as an index into `lepida.devices()`.
 ---@field accumulate integer # Sub-frames per draw, for [exact](docs/guide/film.md) depth of field, shadows and edges.
 ---@field rasterizer "auto"|"cpu"|"compute" # What draws small particles. "auto" is a GPU's compute shader, or else the CPU.
+---@field api "auto"|"gl"|"gles" # OpenGL or [OpenGL ES](docs/guide/rendering.md). "auto" is `LEPIDA_API`, or else the first that works.
+---@field flip_y boolean # Turns the image over, for a framebuffer whose first row is its top.
+---@field depth_test boolean # If false, the host's depth buffer is neither read nor written.
+---@field depth_order "auto"|"forward"|"reversed" # Whether nearer is less or greater, where [matrices](docs/guide/embedding.md) do not say.
+---@field clip_depth "auto"|"negative_one_to_one"|"zero_to_one" # The range of depth that a projection matrix gives. "auto" is GL's.
+---@field encoding "auto"|"srgb"|"linear" # The colours that the host's shaders write. "auto" goes by its framebuffer.
+---@field background boolean # In a host, also draws the background and the sky, over all that it has drawn.
 ---@field driver string # The GL driver's name and version.
+---@field capabilities lepida.Capabilities # What its OpenGL or OpenGL ES context can do.
 local Renderer = {}
 
 ---Renders a frame. The camera defaults to the scene's.
@@ -1867,6 +2003,13 @@ function Renderer:ray(scene, x, y, camera) end
 ---@field device? integer # The GPU of a headless renderer, as an index into `lepida.devices()`.
 ---@field accumulate? integer # Sub-frames per draw, for [exact](docs/guide/film.md) depth of field, shadows and edges.
 ---@field rasterizer? "auto"|"cpu"|"compute" # What draws small particles. "auto" is a GPU's compute shader, or else the CPU.
+---@field api? "auto"|"gl"|"gles" # OpenGL or [OpenGL ES](docs/guide/rendering.md). "auto" is `LEPIDA_API`, or else the first that works.
+---@field flip_y? boolean # Turns the image over, for a framebuffer whose first row is its top.
+---@field depth_test? boolean # If false, the host's depth buffer is neither read nor written.
+---@field depth_order? "auto"|"forward"|"reversed" # Whether nearer is less or greater, where [matrices](docs/guide/embedding.md) do not say.
+---@field clip_depth? "auto"|"negative_one_to_one"|"zero_to_one" # The range of depth that a projection matrix gives. "auto" is GL's.
+---@field encoding? "auto"|"srgb"|"linear" # The colours that the host's shaders write. "auto" goes by its framebuffer.
+---@field background? boolean # In a host, also draws the background and the sky, over all that it has drawn.
 
 ---Draws scenes into an image that can be read back or shown in a window.
 ---@param options? lepida.RendererOptions
@@ -1884,7 +2027,7 @@ function lepida.configure(options) end
 ---@class lepida.ExportOptions
 ---@field scene? lepida.Scene # The scene to export. Required.
 ---@field output? string # Path of the .glb file to write. Required.
----@field time? number # Scene time of frame 0.
+---@field time? number # Scene time of frame 0. The default is 0, or a live scene's own time.
 ---@field duration? number # Seconds of animation; 0 exports a still. The default is the scene's `loop`, or 5.
 ---@field fps? number # Keyframes per second.
 ---@field vat? boolean # Writes vertex animation textures (VAT).
@@ -1986,6 +2129,7 @@ function lepida.mesh.torus(options) end
 ---@field position? lepida.Vec # World-space origin of the wave. Without it, every particle is startled at once.
 ---@field radius? number # How far the wave spreads. Unlimited by default.
 ---@field speed? number # Wave speed, in units per second.
+---@field id? integer # Startles only this particle, if it is alive.
 
 ---@class lepida.RenderOptions
 ---@field scene? lepida.Scene # The scene to render. Required.
@@ -1993,7 +2137,7 @@ function lepida.mesh.torus(options) end
 ---@field width? integer # Frame width in pixels.
 ---@field height? integer # Frame height in pixels.
 ---@field samples? integer # MSAA samples per pixel; 1 turns anti-aliasing off.
----@field time? number # Scene time at frame 0.
+---@field time? number # Scene time at frame 0. The default is 0, or a live scene's own time.
 ---@field fps? number # Frames per second.
 ---@field duration? number # Length in seconds; by default the scene's `loop`. A sheet's frames span this time.
 ---@field frames? lepida.Vec # The first and last frame to render, counting from 0.
@@ -2168,24 +2312,27 @@ function lepida.choice(values) end
 ---Loads [a model file](docs/guide/files.md) as one mesh.
 ---@param path string
 ---@param options? lepida.LoadOptions
+---@param read? function
 ---@return lepida.Mesh
-function lepida.mesh.load(path, options) end
+function lepida.mesh.load(path, options, read) end
 
 ---Loads a model's parts with their materials.
 ---@param path string
 ---@param options? lepida.LoadOptions
+---@param read? function
 ---@return lepida.Part[]
-function lepida.model.load(path, options) end
+function lepida.model.load(path, options, read) end
 
 ---Creates a mesh from vertex data.
 ---@param data lepida.MeshData
 ---@return lepida.Mesh
 function lepida.mesh.new(data) end
 
----Loads a PNG, JPEG, TGA, BMP, .hdr or .exr image.
+---Loads a PNG, JPEG, TGA, BMP, .hdr or .exr image, perhaps [from a host](docs/guide/embedding.md).
 ---@param path string
+---@param read? function
 ---@return lepida.Texture
-function lepida.texture.load(path) end
+function lepida.texture.load(path, read) end
 
 ---Creates a texture from RGBA bytes, top row first.
 ---@param options { width: integer, height: integer, pixels: string }
@@ -2221,5 +2368,11 @@ function lepida.on_edit(handler) end
 ---Sends warnings to `handler(message)` instead of stderr.
 ---@param handler? lepida.WarningHandler
 function lepida.on_warning(handler) end
+
+---Iterates over a list or map, such as `swarm.forces`, where LuaJIT's `pairs` cannot.
+---@param container any
+---@return function
+---@return table
+function lepida.pairs(container) end
 
 return lepida

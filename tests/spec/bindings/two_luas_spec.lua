@@ -24,7 +24,7 @@ end
 
 describe("Lua 5.4 and LuaJIT give the same", function()
   it("hashes for forces, collision and behaviours", function()
-    assert_same_output("tests/hashes.lua", 3)
+    assert_same_output("tests/hashes.lua", 4)
   end)
 
   it("hashes where one has the integer 0 and the other -0", function()

@@ -52,7 +52,8 @@ describe("every Lua block runs in", function()
           (block:gsub("frame%.png", folder.path .. "/a.png")))
         local scene = assert(loadfile(path, "t", setmetatable(globals, { __index = _G })))()
         if is_complete then
-          local image = scene and testing.render(scene, { time = 3, width = 96, height = 54 })
+          local time = scene and not scene.live and 3 or nil -- a live scene cannot go back
+          local image = scene and testing.render(scene, { time = time, width = 96, height = 54 })
             or lepida.texture.load(folder.path .. "/a.png")
           local bytes = image:bytes()
           assert.are_not.equal(bytes:sub(1, 4):rep(math.floor(#bytes / 4)), bytes)
