@@ -147,6 +147,7 @@ static bool plan_picking(Capturer *c, const LepidaLod *level, LepidaError *error
     return false;
   }
   LepidaMeshLods *lods = &c->picked_lods;
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): planning has set it
   *lods = *c->item.lods;
   c->item.lods = lods;
   lods->chain.levels[PICKED_LEVEL] = *level;
