@@ -13,18 +13,19 @@ static const double MAX_LEAD_SECONDS = 1e9;
 // The longest `delay` that a looping scene allows.
 static const LepidaTicks MAX_LOOP_DELAY = (LepidaTicks)3600 * LEPIDA_TICKS_PER_SECOND;
 
-// The columns that hold a whole number from 0 to `max`, which is used as an index or an enum.
+// The columns whose whole part, from 0 to `max`, is used as an index or an enum.
 static const struct {
   int column;
   float max;
+  bool has_fraction; // as a support does while its particle is being laid flat
 } index_columns[] = {
     {LEPIDA_FLIGHT_STATE, LEPIDA_STATE_RESTING},
     {LEPIDA_COLUMN_PERCH, LEPIDA_MAX_BEHAVIORS},
     {LEPIDA_COLUMN_SLOT_TRIANGLE, LEPIDA_MAX_TRIANGLES},
     {LEPIDA_CONTACT_KIND, LEPIDA_CONTACT_KILL},
-    {LEPIDA_CONTACT_SUPPORT, LEPIDA_MAX_COLLIDERS},
+    {LEPIDA_CONTACT_SUPPORT, LEPIDA_MAX_COLLIDERS, true},
     {LEPIDA_CONTACT_COLLIDER, LEPIDA_MAX_COLLIDERS},
-    {LEPIDA_PREDICTION_SUPPORT, LEPIDA_MAX_COLLIDERS},
+    {LEPIDA_PREDICTION_SUPPORT, LEPIDA_MAX_COLLIDERS, true},
 };
 
 // Nothing reads these, and they may never have been written, but a save must not depend on them.
@@ -74,8 +75,9 @@ static bool are_indices_valid(const LepidaColumns *columns) {
   for (size_t i = 0; i < LEPIDA_COUNT(index_columns); i++) {
     const float *column = columns->floats[index_columns[i].column];
     for (size_t row = 0; column && row < columns->rows; row++) {
-      ok &= column[row] >= 0 && column[row] <= index_columns[i].max &&
-            column[row] == floorf(column[row]);
+      const float whole = floorf(column[row]);
+      ok &= whole >= 0 && whole <= index_columns[i].max &&
+            (index_columns[i].has_fraction || column[row] == whole);
     }
   }
   return ok;

@@ -162,6 +162,26 @@ describe("a save", function()
     assert.equal(hash_after(scene, 2 / 60), hash_after(copy, 2 / 60))
   end)
 
+  it("holds particles that are still being laid flat", function()
+    local function build()
+      local scene = lepida.scene {}
+      scene:add(lepida.particles {
+        position = { 0, 0.1, 0 },
+        rate = 60,
+        start = { rotation = { 50, 0, 0 }, speed = 0 },
+        forces = { lepida.force.gravity {} },
+        colliders = { lepida.collider.plane { bounce = 0, lay_flat = true } },
+      })
+      return scene
+    end
+    local scene, loaded = build(), build()
+    scene:seek(0.5)
+    loaded:restore(scene:save())
+    scene:seek(1)
+    loaded:seek(1)
+    assert.equal(scene:hash(), loaded:hash())
+  end)
+
   it("of a looping scene goes on looping", function()
     local function script()
       local scene = lepida.scene { loop = 1 }
