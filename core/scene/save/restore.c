@@ -108,6 +108,10 @@ static void match_nodes(Restore *restore) {
   lepida_hash_map_free(&by_order);
 }
 
+static bool is_restored(const Restore *restore, const LepidaRecord *node) {
+  return lepida_hash_map_get(&restore->indices, node->resource.serial, SIZE_MAX) != SIZE_MAX;
+}
+
 // The game may have added again, before the first step, what it added later in the saved run.
 static void check_nodes(Restore *restore) {
   LepidaArchive *archive = &restore->resources.archive;
@@ -125,9 +129,7 @@ static void check_nodes(Restore *restore) {
     const LepidaNodeEntry *entry = &own->entries[i];
     char label[96];
     if (entry->node != own->gap && entry->addition.order >= restore->header.added.built &&
-        entry->addition.order < own->added.built &&
-        lepida_hash_map_get(&restore->indices, entry->node->resource.serial, SIZE_MAX) ==
-            SIZE_MAX) {
+        entry->addition.order < own->added.built && !is_restored(restore, entry->node)) {
       archive->ok = lepida_fail(archive->error, ANOTHER_SCENE "it lacks node %llu, the %s",
                                 (unsigned long long)entry->addition.order + 1,
                                 lepida_node_describe(entry->node, label));
@@ -217,9 +219,21 @@ static void commit_pins(Restore *restore) {
   *pins = old;
 }
 
+// A save omits a removed node that nothing refers to, but the script may yet make it a target.
+static void note_removals(const Restore *restore) {
+  const LepidaNodeList *own = &restore->scene->nodes;
+  for (size_t i = 0; i < own->count; i++) {
+    LepidaRecord *node = own->entries[i].node;
+    if (node != own->gap && !is_restored(restore, node)) {
+      lepida_node_note_removal(node, false, 0);
+    }
+  }
+}
+
 static void commit(Restore *restore) {
   LepidaScene *scene = restore->scene;
   const bool is_live = lepida_scene_is_live(scene);
+  note_removals(restore);
   lepida_saved_options_commit(&restore->resources, &restore->changes);
   for (size_t i = 0; !is_live && i < restore->changes.count; i++) {
     const LepidaOptionChange *change = &restore->changes.items[i];

@@ -112,6 +112,22 @@ for _, live in ipairs { true, false } do
       assert.equal(0, pictures.differing(image, pictures.draw(copy), 0))
     end)
 
+    it("leaves a node that it drops as removed, so that a swarm does not follow it", function()
+      local function script()
+        local scene = lepida.scene { live = live }
+        local swarm = scene:add(lepida.particles { rate = 10, start = { speed = 0 } })
+        return scene, swarm, scene:add(lepida.object { position = { 5, 0, 0 } })
+      end
+      local scene, _, removed = script()
+      scene:seek(1)
+      scene:remove(removed)
+      local copy, swarm, bait = script()
+      copy:restore(scene:save())
+      swarm.behaviors = { lepida.behavior.follow { target = bait } }
+      copy:seek(2)
+      assert.equal(0, swarm:get(1).position.x)
+    end)
+
     it("uses what the script holds for what a callback has put in the scene", function()
       local function script()
         local scene = lepida.scene { live = live }
@@ -163,7 +179,7 @@ describe("a save", function()
   end)
 
   it("holds particles that are still being laid flat", function()
-    local function build()
+    local function script()
       local scene = lepida.scene {}
       scene:add(lepida.particles {
         position = { 0, 0.1, 0 },
@@ -174,7 +190,7 @@ describe("a save", function()
       })
       return scene
     end
-    local scene, loaded = build(), build()
+    local scene, loaded = script(), script()
     scene:seek(0.5)
     loaded:restore(scene:save())
     scene:seek(1)
