@@ -21,6 +21,7 @@ typedef struct LepidaNodeEntry {
   LepidaRecord *node; // retained
   LepidaAddition addition;
   LepidaClockOffsets clock_offsets;
+  bool by_live_callback; // a callback of a live scene added it, which nothing undoes
 } LepidaNodeEntry;
 
 typedef struct LepidaNodeList {

@@ -10,7 +10,7 @@ static int nodes(lua_State *L) {
   lua_newtable(L);
   for (size_t i = 0; i < scene->nodes.total; i++) {
     const LepidaNodeEntry entry = scene->nodes.entries[i];
-    if (!entry.addition.by_callback) {
+    if (!entry.addition.by_callback && !entry.by_live_callback) {
       lua_createtable(L, 0, 3);
       lepida_lua_set_resource(L, "node", entry.node);
       lepida_lua_set_integer(L, "order", entry.addition.order);
@@ -48,8 +48,16 @@ static int field(lua_State *L) {
   return 2;
 }
 
+// removed_by_callback(node) is for a live scene, whose `nodes` cannot list such a node.
+static int removed_by_callback(lua_State *L) {
+  const LepidaRecord *node = lepida_lua_check_resource(L, 1, "node");
+  lua_pushboolean(L, node->removed_from > 0);
+  return 1;
+}
+
 static int load(lua_State *L) {
-  static const luaL_Reg functions[] = {{"nodes", nodes}, {"field", field}, {0}};
+  static const luaL_Reg functions[] = {
+      {"nodes", nodes}, {"field", field}, {"removed_by_callback", removed_by_callback}, {0}};
   luaL_newlib(L, functions);
   return 1;
 }

@@ -73,16 +73,31 @@ static bool call(const LepidaCallback *callback, double time, double dt, LepidaE
   return lepida_lua_pcall(L, 3, 0, error);
 }
 
-// Drops the functions of the callbacks that only their own handle still refers to.
-static void prune_functions(lua_State *L, int functions) {
+// Drops the functions of the callbacks that only their own handle still refers to, and returns the
+// number of entries that are left.
+static lua_Integer prune_functions(lua_State *L, int functions) {
+  lua_Integer kept = 0;
   for (lua_pushnil(L); lua_next(L, functions); lua_pop(L, 1)) {
-    const LepidaResource *callback = lepida_lua_to_handle(L, -2)->resource;
-    if (!callback || callback->references == 1) {
+    const LepidaHandle *handle = lepida_lua_to_handle(L, -2);
+    if (handle && (!handle->resource || handle->resource->references == 1)) {
       lua_pushvalue(L, -2);
       lua_pushnil(L);
       lua_rawset(L, functions);
+    } else {
+      kept++;
     }
   }
+  return kept;
+}
+
+// Item 1 of the table counts down the additions until it is pruned again. The more it has kept, the
+// longer that is, which amortises the cost.
+static void count_addition(lua_State *L, int functions) {
+  lua_rawgeti(L, functions, 1);
+  const lua_Integer left = lua_tointeger(L, -1);
+  lua_pop(L, 1);
+  lua_pushinteger(L, left > 0 ? left - 1 : 8 + prune_functions(L, functions));
+  lua_rawseti(L, functions, 1);
 }
 
 // Adds the Lua function at index `function`, and returns the callback's handle.
@@ -105,10 +120,7 @@ static int add(lua_State *L, const char *method, LepidaScene *scene, LepidaTrigg
     lua_pushvalue(L, -1);
     lua_setiuservalue(L, handle + 1, 1);
   }
-  // The more callbacks there are, the less often this runs, which amortises its cost.
-  if (lepida_key(0, callback->resource.serial) % (64 + scene->callbacks.count) == 0) {
-    prune_functions(L, lua_gettop(L));
-  }
+  count_addition(L, lua_gettop(L));
   lua_pushvalue(L, handle);
   lua_pushvalue(L, function);
   lua_rawset(L, -3);

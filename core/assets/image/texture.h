@@ -11,6 +11,7 @@ enum { LEPIDA_MAX_TEXTURE_SIDE = 16384 };
 typedef struct LepidaTexture {
   LepidaResource resource;
   int width, height;
+  uint32_t checksum; // 0 until a save has needed it
   float (*light)[3]; // linear, in the order of `pixels`; NULL unless it is an HDR image
   uint8_t pixels[];  // sRGB with straight alpha, four bytes per pixel, top row first
 } LepidaTexture;

@@ -86,6 +86,7 @@ typedef struct LepidaMesh {
   LepidaWingAxes wing_axes;
 
   vec4s crease_axis; // the source's `wing_axes.u`, if this copy was split along it; or else zero
+  uint32_t checksum; // 0 until a save has needed it
 } LepidaMesh;
 
 // Returns a mesh of default vertices and zero indices, for the caller to fill in and finish.

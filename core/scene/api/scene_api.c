@@ -26,6 +26,9 @@ bool lepida_scene_add(LepidaScene *scene, LepidaRecord *node, LepidaError *error
       !lepida_node_list_add(&scene->nodes, scene, node, is_undoable(scene), scene->time, error)) {
     return false;
   }
+  if (scene->in_callback && lepida_scene_is_live(scene)) {
+    scene->nodes.entries[scene->nodes.count - 1].by_live_callback = true;
+  }
   if (lepida_scene_is_being_built(scene)) {
     scene->nodes.added.built = scene->nodes.added.nodes;
   }

@@ -53,22 +53,34 @@ static uint64_t definition_content(const LepidaDefinition *definition) {
   return key;
 }
 
+static uint32_t mesh_checksum(const LepidaMesh *mesh) {
+  uint32_t checksum = lepida_checksum(0, mesh->indices, mesh->triangle_count * 3 * 4);
+  for (size_t i = 0; i < mesh->vertex_count; i++) {
+    const LepidaVertex *vertex = &mesh->vertices[i];
+    const float numbers[] = {vertex->position.x, vertex->position.y, vertex->position.z,
+                             vertex->uv.x,       vertex->uv.y,       vertex->color[0],
+                             vertex->color[1],   vertex->color[2],   vertex->color[3]};
+    checksum = lepida_checksum(checksum, numbers, sizeof numbers);
+  }
+  return checksum;
+}
+
+// Meshes and textures are immutable, so each keeps its checksum.
 uint64_t lepida_asset_content(const LepidaResource *asset) {
-  const LepidaMesh *mesh = as_mesh(asset);
-  const LepidaTexture *texture = as_texture(asset);
+  LepidaMesh *mesh = (LepidaMesh *)as_mesh(asset);
+  LepidaTexture *texture = (LepidaTexture *)as_texture(asset);
   if (mesh) {
-    uint32_t checksum = lepida_checksum(0, mesh->indices, mesh->triangle_count * 3 * 4);
-    for (size_t i = 0; i < mesh->vertex_count; i++) {
-      const LepidaVertex *vertex = &mesh->vertices[i];
-      const float numbers[] = {vertex->position.x, vertex->position.y, vertex->position.z,
-                               vertex->uv.x,       vertex->uv.y,       vertex->color[0],
-                               vertex->color[1],   vertex->color[2],   vertex->color[3]};
-      checksum = lepida_checksum(checksum, numbers, sizeof numbers);
+    if (mesh->checksum == 0) {
+      mesh->checksum = mesh_checksum(mesh);
     }
-    return checksum;
+    return mesh->checksum;
   }
   if (texture) {
-    return lepida_checksum(texture->light != NULL, texture->pixels, lepida_texture_size(texture));
+    if (texture->checksum == 0) {
+      texture->checksum =
+          lepida_checksum(texture->light != NULL, texture->pixels, lepida_texture_size(texture));
+    }
+    return texture->checksum;
   }
   return asset->type == &lepida_definition_type
              ? definition_content((const LepidaDefinition *)asset)

@@ -177,14 +177,18 @@ end
 ---Writes the calls that add and remove nodes.
 function Writer:nodes()
   local loaded, is_kept, swarm_count = {}, {}, self.edits.swarm_count
+  local is_live = self.edits.scene.live
   for _, entry in ipairs(self.edits.nodes) do
     loaded[entry.node] = entry.order
+    is_kept[entry.node] = is_live and values.kind(entry.node) == "node"
+      and initial_state.removed_by_callback(entry.node)
   end
   for _, entry in ipairs((object_paths.initial_nodes(self.edits.scene))) do
     local node = entry.node
     is_kept[node] = true
-    -- A swarm's random stream depends on how many swarms were added before it.
-    for _ = swarm_count + 2, entry.ordinal do
+    -- A swarm's random stream depends on how many swarms were added before it. A live scene also
+    -- counts those of its callbacks, so its streams cannot be kept.
+    for _ = swarm_count + 2, is_live and 0 or entry.ordinal do
       self:write "scene:remove(scene:add(lepida.particles {})) -- keeps the next swarm's randomness"
     end
     swarm_count = math.max(swarm_count, entry.ordinal)

@@ -228,7 +228,7 @@ describe("a live scene", function()
     local scene = live_at(0)
     local sparks = scene:add(lepida.particles { start = { lifetime = 0.05 } })
     local function churn(frames)
-      for _ = 1, frames do
+      for frame = 1, frames do
         local puff
         puff = scene:add(lepida.particles {
           bursts = { { count = 4 } },
@@ -247,17 +247,24 @@ describe("a live scene", function()
         sparks:emit { count = 3 }
         sparks:teleport { scene.time, 0, 0 }
         scene:step(FRAME)
+        -- Weak tables grow with the garbage between collections, so those must be regular.
+        if frame % 20 == 0 then
+          collectgarbage()
+        end
       end
       -- The functions of finished callbacks are dropped in batches, as others are added.
-      for _ = 1, 1000 do
+      for _ = 1, 30 do
         scene:at(1e6, print):cancel()
+      end
+      if package.loaded.jit then
+        package.loaded.jit.flush() -- compiled traces count as Lua's memory
       end
       return memory(), collectgarbage "count"
     end
     local bytes, kilobytes = churn(200)
     local later_bytes, later_kilobytes = churn(1500)
     -- Keeping the smallest thing, a callback, of each frame would exceed this.
-    assert.near(bytes, later_bytes, 100000)
-    assert.near(kilobytes, later_kilobytes, 100)
+    assert.near(bytes, later_bytes, 24000)
+    assert.near(kilobytes, later_kilobytes, 24)
   end)
 end)

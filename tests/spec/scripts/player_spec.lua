@@ -133,6 +133,20 @@ describe("lepida.input", function()
   end)
 end)
 
+describe("the player of a live scene", function()
+  it("goes forward and reloads, and says that it cannot go back", function()
+    local script = [[return require("lepida").scene { live = true }]]
+    local player = support.closing(open(support.folder(), script))
+    player:seek(1)
+    assert.same({ 2, "a live scene cannot go back" }, { player.scene.time, player.note })
+    player.note = nil
+    player:seek(3)
+    assert.same({ 3 }, { player.scene.time, player.note })
+    assert.is_true(player:reload())
+    assert.equal(3, player.scene.time)
+  end)
+end)
+
 describe("a text panel", function()
   local style = { foreground = "\xff\xff\xff\xff", background = "\0\0\0\xff" }
   local function paint(text, width, height)

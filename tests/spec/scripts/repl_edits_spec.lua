@@ -49,6 +49,27 @@ scene:find("swarm").material.effects[1].speed = 2
 ]])
   end)
 
+  it("leaves out what the callbacks of a live scene add and remove", function()
+    local folder = support.folder()
+    support.write(folder.path .. "/scene.lua", [[
+local lepida = require "lepida"
+local scene = lepida.scene { live = true }
+local door = scene:add(lepida.object { name = "door" })
+scene:add(lepida.object { name = "wall" })
+scene:at(0.5, function()
+  scene:remove(door)
+  scene:add(lepida.particles { name = "dust" })
+end)
+return scene
+]])
+    assert.equal('scene:add(lepida.particles { rate = 5 })\nscene:remove(scene:find("wall"))\n',
+      edits_after(folder, [[
+scene:seek(1)
+scene:remove(scene:find "wall")
+local _ = scene:add(lepida.particles { rate = 5 })
+]]))
+  end)
+
   it("gives the same picture after post is added and tuned", function()
     round_trip [[
 scene.post = lepida.post { tone_mapping = "agx" }
