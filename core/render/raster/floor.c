@@ -5,6 +5,9 @@
 // A few steps of a float, so that what lies on the floor shows however its depth was rounded.
 static const double DEPTH_BIAS = 0x1p-22;
 
+// As a share of the floor's size: how far rounding may move an object that lies in its plane.
+static const float FLUSH_TOLERANCE = 1e-6F;
+
 static bool is_in_view(const LepidaDrawItem *item) {
   bool is_drawn = false;
   for (int band = 0; band < item->lod_table.count; band++) {
@@ -25,16 +28,42 @@ static bool can_be_floor(const LepidaFrame *frame, const LepidaDrawItem *item) {
            has.SOFT_SHADOWS || (has.PBR && has.TRANSLUCENT));
 }
 
-// GL gives two objects in the same place exactly the same depths, and the first one then shows.
-static bool has_double(const LepidaFrame *frame, const LepidaDrawItem *item) {
-  const LepidaBox box = item->renderable.box;
-  bool found = false;
+static vec3s normal_of(const LepidaRenderable *plane) {
+  const mat3s to_world = glms_mat4_pick3(plane->transform);
+  return glms_vec3_normalize(
+      glms_mat3_mulv(glms_mat3_transpose(glms_mat3_inv(to_world)), plane->mesh->vertices->normal));
+}
+
+// Returns whether an object's bounds end in the plane, on the side that faces the eye.
+static bool is_flush(const LepidaRenderable *object, const LepidaRenderable *plane, vec3s eye) {
+  const vec3s origin = glms_mat4_mulv3(plane->transform, plane->mesh->vertices->position, 1);
+  const vec3s front = normal_of(plane);
+  const vec3s normal =
+      glms_vec3_dot(front, glms_vec3_sub(eye, origin)) < 0 ? glms_vec3_negate(front) : front;
+  const LepidaBox bounds = object->mesh->bounds;
+  float height = -INFINITY;
+  for (int i = 0; i < 8; i++) {
+    const vec3s corner = {{i & 1 ? bounds.max.x : bounds.min.x, i & 2 ? bounds.max.y : bounds.min.y,
+                           i & 4 ? bounds.max.z : bounds.min.z}};
+    const vec3s in_world = glms_mat4_mulv3(object->transform, corner, 1);
+    height = fmaxf(height, glms_vec3_dot(normal, glms_vec3_sub(in_world, origin)));
+  }
+  const float size =
+      glms_vec3_dot(glms_vec3_abs(normal), glms_vec3_abs(origin)) + lepida_box_radius(plane->box);
+  return fabsf(height) <= FLUSH_TOLERANCE * size;
+}
+
+// Which of two coplanar surfaces shows depends on how GL rounds their depths, so it must draw both.
+static bool shares_its_plane(const LepidaFrame *frame, const LepidaDrawItem *item) {
+  const vec3s eye = lepida_camera_position(&frame->camera);
   for (const LepidaDrawItem *other = frame->items; other < frame->items + frame->item_count;
        other++) {
-    found |= other != item && glms_vec3_eqv(other->renderable.box.min, box.min) &&
-             glms_vec3_eqv(other->renderable.box.max, box.max);
+    if (other != item && !other->renderable.swarm && is_in_view(other) &&
+        is_flush(&other->renderable, &item->renderable, eye)) {
+      return true;
+    }
   }
-  return found;
+  return false;
 }
 
 static const LepidaDrawItem *find_item(const LepidaFrame *frame) {
@@ -46,7 +75,7 @@ static const LepidaDrawItem *find_item(const LepidaFrame *frame) {
       largest = item;
     }
   }
-  return largest && !has_double(frame, largest) ? largest : NULL;
+  return largest && !shares_its_plane(frame, largest) ? largest : NULL;
 }
 
 // Writes the sides along u and v, and then the corner, in world space.
@@ -139,9 +168,7 @@ static bool project(LepidaFloor *floor, const LepidaFrame *frame) {
   for (int i = 0; i < 3; i++) {
     floor->position[i] = ramp_of(&map, columns[0].raw[i], columns[1].raw[i], columns[2].raw[i], 0);
   }
-  const mat3s to_world = glms_mat4_pick3(renderable->transform);
-  floor->normal = glms_vec3_normalize(glms_mat3_mulv(glms_mat3_transpose(glms_mat3_inv(to_world)),
-                                                     renderable->mesh->vertices->normal));
+  floor->normal = normal_of(renderable);
   floor->is_back = map.determinant * winding(renderable) < 0;
   return isfinite(glms_vec3_norm(floor->normal));
 }

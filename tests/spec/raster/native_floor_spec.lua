@@ -93,6 +93,19 @@ describe("a plain floor among native splats", function()
     assert.is_true(count_different(alone, (draw(renderer, scene))) <= 12)
   end)
 
+  it("looks as GL draws it with a smaller plane in its own", function()
+    for _, rotation in ipairs { { 0, 0, 0 }, { 20, 30, 10 } } do
+      local renderer, scene, floor = new_renderer(), build { object = { rotation = rotation } }
+      scene:add(lepida.object {
+        mesh = lepida.mesh.plane { size = 4 }, material = lepida.material { color = "#ff00ff" },
+        rotation = rotation, cast_shadows = false,
+      })
+      local plain = draw(renderer, scene)
+      floor.material.texture = WHITE
+      assert.is_true(count_different(plain, (draw(renderer, scene))) <= 12)
+    end
+  end)
+
   it("has the same bytes at any thread count and SIMD level", function()
     finally(function() lepida.configure {} end)
     for _, samples in ipairs { 1, 4 } do
