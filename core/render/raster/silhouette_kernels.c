@@ -16,6 +16,13 @@ static const float MAX_DISC_SIDE = 3.5F;
 // Two patches count as apart if the lesser of their overlaps along the sides is under this share.
 static const float MAX_OVERLAP = 0.1F;
 
+// Cards whose cutouts leave more of them can tile a surface, and discs would leave gaps in its
+// shadow.
+static const float MAX_DISC_SHARE = 0.7F;
+
+// For each texel of a side's length: see `disc_shift`.
+static const float DISC_SHIFT_CYCLES = 2;
+
 // What a batch's casters share.
 typedef struct Setup {
   const LepidaRasterBatch *batch;
@@ -72,6 +79,7 @@ LEPIDA_INLINE Quads mask_moments(const LepidaCutoutMasks *cutout, Ints indices) 
 // A sum of areas, and of their centres times them.
 typedef struct Areas {
   Floats total, weighted[2];
+  Floats uncut;   // the total without the cutouts
   Floats longest; // of the sides
 } Areas;
 
@@ -79,12 +87,23 @@ LEPIDA_INLINE void add_area(const Setup *setup, const Group *group, uint32_t pat
                             const Shapes *shapes, Areas *areas) {
   const Cutouts cutouts = patch_cutouts(setup->batch, group, patch);
   const Quads mask = mask_moments(setup->batch->cutout, mask_indices(group, patch, cutouts));
-  const Floats area = abs_floats(screen_areas(shapes)) * (Floats)((Ints)mask.x & cutouts.is_drawn);
+  const Floats uncut = abs_floats(screen_areas(shapes));
+  const Floats area = uncut * (Floats)((Ints)mask.x & cutouts.is_drawn);
+  areas->uncut += uncut;
   areas->total += area;
   areas->weighted[0] += area * (shapes->center.x + (shapes->a.x * mask.y + shapes->b.x * mask.z));
   areas->weighted[1] += area * (shapes->center.y + (shapes->a.y * mask.y + shapes->b.y * mask.z));
   areas->longest =
       max_floats(areas->longest, max_floats(longer_axis(shapes->a), longer_axis(shapes->b)));
+}
+
+// A disc covers as many texels as its area only on average over its places within a texel. Turning
+// does not change it, so casters on a lattice would all err the same way. It is therefore moved by
+// a triangle wave of a side's component, which is spread evenly over one texel.
+LEPIDA_INLINE Floats disc_shift(Floats side) {
+  const float rounder = 0x1.8p23F;
+  const Floats cycles = side * DISC_SHIFT_CYCLES;
+  return 2 * abs_floats(cycles - ((cycles + rounder) - rounder)) - 0.5F;
 }
 
 // A caster with NaN or no area covers nothing.
@@ -98,11 +117,13 @@ LEPIDA_INLINE Blocks cover_discs(const Setup *setup, const Group *group, const S
   }
   const Floats radius_squared = areas.total * GLM_1_PIf;
   const Floats inverse = 1 / areas.total;
-  blocks.fits &= (areas.longest < MAX_DISC_SIDE) & (radius_squared < SIDE * SIDE / 4.0F);
+  blocks.fits &= (areas.longest < MAX_DISC_SIDE) & (radius_squared < SIDE * SIDE / 4.0F) &
+                 (areas.total <= MAX_DISC_SHARE * areas.uncut);
+  const Floats shifts[] = {disc_shift(shapes->a.x), disc_shift(shapes->a.y)};
   Floats squares[2][SIDE];
 #pragma GCC unroll 2
   for (int axis = 0; axis < 2; axis++) {
-    const Floats center = areas.weighted[axis] * inverse;
+    const Floats center = areas.weighted[axis] * inverse + shifts[axis];
     blocks.corner[axis] = to_ints(clamp_floats(center - (SIDE - 1) / 2.0F, 0, setup->last_corner));
     const Floats first = to_floats(blocks.corner[axis]) - center;
 #pragma GCC unroll 4
@@ -263,7 +284,6 @@ static uint32_t set_up_silhouettes(const LepidaRasterBatch *batch, const LepidaB
   setup.max_thickness =
       MAX_THICKNESS * glms_vec3_norm(glms_vec3(to_view[2])) / glms_vec3_norm(glms_vec3(to_view[0]));
   const LepidaPoseTable *table = batch->table;
-  // Cards without a cutout can tile a surface, and discs would leave gaps in its shadow.
   setup.has_discs = batch->cutout->masks && table->patch_count <= 2 &&
                     !table->rest[0].is_triangle && !table->rest[table->patch_count - 1].is_triangle;
   setup.last_corner = (float)LEPIDA_MAX(view->width - SIDE, 0);

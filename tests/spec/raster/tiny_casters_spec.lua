@@ -94,22 +94,33 @@ describe("the shadow of a tiny caster", function()
     end)
   end
 
-  it("leaves no gaps between cards that abut", function()
-    local size = 2.3 * pictures.SPAN / SIDE
-    local tiles = lepida.particles {
-      mesh = lepida.mesh.plane { segments = 1 },
-      start = { lifetime = math.huge, speed = 0, size = size },
-    }
-    local scene = pictures.stage {
-      lepida.light.sun { direction = { 0, -1, 0 }, shadows = true, shadow_size = SIDE },
-      pictures.object({}, { scale = pictures.SPAN, cast_shadows = false }),
-      tiles,
-    }
-    for x = -30, 30 do
-      for z = -30, 30 do
-        tiles:emit { position = { x * size, 11, z * size } }
+  for name, material in pairs {
+    [""] = function() return {} end,
+    [", though they have a cutout"] = function()
+      local pierced = pictures.texture(64, 64, function(x, y)
+        return 255, 255, 255, (x == 8 and y == 8) and 0 or 255
+      end)
+      return { texture = pierced, cutoff = 0.5 }
+    end,
+  } do
+    it("leaves no gaps between cards that abut" .. name, function()
+      local size = 2.3 * pictures.SPAN / SIDE
+      local tiles = lepida.particles {
+        mesh = lepida.mesh.plane { segments = 1 },
+        material = lepida.material(material()),
+        start = { lifetime = math.huge, speed = 0, size = size },
+      }
+      local scene = pictures.stage {
+        lepida.light.sun { direction = { 0, -1, 0 }, shadows = true, shadow_size = SIDE },
+        pictures.object({}, { scale = pictures.SPAN, cast_shadows = false }),
+        tiles,
+      }
+      for x = -30, 30 do
+        for z = -30, 30 do
+          tiles:emit { position = { x * size, 11, z * size } }
+        end
       end
-    end
-    assert.near(select(2, shade_of(scene, "triangles")), select(2, shade_of(scene, "cpu")), 0.002)
-  end)
+      assert.near(select(2, shade_of(scene, "triangles")), select(2, shade_of(scene, "cpu")), 0.002)
+    end)
+  end
 end)
