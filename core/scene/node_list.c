@@ -238,12 +238,13 @@ void lepida_node_list_replace(LepidaNodeList *nodes, LepidaScene *scene, LepidaN
   for (size_t i = 0; i < count; i++) {
     LepidaAddition *addition = &entries[i].addition;
     const size_t index = index_of(nodes, lepida_retain(entries[i].node));
-    LepidaNodeEntry *own = index < nodes->total ? &nodes->entries[index] : NULL;
-    addition->by_callback = is_undoable && (!own || own->addition.by_callback);
+    const bool is_listed = index < nodes->total;
+    LepidaNodeEntry *own = is_listed ? &nodes->entries[index] : NULL;
+    addition->by_callback = is_undoable && (!is_listed || own->addition.by_callback);
     if (is_undoable) {
-      addition->order = own ? own->addition.order : added.nodes++;
+      addition->order = is_listed ? own->addition.order : added.nodes++;
     }
-    if (own) {
+    if (is_listed) {
       lepida_clock_offsets_free(&own->clock_offsets);
       release_node(nodes, own->node);
       own->node = NULL;

@@ -156,7 +156,7 @@ void lepida_rows_sample_value(const LepidaRows *rows, const LepidaProperty *prop
     sampling.at = ages;
   }
   const LepidaList *range = lepida_value_as(value, &lepida_range_type);
-  double ends[LEPIDA_MAX_ASSET_CHOICES][2];
+  double ends[LEPIDA_MAX_ASSET_CHOICES][2] = {0};
   if (has_kernel(&sampling, value)) {
     for (int i = 0; i < sampling.width; i++) {
       sample_kernel(&sampling, value, i, values[i]);
