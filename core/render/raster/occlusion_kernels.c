@@ -4,6 +4,8 @@
 // A particle is tested if it spans at most this many cells each way, so that a row is one word.
 enum { MAX_CELLS = 4 };
 
+enum { RUN = 32 }; // particles
+
 // For rounding, and for the bias that moves a particle towards the eye.
 static const float SIZE_MARGIN = 1.02F;
 static const float PIXEL_MARGIN = 0.02F;
@@ -94,19 +96,18 @@ typedef struct Footprints {
   Ints is_tested;
 } Footprints;
 
+// The lanes past a batch's end are not its own.
+LEPIDA_INLINE const LepidaPoseBox *box_for(const LepidaRasterBatch *batch,
+                                           const LepidaRasterParticle *particle) {
+  const size_t shape = LEPIDA_MIN(particle->first_shape, batch->table->shape_count - 1);
+  return &batch->boxes[shape >> lepida_box_shift(batch->table)];
+}
+
 // Returns transforms from the cube between -1 and 1 to each particle's box, in the view.
 LEPIDA_INLINE Transforms boxes_in_view(const LepidaRasterBatch *batch,
-                                       const LepidaRasterParticle *particles) {
+                                       const LepidaRasterParticle *particles, const Addresses *boxes) {
   const Addresses from = consecutive_addresses(particles, sizeof *particles);
-  const int shift = lepida_box_shift(batch->table);
-  const size_t last =
-      batch->table->shape_count - 1; // the lanes past the batch's end are not its own
-  Addresses boxes;
-#pragma GCC unroll 8
-  for (int lane = 0; lane < LEPIDA_LANES; lane++) {
-    boxes.of[lane] = (char *)&batch->boxes[LEPIDA_MIN(particles[lane].first_shape, last) >> shift];
-  }
-  const Quads box = gather_quads(&boxes, 0);
+  const Quads box = gather_quads(boxes, 0);
   const Particles gathered = gather_particles(&from);
   const Transforms to_swarm = particle_transforms(&gathered);
   const Transforms to_view = compose(batch->projection.rows, &to_swarm);
@@ -173,19 +174,34 @@ LEPIDA_INLINE Ints are_hidden(const LepidaOcclusionMap *map, const Footprints *f
   return footprints->is_tested & (is_open << 8 * unused_bytes == 0);
 }
 
+// Each step is done for a run of particles, so that the cache misses of many overlap.
 static uint32_t list_visible(const LepidaOcclusionMap *map, const LepidaRasterView *view,
                              const LepidaRasterBatch *batch, const LepidaRasterParticle *particles,
                              uint32_t count, uint32_t *rows) {
   uint32_t listed = 0;
-  for (uint32_t first = 0; first < count; first += LEPIDA_LANES) {
-    for (size_t lane = 0; lane < LEPIDA_LANES; lane++) {
-      prefetch(&particles[first + LEPIDA_PREFETCHED_PARTICLES + lane]);
+  for (uint32_t start = 0; start < count; start += RUN) {
+    const uint32_t vectors = (LEPIDA_MIN(count - start, RUN) + LEPIDA_LANES - 1) / LEPIDA_LANES;
+    Addresses boxes[RUN / LEPIDA_LANES];
+    for (uint32_t i = 0, first = start; i < vectors; i++, first += LEPIDA_LANES) {
+#pragma GCC unroll 8
+      for (size_t lane = 0; lane < LEPIDA_LANES; lane++) {
+        boxes[i].of[lane] = (char *)box_for(batch, &particles[first + lane]);
+        __builtin_prefetch(boxes[i].of[lane]);
+      }
     }
-    const Footprints footprints =
-        find_footprints(view, boxes_in_view(batch, &particles[first]), map->is_perspective);
-    const Ints index = (int32_t)first + lane_indices();
-    const Ints may_show = ~are_hidden(map, &footprints) & (index < (int32_t)count);
-    listed += list_bits(&rows[listed], first, lane_bits(may_show), LEPIDA_LANES);
+    Footprints footprints[RUN / LEPIDA_LANES];
+    for (uint32_t i = 0, first = start; i < vectors; i++, first += LEPIDA_LANES) {
+      for (size_t lane = 0; lane < LEPIDA_LANES; lane++) {
+        prefetch(&particles[first + LEPIDA_PREFETCHED_PARTICLES + lane]);
+      }
+      footprints[i] = find_footprints(view, boxes_in_view(batch, &particles[first], &boxes[i]),
+                                      map->is_perspective);
+    }
+    for (uint32_t i = 0, first = start; i < vectors; i++, first += LEPIDA_LANES) {
+      const Ints index = (int32_t)first + lane_indices();
+      const Ints may_show = ~are_hidden(map, &footprints[i]) & (index < (int32_t)count);
+      listed += list_bits(&rows[listed], first, lane_bits(may_show), LEPIDA_LANES);
+    }
   }
   return listed;
 }

@@ -1,6 +1,8 @@
 // Plans the rasteriser's work and memory. draw.h finds what is visible.
 #include "render/raster/raster.h"
 
+#include "os/pages.h"
+
 enum { CACHE_LINE = 64 };
 
 // A bin's samples are read from memory each time that it is drawn, so its queues are long. They are
@@ -56,10 +58,10 @@ static bool plan_view(LepidaRaster *raster, const LepidaFrame *frame, int index,
   view->stride = round_up((size_t)view->width + 3, 16) | 16;
   view->plane_size = view->stride * round_up((size_t)view->height, LEPIDA_BIN_ROWS);
   const size_t count = view->plane_size * (size_t)view->samples;
-  return LEPIDA_RESERVE(view->depths, count, error) &&
+  return LEPIDA_RESERVE_HUGE(view->depths, count, error) &&
          (!is_camera ||
-          (LEPIDA_RESERVE(view->ids, count, error) &&
-           LEPIDA_RESERVE(raster->pixels, count << lepida_frame_is_hdr(frame), error)));
+          (LEPIDA_RESERVE_HUGE(view->ids, count, error) &&
+           LEPIDA_RESERVE_HUGE(raster->pixels, count << lepida_frame_is_hdr(frame), error)));
 }
 
 static bool prepare_shadings(LepidaRaster *raster, const LepidaFrame *frame,
@@ -197,7 +199,7 @@ static bool plan_camera(LepidaRaster *raster, size_t slots, LepidaError *error) 
   const size_t box_count = place_boxes(raster, NULL);
   const size_t bytes =
       (next_power_of_two(slots) + LEPIDA_SPARE_SLOTS) * sizeof(LepidaRasterParticle) + CACHE_LINE;
-  if (!LEPIDA_RESERVE(raster->particles, bytes, error) ||
+  if (!LEPIDA_RESERVE_HUGE(raster->particles, bytes, error) ||
       !LEPIDA_RESERVE_SPARE(raster->boxes, box_count, error) ||
       !LEPIDA_RESERVE(raster->largest_first, round_up(raster->view_starts[1] + 1, 64), error) ||
       !LEPIDA_RESERVE(raster->occlusion_steps, lepida_occlusion_map_size(&raster->views[0]),

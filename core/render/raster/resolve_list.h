@@ -27,6 +27,7 @@ LEPIDA_INLINE void begin_samples(Samples *samples, const LepidaResolve *resolve)
   samples->resolve = resolve;
   samples->to_window = depth_conversion(&resolve->frame->camera);
   samples->count = samples->surface_count = 0;
+  memset(samples->ids, 0, sizeof samples->ids);
   memset(samples->last_surfaces, 0, sizeof samples->last_surfaces);
 }
 
@@ -65,23 +66,29 @@ LEPIDA_INLINE void list_row(Samples *samples, int x, int y, int sample, uint32_t
   prefetch_next_tile(&view->depths[start], view->width - x, 1);
   prefetch_next_tile(&view->ids[start], view->width - x, 1);
   const int32_t *ids = &view->ids[start];
-  uint32_t count = samples->count;
+  const uint32_t first = samples->count;
+  uint32_t columns[LEPIDA_TILE_SIZE] = {0};
+  const uint32_t count = covered ? list_bits(columns, 0, covered, LEPIDA_TILE_SIZE) : 0;
   uint32_t surface_count = samples->surface_count;
-  for (; covered; covered &= covered - 1, count++) {
-    const int column = __builtin_ctz(covered);
-    const uint32_t id = (uint32_t)ids[column];
+  for (uint32_t i = 0; i < count; i++) {
+    const uint32_t id = (uint32_t)ids[columns[i]];
     uint16_t *last = &samples->last_surfaces[id * 0x9e3779b1U >> (32 - HASH_BITS)];
+    const uint32_t guess = *last;
+    // Whether a patch is new cannot be predicted, so this has no branch.
+    const uint32_t is_new = (guess >= surface_count) | (samples->ids[guess] != id);
+    const uint32_t index = guess ^ ((guess ^ surface_count) & -is_new);
     samples->ids[surface_count] = id;
-    const uint32_t guess = LEPIDA_MIN(*last, surface_count);
-    const uint32_t index = samples->ids[guess] == id ? guess : surface_count;
     *last = (uint16_t)index;
-    surface_count += index == surface_count;
-    samples->surface_indices[count] = index;
-    samples->places[count] = (int32_t)place + column * step;
-    samples->x[count] = position.x + (float)column;
-    samples->y[count] = position.y;
+    surface_count += is_new;
+    samples->surface_indices[first + i] = index;
   }
-  samples->count = count;
+  for (uint32_t i = 0; i < count; i += LEPIDA_LANES) {
+    const Ints column = load_ints(&columns[i]);
+    store_ints(&samples->places[first + i], (int32_t)place + column * step);
+    store_floats(&samples->x[first + i], position.x + to_floats(column));
+    store_floats(&samples->y[first + i], floats_of(position.y));
+  }
+  samples->count = first + count;
   samples->surface_count = surface_count;
 }
 

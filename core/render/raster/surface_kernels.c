@@ -7,6 +7,16 @@
 static const uint32_t WHITE_TEXEL = UINT32_MAX;
 static const LepidaPatchColors WHITE = {{{1, 1, 1, 1}}};
 
+// A patch's particle is asked for this many patches before it is shaded, and then its shape.
+enum { PARTICLES_AHEAD = 32, SHAPES_AHEAD = 16 };
+
+typedef struct Source {
+  const LepidaRasterParticle *particle;
+  const LepidaRasterBatch *batch;
+  uint32_t patch;
+  LepidaSurface *surface;
+} Source;
+
 // Patches of one item, and where their data is.
 typedef struct Patches {
   const LepidaResolve *resolve;
@@ -15,12 +25,7 @@ typedef struct Patches {
   float world_scale;              // of that
   float level_factor;             // for the square of a sample's size in texels
   size_t count;
-  struct Source {
-    const LepidaRasterParticle *particle;
-    const LepidaRasterBatch *batch;
-    uint32_t patch;
-    LepidaSurface *surface;
-  } sources[LEPIDA_PATCH_BATCH];
+  const Source *sources; // followed by at least PARTICLES_AHEAD more
   LepidaPatchBatch lit;
   float tint_per_x[3][LEPIDA_PATCH_BATCH], tint_per_y[3][LEPIDA_PATCH_BATCH];
 } Patches;
@@ -73,7 +78,7 @@ LEPIDA_INLINE void load_group(const Patches *patches, size_t first, Group *group
   Addresses shapes;
   int32_t is_triangle[LEPIDA_LANES];
   for (int lane = 0; lane < LEPIDA_LANES; lane++) {
-    const struct Source *source = &patches->sources[first + (size_t)lane];
+    const Source *source = &patches->sources[first + (size_t)lane];
     const LepidaPoseTable *table = source->batch->table;
     const size_t index = source->particle->first_shape + source->patch;
     particles.of[lane] = (char *)source->particle;
@@ -320,14 +325,21 @@ LEPIDA_INLINE void store_light(Patches *patches, LepidaPatchLight *light, size_t
   }
 }
 
-// Spare lanes repeat the last patch, and so write the same surface again.
+LEPIDA_INLINE void prefetch_shape(const Source *source) {
+  const LepidaPatchShape *shape =
+      &source->batch->table->shapes[source->particle->first_shape + source->patch];
+  prefetch(shape);
+  prefetch((const char *)(shape + 1) - 1);
+}
+
 static void shade_patches(Patches *patches) {
   const LepidaFrame *frame = patches->resolve->frame;
   const size_t padded = (patches->count + 7) / 8 * 8;
-  for (size_t i = patches->count; i < padded; i++) {
-    patches->sources[i] = patches->sources[i - 1];
-  }
   for (size_t at = 0; at < padded; at += LEPIDA_LANES) {
+    for (size_t i = at; i < at + LEPIDA_LANES; i++) {
+      prefetch(patches->sources[i + PARTICLES_AHEAD].particle);
+      prefetch_shape(&patches->sources[i + SHAPES_AHEAD]);
+    }
     Group group;
     load_group(patches, at, &group);
     const Mapping uv = map_uvs(patches, &group);
@@ -346,7 +358,6 @@ static void shade_patches(Patches *patches) {
   for (size_t at = 0; at < patches->count; at += LEPIDA_LANES) {
     store_light(patches, &light, at);
   }
-  patches->count = 0;
 }
 
 static const LepidaRasterBatch *find_batch(const LepidaResolve *resolve, uint32_t id) {
@@ -367,42 +378,52 @@ static void begin_item(Patches *patches, const LepidaRasterBatch *batch) {
       (float)lepida_exp((2 * batch->shading->texture.level_bias + 1) * 0.693147) /
       (float)patches->resolve->view->samples;
   patches->batch = batch;
-  patches->count = 0;
+}
+
+// Spare lanes repeat the last patch, and so write the same surface again.
+static void shade_item(const LepidaResolve *resolve, Source *sources, size_t count) {
+  for (size_t i = count; i < count + 8 + PARTICLES_AHEAD; i++) {
+    sources[i] = sources[count - 1];
+  }
+  for (size_t i = 0; i < PARTICLES_AHEAD; i++) {
+    prefetch(sources[i].particle);
+  }
+  Patches patches;
+  patches.resolve = resolve;
+  begin_item(&patches, sources[0].batch);
+  for (size_t i = 0; i < SHAPES_AHEAD; i++) {
+    prefetch_shape(&sources[i]);
+  }
+  for (size_t first = 0; first < count; first += LEPIDA_PATCH_BATCH) {
+    patches.sources = &sources[first];
+    patches.count = LEPIDA_MIN(count - first, LEPIDA_PATCH_BATCH);
+    shade_patches(&patches);
+  }
 }
 
 // Each pass over the patches shades those of one item, and keeps the others for the next.
 static void shade(const LepidaResolve *resolve, const uint32_t *ids, size_t count,
                   LepidaSurface surfaces[LEPIDA_MAX_SURFACES]) {
-  struct Source sources[LEPIDA_MAX_SURFACES];
+  const LepidaRasterBatch *batches[LEPIDA_MAX_SURFACES];
+  uint16_t waiting[LEPIDA_MAX_SURFACES];
   for (size_t i = 0; i < count; i++) {
-    const LepidaRasterBatch *batch = find_batch(resolve, ids[i]);
-    const uint32_t offset = ids[i] - batch->first_id;
-    sources[i] =
-        (struct Source){&resolve->particles[batch->first_slot + (offset >> batch->patch_bits)],
-                        batch, offset % (1U << batch->patch_bits), &surfaces[i]};
-    prefetch(sources[i].particle);
+    batches[i] = find_batch(resolve, ids[i]);
+    waiting[i] = (uint16_t)i;
   }
-  for (size_t i = 0; i < count; i++) {
-    const LepidaPatchShape *shapes = &sources[i].batch->table->shapes[sources[i].patch];
-    prefetch(&shapes[sources[i].particle->first_shape].position[1]);
-  }
-  Patches patches;
-  patches.resolve = resolve;
+  Source sources[LEPIDA_MAX_SURFACES + 8 + PARTICLES_AHEAD];
   for (size_t left = 0; count > 0; count = left, left = 0) {
-    begin_item(&patches, sources[0].batch);
+    const LepidaDrawItem *item = batches[waiting[0]]->item;
     for (size_t i = 0; i < count; i++) {
-      const struct Source source = sources[i];
-      const bool is_of_item = source.batch->item == patches.batch->item;
-      patches.sources[patches.count] = sources[left] = source;
-      patches.count += is_of_item;
-      left += !is_of_item;
-      if (patches.count == LEPIDA_PATCH_BATCH) {
-        shade_patches(&patches);
-      }
+      const uint16_t index = waiting[i];
+      const LepidaRasterBatch *batch = batches[index];
+      const uint32_t offset = ids[index] - batch->first_id;
+      sources[i - left] =
+          (Source){&resolve->particles[batch->first_slot + (offset >> batch->patch_bits)], batch,
+                   offset % (1U << batch->patch_bits), &surfaces[index]};
+      waiting[left] = index;
+      left += batch->item != item;
     }
-    if (patches.count > 0) {
-      shade_patches(&patches);
-    }
+    shade_item(resolve, sources, count - left);
   }
 }
 
