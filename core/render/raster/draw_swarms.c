@@ -68,6 +68,23 @@ static void draw_or_keep(const LepidaDrawJob *job, const LepidaRasterBatch *batc
   }
 }
 
+static void prefetch_lines(const void *first, size_t bytes) {
+  for (size_t at = 0; at < bytes; at += sizeof(LepidaRasterParticle)) {
+    __builtin_prefetch((const char *)first + at);
+    __asm__ volatile(""); // or GCC removes the loop
+  }
+}
+
+// These are read in no order, so the CPU would not fetch them ahead.
+static void prefetch_rows(const LepidaDrawJob *job, const LepidaRasterBatch *batch,
+                          LepidaBlock block) {
+  prefetch_lines(lepida_frame_block(job->frame, batch->item, block.index, batch->view)->bands,
+                 block.count);
+  if (batch->tables->entries) {
+    prefetch_lines(&batch->tables->entries[block.first], block.count * sizeof(uint32_t));
+  }
+}
+
 static void draw_block(const LepidaDrawJob *job, const LepidaDrawItem *group, LepidaBlock block,
                        const LepidaQueues *queues) {
   _Alignas(sizeof(LepidaRasterParticle)) LepidaRasterParticle particles[LEPIDA_BLOCK];
@@ -78,6 +95,7 @@ static void draw_block(const LepidaDrawJob *job, const LepidaDrawItem *group, Le
          batch++) {
       const uint32_t count = count_in_batch(job->frame, batch, block.index);
       if (count > 0 && !has_particles) {
+        prefetch_rows(job, batch, block);
         lepida_raster_particles(job->frame, group, block, particles);
         has_particles = true;
       }
