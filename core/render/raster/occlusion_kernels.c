@@ -105,7 +105,8 @@ LEPIDA_INLINE const LepidaPoseBox *box_for(const LepidaRasterBatch *batch,
 
 // Returns transforms from the cube between -1 and 1 to each particle's box, in the view.
 LEPIDA_INLINE Transforms boxes_in_view(const LepidaRasterBatch *batch,
-                                       const LepidaRasterParticle *particles, const Addresses *boxes) {
+                                       const LepidaRasterParticle *particles,
+                                       const Addresses *boxes) {
   const Addresses from = consecutive_addresses(particles, sizeof *particles);
   const Quads box = gather_quads(boxes, 0);
   const Particles gathered = gather_particles(&from);

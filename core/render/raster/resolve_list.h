@@ -14,7 +14,8 @@ typedef struct Samples {
   const LepidaResolve *resolve;
   DepthConversion to_window;
   uint32_t count, surface_count;
-  int32_t places[MAX_SAMPLES + 8]; // of their pixels
+  uint32_t columns[LEPIDA_TILE_SIZE]; // of the row that is being listed
+  int32_t places[MAX_SAMPLES + 8];    // of their pixels
   uint32_t surface_indices[MAX_SAMPLES + 8], texels[MAX_SAMPLES + 8];
   float x[MAX_SAMPLES + 8], y[MAX_SAMPLES + 8];
   uint32_t ids[LEPIDA_MAX_SURFACES + 1];
@@ -27,6 +28,7 @@ LEPIDA_INLINE void begin_samples(Samples *samples, const LepidaResolve *resolve)
   samples->resolve = resolve;
   samples->to_window = depth_conversion(&resolve->frame->camera);
   samples->count = samples->surface_count = 0;
+  memset(samples->columns, 0, sizeof samples->columns);
   memset(samples->ids, 0, sizeof samples->ids);
   memset(samples->last_surfaces, 0, sizeof samples->last_surfaces);
 }
@@ -67,7 +69,7 @@ LEPIDA_INLINE void list_row(Samples *samples, int x, int y, int sample, uint32_t
   prefetch_next_tile(&view->ids[start], view->width - x, 1);
   const int32_t *ids = &view->ids[start];
   const uint32_t first = samples->count;
-  uint32_t columns[LEPIDA_TILE_SIZE] = {0};
+  uint32_t *columns = samples->columns;
   const uint32_t count = covered ? list_bits(columns, 0, covered, LEPIDA_TILE_SIZE) : 0;
   uint32_t surface_count = samples->surface_count;
   for (uint32_t i = 0; i < count; i++) {
