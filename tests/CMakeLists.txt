@@ -118,6 +118,9 @@ foreach(source ${specs})
   endif()
 endforeach()
 
+# Picking has a shader of its own, which the other drivers must run too.
+set_property(TEST pick_spec APPEND PROPERTY LABELS render)
+
 # Start the longest tests first.
 under_each_lua(longest determinism_spec film_spec)
 set_tests_properties(${longest} PROPERTIES COST 100)
