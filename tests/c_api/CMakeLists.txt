@@ -4,7 +4,7 @@ add_library(c_api_tests OBJECT ${sources})
 target_include_directories(c_api_tests PRIVATE ${PROJECT_SOURCE_DIR}/core/include)
 target_link_libraries(c_api_tests PUBLIC core PkgConfig::HOST PkgConfig::CMOCKA)
 
-add_executable(c_api_test main.c)
+add_executable(c_api_test main.c ../host/keep_loaded.c)
 target_include_directories(c_api_test PRIVATE ${PROJECT_SOURCE_DIR}/core/include)
 target_link_libraries(c_api_test PRIVATE c_api_tests c_api)
 target_link_options(c_api_test PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
