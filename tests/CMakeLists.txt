@@ -92,6 +92,10 @@ function(add_spec name source lua module_folder)
   set_tests_properties(${name} PROPERTIES LABELS ${CMAKE_MATCH_1} TIMEOUT 600
     ENVIRONMENT LEPIDA_BUILD=${CMAKE_BINARY_DIR}
     ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CMAKE_BINARY_DIR}/bin)
+  # These have many shaders and tiny pictures, like the host tests.
+  if(source MATCHES "/(render|effects|lens|raster|interaction)/[^/]+$")
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT GALLIVM_PERF=nopt)
+  endif()
   if(launcher)
     # Two servers that start together would pick the same display number.
     set_tests_properties(${name} PROPERTIES RESOURCE_LOCK display)
@@ -122,7 +126,7 @@ endforeach()
 set_property(TEST pick_spec APPEND PROPERTY LABELS render)
 
 # Start the longest tests first.
-under_each_lua(longest determinism_spec film_spec)
+under_each_lua(longest determinism_spec film_spec manual_spec export_spec)
 set_tests_properties(${longest} PROPERTIES COST 100)
 
 # The glTF validator and three.js, which check exported files.
