@@ -24,7 +24,7 @@ endif()
 include(scripts/packaging/find_programs.cmake)
 find_package(meshoptimizer CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LINKED REQUIRED IMPORTED_TARGET egl spng libturbojpeg libexif jansson zlib)
+pkg_check_modules(LINKED REQUIRED IMPORTED_TARGET spng libturbojpeg libexif jansson zlib)
 find_path(STB_DIRECTORY stb_image.h PATH_SUFFIXES stb REQUIRED) # header only
 pkg_check_modules(CGLM REQUIRED cglm) # headers only
 pkg_search_module(LUA REQUIRED lua5.4 lua54 lua-5.4 lua) # headers only: the host has Lua itself
@@ -83,17 +83,37 @@ target_link_libraries(settings INTERFACE glad PkgConfig::LINKED meshoptimizer::m
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.c)
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS core/*_kernels.c)
-list(FILTER core_sources EXCLUDE REGEX "(_kernels|/core/(c_api|os/[^/]+)/[^/]+|/helper[^/]*)\\.c$")
+list(FILTER core_sources EXCLUDE REGEX "(_kernels|/helper[^/]*|/platform/line_editor)\\.c$")
+list(FILTER core_sources EXCLUDE REGEX "/core/(c_api|(os|platform)/[^/]+)/[^/]+$")
 set_property(SOURCE core/scene/save/release.c PROPERTY COMPILE_DEFINITIONS
              LEPIDA_VERSION="${PROJECT_VERSION}")
 add_library(core STATIC ${core_sources} ${generated}/embedded_shaders.c
             ${generated}/embedded_scripts.c)
 target_link_libraries(core PUBLIC settings)
 
-# A port to another system includes its own folder here.
-include(core/os/posix/posix.cmake)
-load_on_first_use(GLFW glfw3)
-load_on_first_use(LIBEDIT libedit)
+# Takes patterns within core/.
+function(add_core_sources)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/core/)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  target_sources(core PRIVATE ${sources})
+endfunction()
+
+# Each system's file adds its folders of core/os and core/platform, and links their libraries.
+# It may also set these.
+set(has_helpers ON)          # the programs that read FBX, Draco and OpenEXR
+set(has_modules ON)          # the Lua modules, the C library, the command and their installation
+set(module_link_options "")  # for the Lua modules
+set(library_link_options "") # for the C library
+set(system_targets "")       # a file to include once the other targets exist
+if(EMSCRIPTEN)
+  include(core/os/web/web.cmake)
+elseif(WIN32)
+  include(core/os/win32/win32.cmake)
+elseif(APPLE)
+  include(core/os/posix/macos.cmake)
+else()
+  include(core/os/posix/linux.cmake)
+endif()
 
 # Compile the kernels once for each SIMD level: see core/base/simd.h.
 set(scalar_flags -fno-tree-vectorize -fno-tree-slp-vectorize)
@@ -114,51 +134,20 @@ target_compile_definitions(bindings PRIVATE LEPIDA_VERSION="${PROJECT_VERSION}")
 target_include_directories(bindings PRIVATE lua_bindings)
 target_include_directories(bindings SYSTEM PUBLIC ${LUA_INCLUDE_DIRS})
 target_link_libraries(bindings PUBLIC core)
-# lua_close would otherwise unload the GL driver while the driver's threads are running.
-target_link_options(bindings INTERFACE LINKER:-z,nodelete)
+target_link_options(bindings INTERFACE ${module_link_options})
+
+if(NOT has_modules)
+  include(${system_targets})
+  return()
+endif()
 
 add_library(module MODULE)
 set_target_properties(module PROPERTIES PREFIX "" OUTPUT_NAME lepida)
 target_link_libraries(module PRIVATE bindings)
 
-# The programs that read FBX, Draco and OpenEXR. Core looks for them beside the binary it is in.
-# Each is left out if its library is missing, unless the tests need it.
-if(LEPIDA_TESTS OR LEPIDA_SANITIZE)
-  set(for_tests REQUIRED)
+if(has_helpers)
+  include(core/formats/helpers.cmake)
 endif()
-pkg_check_modules(ASSIMP ${for_tests} IMPORTED_TARGET assimp)
-if(ASSIMP_FOUND)
-  file(GLOB fbx_sources CONFIGURE_DEPENDS core/formats/fbx/helper*.c)
-  add_executable(lepida-fbx ${fbx_sources})
-  target_link_libraries(lepida-fbx PRIVATE core PkgConfig::ASSIMP)
-  list(APPEND helpers lepida-fbx)
-else()
-  message(WARNING "assimp was not found, so this build cannot read FBX")
-endif()
-# Draco's own pkg-config file may have wrong paths.
-find_library(DRACO_LIBRARY draco ${for_tests})
-find_path(DRACO_DIRECTORY draco/compression/decode.h ${for_tests})
-if(DRACO_LIBRARY AND DRACO_DIRECTORY)
-  enable_language(CXX)
-  add_executable(lepida-draco core/formats/gltf/draco/helper.c core/formats/gltf/draco/decoder.cpp)
-  target_link_libraries(lepida-draco PRIVATE core ${DRACO_LIBRARY})
-  target_include_directories(lepida-draco SYSTEM PRIVATE ${DRACO_DIRECTORY})
-  list(APPEND helpers lepida-draco)
-else()
-  message(WARNING "Draco was not found, so this build cannot read Draco-compressed glTF")
-endif()
-pkg_check_modules(OPENEXR ${for_tests} IMPORTED_TARGET OpenEXR>=3)
-if(OPENEXR_FOUND)
-  enable_language(CXX)
-  add_executable(lepida-exr core/formats/image/exr/helper.c core/formats/image/exr/decoder.cpp)
-  target_link_libraries(lepida-exr PRIVATE core PkgConfig::OPENEXR)
-  list(APPEND helpers lepida-exr)
-else()
-  message(WARNING "OpenEXR was not found, so this build cannot read .exr images")
-endif()
-foreach(helper ${helpers})
-  add_dependencies(module ${helper})
-endforeach()
 
 if(LEPIDA_SANITIZE AND LEPIDA_TESTS)
   include(tests/sanitized_lua.cmake)
@@ -175,6 +164,10 @@ if(NOT LEPIDA_ROCK)
 endif()
 if(NOT is_luajit_rock)
   include(scripts/packaging/install.cmake)
+endif()
+
+if(system_targets)
+  include(${system_targets})
 endif()
 
 if(LEPIDA_TESTS OR LEPIDA_SANITIZE MATCHES fuzzer)

@@ -30,8 +30,8 @@ local PORTABLE = index_of [[
 local RESTRICTED = {
   ["cglm/"] = "",
   ["glad/gl"] = "core/gpu/",
-  ["EGL/"] = "core/platform/",
-  ["GLFW/"] = "core/platform/",
+  ["EGL/"] = "core/platform/egl/",
+  ["GLFW/"] = "core/platform/glfw/",
   ["histedit.h"] = "core/platform/",
   ["locale.h"] = "core/platform/",
   ["meshoptimizer.h"] = "core/",
@@ -89,8 +89,8 @@ local function check_system_header(path, header)
       return not starts(path, folder) and ("only %s may include <%s>"):format(folder, header) or nil
     end
   end
-  if not PORTABLE[header] and not starts(path, "core/os/posix/") then
-    return ("only core/os/posix/ may include <%s>"):format(header)
+  if not PORTABLE[header] and not (path:find "^core/os/.+/" or path:find "^core/platform/.+/") then
+    return ("only a system's folder in core/os or core/platform may include <%s>"):format(header)
   end
 end
 

@@ -10,11 +10,7 @@ target_link_libraries(library PRIVATE c_api)
 set_target_properties(library PROPERTIES OUTPUT_NAME lepida EXPORT_NAME lepida
   VERSION ${PROJECT_VERSION} SOVERSION 0)
 target_include_directories(library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include>)
-# Unloading it would unload the GL driver while the driver's threads are running.
-target_link_options(library PRIVATE LINKER:-z,nodelete)
-if(NOT LEPIDA_SANITIZE)
-  target_link_options(library PRIVATE LINKER:-z,defs)
-endif()
+target_link_options(library PRIVATE ${library_link_options})
 foreach(helper ${helpers})
   add_dependencies(library ${helper})
 endforeach()

@@ -1,7 +1,5 @@
 #include "platform/display.h"
 
-#include "platform/offscreen.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -79,26 +77,6 @@ static const LepidaProperty properties[] = {
          .help = "In a host, also draws the background and the sky, over all that it has drawn."},
 };
 
-// Saves and releases the thread's context. EGL and GLX cannot both have a current context, and
-// GLX ends the process if it is asked to.
-static bool save_context(LepidaDisplay *display, LepidaError *error) {
-  display->previous = (LepidaEglContext){eglGetCurrentDisplay(), eglGetCurrentContext(),
-                                         eglGetCurrentSurface(EGL_DRAW),
-                                         eglGetCurrentSurface(EGL_READ), eglQueryAPI()};
-  display->previous_glx = (LepidaGlxContext){0};
-  if (display->previous.context) {
-    eglMakeCurrent(display->previous.display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    return true;
-  }
-  return !lepida_gpu_load(eglGetProcAddress) || lepida_glx_release(&display->previous_glx, error) ||
-         lepida_fail_prefixed(error, "cannot release the host's GL context: ");
-}
-
-static bool make_current(const LepidaEglContext *context) {
-  return eglBindAPI(context->api) && eglMakeCurrent(context->display, context->draw_surface,
-                                                    context->read_surface, context->context);
-}
-
 void lepida_display_restore_context(LepidaDisplay *display) {
   if (display->host) {
     lepida_host_context_end(display->host);
@@ -107,13 +85,9 @@ void lepida_display_restore_context(LepidaDisplay *display) {
   if (display->window) {
     lepida_window_make_current(NULL);
   } else if (display->offscreen.context) {
-    eglMakeCurrent(display->offscreen.display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    display->offscreen.set_current(&display->offscreen, false);
   }
-  if (display->previous.context) {
-    make_current(&display->previous);
-  }
-  eglBindAPI(display->previous.api);
-  lepida_glx_restore(&display->previous_glx);
+  lepida_context_restore(&display->previous);
 }
 
 static void finalize(LepidaRecord *record) {
@@ -125,7 +99,7 @@ static void finalize(LepidaRecord *record) {
   if (display->window) {
     lepida_window_close(display->window);
   } else if (display->offscreen.context) {
-    eglDestroyContext(display->offscreen.display, display->offscreen.context);
+    display->offscreen.close(&display->offscreen);
   }
 }
 
@@ -194,7 +168,7 @@ static bool is_size_assigned(const LepidaDisplay *display) {
 
 static bool apply_options(LepidaDisplay *display, LepidaError *error) {
   if (!display->renderer) {
-    lepida_gpu_load(eglGetProcAddress);
+    lepida_gpu_load(lepida_context_function);
     display->gpu = lepida_gpu_info();
     display->renderer = lepida_renderer_new(requested_format(display), error);
     if (!display->renderer) {
@@ -223,7 +197,7 @@ static bool switch_context(LepidaDisplay *display) {
     return true;
   }
   return display->window ? lepida_window_make_current(display->window)
-                         : make_current(&display->offscreen);
+                         : display->offscreen.set_current(&display->offscreen, true);
 }
 
 bool lepida_display_check_host(const LepidaDisplay *display, LepidaError *error) {
@@ -232,7 +206,8 @@ bool lepida_display_check_host(const LepidaDisplay *display, LepidaError *error)
 }
 
 bool lepida_display_make_current(LepidaDisplay *display, LepidaError *error) {
-  if (!(display->host ? lepida_display_check_host(display, error) : save_context(display, error))) {
+  if (!(display->host ? lepida_display_check_host(display, error)
+                      : lepida_context_save(&display->previous, error))) {
     return false;
   }
   lepida_gpu_select(display->gpu);
@@ -260,28 +235,51 @@ static bool read_api_variable(LepidaGpuApi *api, LepidaError *error) {
   return lepida_fail(error, "LEPIDA_API must be auto, gl or gles, not '%s'", value);
 }
 
+// Gives 0 if the variable is unset or empty.
+static bool read_device_variable(int *number, LepidaError *error) {
+  const char *value = getenv("LEPIDA_DEVICE");
+  if (!value || !*value) {
+    *number = 0;
+    return true;
+  }
+  char *end;
+  const long parsed = strtol(value, &end, 10);
+  *number = (int)parsed;
+  return (!*end && parsed >= 1 && parsed <= LEPIDA_MAX_DEVICES) ||
+         lepida_fail(error, "LEPIDA_DEVICE must be a number that `lepida info` lists, not '%s'",
+                     value);
+}
+
+// Device 0 is the one that LEPIDA_DEVICE gives, or else the system's default.
 static bool open_offscreen(LepidaDisplay *display, int device, LepidaGpuApi api,
                            LepidaError *error) {
-  LepidaEglContext *offscreen = &display->offscreen;
-  return lepida_offscreen_open(device, api, &offscreen->display, &offscreen->context,
-                               &offscreen->api, error);
+  const bool reads_variable = device == 0;
+  if (reads_variable && !read_device_variable(&device, error)) {
+    return false;
+  }
+  const int found = lepida_offscreen_open(device, api, &display->offscreen, error);
+  return found > 0 &&
+         (found >= device ||
+          lepida_fail_coded(error, LEPIDA_ERROR_NOT_FOUND,
+                            "%s is %d, but `lepida info` lists only %d",
+                            reads_variable ? "LEPIDA_DEVICE" : "device", device, found));
 }
 
 bool lepida_device_name(int device, LepidaDeviceName *name, LepidaError *error) {
   LepidaDisplay display = {0};
   LepidaGpuApi api = LEPIDA_GPU_API_AUTO;
-  if (!read_api_variable(&api, error) || !save_context(&display, error)) {
+  if (!read_api_variable(&api, error) || !lepida_context_save(&display.previous, error)) {
     return false;
   }
   const bool ok = open_offscreen(&display, device, api, error) &&
-                  ((make_current(&display.offscreen) && lepida_gpu_load(eglGetProcAddress)) ||
+                  ((switch_context(&display) && lepida_gpu_load(lepida_context_function)) ||
                    lepida_fail(error, "cannot make a GL context current on device %d", device));
   if (ok) {
     snprintf(name->text, sizeof name->text, "%s", lepida_gpu_info().name);
   }
   lepida_display_restore_context(&display);
   if (display.offscreen.context) {
-    eglDestroyContext(display.offscreen.display, display.offscreen.context);
+    display.offscreen.close(&display.offscreen);
   }
   return ok;
 }
@@ -289,7 +287,7 @@ bool lepida_device_name(int device, LepidaDeviceName *name, LepidaError *error) 
 static bool open_own_context(LepidaDisplay *display, LepidaError *error) {
   const LepidaTargetFormat format = requested_format(display);
   LepidaGpuApi api = (LepidaGpuApi)lepida_record_integer(&display->record, LEPIDA_DISPLAY_API);
-  if (!read_api_variable(&api, error) || !save_context(display, error)) {
+  if (!read_api_variable(&api, error) || !lepida_context_save(&display->previous, error)) {
     return false;
   }
   bool ok;
@@ -310,7 +308,7 @@ static bool open_own_context(LepidaDisplay *display, LepidaError *error) {
 }
 
 bool lepida_display_open(LepidaDisplay *display, LepidaError *error) {
-  if (lepida_display_is_embedded(display) && !lepida_gpu_load(eglGetProcAddress)) {
+  if (lepida_display_is_embedded(display) && !lepida_gpu_load(lepida_context_function)) {
     return lepida_fail(error, "context = \"host\" needs a GL context to be current on this thread");
   }
   display->gpu = lepida_gpu_info();

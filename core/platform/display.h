@@ -3,7 +3,7 @@
 // own GL can share a thread. An embedded display uses the host's context, and restores its state.
 #pragma once
 
-#include "platform/glx_context.h"
+#include "platform/context.h"
 #include "platform/window.h"
 #include "render/renderer.h"
 
@@ -41,20 +41,13 @@ enum {
 
 extern const LepidaSchema lepida_display_schema;
 
-// EGL's handles.
-typedef struct LepidaEglContext {
-  void *display, *context, *draw_surface, *read_surface;
-  unsigned api;
-} LepidaEglContext;
-
 typedef struct LepidaDisplay {
   LepidaRecord record;
   LepidaWindow *window; // one of these three is used
   LepidaHostContext *host;
-  LepidaEglContext offscreen;
-  LepidaEglContext previous;
+  LepidaOffscreen offscreen;
+  LepidaSavedContext previous;
   LepidaGpuInfo gpu; // of the context
-  LepidaGlxContext previous_glx;
   LepidaRenderer *renderer;
   uint64_t applied_revision;       // of the options
   int subframe, subframes;         // of the next draw, if a film blurs motion; or else 0

@@ -1,4 +1,4 @@
-// A GLFW window. Its events are queued, so that no script ever runs inside a GLFW callback.
+// A window. Its events are queued, so that no script ever runs inside a GLFW callback.
 #pragma once
 
 #include "gpu/gpu.h"
@@ -23,6 +23,7 @@ typedef struct LepidaWindowEvent {
 } LepidaWindowEvent;
 
 // Loads GLFW on first use. The size is in screen units, which may be several pixels each.
+// Without a title, the window is hidden.
 // No GL context may be current, here or in `lepida_window_make_current`.
 LepidaWindow *lepida_window_open(int width, int height, const char *title, LepidaGpuApi api,
                                  LepidaError *error);

@@ -1,7 +1,8 @@
-#include "platform/offscreen.h"
-
+// A headless context, through EGL.
 #include "platform/context_versions.h"
+#include "platform/glfw/hidden_window.h"
 
+#include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <ctype.h>
 #include <stdlib.h>
@@ -97,43 +98,35 @@ static bool is_software_forced(void) {
   return value && *value && strchr("1yt", tolower((unsigned char)*value));
 }
 
-// Gives 0 if the variable is unset or empty.
-static bool read_device_variable(int *number, LepidaError *error) {
-  const char *value = getenv("LEPIDA_DEVICE");
-  if (!value || !*value) {
-    *number = 0;
-    return true;
-  }
-  char *end;
-  const long parsed = strtol(value, &end, 10);
-  *number = (int)parsed;
-  return (!*end && parsed >= 1 && parsed <= LEPIDA_MAX_DEVICES) ||
-         lepida_fail(error, "LEPIDA_DEVICE must be a number that `lepida info` lists, not '%s'",
-                     value);
+static bool set_current(const LepidaOffscreen *offscreen, bool is_current) {
+  return eglBindAPI(offscreen->api) &&
+         eglMakeCurrent(offscreen->display, EGL_NO_SURFACE, EGL_NO_SURFACE,
+                        is_current ? offscreen->context : EGL_NO_CONTEXT);
 }
 
-bool lepida_offscreen_open(int device, LepidaGpuApi api, EGLDisplay *display, EGLContext *context,
-                           EGLenum *egl_api, LepidaError *error) {
-  const bool reads_variable = device == 0;
-  if (reads_variable && !read_device_variable(&device, error)) {
-    return false;
-  }
+static void destroy(const LepidaOffscreen *offscreen) {
+  eglDestroyContext(offscreen->display, offscreen->context);
+}
+
+// The default is the first device, or the first software driver if LIBGL_ALWAYS_SOFTWARE is true.
+int lepida_offscreen_open(int device, LepidaGpuApi api, LepidaOffscreen *offscreen,
+                          LepidaError *error) {
   const bool skips_gpus = device == 0 && is_software_forced();
-  const EGLenum host_api = eglQueryAPI();
-  const int working = open_device(device ? device : 1, skips_gpus, api, display, context);
+  *offscreen = (LepidaOffscreen){set_current, destroy};
+  const int working =
+      open_device(device ? device : 1, skips_gpus, api, &offscreen->display, &offscreen->context);
   const unsigned cause = (unsigned)eglGetError();
-  *egl_api = eglQueryAPI();
-  eglBindAPI(host_api);
-  if (working == 0) {
-    static const char *const names[] = {"OpenGL 3.3 or OpenGL ES 3.0", "OpenGL 3.3",
-                                        "OpenGL ES 3.0"};
-    return lepida_fail_coded(error, LEPIDA_ERROR_NOT_FOUND,
-                             "no %s offers %s through EGL (error 0x%x); on Debian, "
-                             "libegl-mesa0 and libgl1-mesa-dri do",
-                             skips_gpus ? "software driver" : "driver", names[api], cause);
+  offscreen->api = eglQueryAPI();
+  if (working > 0) {
+    return working;
   }
-  return working >= device ||
-         lepida_fail_coded(error, LEPIDA_ERROR_NOT_FOUND,
-                           "%s is %d, but `lepida info` lists only %d",
-                           reads_variable ? "LEPIDA_DEVICE" : "device", device, working);
+  // A driver may have GLX alone. A window could be on a GPU that is not wanted.
+  if (!skips_gpus && lepida_hidden_window_open(device, api, offscreen, error)) {
+    return 1;
+  }
+  static const char *const names[] = {"OpenGL 3.3 or OpenGL ES 3.0", "OpenGL 3.3", "OpenGL ES 3.0"};
+  return lepida_fail_coded(error, LEPIDA_ERROR_NOT_FOUND,
+                           "no %s offers %s through EGL (error 0x%x); on Debian, "
+                           "libegl-mesa0 and libgl1-mesa-dri do",
+                           skips_gpus ? "software driver" : "driver", names[api], cause);
 }

@@ -1,4 +1,4 @@
-#include "platform/glx_context.h"
+#include "platform/egl/glx_context.h"
 
 #include "os/library.h"
 
@@ -16,13 +16,17 @@ int glXMakeContextCurrent(void *display, unsigned long draw, unsigned long read,
 // clang-format on
 LEPIDA_DEFINE_LIBRARY(GLX_FUNCTIONS);
 
-bool lepida_glx_release(LepidaGlxContext *released, LepidaError *error) {
+bool lepida_glx_release(LepidaSavedContext *released, LepidaError *error) {
   // The Linux OpenGL ABI fixes this name.
   if (!lepida_library_load("libGLX.so.0", lib_symbols, error)) {
     return false;
   }
-  const LepidaGlxContext current = {lib.glXGetCurrentDisplay(), lib.glXGetCurrentContext(),
-                                    lib.glXGetCurrentDrawable(), lib.glXGetCurrentReadDrawable()};
+  const LepidaSavedContext current = {lib.glXGetCurrentDisplay(),
+                                      lib.glXGetCurrentContext(),
+                                      lib.glXGetCurrentDrawable(),
+                                      lib.glXGetCurrentReadDrawable(),
+                                      released->api,
+                                      .is_glx = true};
   if (!current.context) {
     return lepida_fail(error, "it is neither EGL's nor GLX's");
   }
@@ -33,9 +37,7 @@ bool lepida_glx_release(LepidaGlxContext *released, LepidaError *error) {
   return true;
 }
 
-void lepida_glx_restore(const LepidaGlxContext *released) {
-  if (released->context) {
-    lib.glXMakeContextCurrent(released->display, released->draw_drawable, released->read_drawable,
-                              released->context);
-  }
+void lepida_glx_restore(const LepidaSavedContext *released) {
+  lib.glXMakeContextCurrent(released->display, released->draw_surface, released->read_surface,
+                            released->context);
 }

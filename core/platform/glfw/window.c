@@ -2,7 +2,9 @@
 
 #include "base/memory.h"
 #include "os/library.h"
+#include "os/thread.h"
 #include "platform/context_versions.h"
+#include "platform/glfw/window_system.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
@@ -17,7 +19,8 @@
   X(glfwSetCursorEnterCallback) X(glfwSetCursorPosCallback) X(glfwSetKeyCallback)                  \
   X(glfwSetMouseButtonCallback) X(glfwSetScrollCallback) X(glfwSetWindowCloseCallback)             \
   X(glfwSetWindowSize) X(glfwSetWindowTitle) X(glfwSetWindowUserPointer) X(glfwSwapBuffers)        \
-  X(glfwSwapInterval) X(glfwWaitEventsTimeout) X(glfwWindowHint) X(glfwGetCurrentContext)
+  X(glfwSwapInterval) X(glfwWaitEventsTimeout) X(glfwWindowHint) X(glfwGetCurrentContext)                  \
+  X(glfwInitHint)
 // clang-format on
 LEPIDA_DEFINE_LIBRARY(GLFW_FUNCTIONS);
 
@@ -131,37 +134,52 @@ static void on_close(GLFWwindow *handle) {
   enqueue(handle, (LepidaWindowEvent){.kind = LEPIDA_EVENT_CLOSE});
 }
 
+static void hint_context(LepidaContextVersion version, bool uses_egl) {
+  const bool is_es = version.api == LEPIDA_GPU_API_ES;
+  lib.glfwWindowHint(GLFW_CONTEXT_CREATION_API,
+                     uses_egl ? GLFW_EGL_CONTEXT_API : GLFW_NATIVE_CONTEXT_API);
+  lib.glfwWindowHint(GLFW_CLIENT_API, is_es ? GLFW_OPENGL_ES_API : GLFW_OPENGL_API);
+  lib.glfwWindowHint(GLFW_OPENGL_PROFILE,
+                     is_es ? GLFW_OPENGL_ANY_PROFILE : GLFW_OPENGL_CORE_PROFILE);
+  lib.glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT,
+                     !is_es && lepida_window_system.is_forward_compatible);
+  lib.glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, version.major);
+  lib.glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, version.minor);
+}
+
 // GLFW is never terminated, because the host may be using it too.
 static GLFWwindow *create_window(int width, int height, const char *title, LepidaGpuApi api) {
+  // In a macOS bundle, GLFW would change the working folder.
+  lib.glfwInitHint(GLFW_COCOA_CHDIR_RESOURCES, GLFW_FALSE);
   if (!lib.glfwInit()) {
     return NULL;
   }
   lib.glfwDefaultWindowHints();
+  lib.glfwWindowHint(GLFW_VISIBLE, title != NULL);
   // The window only shows a copy of an offscreen framebuffer.
   lib.glfwWindowHint(GLFW_ALPHA_BITS, 0);
   lib.glfwWindowHint(GLFW_DEPTH_BITS, 0);
   lib.glfwWindowHint(GLFW_STENCIL_BITS, 0);
   GLFWwindow *handle = NULL;
-  // Headless renderers use EGL too. Under PRIME offload, some drivers have windows only in GLX.
-  static const int interfaces[] = {GLFW_EGL_CONTEXT_API, GLFW_NATIVE_CONTEXT_API};
   for (int i = 0; !handle && i < 2 * LEPIDA_CONTEXT_VERSION_COUNT; i++) {
     const LepidaContextVersion version = LEPIDA_CONTEXT_VERSIONS[i / 2];
-    const bool is_es = version.api == LEPIDA_GPU_API_ES;
-    if (lepida_context_version_suits(version, api)) {
-      lib.glfwWindowHint(GLFW_CONTEXT_CREATION_API, interfaces[i % 2]);
-      lib.glfwWindowHint(GLFW_CLIENT_API, is_es ? GLFW_OPENGL_ES_API : GLFW_OPENGL_API);
-      lib.glfwWindowHint(GLFW_OPENGL_PROFILE,
-                         is_es ? GLFW_OPENGL_ANY_PROFILE : GLFW_OPENGL_CORE_PROFILE);
-      lib.glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, version.major);
-      lib.glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, version.minor);
-      handle = lib.glfwCreateWindow(width, height, title, NULL, NULL);
+    const bool uses_egl = i % 2 == 0;
+    if (lepida_context_version_suits(version, api) &&
+        (!uses_egl || lepida_window_system.prefers_egl)) {
+      hint_context(version, uses_egl);
+      handle = lib.glfwCreateWindow(width, height, title ? title : "Lepida", NULL, NULL);
     }
   }
+  lib.glfwDefaultWindowHints(); // or a host's next window would be hidden
   return handle;
 }
 
 LepidaWindow *lepida_window_open(int width, int height, const char *title, LepidaGpuApi api,
                                  LepidaError *error) {
+  if (lepida_window_system.is_main_thread && !lepida_window_system.is_main_thread()) {
+    lepida_error_set(error, "cannot open a window: on this system, only the main thread can");
+    return NULL;
+  }
   if (!lepida_library_load(LEPIDA_GLFW_FILE, lib_symbols, error)) {
     lepida_error_prefix(error, "cannot open a window: ");
     return NULL;
@@ -170,7 +188,10 @@ LepidaWindow *lepida_window_open(int width, int height, const char *title, Lepid
   if (!window) {
     return NULL;
   }
+  // GLFW's hints and its list of windows are global, and headless renderers may be on any thread.
+  lepida_mutex_lock(lepida_setup_mutex());
   window->handle = create_window(width, height, title, api);
+  lepida_mutex_unlock(lepida_setup_mutex());
   if (!window->handle) {
     const char *cause = NULL;
     lib.glfwGetError(&cause);
@@ -190,7 +211,9 @@ LepidaWindow *lepida_window_open(int width, int height, const char *title, Lepid
 }
 
 void lepida_window_close(LepidaWindow *window) {
+  lepida_mutex_lock(lepida_setup_mutex());
   lib.glfwDestroyWindow(window->handle);
+  lepida_mutex_unlock(lepida_setup_mutex());
   lepida_free(window);
 }
 

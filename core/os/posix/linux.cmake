@@ -1,0 +1,26 @@
+include(${CMAKE_CURRENT_LIST_DIR}/posix.cmake)
+add_core_sources(platform/egl/*.c)
+declare_system_functions(_GNU_SOURCE os/posix/*.c)
+pkg_check_modules(EGL REQUIRED IMPORTED_TARGET egl)
+target_link_libraries(core PRIVATE PkgConfig::EGL resolv)
+
+# Gives core a library's headers without linking it, and its soname as LEPIDA_<name>_FILE.
+function(load_on_first_use name package)
+  pkg_check_modules(${name} REQUIRED ${package})
+  list(GET ${name}_LINK_LIBRARIES 0 library)
+  execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${library} OUTPUT_VARIABLE headers)
+  if(NOT headers MATCHES "SONAME +([^\n]+)")
+    message(FATAL_ERROR "${package} must be a shared library, but ${library} has no soname")
+  endif()
+  target_compile_definitions(core PRIVATE LEPIDA_${name}_FILE="${CMAKE_MATCH_1}")
+  target_include_directories(core SYSTEM PRIVATE ${${name}_INCLUDE_DIRS})
+endfunction()
+load_on_first_use(GLFW glfw3)
+load_on_first_use(LIBEDIT libedit)
+
+# Unloading Lepida would unload the GL driver while the driver's threads are running.
+set(module_link_options LINKER:-z,nodelete)
+set(library_link_options LINKER:-z,nodelete)
+if(NOT LEPIDA_SANITIZE)
+  list(APPEND library_link_options LINKER:-z,defs)
+endif()
