@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "formats/file_source.h"
+#include "os/path.h"
 
 #include <stdio.h>
 
@@ -34,9 +35,9 @@ static bool is_in_source(const LepidaFileSource *source, const char *path) {
 
 static bool try_path(const LepidaFileSource *source, LepidaText *path, const char *referrer,
                      const char *name) {
-  const char *slash = *name == '/' ? NULL : strrchr(referrer, '/');
+  const bool is_relative = lepida_path_root_length(name) == 0;
   lepida_text_clear(path);
-  lepida_text_append(path, referrer, slash ? (size_t)(slash + 1 - referrer) : 0);
+  lepida_text_append(path, referrer, is_relative ? lepida_path_folder_length(referrer) : 0);
   const size_t folder = path->length;
   lepida_text_print(path, "%s", name);
   for (size_t i = folder; i < path->length; i++) {
@@ -54,6 +55,9 @@ const char *lepida_model_find_file(LepidaModel *model, const char *referrer, con
   }
   // Drop the "./" of a name in the same folder, so that both spellings give one path.
   name = base == name + 2 && *name == '.' ? base : name;
+  // Windows sends the user's credentials to the server that a path names, so a file may not choose
+  // one.
+  name = lepida_path_is_remote(name) ? base : name;
   LepidaText path = {0};
   if (!try_path(model->source, &path, referrer, name) &&
       !try_path(model->source, &path, referrer, base)) {

@@ -2,7 +2,6 @@
 #include "assets/image/mipmaps.h"
 #include "base/ticks.h"
 #include "internal/internal.h"
-#include "os/file.h"
 #include "os/terminal.h"
 #include "platform/display.h"
 #include "platform/encoder.h"
@@ -115,19 +114,6 @@ static int check_seek(lua_State *L) {
   return 0;
 }
 
-// check_writable(path) raises unless a file can be saved there. It leaves nothing behind.
-static int check_writable(lua_State *L) {
-  const char *path = lepida_lua_check_text(L, 1, "the path");
-  LepidaAtomicFile file = {0};
-  LepidaError error;
-  const bool ok = lepida_atomic_file_begin(&file, path, &error);
-  lepida_atomic_file_discard(&file);
-  if (!ok) {
-    lepida_lua_fail(L, "cannot save '%s': %s", path, error.message);
-  }
-  return 0;
-}
-
 static int stderr_is_terminal(lua_State *L) {
   lua_pushboolean(L, lepida_stream_is_terminal(stderr));
   return 1;
@@ -141,7 +127,6 @@ static int open_native(lua_State *L) {
                                        {"finish_encoder", finish_encoder},
                                        {"bleed_colors", bleed_colors},
                                        {"check_seek", check_seek},
-                                       {"check_writable", check_writable},
                                        {"stderr_is_terminal", stderr_is_terminal},
                                        {NULL, NULL}};
   luaL_newlib(L, functions);

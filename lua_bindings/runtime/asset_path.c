@@ -1,5 +1,6 @@
 #include "runtime/asset_path.h"
 
+#include "os/path.h"
 #include "runtime/tables.h"
 
 #include <string.h>
@@ -58,8 +59,8 @@ const char *lepida_lua_push_asset_path(lua_State *L, const char *path) {
   if (!file && lepida_lua_find_caller(L, &script) && script.source[0] == '@') {
     file = script.source + 1;
   }
-  const char *slash = file && path[0] != '/' ? strrchr(file, '/') : NULL;
-  lua_pushlstring(L, slash ? file : "", slash ? (size_t)(slash + 1 - file) : 0);
+  const bool is_relative = file && lepida_path_root_length(path) == 0;
+  lua_pushlstring(L, is_relative ? file : "", is_relative ? lepida_path_folder_length(file) : 0);
   lua_remove(L, -2);
   lua_pushstring(L, path);
   lua_concat(L, 2);

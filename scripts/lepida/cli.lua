@@ -2,6 +2,7 @@
 local argparse = require "argparse"
 local compat = require "lepida.compat"
 local errors = require "lepida.errors"
+local filesystem = require "lepida.filesystem"
 local interrupts = require "lepida.interrupts"
 local lepida = require "lepida"
 local scenes = require "lepida.scenes"
@@ -220,6 +221,9 @@ function commands.render(options)
 end
 
 function commands.bench(options)
+  if options.peer and filesystem.is_windows then
+    errors.raise "--peer starts the other engines with shell scripts, so it needs Linux"
+  end
   require("lepida.bench").run(options)
 end
 

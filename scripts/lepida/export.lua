@@ -62,11 +62,11 @@ end
 local function write_vat(job)
   local output, vat = job.options.output, native.vat(job.bake)
   local stem = output:sub(1, -#".glb" - 1)
-  local name = stem:match "[^/]*$"
+  local name = filesystem.name(stem)
   local loops = job.duration / (job.options.scene.loop or math.huge)
   local description = glb.to_json({
     version = 1,
-    mesh = output:match "[^/]*$",
+    mesh = filesystem.name(output),
     positions = name .. ".positions.png",
     normals = name .. ".normals.png",
     axes = { handedness = "right", up = "+Y", front = "+Z", red = "X", green = "Y", blue = "Z" },
@@ -105,7 +105,7 @@ local function run(options)
     errors.raise("%s must be given", options.scene and "output" or "scene")
   elseif not options.output:lower():find "%.glb$" then
     errors.raise("'%s' must end in .glb", options.output)
-  elseif not filesystem.exists(options.output:match "^.*/" or ".") then
+  elseif not filesystem.exists(filesystem.folder(options.output)) then
     errors.raise("cannot save '%s': there is no such folder", options.output)
   end
   filesystem.check_writable(options.output)

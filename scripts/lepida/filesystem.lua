@@ -1,9 +1,43 @@
 -- Path and folder operations that standard Lua lacks.
-local native = require "lepida.film.native"
+local errors = require "lepida.errors"
+local native = require "lepida.os"
 
 local filesystem = {}
 
----Quotes a path as one shell word that no program takes for an option.
+---@type boolean
+filesystem.is_windows = package.config:sub(1, 1) == "\\"
+
+---Returns a path's folder with its last separator, or "" if it has none, and then the name.
+---@type fun(path: string): string, string
+filesystem.split = native.split
+
+---Returns whether a path starts at a root or a drive, so that it cannot follow a folder's.
+---@type fun(path: string): boolean
+filesystem.has_root = native.has_root
+
+---Returns what is at a path, or nil and the cause if that cannot be told.
+---@type fun(path: string): ("missing"|"folder"|"file"|"stream")?, string?
+filesystem.kind = native.kind
+
+---Raises unless a file can be saved at this path. Nothing is written.
+---@type fun(path: string)
+filesystem.check_writable = native.check_writable
+
+---Returns a path's folder with its last separator, to which a name can be appended.
+---@param path string
+---@return string
+function filesystem.folder(path)
+  local folder = native.split(path)
+  return folder == "" and "./" or folder
+end
+
+---@param path string
+---@return string
+function filesystem.name(path)
+  return (select(2, native.split(path)))
+end
+
+---Quotes a path as one word for a POSIX shell, which no program takes for an option.
 ---@param path string
 ---@return string
 function filesystem.quote(path)
@@ -11,46 +45,29 @@ function filesystem.quote(path)
   return word:find "^[%w_./-]+$" and word or "'" .. word:gsub("'", [['\'']]) .. "'"
 end
 
----Runs a shell command. LuaJIT does not give a pipe's exit status, so the shell prints it.
----@param command string
----@return boolean ok
----@return string output
-function filesystem.run(command)
-  local pipe, err = io.popen(command .. '; echo " $?"')
-  if not pipe then
-    return false, tostring(err)
-  end
-  local output, status = (pipe:read "a" or ""):match "^(.*) (%d+)\n$"
-  pipe:close()
-  return status == "0", output or ""
-end
-
 ---Creates the folders that lead to a file.
 ---@param path string
 function filesystem.make_parents(path)
-  local folder = path:match "^.*/" or "."
-  local ok, output = filesystem.run(("mkdir -p %s 2>&1"):format(filesystem.quote(folder)))
-  if not ok then
-    error(output:match "^(.-)\n?$", 0)
+  local folder = native.split(path)
+  if folder == "" or native.kind(folder) == "folder" then
+    return
   end
+  -- A root, such as a drive that does not exist, is its own folder.
+  if folder ~= path then
+    filesystem.make_parents(folder:sub(1, -2))
+  end
+  native.create_folder(folder)
 end
 
 ---Returns whether a file or folder exists. Raises on any error other than "not found".
 ---@param path string
 ---@return boolean
 function filesystem.exists(path)
-  local ENOENT = 2
-  local file, err, code = io.open(path)
-  if file then
-    file:close()
-  elseif code ~= ENOENT then
-    error(err, 0)
+  local kind, cause = native.kind(path)
+  if not kind then
+    errors.raise("%s: %s", path, cause)
   end
-  return file ~= nil
+  return kind ~= "missing"
 end
-
----Raises unless a file can be saved at this path. Nothing is written.
----@type fun(path: string)
-filesystem.check_writable = native.check_writable
 
 return filesystem

@@ -1,6 +1,7 @@
 -- `lepida repl`: reads Lua from a terminal or a pipe, and runs it while the scene plays.
 local compat = require "lepida.compat"
 local complete = require "lepida.repl.complete"
+local filesystem = require "lepida.filesystem"
 local interrupts = require "lepida.interrupts"
 local layout = require "lepida.inspect.layout"
 local lepida = require "lepida"
@@ -16,8 +17,9 @@ local STATUS_INTERRUPTED = 130
 ---@return string?
 local function history_path()
   local state, home = os.getenv "XDG_STATE_HOME", os.getenv "HOME"
-  -- The XDG specification says to ignore a relative path.
-  if not (state and state:find "^/") then
+  if filesystem.is_windows then
+    state = os.getenv "LOCALAPPDATA"
+  elseif not (state and filesystem.has_root(state)) then -- XDG says to ignore a relative path
     state = home and home .. "/.local/state"
   end
   return state and state .. "/lepida/history"
@@ -41,7 +43,8 @@ local function run_piped(current)
     elseif not line then
       break
     end
-    lines[#lines + 1] = line
+    -- Windows editors and PowerShell may write a byte order mark, and end a line with CR LF.
+    lines[#lines + 1] = line:gsub("^\xEF\xBB\xBF", ""):gsub("\r$", "")
     local text = table.concat(lines, "\n")
     local chunk, err, is_unfinished = current.scope:compile(text, "stdin", first_line)
     unfinished_err = is_unfinished and err
@@ -178,7 +181,7 @@ function repl.run(options)
   local output = redirect_output(editor)
   interrupts.watch_coroutines()
   lepida.on_warning(output.warn)
-  options.window = editor ~= nil and (os.getenv "DISPLAY" or "") ~= ""
+  options.window = editor ~= nil and (filesystem.is_windows or (os.getenv "DISPLAY" or "") ~= "")
   return compat.using(require("lepida.player").open(options), function(player)
     player.on_message = output.warn
     local current = session.new(player, output)

@@ -1,6 +1,7 @@
 -- Finds and runs scene scripts.
 local compat = require "lepida.compat"
 local errors = require "lepida.errors"
+local filesystem = require "lepida.filesystem"
 local tables = require "lepida.tables"
 
 local scenes = {}
@@ -16,15 +17,14 @@ scenes.examples = {
 ---@param data string the folder that holds examples/
 ---@return string path
 function scenes.find(name, data)
-  local file, err = io.open(name)
-  -- A folder opens too, but cannot be read.
-  if file and select(2, compat.using(file, function() return file:read(0) end)) == nil then
+  local kind, cause = filesystem.kind(name)
+  if kind == "file" or kind == "stream" then
     return name
-  end
-  if tables.set(scenes.examples)[name] then
+  elseif tables.set(scenes.examples)[name] then
     return ("%s/examples/%s.lua"):format(data, name)
   end
-  error(("%s; it is not one of the examples either: %s"):format(err or name .. ": Is a directory",
+  cause = cause or kind == "folder" and "Is a directory" or "No such file or directory"
+  error(("%s: %s; it is not one of the examples either: %s"):format(name, cause,
     table.concat(scenes.examples, ", ")), 0)
 end
 
@@ -32,7 +32,7 @@ end
 ---@param path string
 ---@return string
 function scenes.name(path)
-  return (path:match("[^/]*$"):gsub("%.lua$", ""))
+  return (filesystem.name(path):gsub("%.[Ll][Uu][Aa]$", ""))
 end
 
 ---Moves a folder to the front of `package.path`, without duplicating it.
@@ -61,6 +61,15 @@ local function track_reads(parameters)
   return setmetatable({}, metatable), unread
 end
 
+---Windows PowerShell writes UTF-16 by default, with a byte order mark.
+---@param path string
+---@return boolean
+local function is_utf16(path)
+  local file = filesystem.kind(path) == "file" and io.open(path, "rb")
+  local mark = file and compat.using(file, function() return file:read(2) end)
+  return mark == "\xFF\xFE" or mark == "\xFE\xFF"
+end
+
 ---Runs a scene script. It can `require` the modules beside it.
 ---@param name string a path, or the name of an example
 ---@param data string the folder that holds examples/
@@ -70,9 +79,9 @@ function scenes.load(name, data, parameters)
   local path = scenes.find(name, data)
   local script, err = loadfile(path, "t")
   if not script then
-    error(err, 0)
+    error(is_utf16(path) and path .. " is UTF-16 text; save it as UTF-8" or err, 0)
   end
-  prepend_module_path(path:match "^.*/" or "./")
+  prepend_module_path(filesystem.folder(path))
   local proxy, unread = track_reads(parameters or {})
   local scene = script(proxy)
   if next(unread) then

@@ -20,6 +20,16 @@ Wrote a scene, its spec and editor settings in %s. Next:
   lepida repl scene.lua    # tune it at a prompt
   busted                   # test it]]
 
+-- cmd.exe and PowerShell share no way to quote every name, nor to write a comment.
+local NEXT_STEPS_ON_WINDOWS = [[
+Wrote a scene, its spec and editor settings in %s. Next, in that folder:
+
+  To play it, reloading when you save:  lepida run scene.lua
+  To tune it at a prompt:               lepida repl scene.lua
+  To test it, with busted installed:    busted
+
+If `lepida` is not found there, add the folder of lepida.exe to your PATH.]]
+
 ---@param from string
 ---@param to string
 ---@param replacements? table<string, string> the text that replaces each "@NAME@"
@@ -65,7 +75,8 @@ function starter.write(dir, data)
   for _, name in ipairs(FILES) do
     copy(data .. "/starter/" .. name, dir .. "/" .. name, replacements[name])
   end
-  print(NEXT_STEPS:format(dir, filesystem.quote(dir)))
+  print(filesystem.is_windows and NEXT_STEPS_ON_WINDOWS:format(dir)
+    or NEXT_STEPS:format(dir, filesystem.quote(dir)))
 end
 
 return starter

@@ -41,7 +41,7 @@ local function find_caller()
       break
     elseif frame.what ~= "C" and frame.source ~= here.source then
       -- LuaJIT keeps no record of tail calls, but only after one can busted seem to be the caller.
-      local is_busted = frame.source:find "/busted/core%.lua$" ~= nil
+      local is_busted = frame.source:find "[/\\]busted[/\\]core%.lua$" ~= nil
       return frame, callee.istailcall or is_busted
     end
     callee = frame
@@ -52,14 +52,14 @@ end
 ---@param path string
 ---@return string path resolved against the calling file's folder
 local function resolve(path)
-  if path:find "^/" then
+  if filesystem.has_root(path) then
     return path
   end
   local caller, is_lost = find_caller()
   if is_lost then
     fail("cannot tell which file '%s' is relative to; drop the `return` before the call", path)
   end
-  return (caller.source:match "^@(.*/)" or "./") .. path
+  return filesystem.folder(caller.source:match "^@(.*)" or "") .. path
 end
 
 ---@param value any

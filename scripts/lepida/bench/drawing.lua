@@ -3,6 +3,7 @@ local fidelity = require "lepida.bench.fidelity"
 local lepida = require "lepida"
 local peers = require "lepida.bench.peers"
 local storm = require "lepida.bench.storm"
+local system = require "lepida.os"
 local timing = require "lepida.bench.timing"
 
 local drawing = {}
@@ -12,21 +13,6 @@ local print_row, print_time = timing.print_row, timing.print_time
 local VARIANT_PARTICLES, MESH_PARTICLES = 100000, 20000
 -- Above this count, the picture at full detail takes minutes.
 local MAX_FIDELITY_COUNT = 1000000
-
----Resets the process's peak resident memory to its current value.
-local function reset_peak_memory()
-  local control = assert(io.open("/proc/self/clear_refs", "w"))
-  control:write "5"
-  control:close()
-end
-
----@return number bytes the process's peak resident memory, including the GL driver's
-local function peak_memory()
-  local status = assert(io.open "/proc/self/status")
-  local text = status:read "*a"
-  status:close()
-  return tonumber(text:match "VmHWM:%s*(%d+)") * 1024
-end
 
 ---@param scene lepida.Scene
 ---@param renderer lepida.Renderer
@@ -82,7 +68,7 @@ local function profile_frames(scene, renderer, count)
   for name, values in pairs(times) do
     result[name] = timing.median(values)
   end
-  result.peak_memory = peak_memory()
+  result.peak_memory = system.peak_memory()
   return result
 end
 
@@ -115,7 +101,7 @@ end
 ---@return lepida.bench.Fidelity?
 local function measure_storm(count, frames, wing)
   collectgarbage()
-  reset_peak_memory()
+  system.reset_peak_memory()
   local scene, swarm = storm.build(count, wing)
   local renderer = storm.renderer()
   local profile = profile_frames(scene, renderer, frames)

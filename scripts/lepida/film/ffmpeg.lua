@@ -1,8 +1,8 @@
 -- Runs ffmpeg with the right arguments for each video format.
 local compat = require "lepida.compat"
 local errors = require "lepida.errors"
-local filesystem = require "lepida.filesystem"
 local native = require "lepida.film.native"
+local system = require "lepida.os"
 local tables = require "lepida.tables"
 
 local ffmpeg = {}
@@ -46,10 +46,12 @@ function ffmpeg.arguments(options)
 end
 
 ---@param name string
----@return boolean # true only if ffmpeg lists its encoders, and this is not among them
+---@return boolean # true only if ffmpeg says so, when it is asked for nothing but this encoder
 local function lacks_encoder(name)
-  local ok, list = filesystem.run "ffmpeg -hide_banner -encoders </dev/null 2>/dev/null"
-  return ok and list:find "%S" ~= nil and not tables.set(tables.words(list))[name]
+  local command = "ffmpeg -loglevel error -f rawvideo -pix_fmt rgba -s 16x16 -i pipe:0 -c:v %s "
+    .. "-f null -"
+  local messages = system.errors_of(compat.unpack(tables.words(command:format(name))))
+  return messages ~= nil and messages:find "Unknown encoder" ~= nil
 end
 
 ---Encodes a video. If anything fails, the output is discarded.

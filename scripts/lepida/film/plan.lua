@@ -2,6 +2,7 @@
 local compat = require "lepida.compat"
 local errors = require "lepida.errors"
 local ffmpeg = require "lepida.film.ffmpeg"
+local filesystem = require "lepida.filesystem"
 
 local plan = {}
 
@@ -79,7 +80,7 @@ local function split_at_number(output, is_animated)
     local is_number = digits:find "^0"
       or (digits == "" or is_animated and tonumber(digits) < 20)
         and not rest:find "^[A-Za-z\x80-\xff]"
-    if is_number and not rest:find "/" then
+    if is_number and from > #filesystem.split(output) then
       before, width, after = output:sub(1, from - 1), tonumber(digits) or 0, rest
     end
   end

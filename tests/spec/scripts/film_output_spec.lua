@@ -143,7 +143,7 @@ describe("ffmpeg", function()
   for name, encoder in pairs { ["a.mp4"] = "libx264", ["a.webm"] = "libvpx-vp9" } do
     it("is said to lack " .. encoder, function()
       local status, errors, bytes = render_with([[
-        [ "$out" = -encoders ] && echo " V....D libx264rgb H.264" && exit 0
+        case "$*" in *-crf*) ;; *) echo "Unknown encoder" >&2; exit 1;; esac
         echo "Unrecognized option 'crf'." >&2; exit 1]], name)
       assert.same({ 1, "earlier" }, { status, bytes })
       assert.matches("lacks the encoder " .. encoder, errors, 1, true)
