@@ -1,7 +1,7 @@
 -- Draws scenes in LÖVE 11, and loads files from its filesystem. See docs/guide/love.md.
 -- Nothing here changes love.graphics' state, and the renderer restores GL's.
 local lepida = require "lepida"
-local renderers = require "lepida.love.renderers"
+local renderers = require "lepida.host_renderers"
 local views = require "lepida.love.views"
 
 local love = rawget(_G, "love")

@@ -1,5 +1,6 @@
--- The renderers of lepida.love. One that is given another target must make its framebuffers again,
--- so targets that take turns get a renderer each, and a window that is being resized keeps its own.
+-- The renderers that draw in LÖVE and in three.js. One that is given another target must make its
+-- framebuffers again, so targets that take turns get a renderer each, and a window that is being
+-- resized keeps its own.
 local lepida = require "lepida"
 
 local renderers = {}
@@ -7,17 +8,17 @@ local renderers = {}
 -- Also the number of targets that are remembered after they lose their renderer.
 local MAX_RENDERERS = 4
 
----@class lepida.love.Slot
+---@class lepida.HostSlot
 ---@field renderer lepida.Renderer
 ---@field key? string The target that it last drew to.
 ---@field defaults table Of the options that have been assigned, each in a list.
 
----@type lepida.love.Slot[]
+---@type lepida.HostSlot[]
 local slots = {} -- the least recently used is first
 local displaced = {} -- keys, oldest first
 
 ---@param key? string
----@return lepida.love.Slot
+---@return lepida.HostSlot
 local function take_slot(key)
   for i, slot in ipairs(slots) do
     if slot.key == key or not key or not slot.key then
@@ -38,7 +39,7 @@ local function take_slot(key)
   return table.remove(slots, 1)
 end
 
----@param slot lepida.love.Slot
+---@param slot lepida.HostSlot
 ---@param settings table
 ---@param action fun(renderer: lepida.Renderer): any
 local function run(slot, settings, action)
