@@ -13,6 +13,7 @@ local print_row, print_time = timing.print_row, timing.print_time
 local VARIANT_PARTICLES, MESH_PARTICLES = 100000, 20000
 -- Above this count, the picture at full detail takes minutes.
 local MAX_FIDELITY_COUNT = 1000000
+local MAX_BROWSER_COUNT = 200000
 
 ---@param scene lepida.Scene
 ---@param renderer lepida.Renderer
@@ -136,6 +137,9 @@ function drawing.storms(options, wing, start_time)
     end
     if options.peer then
       peers.compare(count, frames.frame, options)
+      if count <= MAX_BROWSER_COUNT then
+        peers.compare_in_browser(count, options)
+      end
     end
   end
   if options.peer then

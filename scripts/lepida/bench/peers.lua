@@ -1,5 +1,6 @@
 -- Runs the storm in other engines. Each has a script in bench/ that reads COUNT, GRID and FRAMES
 -- from its environment, and prints "ms_per_frame N" and perhaps "driver NAME".
+local fidelity = require "lepida.bench.fidelity"
 local filesystem = require "lepida.filesystem"
 local timing = require "lepida.bench.timing"
 
@@ -26,6 +27,9 @@ local GRIDS = {
   { across = 2, along = 1, max_count = 1000000 },
 }
 
+---@type lepida.bench.Peer
+local BROWSER = { name = "in the browser", script = "run-browser" }
+
 -- A peer's time goes mostly on vertices, so they decide how many frames it is given.
 local VERTICES_PER_RUN, MIN_FRAMES = 20000000, 3
 
@@ -48,7 +52,7 @@ local function run(peer, count, grid, options)
   local pipe = assert(io.popen(command))
   local output = pipe:read "*a"
   pipe:close()
-  local milliseconds = tonumber(output:match "ms_per_frame (%S+)")
+  local milliseconds = tonumber(("\n" .. output):match "\nms_per_frame (%S+)")
   return {
     seconds = milliseconds and milliseconds / 1000,
     driver = ("\n" .. output):match "\ndriver ([^\n]+)",
@@ -88,6 +92,30 @@ function peers.compare(count, seconds, options)
   for _, peer in ipairs(PEERS) do
     compare_with(peer, count, seconds, options)
   end
+end
+
+---Runs a storm as WebAssembly, in turns with three.js's 2x1 grid in the same page.
+---@param count integer butterflies
+---@param options lepida.bench.Options
+function peers.compare_in_browser(count, options)
+  local result = run(BROWSER, count, GRIDS[2], options)
+  if not result.seconds then
+    timing.print_row(BROWSER.name, "gave no time: %s", result.output)
+    return
+  end
+  local function figure(name)
+    return assert(tonumber(("\n" .. result.output):match("\n" .. name .. " (%S+)")), name)
+  end
+  local three_seconds = figure "three_ms_per_frame" / 1000
+  timing.print_time(BROWSER.name, result.seconds, "as WebAssembly, on one thread")
+  timing.print_time("  three.js 2x1", three_seconds, "Lepida is %.1fx as fast, in the same page",
+    three_seconds / result.seconds)
+  fidelity.print {
+    decibels = figure "decibels",
+    butterflies = figure "butterflies",
+    shadow = figure "shadow",
+    full_time = figure "full_time",
+  }
 end
 
 return peers

@@ -1,10 +1,7 @@
 local support = require "support"
 
--- Compares a Lepida frame of 4 ms with the peers whose scripts are in `data`/bench.
-local function compare(data, count, environment)
-  local code = ([[require "lepida"
-    local peers = require "lepida.bench.peers"
-    peers.compare(%d, 0.004, { frames = 15, data = %q })]]):format(count, data)
+local function with_peers(statement, environment)
+  local code = 'require "lepida"; local peers = require "lepida.bench.peers"; ' .. statement
   local status, output, errors = support.shell(
     ('env LUA_CPATH=%s %s "$(command -v %s)" -e %s'):format(
       support.quote(support.module_folder .. "/?.so"), environment or "", support.lua,
@@ -13,12 +10,18 @@ local function compare(data, count, environment)
   return output
 end
 
+-- Compares a Lepida frame of 4 ms with the peers whose scripts are in `data`/bench.
+local function compare(data, count, environment)
+  return with_peers(("peers.compare(%d, 0.004, { frames = 15, data = %q })"):format(count, data),
+    environment)
+end
+
 -- Returns a folder of stand-ins for the peers' scripts, which log the settings that they get.
-local function stand_ins(godot, three)
+local function stand_ins(godot, three, browser)
   local folder = support.folder()
   support.shell("mkdir " .. support.quote(folder.path .. "/bench"))
   support.write(folder.path .. "/log", "")
-  for name, body in pairs { godot = godot, three = three } do
+  for name, body in pairs { godot = godot, three = three, browser = browser } do
     local path = ("%s/bench/run-%s"):format(folder.path, name)
     support.write(path, ('#!/bin/sh\necho %s $COUNT $GRID $FRAMES >>"${0%%/*}/../log"\n%s\n')
       :format(name, body))
@@ -58,6 +61,16 @@ describe("the benchmark's peers", function()
     local output = compare(folder.path, 1000)
     assert.matches("Godot +gave no time: no display\n", output)
     assert.matches("three.js 2x1 +8.00 ms", output)
+  end)
+
+  it("include Lepida in the browser, against three.js's time in the same page", function()
+    local folder = stand_ins(nil, nil, [[printf '%s\n' 'three_ms_per_frame 300' 'ms_per_frame 40' \
+      'decibels 34' 'butterflies 1.02' 'shadow 0.99' 'full_time 5']])
+    local output =
+      with_peers(("peers.compare_in_browser(1000, { frames = 7, data = %q })"):format(folder.path))
+    assert.equal("browser 1000 2x1 7\n", support.read(folder.path .. "/log"))
+    assert.matches("in the browser +40.00 ms.-three.js 2x1 +300.00 ms +Lepida is 7.5x as", output)
+    assert.matches("34.0 dB +butterflies cover %+2.0%%, their shadows %-1.0%%", output)
   end)
 
   it("say what to install when their programs are missing", function()
