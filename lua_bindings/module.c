@@ -94,6 +94,7 @@ __attribute__((visibility("default"))) int luaopen_lepida(lua_State *L) {
   lepida_lua_open_initial_state(L);
   lepida_lua_open_os(L);
   lepida_lua_open_player_files(L);
+  lepida_lua_open_studio(L);
   lepida_lua_open_suggest(L);
   lepida_lua_open_terminal(L);
   make_strict(L, "lepida");

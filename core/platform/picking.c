@@ -47,13 +47,24 @@ static bool deform(LepidaDeformer *self, const LepidaDeformedMesh *mesh, size_t 
                                 driver->engine->workers, error);
 }
 
+static bool finish(const Driver *driver, bool ok) {
+  if (driver->current) {
+    lepida_display_restore_context(driver->current);
+  }
+  return ok;
+}
+
 bool lepida_engine_pick(LepidaEngine *engine, LepidaSwarm *swarm, LepidaRay ray,
                         const LepidaCameraState *camera, LepidaMatch *match, LepidaError *error) {
   Driver driver = {{prepare, deform}, engine};
-  const bool ok =
-      lepida_swarm_pick_ray(swarm, ray, camera, &driver.deformer, engine->workers, match, error);
-  if (driver.current) {
-    lepida_display_restore_context(driver.current);
-  }
-  return ok;
+  return finish(&driver, lepida_swarm_pick_ray(swarm, ray, camera, &driver.deformer,
+                                               engine->workers, match, error));
+}
+
+bool lepida_engine_pick_object(LepidaEngine *engine, const LepidaScene *scene,
+                               const LepidaRecord *object, LepidaRay ray, LepidaMatch *match,
+                               LepidaError *error) {
+  Driver driver = {{prepare, deform}, engine};
+  return finish(&driver,
+                lepida_object_pick_ray(scene, object, ray, &driver.deformer, match, error));
 }

@@ -8,3 +8,8 @@
 // See `lepida_swarm_pick_ray`. The thread's GL context is left as it was.
 bool lepida_engine_pick(LepidaEngine *engine, LepidaSwarm *swarm, LepidaRay ray,
                         const LepidaCameraState *camera, LepidaMatch *match, LepidaError *error);
+
+// The same for `lepida_object_pick_ray`.
+bool lepida_engine_pick_object(LepidaEngine *engine, const LepidaScene *scene,
+                               const LepidaRecord *object, LepidaRay ray, LepidaMatch *match,
+                               LepidaError *error);

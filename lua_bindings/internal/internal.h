@@ -9,5 +9,6 @@ void lepida_lua_open_film(lua_State *L);
 void lepida_lua_open_initial_state(lua_State *L);
 void lepida_lua_open_os(lua_State *L);
 void lepida_lua_open_player_files(lua_State *L);
+void lepida_lua_open_studio(lua_State *L);
 void lepida_lua_open_suggest(lua_State *L);
 void lepida_lua_open_terminal(lua_State *L);

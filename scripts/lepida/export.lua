@@ -18,6 +18,7 @@ local MAX_TARGETS, MAX_VAT_TARGETS = 256, 8192
 
 ---@class lepida.export.Job
 ---@field options any the record of `lepida.export`
+---@field on_frame? fun(fraction: number)
 ---@field bake userdata
 ---@field duration number
 ---@field intervals integer the frame count minus one, as the last frame is at the very end
@@ -36,6 +37,9 @@ local function record(job, renderer, meter)
       job.appearances[batch] = materials.capture(scene, job.bake, batch)
     end
     meter:count_frame()
+    if job.on_frame then
+      job.on_frame((frame + 1) / (job.intervals + 1))
+    end
   end
   if #job.appearances == 0 then
     errors.raise "there is nothing to be seen in that time range"
@@ -99,8 +103,9 @@ local function list_warnings(job)
 end
 
 ---@param options any
+---@param on_frame? fun(fraction: number)
 ---@return string[] warnings
-local function run(options)
+local function run(options, on_frame)
   if not (options.scene and options.output) then
     errors.raise("%s must be given", options.scene and "output" or "scene")
   elseif not options.output:lower():find "%.glb$" then
@@ -119,7 +124,7 @@ local function run(options)
   return compat.using(native.new_bake(max_targets), function(bake)
     local job = {
       options = options, bake = bake, duration = duration, intervals = intervals,
-      appearances = {},
+      appearances = {}, on_frame = on_frame,
     }
     compat.using(lepida.renderer { width = 1, height = 1, samples = 1 }, function(renderer)
       compat.using(progress.new(intervals + 1, options.progress), function(meter)
@@ -136,9 +141,10 @@ local function run(options)
 end
 
 ---@param options any the record of `lepida.export`
+---@param on_frame? fun(fraction: number) gets the share that is baked; it may yield or raise
 ---@return string[] warnings about features of the scene that the file cannot represent
-function export.export(options)
-  local ok, result = pcall(run, options)
+function export.export(options, on_frame)
+  local ok, result = pcall(run, options, on_frame)
   return ok and result or error(errors.message(result), 0)
 end
 

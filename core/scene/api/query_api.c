@@ -116,6 +116,17 @@ bool lepida_swarm_pick_ray(LepidaSwarm *swarm, LepidaRay ray, const LepidaCamera
          lepida_pick(swarm, ray, camera ? camera : &found, deformer, workers, match, error);
 }
 
+bool lepida_object_pick_ray(const LepidaScene *scene, const LepidaRecord *object, LepidaRay ray,
+                            LepidaDeformer *deformer, LepidaMatch *match, LepidaError *error) {
+  *match = (LepidaMatch){0, INFINITY};
+  if (!lepida_ray_check(ray, error)) {
+    return false;
+  }
+  ray.direction = lepida_normalize_or(ray.direction, glms_vec3_zero());
+  return !lepida_record_has(object, LEPIDA_OBJECT_MESH) || !lepida_node_is_visible(object) ||
+         lepida_pick_object(scene, object, ray, deformer, match, error);
+}
+
 // Of a node that the camera refers to, only the transform matters.
 static bool is_still(void *context, const LepidaRecord *record) {
   const int count = record == context                               ? LEPIDA_CAMERA_F_STOP

@@ -23,6 +23,10 @@ bool lepida_swarm_pick_ray(LepidaSwarm *swarm, LepidaRay ray, const LepidaCamera
                            LepidaDeformer *deformer, LepidaWorkers *workers, LepidaMatch *match,
                            LepidaError *error);
 
+// The same for an object of a synced scene. A hit has the id 1.
+bool lepida_object_pick_ray(const LepidaScene *scene, const LepidaRecord *object, LepidaRay ray,
+                            LepidaDeformer *deformer, LepidaMatch *match, LepidaError *error);
+
 // Gets the ray of a camera through a point of an image, in pixels from its top left corner. `time`
 // may be NULL if no curve affects the camera.
 bool lepida_camera_pixel_ray(const LepidaRecord *camera, const double *time, vec2s pixel,

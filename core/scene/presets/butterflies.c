@@ -21,12 +21,18 @@ enum { SPECIES = LEPIDA_BUTTERFLIES_SPECIES, COUNT, TEXTURE_SIZE, SIZE, REGION, 
 static const LepidaProperty species_item = {LEPIDA_IS_RESOURCE("species")};
 
 static const LepidaProperty own_properties[SWARM] = {
-    [SPECIES] = {"species", LEPIDA_IS_LIST(&species_item, LEPIDA_HUGE)},
-    [COUNT] = {"count", LEPIDA_IS_NUMBER_IN(100, 0, LEPIDA_MAX_PARTICLES), .flags = LEPIDA_INTEGER},
-    [TEXTURE_SIZE] = {"texture_size", LEPIDA_IS_NUMBER(512)},
-    [SIZE] = {"size", LEPIDA_IS_NUMBER_IN(0.3, 0, LEPIDA_HUGE), .flags = LEPIDA_NOT_ZERO},
-    [REGION] = {"region", LEPIDA_IS_RESOURCE("shape")},
-    [TRUE_BEAT] = {"true_beat", LEPIDA_IS_BOOLEAN(false)},
+    [SPECIES] = {"species", LEPIDA_IS_LIST(&species_item, LEPIDA_HUGE),
+                 .help = "The species, which get equal shares. By default, all four."},
+    [COUNT] = {"count", LEPIDA_IS_NUMBER_IN(100, 0, LEPIDA_MAX_PARTICLES), .flags = LEPIDA_INTEGER,
+               .help = "Number of butterflies."},
+    [TEXTURE_SIZE] = {"texture_size", LEPIDA_IS_NUMBER(512),
+                      .help = "Pixels across the built-in species' textures, from 16 to 4096."},
+    [SIZE] = {"size", LEPIDA_IS_NUMBER_IN(0.3, 0, LEPIDA_HUGE), .flags = LEPIDA_NOT_ZERO,
+              .help = "A monarch's wingspan."},
+    [REGION] = {"region", LEPIDA_IS_RESOURCE("shape"),
+                .help = "A sphere or box to stay in. The default is sized to fit `count`."},
+    [TRUE_BEAT] = {"true_beat", LEPIDA_IS_BOOLEAN(false),
+                   .help = "Uses the real wingbeat frequencies."},
 };
 
 typedef struct OptionsSchema {
@@ -57,6 +63,7 @@ const LepidaSchema *lepida_butterflies_schema(LepidaEngine *engine, LepidaError 
   self->schema = (LepidaSchema){{LEPIDA_BUTTERFLIES, "options", true, lepida_record_destroy},
                                 self->properties,
                                 SWARM + lepida_swarm_schema.count,
+                                .help = "A swarm of butterflies that fly indefinitely.",
                                 .owner = &self->resource,
                                 .check = check};
   const bool ok = lepida_engine_share(engine, LEPIDA_BUTTERFLIES, self, error);

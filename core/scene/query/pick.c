@@ -23,7 +23,7 @@ typedef struct Deformer {
 } Deformer;
 
 typedef struct Picker {
-  const LepidaSwarm *swarm;
+  const LepidaSwarm *swarm;                            // NULL for an object, which has one row
   LepidaDeformedMesh meshes[LEPIDA_MAX_ASSET_CHOICES]; // their levels are set only for the driver
   const LepidaRenderable *renderable;                  // of the first mesh
   float radius;                                        // of the largest mesh, with its deformation
@@ -135,15 +135,14 @@ static bool include_mesh(Picker *picker, size_t variant, LepidaError *error) {
   return true;
 }
 
-static bool describe(Picker *picker, LepidaDeformer *driver, LepidaError *error) {
-  const LepidaSwarm *swarm = picker->swarm;
-  const LepidaNodeEntry *entry =
-      lepida_node_list_entry(&swarm->scene->nodes, &swarm->record, error);
-  const size_t mesh_count = lepida_value_asset_count(&swarm->record.values[LEPIDA_OBJECT_MESH]);
+static bool describe(Picker *picker, const LepidaScene *scene, const LepidaRecord *node,
+                     LepidaDeformer *driver, LepidaError *error) {
+  const LepidaNodeEntry *entry = lepida_node_list_entry(&scene->nodes, node, error);
+  const size_t mesh_count = lepida_value_asset_count(&node->values[LEPIDA_OBJECT_MESH]);
   size_t variant = mesh_count;
   do {
     variant--;
-    if (!entry || !lepida_renderable_of_variant(swarm->scene, entry, variant,
+    if (!entry || !lepida_renderable_of_variant(scene, entry, variant,
                                                 &picker->meshes[variant].renderable, error)) {
       return false;
     }
@@ -162,6 +161,10 @@ static bool describe(Picker *picker, LepidaDeformer *driver, LepidaError *error)
 // Returns the transform from a row's mesh to ray space, and gets the alpha of its colour.
 static mat4s pose_row(const Picker *picker, size_t row, float *alpha) {
   const LepidaSwarm *swarm = picker->swarm;
+  if (!swarm) {
+    *alpha = 1;
+    return picker->to_ray;
+  }
   const LepidaBlock block = {.first = row, .count = 1};
   LepidaPoses poses;
   lepida_pose_positions(swarm, block, LEPIDA_SIMD_SCALAR, &poses);
@@ -182,7 +185,9 @@ static float read_inputs(Picker *picker, const LepidaMesh *mesh, size_t row) {
   double growth = 0;
   for (int i = 0; i < picker->deformer_count; i++) {
     Deformer *deformer = &picker->deformers[i];
-    lepida_effect_read_row(&deformer->sources, &deformer->defaults, row, &deformer->inputs);
+    if (picker->swarm) {
+      lepida_effect_read_row(&deformer->sources, &deformer->defaults, row, &deformer->inputs);
+    }
     const LepidaCpuEffect *cpu = deformer->cpu;
     growth += (has_own_growth(picker) ? cpu->growth : cpu->reach)(&deformer->inputs, mesh);
   }
@@ -251,7 +256,8 @@ static void test_triangle(Picker *picker, const Particle *particle, const uint32
   }
   if (is_drawn && distance >= 0 && distance < picker->match.distance &&
       lepida_pick_alpha_passes(&particle->alpha, &point)) {
-    picker->match = (LepidaMatch){picker->swarm->columns.id[particle->row], distance};
+    picker->match =
+        (LepidaMatch){picker->swarm ? picker->swarm->columns.id[particle->row] : 1, distance};
   }
 }
 
@@ -271,9 +277,8 @@ static void test_triangles(Picker *picker, const Particle *particle) {
 }
 
 static bool test_row(Picker *picker, size_t row, LepidaError *error) {
-  const LepidaSwarm *swarm = picker->swarm;
-  const size_t variant =
-      lepida_swarm_pick(swarm, row, &swarm->record.values[LEPIDA_OBJECT_MESH], LEPIDA_STREAM_MESH);
+  const LepidaValue *meshes = &picker->renderable->node->values[LEPIDA_OBJECT_MESH];
+  const size_t variant = lepida_swarm_pick(picker->swarm, row, meshes, LEPIDA_STREAM_MESH);
   const LepidaPickMesh *tested = find_mesh(picker, variant, error);
   LepidaQueryCache *cache = picker->cache;
   if (!tested || !LEPIDA_RESERVE(cache->positions, tested->mesh->vertex_count, error)) {
@@ -330,7 +335,7 @@ bool lepida_pick(LepidaSwarm *swarm, LepidaRay ray, const LepidaCameraState *cam
   picker.swarm = swarm;
   picker.match = (LepidaMatch){0, INFINITY};
   LepidaQueryCache *cache = picker.cache = lepida_swarm_query_cache(swarm, error);
-  if (!cache || !describe(&picker, deformer, error)) {
+  if (!cache || !describe(&picker, swarm->scene, &swarm->record, deformer, error)) {
     return false;
   }
   picker.viewer = lepida_swarm_viewer(swarm, camera);
@@ -352,4 +357,20 @@ bool lepida_pick(LepidaSwarm *swarm, LepidaRay ray, const LepidaCameraState *cam
   }
   *match = picker.match;
   return true;
+}
+
+bool lepida_pick_object(const LepidaScene *scene, const LepidaRecord *object, LepidaRay ray,
+                        LepidaDeformer *deformer, LepidaMatch *match, LepidaError *error) {
+  Picker picker; // too large to clear
+  picker.swarm = NULL;
+  picker.match = (LepidaMatch){0, INFINITY};
+  picker.cache = lepida_query_cache_new(error);
+  bool ok = picker.cache && describe(&picker, scene, object, deformer, error);
+  if (ok) {
+    picker.to_ray = glms_mat4_mul(world_to_ray(ray), picker.renderable->transform);
+    ok = test_row(&picker, 0, error);
+  }
+  lepida_release(picker.cache);
+  *match = picker.match;
+  return ok;
 }

@@ -9,3 +9,7 @@
 bool lepida_pick(LepidaSwarm *swarm, LepidaRay ray, const LepidaCameraState *camera,
                  LepidaDeformer *deformer, LepidaWorkers *workers, LepidaMatch *match,
                  LepidaError *error);
+
+// The same for an object that has a mesh. A hit has the id 1.
+bool lepida_pick_object(const LepidaScene *scene, const LepidaRecord *object, LepidaRay ray,
+                        LepidaDeformer *deformer, LepidaMatch *match, LepidaError *error);

@@ -18,7 +18,7 @@ LepidaPickAlpha lepida_pick_alpha(const LepidaRenderable *renderable, size_t row
                     : (is_blended ? MIN_BLENDED_ALPHA : 0),
       .texture = lepida_value_asset(&renderable->textures, choice),
       .sampler = lepida_material_sampler(material, lepida_mesh_has_tiled_uvs(renderable->mesh)),
-      .flipbook = lepida_swarm_flipbook(swarm),
+      .flipbook = swarm ? lepida_swarm_flipbook(swarm) : NULL,
       .material_alpha = lepida_record_vec4(material, LEPIDA_MATERIAL_COLOR, time).w,
       .particle_alpha = particle_alpha,
       .adds_tint = lepida_record_integer(material, LEPIDA_MATERIAL_TINT) == LEPIDA_TINT_ADD,

@@ -135,9 +135,13 @@ static void search_block(void *context, LepidaBlock block) {
   job->cache->block_counts[block.index] = found;
 }
 
+LepidaQueryCache *lepida_query_cache_new(LepidaError *error) {
+  return lepida_resource_new(&cache_type, sizeof(LepidaQueryCache), error);
+}
+
 LepidaQueryCache *lepida_swarm_query_cache(LepidaSwarm *swarm, LepidaError *error) {
   if (!swarm->scratch.queries) {
-    swarm->scratch.queries = lepida_resource_new(&cache_type, sizeof(LepidaQueryCache), error);
+    swarm->scratch.queries = lepida_query_cache_new(error);
   }
   return swarm->scratch.queries;
 }

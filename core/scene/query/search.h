@@ -48,6 +48,8 @@ typedef struct LepidaMatch {
   double distance;
 } LepidaMatch;
 
+LepidaQueryCache *lepida_query_cache_new(LepidaError *error);
+
 // Returns the swarm's cache, or NULL.
 LepidaQueryCache *lepida_swarm_query_cache(LepidaSwarm *swarm, LepidaError *error);
 
