@@ -9,6 +9,7 @@ local lepida = require "lepida"
 local overlay = require "lepida.player.overlay"
 local shortcuts = require "lepida.player.shortcuts"
 local stepping = require "lepida.player.stepping"
+local timeline = require "lepida.player.timeline"
 
 local player = {}
 
@@ -42,12 +43,14 @@ local NOTE_DURATION = 3
 ---@field controls lepida.Controls
 ---@field overlay lepida.PlayerOverlay
 ---@field camera? lepida.Camera overrides the scene's once the user has moved the view
----@field drag? lepida.Event the last pointer event of the drag in progress
+---@field timeline lepida.Timeline
+---@field drag? lepida.Drag of the view
 ---@field show_status boolean
 ---@field show_help? boolean
 ---@field reload_requested? boolean
 ---@field resumes_on_reload? boolean it is paused only because a save stopped a callback
 ---@field needs_redraw? boolean
+---@field needs_present? boolean only the overlay has changed
 ---@field load_error? string why the last reload failed
 ---@field play_error? string why the scene stopped
 ---@field draw_failed? boolean
@@ -192,12 +195,15 @@ function Player:present()
     self.renderer.title = self:title()
   end
   local has_note = self.show_status and lepida.now() - self.last.note < NOTE_DURATION
-  self.overlay:present(self.renderer, {
+  local renderer = self.renderer
+  self.timeline:arrange(renderer.width, renderer.height, overlay.scale(renderer), self.show_status)
+  self.needs_present = false
+  self.overlay:present(renderer, {
     status = self.show_status and self.status and self.status .. "  " .. self.cpu_cost or nil,
     note = has_note and self.note or nil,
     error = self.load_error or self.play_error,
     help = self.show_help and shortcuts.help or nil,
-  })
+  }, self.timeline, self.paused)
 end
 
 function Player:reload_and_report()
@@ -219,6 +225,7 @@ function Player:draw(start_time, interval)
   local had_failed = self.draw_failed
   self.draw_failed = true
   self.time = self.scene.time
+  self.timeline:follow(self.scene)
   local step_cost = lepida.now() - start_time
   self.renderer:draw(self.scene, self.camera)
   self.draw_failed = false
@@ -250,11 +257,16 @@ function Player:poll_events()
   local width, height = renderer.width, renderer.height
   local wait = self.paused and PAUSED_WAIT or self.last.frame + MIN_FRAME_TIME - lepida.now()
   for _, event in ipairs(renderer:poll(math.max(0, wait))) do
-    self.controls:handle(event)
-    self:try(shortcuts.handle, event)
+    if not self.timeline:handle(self, event) then
+      self.controls:handle(event)
+      self:try(shortcuts.handle, event)
+    end
     if self.paused then
       self.controls.pressed = {} -- otherwise the script would get them all on resuming
     end
+  end
+  if self.timeline.scrub then
+    self:try(function() self.timeline:apply_scrub(self) end)
   end
   local was_resized = renderer.width ~= width or renderer.height ~= height
   self.needs_redraw = self.needs_redraw or was_resized
@@ -290,7 +302,7 @@ function Player:frame()
     self:try(Player.draw, now, interval)
     self.needs_redraw, self.last.draw = false, lepida.now()
   end
-  if must_draw or is_poll_due then
+  if must_draw or is_poll_due or self.needs_present then
     self:present()
   end
 end
@@ -340,6 +352,7 @@ function player.open(options)
     sources = options.scene and hot_reload.new(options.scene, options.data, options.set),
     controls = controls.new(),
     overlay = overlay.new(),
+    timeline = timeline.new(),
     paused = false,
     closed = false,
     speed = 1,

@@ -1,5 +1,6 @@
--- The player's text overlay: errors and help at the top, notes and the status line at the bottom.
+-- The player's overlay: errors and help at the top; notes, status line and timeline at the bottom.
 local text_panel = require "lepida.player.text_panel"
+local timeline_painter = require "lepida.player.timeline_painter"
 
 local overlay = {}
 
@@ -16,7 +17,7 @@ local SLOTS = {
 }
 
 ---@class lepida.PlayerOverlay
----@field cache table<string, { key: string, texture: lepida.Texture }> by slot name
+---@field cache table<string, { key: string, texture: lepida.Texture }> by name
 local Overlay = {}
 Overlay.__index = Overlay
 
@@ -25,36 +26,49 @@ function overlay.new()
   return setmetatable({ cache = {} }, Overlay)
 end
 
----Returns the texture for a slot's text, repainting it only if the text or the size has changed.
----@param slot { name: string, style: lepida.PanelStyle }
----@param text string
----@param width integer
----@param height integer
+---Returns a named image, which is painted again only if its key has changed.
+---@param name string
+---@param key string
+---@param paint fun(): lepida.Texture
 ---@return lepida.Texture
-function Overlay:paint(slot, text, width, height)
-  local key, last = ("%d %d "):format(width, height) .. text, self.cache[slot.name]
+function Overlay:cached(name, key, paint)
+  local last = self.cache[name]
   if last and last.key == key then
     return last.texture
-  elseif last then
+  end
+  local texture = paint()
+  self.cache[name] = { key = key, texture = texture }
+  if last then
     last.texture:close()
   end
-  local texture = text_panel.paint(text, slot.style, width, height)
-  self.cache[slot.name] = { key = key, texture = texture }
   return texture
 end
 
----Presents the renderer's last frame with the texts drawn over it.
+---Returns how many pixels wide the overlay's pixels are.
+---@param renderer lepida.Renderer
+---@return integer
+function overlay.scale(renderer)
+  local fit = math.min((renderer.width + 320) / 800, (renderer.height + 180) / 450)
+  return math.max(1, math.floor(fit))
+end
+
+---Presents the renderer's last frame with the texts and the timeline drawn over it.
 ---@param renderer lepida.Renderer
 ---@param texts table<"status"|"note"|"error"|"help", string?>
-function Overlay:present(renderer, texts)
-  local fit = math.min((renderer.width + 320) / 800, (renderer.height + 180) / 450)
-  local scale = math.max(1, math.floor(fit))
+---@param timeline lepida.Timeline
+---@param is_paused boolean
+function Overlay:present(renderer, texts, timeline, is_paused)
+  local scale = overlay.scale(renderer)
   local width = math.floor(renderer.width / scale) - 2 * MARGIN
-  local top, bottom = MARGIN, math.floor(renderer.height / scale) - MARGIN
+  local free_height = timeline.layout and timeline.layout.top or renderer.height
+  local top, bottom = MARGIN, math.floor(free_height / scale) - MARGIN
   local images = {}
   for _, slot in ipairs(SLOTS) do
-    if texts[slot.name] then
-      local texture = self:paint(slot, texts[slot.name], width, bottom - top)
+    local text, height = texts[slot.name], bottom - top
+    if text then
+      local texture = self:cached(slot.name, ("%d %d "):format(width, height) .. text, function()
+        return text_panel.paint(text, slot.style, width, height)
+      end)
       local y = slot.at_bottom and bottom - texture.height or top
       if slot.at_bottom then
         bottom = y - MARGIN
@@ -63,6 +77,16 @@ function Overlay:present(renderer, texts)
       end
       images[#images + 1] = { texture = texture, x = MARGIN * scale, y = y * scale, scale = scale }
     end
+  end
+  if timeline.layout then
+    timeline_painter.paint(timeline, is_paused, function(name, key, paint, x, y, image_scale)
+      images[#images + 1] = {
+        texture = self:cached(name, key, paint),
+        x = math.floor(x),
+        y = math.floor(y),
+        scale = image_scale,
+      }
+    end)
   end
   renderer:swap(images)
 end

@@ -1,14 +1,13 @@
 -- The player's keyboard and mouse shortcuts.
-local compat = require "lepida.compat"
+local camera_controls = require "lepida.player.camera_controls"
 local errors = require "lepida.errors"
 local files = require "lepida.player.files"
-local lepida = require "lepida"
 local scenes = require "lepida.scenes"
 local stepping = require "lepida.player.stepping"
 
 local shortcuts = {}
 
-local ZOOM_PER_NOTCH, MAX_PITCH = 0.88, math.rad(89)
+local ZOOM_PER_NOTCH = 0.88
 local MIN_SPEED, MAX_SPEED = 1 / 16, 16
 
 shortcuts.help = [[
@@ -18,12 +17,13 @@ Left Right  seek 1 s; with Shift, 10 s
 Home, 0     seek to the start
 Down Up     half, double speed
 Drag Wheel  orbit, zoom
+Shift+Drag  pan; also right or middle
 V           reset the view
 W           wireframe
 L           LOD colours
 P           save a screenshot
 R           reload
-O           status line
+O           status line, timeline
 H           this help
 Escape      close]]
 
@@ -38,44 +38,12 @@ local function user_camera(player)
   return player.camera
 end
 
----@param camera lepida.Camera with a constant position and target
----@param right number radians
----@param down number radians
-local function orbit(camera, right, down)
-  local target = camera.target --[[@as lepida.Vector]]
-  local offset = camera.position - target
-  local distance = offset:length()
-  local yaw = compat.atan2(offset.x, offset.z) - right
-  local pitch = compat.atan2(offset.y, math.sqrt(offset.x ^ 2 + offset.z ^ 2)) + down
-  pitch = math.max(-MAX_PITCH, math.min(pitch, MAX_PITCH))
-  local cos_pitch = math.cos(pitch)
-  camera.up = { 0, 1, 0 }
-  camera.position = target
-    + lepida.vec3(cos_pitch * math.sin(yaw), math.sin(pitch), cos_pitch * math.cos(yaw)) * distance
-end
-
----@param camera lepida.Camera with a constant position and target
----@param factor number multiplies the distance, so a factor below 1 zooms in
-local function zoom(camera, factor)
-  if camera.ortho_height then
-    camera.ortho_height = math.max(1e-4, math.min(camera.ortho_height * factor, 1e6))
-    return
-  end
-  local target = camera.target --[[@as lepida.Vector]]
-  local offset = camera.position - target
-  local distance = math.max(2 * camera.near, math.min(offset:length() * factor, camera.far / 2))
-  camera.position = target + offset:normalized() * distance
-  local focus = camera.focus
-  if type(focus) == "number" and focus < 1e6 then -- what was sharp stays sharp
-    camera.focus = math.max(focus + distance - offset:length(), camera.near --[[@as number]])
-  end
-end
-
 ---@param player lepida.Player
 ---@param direction integer
 local function scrub(player, direction)
   local seconds = player.controls.held.shift and 10 or 1
   player:seek(math.max(0, player.scene.time + direction * seconds))
+  player.timeline:wake()
 end
 
 ---@param player lepida.Player
@@ -154,24 +122,43 @@ function handlers.key(player, event)
   end
 end
 
+---@class lepida.Drag
+---@field button string
+---@field pans boolean or else it orbits
+---@field last lepida.Event
+
 function handlers.button(player, event)
-  if event.name == "left" then
-    player.drag = event.down and event or nil
+  local function is_free(name)
+    return player.paused or not player.controls.used_by_script[name]
+  end
+  local name = event.name --[[@as string]]
+  if not event.down then
+    player.drag = player.drag and player.drag.button ~= name and player.drag or nil
+  elseif name == "left" or is_free("mouse_" .. name) then
+    local pans = name ~= "left" or player.controls.held.shift == true and is_free "shift"
+    player.drag = { button = name, pans = pans, last = event }
   end
 end
 
 function handlers.move(player, event)
   local drag = player.drag
-  if drag and (event.x ~= drag.x or event.y ~= drag.y) then
-    local radians = math.pi / player.renderer.height
-    player.drag = event
-    orbit(user_camera(player), (event.x - drag.x) * radians, (event.y - drag.y) * radians)
-    return true
+  if not drag or event.x == drag.last.x and event.y == drag.last.y then
+    return false
   end
+  local from, width, height = drag.last, player.renderer.width, player.renderer.height
+  drag.last = event
+  if drag.pans then
+    camera_controls.pan(user_camera(player), from, event, width, height)
+  else
+    local radians = math.pi / height
+    camera_controls.orbit(user_camera(player), (event.x - from.x) * radians,
+      (event.y - from.y) * radians)
+  end
+  return true
 end
 
 function handlers.wheel(player, event)
-  zoom(user_camera(player), ZOOM_PER_NOTCH ^ event.y)
+  camera_controls.zoom(user_camera(player), ZOOM_PER_NOTCH ^ event.y)
   return true
 end
 
