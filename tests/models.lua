@@ -123,7 +123,8 @@ end
 
 -- Calls a function under a locale with a decimal comma. CMake builds the locale.
 function models.with_decimal_comma(call)
-  assert(os.setlocale "de_DE.UTF-8", "the locale is missing; run this through ctest")
+  local name = support.is_windows and "German" or "de_DE.UTF-8"
+  assert(os.setlocale(name), "the locale is missing; run this through ctest")
   assert(tostring(lepida.vec2(0.5, 0)) == "vec2(0,5, 0)") -- LuaJIT's own formats ignore the locale
   return compat.using(function() os.setlocale "C" end, call)
 end

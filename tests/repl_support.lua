@@ -108,6 +108,7 @@ end
 
 -- `environment` is shell text, such as "XDG_STATE_HOME=/x".
 function repl.terminal(folder, environment)
+  support.not_on_windows "it needs a terminal"
   local _, socket = support.shell("mktemp -u -p " .. quote(folder.path))
   local terminal = setmetatable({ socket = quote(socket:match "[^\n]*") }, Terminal)
   -- The shell survives Ctrl-C, so that it can print the exit status.

@@ -7,6 +7,7 @@ local stand_ins = {}
 function stand_ins.run(names, environment, code)
   local head = ""
   for _, name in ipairs(names) do
+    support.not_on_windows("the stand-in for " .. name .. " is a Linux library")
     local path = ("%s/tests/libstand_in_%s.so"):format(support.build, name)
     head = head .. ('assert(package.loadlib(%q, "*")) '):format(path)
   end

@@ -5,12 +5,18 @@ local support = {}
 
 support.is_luajit = package.loaded.jit ~= nil
 
+-- On Windows the specs run under Wine, and their shell commands on Linux: see tests/wine.
+support.is_windows = package.config:sub(1, 1) == "\\"
+support.module_extension = support.is_windows and ".dll" or ".so"
+support.program_extension = support.is_windows and ".exe" or ""
+
 -- The build folder.
 support.build = os.getenv "LEPIDA_BUILD"
 
--- The interpreter that runs the specs, and the folder of its lepida.so and `lepida` command.
+-- The interpreter that runs the specs, and the folder of its module and `lepida` command.
 support.lua = support.is_luajit and "luajit" or "lua5.4"
 support.module_folder = support.build and support.build .. (support.is_luajit and "/luajit" or "")
+support.module_file = "lepida" .. support.module_extension
 
 -- `string.pack` and `string.unpack`.
 local strings = support.is_luajit and require "compat53.string" or string
@@ -26,6 +32,13 @@ end
 -- Ends the running test as pending, unless `lua`, "lua5.4" or "luajit", is what runs it.
 function support.only_on(lua, reason)
   if lua ~= support.lua then
+    support.pending(reason)
+  end
+end
+
+-- Ends the running test as pending on Windows.
+function support.not_on_windows(reason)
+  if support.is_windows then
     support.pending(reason)
   end
 end
@@ -54,14 +67,25 @@ function support.quote(text)
   return "'" .. text:gsub("'", [['\'']]) .. "'"
 end
 
+-- Returns a pattern for the absolute path of a program, given one for its name.
+function support.program_pattern(name)
+  return support.is_windows and "%u:\\.*\\" .. name .. "%.exe" or "/.*/" .. name
+end
+
+-- Returns the `package.cpath` that finds the module in `folder`.
+function support.cpath(folder)
+  return folder .. "/?" .. support.module_extension
+end
+
 -- Returns a shell command that starts the specs' own Lua, with the module in `folder`, if given.
 function support.lua_command(folder)
-  local cpath = support.quote((folder or support.module_folder) .. "/?.so")
+  local cpath = support.quote(support.cpath(folder or support.module_folder))
   return ("env LUA_CPATH=%s LUA_CPATH_5_4=%s %s"):format(cpath, cpath, support.lua)
 end
 
--- Starts a shell command. `finish()` waits for it, and returns its exit status and the rest of its
--- output. The shell prints that status, because LuaJIT does not give a pipe's.
+-- Starts a shell command, and returns its output, from which `read "l"` takes a line, and `finish`.
+-- That waits for it, and returns its exit status and the rest of its output. The shell prints that
+-- status, because LuaJIT does not give a pipe's.
 function support.start(command)
   local pipe = assert(io.popen(('(%s); echo " $?"'):format(command)))
   return pipe, function()
@@ -79,6 +103,11 @@ function support.shell(command)
   local errors = support.read(stderr_path)
   os.remove(stderr_path)
   return status, output, errors
+end
+
+if support.is_windows then
+  local shell = require "wine.shell"
+  support.start, support.shell = shell.start, shell.run
 end
 
 function support.read(path)

@@ -52,7 +52,9 @@ static int check_writable(lua_State *L) {
   const char *path = lepida_lua_check_text(L, 1, "the path");
   LepidaAtomicFile file = {0};
   LepidaError error;
-  const bool ok = lepida_atomic_file_begin(&file, path, &error);
+  LepidaPathKind found;
+  const bool ok =
+      lepida_path_kind(path, &found, &error) && lepida_atomic_file_begin(&file, path, &error);
   lepida_atomic_file_discard(&file);
   if (!ok) {
     lepida_lua_fail(L, "cannot save '%s': %s", path, error.message);

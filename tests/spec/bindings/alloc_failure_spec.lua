@@ -1,6 +1,7 @@
 -- Makes each allocation of an operation fail in turn, and checks that Lepida recovers.
 local support = require "support"
-package.cpath = support.module_folder .. "/tests/alloc_failure/?.so;" .. package.cpath
+package.cpath = support.cpath(support.module_folder .. "/tests/alloc_failure") .. ";"
+  .. package.cpath
 local fail_allocation = require "lepida.alloc_failure"
 local lepida = require "lepida"
 

@@ -6,6 +6,7 @@ local FOLDERS = { ["lua5.4"] = support.build, luajit = support.build .. "/luajit
 
 -- Runs a Lua with the module that was built for `built_for`. Returns all that it prints.
 local function run(lua, built_for, arguments)
+  support.not_on_windows "the zip has no LuaJIT to start"
   if support.is_sanitized then
     support.pending "a sanitized build has no module for LuaJIT"
   end

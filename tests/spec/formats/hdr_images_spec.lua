@@ -153,9 +153,11 @@ describe("an OpenEXR image", function()
   it("is read by a helper, which is named if it is missing", function()
     local folder = support.folder()
     local _, _, errors = support.shell(("cp %s %s && %s -e %s"):format(
-      support.quote(support.module_folder .. "/lepida.so"), support.quote(folder.path),
+      support.quote(support.module_folder .. "/" .. support.module_file),
+      support.quote(folder.path),
       support.lua_command(folder.path),
       support.quote 'require("lepida").texture.load "tests/images/zip_half.exr"'))
-    assert.matches("the program /.*/lepida%-exr, which is missing", errors)
+    assert.matches("the program " .. support.program_pattern "lepida%-exr" .. ", which is missing",
+      errors)
   end)
 end)

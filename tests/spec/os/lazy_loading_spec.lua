@@ -26,6 +26,7 @@ end
 
 describe("the module", function()
   it("loads no window system, line editor or assimp, even to read FBX", function()
+    support.not_on_windows "it lists Linux's libraries"
     local maps =
       run(support.module_folder, LOAD_FBX .. 'print(io.input("/proc/self/maps"):read "a")')
     assert.matches("^1\n.*/lepida%.so", maps)
@@ -35,6 +36,7 @@ describe("the module", function()
   end)
 
   it("names the library that a window, the line editor or FBX lacks", function()
+    support.not_on_windows "the zip has GLFW and assimp, and Windows uses no libedit"
     assert.matches("cannot open a window: cannot load the library libglfw",
       run_without("libglfw", 'require("lepida").renderer { window = true }'))
     assert.matches("cannot start the line editor: cannot load the library libedit",
@@ -46,9 +48,10 @@ end)
 describe("the FBX helper", function()
   it("is found beside a copy of the module, and named if it is missing", function()
     local folder = support.folder()
-    copy("lepida.so", folder)
-    assert.matches("the program /.*/lepida%-fbx, which is missing", run(folder.path, LOAD_FBX))
-    copy("lepida-fbx", folder)
+    copy(support.module_file, folder)
+    assert.matches("the program " .. support.program_pattern "lepida%-fbx" .. ", which is missing",
+      run(folder.path, LOAD_FBX))
+    copy("lepida-fbx" .. support.program_extension, folder)
     assert.equal("1\n", run(folder.path, LOAD_FBX))
   end)
 
@@ -57,9 +60,10 @@ describe("the FBX helper", function()
   end)
 
   it("is stopped at its time limit, even if the host ignores the alarm signal", function()
+    support.not_on_windows "Windows has no signals, and a shell script cannot stand for an .exe"
     -- A wrapper passes on the 40-byte request but not the file, so the helper waits for ever.
     local folder = support.folder()
-    copy("lepida.so", folder)
+    copy(support.module_file, folder)
     local helper = support.write(folder.path .. "/lepida-fbx", ([[
 #!/bin/sh
 trap '' ALRM

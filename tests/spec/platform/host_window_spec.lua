@@ -4,6 +4,7 @@ local support = require "support"
 
 describe("the example host", function()
   it("shows Lepida's butterflies beside its own pillar, in a GLX window", function()
+    support.not_on_windows "the example host is a Linux program"
     local folder = support.folder()
     local shot = folder.path .. "/shot.png"
     -- While the third frame is drawn, the second is on the screen.

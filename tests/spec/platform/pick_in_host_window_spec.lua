@@ -2,6 +2,7 @@ local support = require "support"
 
 describe("picking with a custom effect in a host", function()
   it("leaves the host's GLX context current", function()
+    support.not_on_windows "the example host is a Linux program"
     local folder = support.folder()
     -- The example's renderer refuses to draw unless that context is current.
     local script = support.write(folder.path .. "/picking.lua", ([[

@@ -73,7 +73,7 @@ describe("lepida run", function()
     process, finish = support.start(("sh -c %s %s %s"):format(
       support.quote 'echo $$; exec timeout 120 "$0" run "$1" --size 160x120 --samples 1',
       support.quote(support.module_folder .. "/lepida"), support.quote(script)))
-    pid = process:read "n"
+    pid = process:read "l"
     window = find(script)
     xdotool("mousemove --window %s 80 60 windowfocus %s key o", window, window) -- no overlay
     wait_for_image(window, "it draws the cube", function(image)
@@ -83,9 +83,9 @@ describe("lepida run", function()
 
   after_each(function()
     folder:close()
-    if io.type(process) == "file" then
+    if pid then
       support.shell("kill " .. pid)
-      process:close()
+      finish()
     end
   end)
 
@@ -143,6 +143,7 @@ describe("lepida run", function()
 
   it("quits with status 0 on Escape", function()
     xdotool "key Escape"
+    pid = nil
     assert.equal(0, (finish()))
   end)
 end)

@@ -1,6 +1,7 @@
 -- The save format, and what a restore refuses.
 local support = require "support"
-package.cpath = support.module_folder .. "/tests/alloc_failure/?.so;" .. package.cpath
+package.cpath = support.cpath(support.module_folder .. "/tests/alloc_failure") .. ";"
+  .. package.cpath
 local fail_allocation = require "lepida.alloc_failure"
 local lepida = require "lepida"
 

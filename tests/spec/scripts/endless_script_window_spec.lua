@@ -27,9 +27,10 @@ Run.__index = Run
 local function start(text, command)
   local run = setmetatable({ folder = support.folder() }, Run)
   run:save(text)
-  run.pipe = io.popen(("cd %s && timeout -k 5 60 sh -c %s %s 2>&1"):format(quote(run.folder.path),
+  local line = ("cd %s && timeout -k 5 60 sh -c %s %s 2>&1"):format(quote(run.folder.path),
     quote("echo $$; exec " .. (command or '"$0" run scene.lua --size 64x64')),
-    quote(support.module_folder .. "/lepida")))
+    quote(support.module_folder .. "/lepida"))
+  run.pipe, run.finish = support.start(line)
   run.pid = run.pipe:read "l"
   return support.closing(run)
 end
@@ -47,7 +48,7 @@ end
 
 function Run:close()
   support.shell("kill " .. self.pid)
-  self.pipe:close()
+  self.finish()
 end
 
 describe("the next save", function()
@@ -76,6 +77,7 @@ describe("the next save", function()
   end)
 
   it("recovers the REPL", function()
+    support.not_on_windows "it needs a terminal"
     local run = start(GOOD, [[script -qec "'$0' repl scene.lua --size 64x64" /dev/null ]]
       .. [[0<>"$(mkfifo keys && echo keys)"]])
     run:await "playing"

@@ -63,6 +63,7 @@ end)
 
 describe("a long seek before the first frame", function()
   local function on_terminal(arguments)
+    support.not_on_windows "it needs a terminal"
     return "timeout 60 script -qec " .. quote(RENDER .. arguments) .. " /dev/null"
   end
 
