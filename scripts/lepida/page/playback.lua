@@ -1,11 +1,11 @@
 -- What the npm package (web/package/) calls. It has a Lua state for each scene.
+local camera_controls = require "lepida.player.camera_controls"
 local compat = require "lepida.compat"
 local controls = require "lepida.player.controls"
 local errors = require "lepida.errors"
 local host_renderers = require "lepida.host_renderers"
 local lepida = require "lepida"
 local mailbox = require "lepida.page.mailbox"
-local navigation = require "lepida.player.navigation"
 local scenes = require "lepida.scenes"
 local stepping = require "lepida.player.stepping"
 local tables = require "lepida.tables"
@@ -94,11 +94,32 @@ function playback.input(event, is_paused)
   end
 end
 
----@param motion "orbit"|"pan"|"zoom"
----@param ... number as `lepida.player.navigation` takes them
-function playback.move_view(motion, ...)
-  camera = camera or scene:view(assert(renderer).width / assert(renderer).height)
-  navigation[motion](camera, ...)
+---Returns the user's camera, and the canvas's size. On first use it is a copy of the scene's view.
+---@return lepida.Camera, integer, integer
+local function user_view()
+  local width, height = assert(renderer).width, assert(renderer).height
+  camera = camera or scene:view(width / height)
+  return camera, width, height
+end
+
+---@param right number a drag, in heights of the canvas
+---@param down number
+function playback.orbit(right, down)
+  camera_controls.orbit(user_view(), right * math.pi, down * math.pi)
+end
+
+---@param right number a drag, in heights of the canvas
+---@param down number
+function playback.pan(right, down)
+  local view, width, height = user_view()
+  local from = { x = width / 2, y = height / 2 }
+  local to = { x = from.x + right * height, y = from.y + down * height }
+  camera_controls.pan(view, from, to, width, height)
+end
+
+---@param factor number below 1 zooms in
+function playback.zoom(factor)
+  camera_controls.zoom(user_view(), factor)
 end
 
 function playback.reset_view()
