@@ -9,7 +9,6 @@ local function load(body)
     local lepida, page = require "lepida", require "lepida.page"
     local scene = lepida.scene {}
     ]] .. body .. "\nreturn scene")
-  playback.report()
   playback.load(folder.path .. "/scene.lua")
 end
 
