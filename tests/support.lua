@@ -185,6 +185,7 @@ end
 function support.stop_compiler()
   if support.is_luajit then
     package.loaded.jit.off()
+    package.loaded.jit.flush() -- or it would still compile the exits of the traces that it has
     support.closing { close = function() package.loaded.jit.on() end }
   end
 end

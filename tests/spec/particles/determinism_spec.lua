@@ -105,7 +105,7 @@ describe("the state", function()
   before_each(function() lepida.configure {} end)
 
   for _, hertz in ipairs { 30, 60, 144 } do
-    it(("is the same at %d frames a second, when read at every frame"):format(hertz), function()
+    it(("is the same at %d frames a second, read at every frame #slow"):format(hertz), function()
       local scene = storm()
       for _ = 1, TIME * hertz do
         scene:step(1 / hertz)
@@ -123,9 +123,11 @@ describe("the state", function()
     assert.equal(first, hash_at(0, scene))
   end)
 
-  for _, simd in ipairs(lepida.info().simd_levels) do
+  local levels = lepida.info().simd_levels
+  for _, simd in ipairs(levels) do
     for threads = 1, 2 do
-      it(("is the same with %s kernels on %d threads"):format(simd, threads), function()
+      local tag = simd == levels[#levels] and threads == 2 and "" or " #slow"
+      it(("is the same with %s kernels on %d threads%s"):format(simd, threads, tag), function()
         lepida.configure { threads = threads, simd = simd }
         assert.equal(expected, hash_at(TIME, storm()))
         assert.same({ threads, simd }, { lepida.info().threads, lepida.info().simd })
@@ -133,7 +135,7 @@ describe("the state", function()
     end
   end
 
-  it("differs for another seed", function()
+  it("differs for another seed #slow", function()
     assert.not_equal(expected, hash_at(TIME, storm(8)))
   end)
 
@@ -151,7 +153,7 @@ describe("the state", function()
     end
   end)
 
-  it("does not jump at an edit, which a seek back applies from time 0", function()
+  it("does not jump at an edit, which a seek back applies from time 0 #slow", function()
     local edited, fresh = storm(), storm()
     local before = hash_at(0.5, edited)
     for _, scene in ipairs { edited, fresh } do
@@ -182,7 +184,7 @@ describe("a step", function()
     assert.equal(before, after)
   end)
 
-  it("allocates nothing in C once the scene is steady", function()
+  it("allocates nothing in C once the scene is steady #slow", function()
     local scene = storm()
     local initial = lepida.info().allocations
     run(scene, 240)

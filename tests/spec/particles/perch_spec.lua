@@ -325,7 +325,7 @@ describe("all behaviours together", function()
 
   teardown(function() lepida.configure {} end)
 
-  it("give one hash at any frame rate, on any threads and SIMD, and after a seek", function()
+  it("give one hash at any frame rate, on any threads and SIMD, and after a seek #slow", function()
     local scene = build()
     scene:seek(2)
     local hash = scene:hash()

@@ -340,7 +340,7 @@ describe("checkpoints", function()
     return scene:hash()
   end
 
-  it("shorten every seek without changing the hash", function()
+  it("shorten every seek without changing the hash #slow", function()
     local scene, _, births = heavy_scene()
     scene:seek(12)
     for _, time in ipairs { 7.31, 11.99, 3, 10.5 } do

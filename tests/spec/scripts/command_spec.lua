@@ -18,7 +18,7 @@ end
 describe("lepida render", function()
   local _, listing = support.shell "ls scripts/examples"
   for example in listing:gmatch "([%w_]+)%.lua" do
-    it("draws the example " .. example .. " to a file named after it", function()
+    it("draws the example " .. example .. " to a file named after it #slow", function()
       local folder = support.folder()
       local output = succeeds(folder, "render " .. example .. " --size 64x36 --time 0.1")
       assert.equal(example .. ".png\n", output)

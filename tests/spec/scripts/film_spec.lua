@@ -74,7 +74,7 @@ describe("a sequence", function()
     assert.equal(64, load("2.png").width)
   end)
 
-  it("is the same bytes when GNU parallel splits it", function()
+  it("is the same bytes when GNU parallel splits it #slow", function()
     local film = LEPIDA .. " render perching --size 96x54 --time 1.9 --duration 0.3 --motion-blur 2"
     succeeds(film .. " -o whole/%02d.png")
     succeeds("seq 0 4 8 | parallel " .. quote(film .. " -o split/%02d.png --frames {}:$(({} + 3))"))

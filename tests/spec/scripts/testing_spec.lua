@@ -272,7 +272,7 @@ describe("testing.assert_picture", function()
     assert.matches("drop the `return`", errors, 1, true)
   end)
 
-  it("tolerates another GL driver, but detects one missing butterfly", function()
+  it("tolerates another GL driver, but detects one missing butterfly #slow", function()
     support.write(root .. "scene.lua", support.read "scripts/starter/scene.lua")
     local check = [[local scene = testing.load "scene.lua"; scene:seek(2); %s ]]
       .. [[testing.assert_picture(scene, "a.png", { samples = 1 })]]
