@@ -83,8 +83,12 @@ function(add_spec name source lua module_folder)
   if(name MATCHES window)
     set(launcher ${XVFB_RUN_PROGRAM} -a -s "-screen 0 1024x768x24 -noreset")
   endif()
+  # A test tagged #slow reaches only code that quicker tests reach too, so one build runs it.
+  if(LEPIDA_SANITIZE OR name MATCHES ^luajit_)
+    set(tags --exclude-tags=slow)
+  endif()
   add_test(NAME ${name} ${ARGN}
-    COMMAND env -u DISPLAY -u WAYLAND_DISPLAY ${launcher} ${lua} ${BUSTED_PROGRAM}
+    COMMAND env -u DISPLAY -u WAYLAND_DISPLAY ${launcher} ${lua} ${BUSTED_PROGRAM} ${tags}
             --cpath=${module_folder}/?.so --lpath=./tests/?.lua ${source}
     WORKING_DIRECTORY ${CMAKE_SOURCE_DIR})
   # A spec's folder is its label, as in `ctest -L render`.
