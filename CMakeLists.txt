@@ -110,9 +110,9 @@ if(EMSCRIPTEN)
 elseif(WIN32)
   include(core/os/win32/win32.cmake)
 elseif(APPLE)
-  include(core/os/posix/macos.cmake)
+  include(core/os/macos/macos.cmake)
 else()
-  include(core/os/posix/linux.cmake)
+  include(core/os/linux/linux.cmake)
 endif()
 
 # Compile the kernels once for each SIMD level: see core/base/simd.h.

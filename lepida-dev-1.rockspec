@@ -11,7 +11,7 @@ description = {
   license = "MIT",
 }
 
-supported_platforms = { "linux" }
+supported_platforms = { "linux", "macosx" }
 dependencies = { "lua >= 5.1, ~= 5.2, ~= 5.3, < 5.5" } -- 5.1 stands for LuaJIT 2.1
 
 build = {

@@ -1,9 +1,9 @@
 #include "formats/gltf/document.h"
 
+#include "base/base64.h"
 #include "base/cstring.h"
 #include "formats/resolve_path.h"
 #include "formats/scanner.h"
-#include "os/base64.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 #include "os/library.h"
 
+#include "os/posix/system.h"
 #include "os/thread.h"
 
 #include <dlfcn.h>
@@ -10,9 +11,7 @@ static bool load(const char *file, const LepidaSymbol *symbols, LepidaError *err
     return lepida_fail(error, "cannot load the library %s (%s)", file, dlerror());
   }
   for (const LepidaSymbol *symbol = symbols; symbol->name; symbol++) {
-    // As with ordinary linking, a copy that the host exports comes first. The library's calls to
-    // itself go to that copy too, so using ours would mix the state of the two.
-    void *address = dlsym(RTLD_DEFAULT, symbol->name);
+    void *address = lepida_system_host_function(symbol->name);
     address = address ? address : dlsym(library, symbol->name);
     if (!address) {
       return lepida_fail(error, "the library %s has no function %s", file, symbol->name);

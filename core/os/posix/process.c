@@ -1,32 +1,32 @@
 #include "os/process.h"
 
+#include "os/posix/system.h"
+
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 struct LepidaProcess {
   pid_t id;
   int socket; // not a pipe, because writing to a closed pipe would kill the host with SIGPIPE
-  int errors; // a file in memory
+  int errors; // a file without a name
 };
 
 // Returns 0 or an errno value.
 static int spawn(LepidaProcess *process, const char *const *arguments, bool capture_output) {
   int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+  if (!lepida_system_socket_pair(ends)) {
     return errno;
   }
   // If the host has closed a standard stream, the socket must not take its place and get its text.
   process->socket = fcntl(ends[0], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  process->errors = process->socket < 0 ? -1 : memfd_create("stderr", MFD_CLOEXEC);
+  process->errors = process->socket < 0 ? -1 : lepida_system_unnamed_file();
   int code = errno;
   if (process->errors >= 0) {
     posix_spawn_file_actions_t actions;
@@ -36,7 +36,8 @@ static int spawn(LepidaProcess *process, const char *const *arguments, bool capt
       posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     }
     posix_spawn_file_actions_adddup2(&actions, process->errors, STDERR_FILENO);
-    code = posix_spawnp(&process->id, *arguments, &actions, NULL, (char **)arguments, environ);
+    code = posix_spawnp(&process->id, *arguments, &actions, NULL, (char **)arguments,
+                        lepida_system_environment());
     posix_spawn_file_actions_destroy(&actions);
   }
   close(ends[0]);
@@ -63,7 +64,7 @@ LepidaProcess *lepida_process_start(const char *const *arguments, bool capture_o
 
 bool lepida_process_write(LepidaProcess *process, const void *bytes, size_t size) {
   for (size_t done = 0; done < size;) {
-    const ssize_t n = send(process->socket, (const char *)bytes + done, size - done, MSG_NOSIGNAL);
+    const ssize_t n = lepida_system_send(process->socket, (const char *)bytes + done, size - done);
     if (n < 0 && errno != EINTR) {
       return false;
     }
@@ -74,7 +75,8 @@ bool lepida_process_write(LepidaProcess *process, const void *bytes, size_t size
 
 bool lepida_process_read(LepidaProcess *process, void *bytes, size_t size) {
   for (size_t done = 0; done < size;) {
-    const ssize_t n = read(process->socket, (char *)bytes + done, size - done);
+    const ssize_t n =
+        read(process->socket, (char *)bytes + done, size - done < INT_MAX ? size - done : INT_MAX);
     if (n == 0 || (n < 0 && errno != EINTR)) {
       return false;
     }
@@ -128,20 +130,15 @@ void lepida_helper_path(LepidaText *path, const char *name) {
   lepida_text_print(path, "%.*s/%s%s", length, own_path, is_nested ? "lepida/" : "", name);
 }
 
-// The limit is on top of what is mapped already, which is terabytes under a sanitizer.
+// The limit is on top of what is mapped already, which is terabytes under a sanitizer. Some
+// versions of macOS refuse it or ignore it, which leaves the limit on time.
 static void limit_memory(uint64_t bytes) {
-  FILE *sizes = fopen("/proc/self/statm", "r");
-  if (!sizes) {
-    return;
-  }
-  char pages[32];
+  const uint64_t mapped = lepida_system_mapped_bytes();
   struct rlimit limit;
-  if (fgets(pages, sizeof pages, sizes) && getrlimit(RLIMIT_AS, &limit) == 0) {
-    const rlim_t wanted = strtoull(pages, NULL, 10) * (rlim_t)getpagesize() + bytes;
-    limit.rlim_cur = wanted < limit.rlim_cur ? wanted : limit.rlim_cur;
+  if (mapped > 0 && getrlimit(RLIMIT_AS, &limit) == 0) {
+    limit.rlim_cur = mapped + bytes < limit.rlim_cur ? mapped + bytes : limit.rlim_cur;
     setrlimit(RLIMIT_AS, &limit);
   }
-  fclose(sizes);
 }
 
 FILE *lepida_process_isolate(unsigned seconds, uint64_t bytes) {

@@ -1,8 +1,8 @@
 #include "os/terminal.h"
 
 #include "base/memory.h"
+#include "os/posix/system.h"
 
-#include <poll.h>
 #include <signal.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -24,7 +24,7 @@ int lepida_terminal_character_width(wchar_t character) {
 }
 
 bool lepida_terminal_wait(double seconds) {
-  return poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, (int)(seconds * 1000)) > 0;
+  return lepida_system_wait_readable(STDIN_FILENO, seconds);
 }
 
 bool lepida_terminal_read_byte(char *byte) {

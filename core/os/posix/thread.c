@@ -1,13 +1,17 @@
 #include "os/thread.h"
 
+#include "os/posix/system.h"
+
 #include <assert.h>
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 
 static_assert(sizeof(pthread_t) <= sizeof(uint64_t), "LepidaThread is too small");
 static_assert(sizeof(pthread_mutex_t) <= sizeof(LepidaMutex), "LepidaMutex is too small");
 static_assert(sizeof(pthread_cond_t) <= sizeof(LepidaCondition), "LepidaCondition is too small");
+
+// As on Linux with glibc. Other systems give a thread as little as 128 KiB.
+enum { STACK_BYTES = 8 << 20 };
 
 static void *run_thread(void *argument) {
   LepidaThread *thread = argument;
@@ -16,13 +20,20 @@ static void *run_thread(void *argument) {
 }
 
 bool lepida_thread_start(LepidaThread *thread) {
+  pthread_attr_t attributes;
+  if (pthread_attr_init(&attributes) != 0) {
+    return false;
+  }
+  pthread_attr_setstacksize(&attributes, STACK_BYTES);
   // A new thread inherits the signal mask of the thread that creates it.
   sigset_t all;
   sigset_t previous;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &previous);
-  const bool ok = pthread_create((pthread_t *)&thread->opaque, NULL, run_thread, thread) == 0;
+  const bool ok =
+      pthread_create((pthread_t *)&thread->opaque, &attributes, run_thread, thread) == 0;
   pthread_sigmask(SIG_SETMASK, &previous, NULL);
+  pthread_attr_destroy(&attributes);
   return ok;
 }
 
@@ -68,7 +79,6 @@ void lepida_condition_broadcast(LepidaCondition *condition) {
 }
 
 int lepida_core_count(void) {
-  cpu_set_t cores;
-  const int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  const int count = lepida_system_core_count();
   return count < LEPIDA_MAX_THREADS ? count : LEPIDA_MAX_THREADS;
 }

@@ -9,7 +9,7 @@ local PANEL, BORDER, TRACK = { 0x14, 0x18, 0x20 }, { 0x26, 0x2c, 0x38 }, { 0x3a,
 local TEXT, DIM_TEXT, ACCENT = { 0xe8, 0xec, 0xf2 }, { 0x86, 0x90, 0xa2 }, { 0xff, 0xa8, 0x38 }
 
 -- In units, from the top of the bar.
-local TEXT_TOP, TRACK_TOP, TRACK_HEIGHT, LABEL_TOP = 12, 9, 4, 19
+local TEXT_TOP, TRACK_TOP, TRACK_HEIGHT, LABEL_TOP, TOOLTIP_TOP = 12, 9, 4, 19, 16
 local KNOB_SIZE, ICON_SIZE, MIN_TICK_SPACING = 14, 16, 48
 local TICK_INTERVALS = { 0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300 }
 
@@ -140,10 +140,12 @@ function timeline_painter.paint(state, is_paused, place)
     x - half, top + (TRACK_TOP + TRACK_HEIGHT / 2) * scale - half, 1)
 
   if hovered == "track" and state.pointer and not state.scrub then
-    local pointed = timeline.format(state:pointed_time() - state.start)
+    local seconds = state:pointed_time() - state.start
+    local pointed, middle = timeline.format(seconds), x_of(layout, seconds / state.length) * scale
     local width = (#pointed * font.advance + 8) * scale
     place("tooltip", pointed, function() return paint_label(pointed, 4, TRACK) end,
-      math.min(state.pointer.x - width / 2, layout.width * scale - width), top - 9 * scale, scale)
+      math.min(middle - width / 2, layout.width * scale - width),
+      top + TOOLTIP_TOP * scale, scale)
   end
 end
 

@@ -1,8 +1,8 @@
-include(${CMAKE_CURRENT_LIST_DIR}/posix.cmake)
-add_core_sources(platform/egl/*.c)
-declare_system_functions(_GNU_SOURCE os/posix/*.c)
+include(${CMAKE_CURRENT_LIST_DIR}/../posix/posix.cmake)
+add_core_sources(os/linux/*.c platform/egl/*.c)
+declare_system_functions(_GNU_SOURCE os/posix/*.c os/linux/*.c)
 pkg_check_modules(EGL REQUIRED IMPORTED_TARGET egl)
-target_link_libraries(core PRIVATE PkgConfig::EGL resolv)
+target_link_libraries(core PRIVATE PkgConfig::EGL)
 
 # Gives core a library's headers without linking it, and its soname as LEPIDA_<name>_FILE.
 function(load_on_first_use name package)
