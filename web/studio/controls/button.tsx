@@ -25,7 +25,13 @@ export interface IconButtonProps extends NativeProps {
   shortcut?: string;
 }
 
-export function IconButton({ icon: Icon, label, shortcut, class: extra, ...rest }: IconButtonProps) {
+export function IconButton({
+  icon: Icon,
+  label,
+  shortcut,
+  class: extra,
+  ...rest
+}: IconButtonProps) {
   return (
     <button
       type="button"

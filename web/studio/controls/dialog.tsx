@@ -46,7 +46,9 @@ export function Dialog({ title, class: extra, onClose, sticky, header, children 
     >
       <div class="dialog-frame">
         <header class="dialog-header">
-          <h2 id={titleId} class="truncate">{title}</h2>
+          <h2 id={titleId} class="truncate">
+            {title}
+          </h2>
           {header}
           <IconButton icon={X} label="Close" onClick={onClose} />
         </header>

@@ -41,7 +41,12 @@ export function Splitter({ label, class: extra, axis, percent, min, max }: Split
       onPointerMove={({ currentTarget, pointerId, clientX, clientY }) => {
         const box = currentTarget.parentElement?.getBoundingClientRect();
         if (!box || !currentTarget.hasPointerCapture(pointerId)) return;
-        set(100 * (axis === "x" ? (box.right - clientX) / box.width : (box.bottom - clientY) / box.height));
+        set(
+          100 *
+            (axis === "x"
+              ? (box.right - clientX) / box.width
+              : (box.bottom - clientY) / box.height),
+        );
       }}
       onKeyDown={(event) => {
         const step = KEY_STEPS[event.key];

@@ -27,7 +27,8 @@ export function installTooltips() {
   }
 
   function follow(target: EventTarget | null) {
-    const element = target instanceof Element ? target.closest<HTMLElement>("[data-tooltip]") : null;
+    const element =
+      target instanceof Element ? target.closest<HTMLElement>("[data-tooltip]") : null;
     if (element === owner) return;
     owner = element;
     clearTimeout(timer);

@@ -99,7 +99,9 @@ export async function writeScene(scene: StoredScene, base: StoredScene | null): 
     const stored: Files = record && base ? base.files : new Map();
     const store = transaction.objectStore("files");
     await Promise.all([
-      ...[...stored.keys()].filter((file) => !files.has(file)).map((file) => store.delete([id, file])),
+      ...[...stored.keys()]
+        .filter((file) => !files.has(file))
+        .map((file) => store.delete([id, file])),
       ...[...files]
         .filter(([file, bytes]) => stored.get(file) !== bytes)
         .map(([file, bytes]) => store.put(bytes, [id, file])),
@@ -133,6 +135,7 @@ export async function writeThumbnail(id: string, jpeg: ArrayBuffer): Promise<voi
 export function describeFailure(error: unknown): string {
   const name = error instanceof Error ? error.name : "";
   if (name === "QuotaExceededError") return "The browser’s storage is full.";
-  if (name === "VersionError") return "A newer version of the studio has used this browser’s storage.";
+  if (name === "VersionError")
+    return "A newer version of the studio has used this browser’s storage.";
   return "The browser blocks this page’s storage.";
 }

@@ -3,9 +3,10 @@
 //   #scene=1.DATA
 //
 // 1 is the format's version. DATA is base64url of zlib of the UTF-8 JSON of `Payload`.
+import * as v from "valibot";
+import { kindOf } from "../files/kinds.ts";
 import {
   decodeText,
-  extension,
   isFileName,
   MAX_TEXT_BYTES,
   normalizeNewlines,
@@ -13,20 +14,21 @@ import {
   sceneName,
 } from "./scene.ts";
 
-interface Payload {
-  name: string;
-  source: string;
-  /** The name and text of each Lua and GLSL file. */
-  files: [string, string][];
-  /** The names of the scene's other files. */
-  missing: string[];
-}
-
 export const LINK_PREFIX = "#scene=";
 const VERSION = 1;
 const MAX_FRAGMENT_LENGTH = 256 << 10;
 const MAX_FILES = 256;
-const CARRIED_EXTENSIONS = new Set(["lua", "glsl", "vert", "frag"]);
+
+const FileName = v.pipe(v.string(), v.check(isFileName));
+const Payload = v.object({
+  name: v.string(),
+  source: v.string(),
+  /** The name and text of each Lua and GLSL file. */
+  files: v.pipe(v.array(v.tuple([FileName, v.string()])), v.maxLength(MAX_FILES)),
+  /** The names of the scene's other files. */
+  missing: v.pipe(v.array(FileName), v.maxLength(MAX_FILES)),
+});
+type Payload = v.InferOutput<typeof Payload>;
 
 const DAMAGED = "This link is damaged or incomplete. Ask for it again, and copy all of it.";
 const TOO_LARGE_TO_OPEN = "This link is too large to open.";
@@ -36,12 +38,13 @@ const TOO_LARGE_TO_MAKE = "This script is too large for a link. Download it and 
 export async function encodeLink(scene: Scene): Promise<{ fragment: string; missing: string[] }> {
   const payload: Payload = { name: scene.name, source: scene.source, files: [], missing: [] };
   for (const [name, bytes] of scene.files) {
-    const text = CARRIED_EXTENSIONS.has(extension(name)) ? decodeText(bytes) : null;
+    const text = kindOf(name) === "code" ? decodeText(bytes) : null;
     if (text === null) payload.missing.push(name);
     else payload.files.push([name, text]);
   }
   const json = new Blob([JSON.stringify(payload)]);
-  if (json.size > MAX_TEXT_BYTES || scene.files.size > MAX_FILES) throw new Error(TOO_LARGE_TO_MAKE);
+  if (json.size > MAX_TEXT_BYTES || scene.files.size > MAX_FILES)
+    throw new Error(TOO_LARGE_TO_MAKE);
   const stream = json.stream().pipeThrough(new CompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
@@ -51,17 +54,15 @@ export async function encodeLink(scene: Scene): Promise<{ fragment: string; miss
   return { fragment, missing: payload.missing };
 }
 
-/** Stops at the size limit, since a small stream can expand a thousandfold. Null if it is over. */
+/** Null if it is over the size limit. It stops there, since zlib can expand a thousandfold. */
 async function inflate(data: string): Promise<string | null> {
   const binary = atob(data.replaceAll("-", "+").replaceAll("_", "/"));
   const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
-  const chunks = function* () {
-    for (let at = 0; at < bytes.length; at += 1024) yield bytes.subarray(at, at + 1024);
-  }();
+  let read = 0;
   const input = new ReadableStream<BufferSource>({
+    // In small pieces, because each piece is expanded whole.
     pull(controller) {
-      const { value } = chunks.next();
-      if (value) controller.enqueue(value);
+      if (read < bytes.length) controller.enqueue(bytes.subarray(read, (read += 1024)));
       else controller.close();
     },
   });
@@ -78,30 +79,14 @@ async function inflate(data: string): Promise<string | null> {
   return size > MAX_TEXT_BYTES ? null : text;
 }
 
-function isNamed(value: unknown): value is string {
-  return typeof value === "string" && isFileName(value);
-}
-
-function isPayload(value: unknown): value is Payload {
-  if (typeof value !== "object" || value === null) return false;
-  const { name, source, files, missing }: Partial<Record<keyof Payload, unknown>> = value;
-  return (
-    typeof name === "string" &&
-    typeof source === "string" &&
-    Array.isArray(files) &&
-    Array.isArray(missing) &&
-    files.length + missing.length <= MAX_FILES &&
-    files.every((file) => Array.isArray(file) && isNamed(file[0]) && typeof file[1] === "string") &&
-    missing.every(isNamed)
-  );
-}
-
 /** Throws an error with a message for the user if the link cannot be opened. */
 export async function decodeLink(fragment: string): Promise<{ scene: Scene; missing: string[] }> {
   if (fragment.length > MAX_FRAGMENT_LENGTH) throw new Error(TOO_LARGE_TO_OPEN);
   const [, version, data = ""] = /^(\d+)\.(.*)$/.exec(fragment.slice(LINK_PREFIX.length)) ?? [];
   if (Number(version) > VERSION) {
-    throw new Error("This link was made by a newer version of Lepida, so it cannot be opened here.");
+    throw new Error(
+      "This link was made by a newer version of Lepida, so it cannot be opened here.",
+    );
   }
   let payload: unknown;
   let json: string | null;
@@ -112,7 +97,7 @@ export async function decodeLink(fragment: string): Promise<{ scene: Scene; miss
     throw new Error(DAMAGED, { cause });
   }
   if (json === null) throw new Error(TOO_LARGE_TO_OPEN);
-  if (Number(version) !== VERSION || !isPayload(payload)) throw new Error(DAMAGED);
+  if (Number(version) !== VERSION || !v.is(Payload, payload)) throw new Error(DAMAGED);
   const encoder = new TextEncoder();
   const scene: Scene = {
     name: sceneName(payload.name),

@@ -14,7 +14,12 @@ export const MAX_TEXT_BYTES = 1 << 20;
 
 /** Makes any text fit to be a scene's name. */
 export function sceneName(text: string): string {
-  return text.replace(/[\p{Cc}\s]+/gu, " ").trim().slice(0, MAX_NAME_LENGTH) || "Untitled";
+  return (
+    text
+      .replace(/[\p{Cc}\s]+/gu, " ")
+      .trim()
+      .slice(0, MAX_NAME_LENGTH) || "Untitled"
+  );
 }
 
 /** Whether it names a file in the script's folder, and nothing outside it. */
@@ -43,4 +48,10 @@ export function decodeText(bytes: Uint8Array): string | null {
 
 export function normalizeNewlines(text: string): string {
   return text.replace(/\r\n?/g, "\n");
+}
+
+/** Such as "a.png, b.png, c.png and 4 more". */
+export function listNames(names: readonly string[]): string {
+  const shown = names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names;
+  return new Intl.ListFormat("en-GB").format(shown);
 }
