@@ -1,7 +1,8 @@
 // Turns keys on the picture into camera moves and a script's input.
 import type { Engine } from "../engine/protocol.ts";
 
-export interface KeyTarget extends Pick<Engine, "orbit" | "pan" | "zoom" | "input"> {
+export interface KeyTarget extends Partial<Pick<Engine, "orbit" | "pan" | "zoom">> {
+  input: Engine["input"];
   /** Whether the script uses that key now, so that it should do nothing else. */
   reads(name: string): boolean;
   /** Gets the other keys, and returns whether it used one. */
@@ -38,8 +39,9 @@ export function followKeys(element: HTMLElement, target: KeyTarget, signal: Abor
   /** Returns whether the key did anything. */
   function control({ key, shiftKey }: KeyboardEvent): boolean {
     const [arrow, zoom] = [ARROWS[key], KEY_ZOOM[key]];
-    if (arrow) target[shiftKey ? "pan" : "orbit"](arrow[0] * KEY_DRAG, arrow[1] * KEY_DRAG);
-    else if (zoom) target.zoom(zoom);
+    const drag = shiftKey ? "pan" : "orbit";
+    if (arrow && target[drag]) target[drag](arrow[0] * KEY_DRAG, arrow[1] * KEY_DRAG);
+    else if (zoom && target.zoom) target.zoom(zoom);
     else return target.key?.(key) ?? false;
     return true;
   }

@@ -1,7 +1,8 @@
 // Turns a mouse, pen or fingers on the picture into camera moves, clicks, and a script's input.
 import type { Engine } from "../engine/protocol.ts";
 
-export interface PointerTarget extends Pick<Engine, "orbit" | "pan" | "zoom" | "input"> {
+export interface PointerTarget extends Partial<Pick<Engine, "orbit" | "pan" | "zoom">> {
+  input: Engine["input"];
   /** In fractions of the element. */
   click?: (x: number, y: number) => void;
 }
@@ -56,9 +57,9 @@ export function followPointers(element: HTMLElement, target: PointerTarget, sign
     const after = measure([...pointers.set(event.pointerId, point).values()]);
     const right = (after.x - before.x) / element.offsetHeight;
     const down = (after.y - before.y) / element.offsetHeight;
-    if (pointers.size > 1 || event.shiftKey || event.buttons > 1) target.pan(right, down);
-    else target.orbit(right, down);
-    if (before.spread > 1 && after.spread > 1) target.zoom(before.spread / after.spread);
+    if (pointers.size > 1 || event.shiftKey || event.buttons > 1) target.pan?.(right, down);
+    else target.orbit?.(right, down);
+    if (before.spread > 1 && after.spread > 1) target.zoom?.(before.spread / after.spread);
   }
 
   function onUp(event: PointerEvent) {
@@ -74,7 +75,7 @@ export function followPointers(element: HTMLElement, target: PointerTarget, sign
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 32);
     // A pinch on a trackpad arrives as small turns of the wheel, with Ctrl.
     const amount = pixels * (event.ctrlKey ? 0.01 : 0.0012);
-    target.zoom(Math.exp(Math.max(-0.5, Math.min(0.5, amount))));
+    target.zoom?.(Math.exp(Math.max(-0.5, Math.min(0.5, amount))));
   }
 
   element.addEventListener("pointerdown", onDown, { signal });
@@ -82,6 +83,7 @@ export function followPointers(element: HTMLElement, target: PointerTarget, sign
   element.addEventListener("pointerup", onUp, { signal });
   element.addEventListener("pointercancel", onUp, { signal });
   element.addEventListener("pointerleave", () => target.input({ type: "leave" }), { signal });
+  if (!target.zoom) return;
   element.addEventListener("wheel", onWheel, { signal, passive: false });
   element.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
 }
