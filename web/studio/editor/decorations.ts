@@ -1,0 +1,80 @@
+// What the editor draws in and around the text: wrapped lines' indents, and colour swatches.
+import type { Range } from "@codemirror/state";
+import {
+  Decoration,
+  type DecorationSet,
+  EditorView,
+  MatchDecorator,
+  ViewPlugin,
+  WidgetType,
+} from "@codemirror/view";
+
+const MAX_INDENT = 16;
+
+function indents({ state, viewport }: EditorView): DecorationSet {
+  const lines: Range<Decoration>[] = [];
+  for (let at = viewport.from; at <= viewport.to;) {
+    const line = state.doc.lineAt(at);
+    const columns = Math.min(line.text.search(/[^ ]|$/), MAX_INDENT) + 4;
+    lines.push(Decoration.line({ attributes: { style: `--hang:${columns}ch` } }).range(line.from));
+    at = line.to + 1;
+  }
+  return Decoration.set(lines);
+}
+
+/** Wraps long lines, and indents their continuations. */
+export const hangingWrap = [
+  EditorView.lineWrapping,
+  ViewPlugin.define(
+    (view) => ({
+      lines: indents(view),
+      update({ docChanged, viewportChanged }) {
+        if (docChanged || viewportChanged) this.lines = indents(view);
+      },
+    }),
+    { decorations: (plugin) => plugin.lines },
+  ),
+  EditorView.theme({
+    ".cm-line": {
+      paddingLeft: "calc(6px + var(--hang, 0px))",
+      textIndent: "calc(-1 * var(--hang, 0px))",
+    },
+  }),
+];
+
+class Swatch extends WidgetType {
+  readonly color: string;
+
+  constructor(color: string) {
+    super();
+    this.color = color;
+  }
+
+  override eq(other: Swatch) {
+    return other.color === this.color;
+  }
+
+  toDOM() {
+    const swatch = document.createElement("span");
+    swatch.className = "code-swatch";
+    swatch.ariaHidden = "true";
+    swatch.style.background = this.color;
+    return swatch;
+  }
+}
+
+const colorLiterals = new MatchDecorator({
+  regexp: /["'](#[\da-f]{6}(?:[\da-f]{2})?)["']/gi,
+  decorate: (add, from, _to, [, color = ""]) =>
+    add(from, from, Decoration.widget({ widget: new Swatch(color), side: 1 })),
+});
+
+export const colorSwatches = ViewPlugin.define(
+  (view) => ({
+    swatches: colorLiterals.createDeco(view),
+    update(update) {
+      this.swatches = colorLiterals.updateDeco(update, this.swatches);
+    },
+  }),
+  { decorations: (plugin) => plugin.swatches },
+);

@@ -1,0 +1,88 @@
+// Turns a drag, or a key that is held down, into previews and one commit.
+import { useRef } from "preact/hooks";
+import type { Binding } from "./binding.ts";
+
+const THRESHOLD = 3;
+
+interface Drag<T> {
+  binding: Binding<T>;
+  /** `right` and `down` are pixels from the start. With Shift, movement counts a tenth. */
+  valueAt(right: number, down: number): T;
+  /** The pointer was released without moving. */
+  onClick?(): void;
+  onEnd?(): void;
+}
+
+/** Follows the pointer from a `pointerdown`. Escape cancels, as does a touch that scrolls. */
+export function startDrag<T>(start: PointerEvent, { binding, valueAt, onClick, onEnd }: Drag<T>) {
+  if (start.button !== 0 || !start.isPrimary) return;
+  (start.currentTarget as Element).setPointerCapture(start.pointerId);
+  const listening = new AbortController();
+  const options = { signal: listening.signal, capture: true };
+  let [previous, right, down] = [start, 0, 0];
+  let dragged: { value: T } | undefined;
+
+  function move(event: PointerEvent) {
+    if (event.pointerId !== start.pointerId) return;
+    const distance = Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY);
+    if (!dragged && distance < THRESHOLD * (event.pointerType === "touch" ? 3 : 1)) return;
+    const gain = event.shiftKey ? 0.1 : 1;
+    right += gain * (event.clientX - previous.clientX);
+    down += gain * (event.clientY - previous.clientY);
+    previous = event;
+    dragged = { value: valueAt(right, down) };
+    binding.preview(dragged.value);
+  }
+
+  function end(event: PointerEvent | KeyboardEvent) {
+    if ("key" in event ? event.key !== "Escape" : event.pointerId !== start.pointerId) return;
+    listening.abort();
+    if ("key" in event) event.preventDefault();
+    if (event.type !== "pointerup") {
+      if (dragged) binding.cancel();
+    } else if (dragged) {
+      binding.commit(dragged.value);
+    } else {
+      onClick?.();
+    }
+    onEnd?.();
+  }
+
+  addEventListener("pointermove", move, options);
+  addEventListener("pointerup", end, options);
+  addEventListener("pointercancel", end, options);
+  addEventListener("keydown", end, options);
+}
+
+const ARROWS: Readonly<Record<string, readonly [right: number, up: number]>> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowDown: [0, -1],
+  ArrowUp: [0, 1],
+};
+
+/**
+ * Returns handlers for the arrow keys. `nudge` gets a number of steps, which Shift multiplies by
+ * ten, and returns the new value or else undefined. Call `finish` on `keyup` and `blur`.
+ */
+export function useArrowKeys<T>(
+  binding: Binding<T>,
+  nudge: (right: number, up: number) => T | undefined,
+) {
+  const pending = useRef<T | undefined>(undefined);
+  return {
+    press(event: KeyboardEvent) {
+      const arrow = ARROWS[event.key];
+      const size = event.shiftKey ? 10 : 1;
+      const value = arrow && nudge(arrow[0] * size, arrow[1] * size);
+      if (value === undefined) return;
+      event.preventDefault();
+      pending.current = value;
+      binding.preview(value);
+    },
+    finish() {
+      if (pending.current !== undefined) binding.commit(pending.current);
+      pending.current = undefined;
+    },
+  };
+}
