@@ -110,6 +110,7 @@ export class Runner {
   }
 
   stop(): void {
+    if (this.engine.state.status.state !== "busy") return;
     this.interrupted = true;
     this.engine.stop();
   }

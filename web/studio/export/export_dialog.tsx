@@ -120,7 +120,10 @@ export function ExportDialog({ app, kind }: { app: App; kind: Kind }) {
         class="export-form"
         onSubmit={(event) => {
           event.preventDefault();
-          if (!running) void run(new FormData(event.currentTarget));
+          if (running) return;
+          // The focused control is about to be disabled.
+          event.currentTarget.querySelector<HTMLElement>(".cancel")?.focus();
+          void run(new FormData(event.currentTarget));
         }}
       >
         <div class="dialog-body">
@@ -148,7 +151,9 @@ export function ExportDialog({ app, kind }: { app: App; kind: Kind }) {
               {Math.floor(100 * progress)}%
             </div>
           )}
-          <Button onClick={cancel}>{warnings.length > 0 ? "Done" : "Cancel"}</Button>
+          <Button class="cancel" onClick={cancel}>
+            {warnings.length > 0 ? "Done" : "Cancel"}
+          </Button>
           <Button kind="primary" type="submit" icon={Download} autofocus disabled={running}>
             Export
           </Button>

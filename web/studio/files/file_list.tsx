@@ -65,7 +65,7 @@ function FileRow({ app, name, bytes, onEdit }: FileProps & { app: App; onEdit: (
 
   function remove() {
     const undo = changeFiles(app.library.current.peek(), [[name, undefined]]);
-    notify(`Removed ${name}.`, { undo });
+    notify(`Removed ${name}.`, { undo, lasting: true });
   }
 
   return (

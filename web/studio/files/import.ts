@@ -72,7 +72,7 @@ function findScript(
   return scripts.find(({ name }) => !isModule(name));
 }
 
-/** Sets or, for undefined, removes files. Returns a function that puts back what was there. */
+/** Sets or, for undefined, removes files. Returns a function that undoes it, but no later change. */
 export function changeFiles(
   document: SceneDocument,
   changes: [string, Bytes | undefined][],
@@ -84,11 +84,14 @@ export function changeFiles(
     else files.delete(name);
   }
   document.change({ files });
-  return () =>
-    void changeFiles(
+  return () => {
+    const now = document.scene.peek().files;
+    const intact = changes.filter(([name, bytes]) => now.get(name) === bytes);
+    changeFiles(
       document,
-      changes.map(([name]) => [name, before.get(name)]),
+      intact.map(([name]) => [name, before.get(name)]),
     );
+  };
 }
 
 /** Writes the lines that put a model or a picture in the scene. */
@@ -126,9 +129,16 @@ async function addFiles(app: App, document: SceneDocument, files: Files): Promis
       document.change({ source: before.source });
     restoreFiles();
   }
-  const verb = names.every((name) => before.files.has(name)) ? "Replaced" : "Added";
+  const replaced = names.filter((name) => before.files.has(name));
+  const added = names.filter((name) => !before.files.has(name));
   const place = source === before.source ? "" : " to the scene";
-  notify(problem || `${verb} ${listNames(names)}${place}.`, { error: problem !== "", undo });
+  const summary = [
+    added.length > 0 ? `Added ${listNames(added)}${place}.` : "",
+    replaced.length > 0 ? `Replaced ${listNames(replaced)}.` : "",
+  ]
+    .join(" ")
+    .trim();
+  notify(problem || summary, { error: problem !== "", lasting: replaced.length > 0, undo });
 }
 
 /** A script opens as a new scene, with the files that came with it. Others join the open scene. */

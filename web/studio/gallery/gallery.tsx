@@ -39,14 +39,15 @@ function Card({ title, detail, picture, current, onOpen, children }: CardProps) 
   );
 }
 
-function Thumbnail({ id }: { id: string }) {
+/** It is read again when `version` changes. */
+function Thumbnail({ id, version }: { id: string; version: number }) {
   const [url, setUrl] = useState("");
   useEffect(() => {
     readThumbnail(id).then(
       (jpeg) => setUrl(jpeg ? URL.createObjectURL(new Blob([jpeg], { type: "image/jpeg" })) : ""),
       () => {},
     );
-  }, [id]);
+  }, [id, version]);
   useEffect(() => () => URL.revokeObjectURL(url), [url]);
   return url ? <img src={url} alt="" /> : <Clapperboard aria-hidden />;
 }
@@ -57,13 +58,18 @@ interface SectionProps {
   leave: (opening: Promise<unknown>) => void;
 }
 
-function OwnScenes({ app, leave }: SectionProps) {
+interface OwnScenesProps extends SectionProps {
+  scenes: SceneSummary[];
+  refresh: () => Promise<void>;
+}
+
+function OwnScenes({ app, leave, scenes, refresh }: OwnScenesProps) {
   const { library } = app;
-  const [scenes, setScenes] = useState<SceneSummary[]>([]);
+  const [thumbnails, setThumbnails] = useState(0);
   const [doomed, setDoomed] = useState<SceneSummary | null>(null);
   useEffect(() => {
-    void app.saveThumbnail().then(async () => setScenes(await library.list()));
-  }, [app, library]);
+    void app.saveThumbnail().then(() => setThumbnails(1));
+  }, [app]);
 
   async function open(id: string) {
     if (!(await library.open(id))) throw new Error(GONE);
@@ -79,7 +85,7 @@ function OwnScenes({ app, leave }: SectionProps) {
     setDoomed(null);
     await library.delete(id);
     if (id === library.current.peek().id) await openLatestOrWelcome(library);
-    setScenes(await library.list());
+    await refresh();
   }
 
   if (scenes.length === 0) return null;
@@ -92,7 +98,7 @@ function OwnScenes({ app, leave }: SectionProps) {
             key={scene.id}
             title={scene.name}
             detail={scene.modified ? `Edited ${formatAge(scene.modified)}` : "Not saved"}
-            picture={<Thumbnail id={scene.id} />}
+            picture={<Thumbnail id={scene.id} version={thumbnails} />}
             current={scene.id === library.current.value.id}
             onOpen={() => leave(open(scene.id))}
           >
@@ -168,6 +174,9 @@ function Examples({ app, leave }: SectionProps) {
 }
 
 export function Gallery({ app }: { app: App }) {
+  const [scenes, setScenes] = useState<SceneSummary[] | null>(null);
+  const refresh = async () => setScenes(await app.library.list());
+  useEffect(() => void refresh(), []);
   const close = () => (app.dialog.value = null);
   function leave(opening: Promise<unknown>) {
     close();
@@ -193,8 +202,8 @@ export function Gallery({ app }: { app: App }) {
   return (
     <Dialog title="Gallery" class="gallery" header={header} onClose={close}>
       <div class="dialog-body">
-        <OwnScenes app={app} leave={leave} />
-        <Examples app={app} leave={leave} />
+        {scenes && <OwnScenes app={app} leave={leave} scenes={scenes} refresh={refresh} />}
+        {scenes && <Examples app={app} leave={leave} />}
       </div>
     </Dialog>
   );

@@ -1,6 +1,7 @@
 -- Monarchs wheel over a field at sunset.
--- Change a number and the picture follows. Drag the picture
--- to look around, and click a butterfly to inspect the swarm.
+-- Change a number: the picture follows.
+-- Drag the picture to look around, and
+-- click a butterfly to tune the swarm.
 local lepida = require "lepida"
 local plants = require "lepida.plants"
 local presets = require "lepida.presets"
@@ -23,7 +24,9 @@ scene:add(presets.butterflies {
     size = { 3.6, 1.5, 3.4 },
     position = { 0, 1.3, -0.3 },
   },
-  forces = { lepida.force.vortex { strength = 1.2, pull = 0.4 } },
+  forces = {
+    lepida.force.vortex { strength = 1.2, pull = 0.4 },
+  },
   prewarm = 3,
 })
 

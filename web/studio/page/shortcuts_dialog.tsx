@@ -26,6 +26,7 @@ const GROUPS: [string, Row[]][] = [
     "In the editor",
     [
       ["Complete", "Ctrl + Space"],
+      ["Help for a word", "F1"],
       ["Find and replace", `${MODIFIER} + F`],
       ["Comment", `${MODIFIER} + /`],
       ["Leave the editor", "Esc, then Tab"],

@@ -5,7 +5,7 @@ import { messageOf } from "./format.ts";
 
 interface ToastOptions {
   error?: boolean;
-  /** It stays until it is dismissed, as errors and toasts with `undo` do. */
+  /** It stays until it is dismissed, as errors do. */
   lasting?: boolean;
   undo?: () => void;
 }
@@ -28,7 +28,8 @@ export function notify(text: string, options: ToastOptions = {}): void {
   toasts.value = [...toasts.peek().filter((other) => other.text !== text), toast].slice(
     -MAX_TOASTS,
   );
-  if (!(toast.error || toast.lasting || toast.undo)) setTimeout(() => dismiss(toast), SHOWN_MS);
+  if (toast.error || toast.lasting) return;
+  setTimeout(() => dismiss(toast), toast.undo ? 3 * SHOWN_MS : SHOWN_MS);
 }
 
 export function notifyError(error: unknown): void {

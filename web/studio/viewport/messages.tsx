@@ -14,6 +14,7 @@ import type { App } from "../app.ts";
 import { Button } from "../controls/button.tsx";
 import { EmptyState } from "../controls/empty_state.tsx";
 import { downloadScript } from "../export/download.ts";
+import { MODIFIER } from "../page/shortcuts.ts";
 
 function coverContent(app: App): ComponentChildren {
   const status = app.state.status.value;
@@ -102,7 +103,13 @@ function StatusBanner({ app }: { app: App }) {
       ) : (
         <>
           <p>The script is still running.</p>
-          <Button kind="primary" icon={Square} onClick={() => app.runner.stop()}>
+          <Button
+            kind="primary"
+            icon={Square}
+            data-tooltip="Stop the script"
+            data-shortcut={`${MODIFIER} + .`}
+            onClick={() => app.runner.stop()}
+          >
             Stop
           </Button>
         </>
