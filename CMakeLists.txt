@@ -105,6 +105,7 @@ set(has_modules ON)          # the Lua modules, the C library, the command and t
 set(module_link_options "")  # for the Lua modules
 set(library_link_options "") # for the C library
 set(system_targets "")       # a file to include once the other targets exist
+set(simd_levels scalar baseline avx2)
 if(EMSCRIPTEN)
   include(core/os/web/web.cmake)
 elseif(WIN32)
@@ -120,7 +121,7 @@ set(scalar_flags -fno-tree-vectorize -fno-tree-slp-vectorize)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   set(avx2_flags -mavx2)
 endif()
-foreach(level scalar baseline avx2)
+foreach(level ${simd_levels})
   add_library(kernels_${level} OBJECT ${kernel_sources})
   target_compile_definitions(kernels_${level} PRIVATE LEPIDA_SIMD_LEVEL=${level})
   target_compile_options(kernels_${level} PRIVATE ${${level}_flags})

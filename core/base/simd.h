@@ -15,6 +15,15 @@ extern const char *const lepida_simd_names[];
 LepidaSimd lepida_simd_best(void);
 
 // Declares the tables, and a function `name(simd)` that returns the one for a level.
+// WebAssembly has to be downloaded, so there one table serves every level.
+#ifdef __wasm__
+#define LEPIDA_DECLARE_KERNELS(Type, name)                                                         \
+  extern const Type name##_baseline;                                                               \
+  static inline const Type *name(LepidaSimd simd) {                                                \
+    (void)simd;                                                                                    \
+    return &name##_baseline;                                                                       \
+  }
+#else
 #define LEPIDA_DECLARE_KERNELS(Type, name)                                                         \
   extern const Type name##_scalar, name##_baseline, name##_avx2;                                   \
   static inline const Type *name(LepidaSimd simd) {                                                \
@@ -23,6 +32,7 @@ LepidaSimd lepida_simd_best(void);
                                   [LEPIDA_SIMD_AVX2] = &name##_avx2};                              \
     return tables[simd];                                                                           \
   }
+#endif
 
 // The name of the table in a kernel file. The build defines LEPIDA_SIMD_LEVEL.
 #define LEPIDA_KERNELS(name) LEPIDA_JOIN_EXPANDED(name, LEPIDA_SIMD_LEVEL)
@@ -30,7 +40,10 @@ LepidaSimd lepida_simd_best(void);
 #define LEPIDA_JOIN(name, level) name##_##level
 
 // Lets the next loop vectorise, by asserting that its iterations are independent.
-#ifdef __clang__
+// Clang's pragma also lets it reorder sums, unless it has the flag that the web build gives it.
+#if defined(__wasm__)
+#define LEPIDA_IVDEP _Pragma("clang loop vectorize(assume_safety) interleave(disable)")
+#elif defined(__clang__)
 #define LEPIDA_IVDEP
 #else
 #define LEPIDA_IVDEP _Pragma("GCC ivdep")

@@ -70,6 +70,7 @@ void lepida_gpu_buffer_bind(LepidaGpuBuffer *buffer, LepidaGpuBufferKind kind, s
   if (size > buffer->capacity) {
     glBufferData(target, (GLsizeiptr)size, NULL, KINDS[kind].usage);
     buffer->capacity = size;
+    lepida_gl_note_allocation();
   }
   if (kind == LEPIDA_GPU_TEXELS) {
     lepida_gpu_texture_bind((LepidaGpuTexture){buffer->texture, target}, 0);

@@ -7,6 +7,8 @@
 // A thread has one current context.
 _Thread_local LepidaGpuInfo lepida_gl;
 
+static int (*count_losses)(void);
+
 // The text is "MAJOR.MINOR ...", and on ES that comes after a name.
 static int parse_version(const char *text) {
   char *end;
@@ -22,6 +24,10 @@ static void load_functions(GLADloadfunc get_proc_address, const LepidaGpuInfo *i
   if (info->version_number > loaded_versions[info->is_es] &&
       (info->is_es ? gladLoadGLES2 : gladLoadGL)(get_proc_address)) {
     loaded_versions[info->is_es] = info->version_number;
+  }
+  if (info->is_webgl) {
+    glGetBufferSubData = (PFNGLGETBUFFERSUBDATAPROC)get_proc_address("glGetBufferSubData");
+    count_losses = (int (*)(void))get_proc_address(LEPIDA_GPU_LOSSES_FUNCTION);
   }
   lepida_mutex_unlock(lepida_setup_mutex());
 }
@@ -77,6 +83,7 @@ bool lepida_gpu_load(void (*(*get_proc_address)(const char *name))(void)) {
       .name = name,
       .version = version,
       .is_es = strstr(version, "OpenGL ES") == version,
+      .is_webgl = strstr(version, "(WebGL ") != NULL,
       .version_number = parse_version(version),
       .is_llvmpipe = strstr(name, "llvmpipe") != NULL,
       .is_software = strstr(name, "llvmpipe") || strstr(name, "softpipe") ||
@@ -85,6 +92,7 @@ bool lepida_gpu_load(void (*(*get_proc_address)(const char *name))(void)) {
   };
   if (is_supported(&info)) {
     load_functions(get_proc_address, &info);
+    info.losses = info.is_webgl ? count_losses() : 0;
     (info.is_es ? describe_es : describe_desktop)(&info);
     const int outputs = lepida_gl_integer(GL_MAX_VERTEX_OUTPUT_COMPONENTS);
     const int inputs = lepida_gl_integer(GL_MAX_FRAGMENT_INPUT_COMPONENTS);
@@ -100,6 +108,13 @@ LepidaGpuInfo lepida_gpu_info(void) {
 
 void lepida_gpu_select(LepidaGpuInfo info) {
   lepida_gl = info;
+}
+
+LepidaGpuStatus lepida_gpu_status(void) {
+  const int losses = lepida_gl.is_webgl ? count_losses() : 0;
+  return losses < 0                   ? LEPIDA_GPU_LOST
+         : losses == lepida_gl.losses ? LEPIDA_GPU_INTACT
+                                      : LEPIDA_GPU_RESTORED;
 }
 
 bool lepida_gpu_check_version(LepidaError *error) {

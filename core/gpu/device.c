@@ -1,7 +1,17 @@
 #include "gpu/gl.h"
 
+static _Thread_local bool has_allocated;
+
+void lepida_gl_note_allocation(void) {
+  has_allocated = true;
+}
+
 bool lepida_gpu_check(LepidaError *error) {
-  const GLenum code = glGetError();
+  const GLenum code = has_allocated || !lepida_gl.is_webgl ? glGetError() : GL_NO_ERROR;
+  has_allocated = false;
+  if (lepida_gpu_status() == LEPIDA_GPU_LOST) {
+    return lepida_fail(error, LEPIDA_GPU_LOST_MESSAGE);
+  }
   if (code == GL_OUT_OF_MEMORY) {
     return lepida_fail_coded(error, LEPIDA_ERROR_OUT_OF_MEMORY, "the GL driver is out of memory");
   }

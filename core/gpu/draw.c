@@ -43,7 +43,7 @@ void lepida_gpu_draw(const LepidaGpuMesh *mesh, size_t count, size_t instances, 
 // fails leaves an error for `lepida_gpu_check`.
 static void read_captured(void *outputs, size_t size) {
   const GLenum target = GL_TRANSFORM_FEEDBACK_BUFFER;
-  if (!lepida_gl.is_es) {
+  if (!lepida_gl.is_es || lepida_gl.is_webgl) {
     glGetBufferSubData(target, 0, (GLsizeiptr)size, outputs);
     return;
   }
@@ -60,6 +60,7 @@ void lepida_gpu_capture(const LepidaGpuMesh *mesh, size_t vertex_count, size_t i
   glGenBuffers(1, &buffer);
   glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
   glBufferData(GL_TRANSFORM_FEEDBACK_BUFFER, (GLsizeiptr)size, NULL, GL_STREAM_READ);
+  lepida_gl_note_allocation();
   glBindVertexArray(mesh->vertex_array);
   glEnable(GL_RASTERIZER_DISCARD);
   glBeginTransformFeedback(GL_POINTS);

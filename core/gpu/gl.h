@@ -15,6 +15,9 @@ enum { LEPIDA_GL_TEXEL_ROW = 2048 };
 // Asks the current context, which is slow.
 bool lepida_gl_has_extension(const char *name);
 
+// Makes the next `lepida_gpu_check` ask even WebGL.
+void lepida_gl_note_allocation(void);
+
 // Adds to `lepida_gpu_uploaded_bytes`.
 void lepida_gl_count_upload(size_t size);
 

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 enum { ALPHA_TEST = 0x0BC0, POLYGON_STIPPLE = 0x0B42 }; // the loader has only the core profile
+enum { UNPACK_FLIP_Y_WEBGL = 0x9240, UNPACK_PREMULTIPLY_ALPHA_WEBGL = 0x9241 };
 enum { DESKTOP = LEPIDA_GL_DESKTOP };
 
 // A piece of state, and the group that a context must have for it to exist, or 0.
@@ -30,6 +31,7 @@ static const Name PIXEL_STORES[LEPIDA_GL_PIXEL_STORES] = {
     {GL_UNPACK_ROW_LENGTH}, {GL_UNPACK_IMAGE_HEIGHT}, {GL_UNPACK_SKIP_PIXELS},
     {GL_UNPACK_SKIP_ROWS}, {GL_UNPACK_SKIP_IMAGES}, {GL_UNPACK_SWAP_BYTES, DESKTOP},
     {GL_PACK_ROW_LENGTH}, {GL_PACK_SKIP_PIXELS}, {GL_PACK_SKIP_ROWS}, {GL_PACK_SWAP_BYTES, DESKTOP},
+    {UNPACK_FLIP_Y_WEBGL, LEPIDA_GL_WEBGL}, {UNPACK_PREMULTIPLY_ALPHA_WEBGL, LEPIDA_GL_WEBGL},
 };
 // clang-format on
 
@@ -69,7 +71,8 @@ unsigned lepida_gl_state_groups(void) {
   const int version = lepida_gl_version();
   if (lepida_gl.is_es) {
     const bool controls_clip = glClipControlEXT && lepida_gl_has_extension("GL_EXT_clip_control");
-    return (version >= 31 ? LEPIDA_GL_SAMPLE_MASK : 0) |
+    return (lepida_gl.is_webgl ? LEPIDA_GL_WEBGL : 0) |
+           (version >= 31 ? LEPIDA_GL_SAMPLE_MASK : 0) |
            (version >= 32 ? LEPIDA_GL_SAMPLE_SHADING : 0) |
            (controls_clip ? LEPIDA_GL_CLIP_CONTROL : 0) |
            (lepida_gl_has_extension("GL_EXT_sRGB_write_control") ? LEPIDA_GL_SRGB_CONTROL : 0);

@@ -26,6 +26,8 @@ typedef enum LepidaGpuApi {
 typedef struct LepidaGpuInfo {
   const char *name, *version;
   bool is_es;
+  bool is_webgl;      // it is ES too; renderers share it, and each query waits for another process
+  int losses;         // how many times it had been lost
   int version_number; // such as 43
   bool is_llvmpipe;   // llvmpipe needs some workarounds
   bool is_software;   // it draws on the CPU
@@ -53,7 +55,20 @@ void lepida_gpu_select(LepidaGpuInfo info);
 // Fails if the selected context is older than OpenGL 3.3 or OpenGL ES 3.0.
 bool lepida_gpu_check_version(LepidaError *error);
 
-// Fails if the driver has reported an error since the last check.
+// A browser can take a context away, and later restore it without any of its objects.
+typedef enum LepidaGpuStatus {
+  LEPIDA_GPU_INTACT,
+  LEPIDA_GPU_LOST,
+  LEPIDA_GPU_RESTORED // since `lepida_gpu_load` described it
+} LepidaGpuStatus;
+LepidaGpuStatus lepida_gpu_status(void);
+#define LEPIDA_GPU_LOST_MESSAGE "the browser has taken the WebGL context away"
+// For WebGL, `get_proc_address` must know this name: an `int (void)` that returns how many times
+// the current context has been lost, or -1 while it is.
+#define LEPIDA_GPU_LOSSES_FUNCTION "lepidaCountLosses"
+
+// Fails if the driver has reported an error since the last check. WebGL is asked only if memory has
+// been requested since then.
 bool lepida_gpu_check(LepidaError *error);
 
 // `flush` starts the commands given so far, and `finish` also waits for them.

@@ -9,6 +9,7 @@
 
 // A context's handle can be reused for another, so the context is recognised by two objects in it:
 // a shader whose source is a unique marker, and a vertex array, which contexts cannot share.
+// WebGL needs neither, since a runtime has only one host.
 struct LepidaHostContext {
   char marker[32];
   GLuint shader;
@@ -17,14 +18,20 @@ struct LepidaHostContext {
   LepidaGlState saved;
 };
 
+static bool has_markers(const LepidaHostContext *host) {
+  return !(host->groups & LEPIDA_GL_WEBGL);
+}
+
 LepidaHostContext *lepida_host_context_new(LepidaError *error) {
   if (!lepida_gpu_check_version(error)) {
     return NULL;
   }
   LepidaHostContext *host = lepida_allocate(1, sizeof *host, error);
   if (host) {
-    snprintf(host->marker, sizeof host->marker, "// lepida %" PRIu64, lepida_serial_next());
     host->groups = lepida_gl_state_groups();
+  }
+  if (host && has_markers(host)) {
+    snprintf(host->marker, sizeof host->marker, "// lepida %" PRIu64, lepida_serial_next());
     host->shader = glCreateShader(GL_VERTEX_SHADER);
     glShaderSource(host->shader, 1, (const GLchar *[]){host->marker}, NULL);
     lepida_host_context_begin(host);
@@ -35,7 +42,7 @@ LepidaHostContext *lepida_host_context_new(LepidaError *error) {
 }
 
 void lepida_host_context_free(LepidaHostContext *host) {
-  if (host && lepida_host_context_is_current(host)) {
+  if (host && has_markers(host) && lepida_host_context_is_current(host)) {
     glDeleteShader(host->shader);
     lepida_gpu_mesh_delete(&host->mesh);
   }
@@ -44,10 +51,10 @@ void lepida_host_context_free(LepidaHostContext *host) {
 
 bool lepida_host_context_is_current(const LepidaHostContext *host) {
   char source[sizeof host->marker] = "";
-  if (glIsShader(host->shader) && glIsVertexArray(host->mesh.vertex_array)) {
+  if (has_markers(host) && glIsShader(host->shader) && glIsVertexArray(host->mesh.vertex_array)) {
     glGetShaderSource(host->shader, sizeof source, NULL, source);
   }
-  return strcmp(source, host->marker) == 0;
+  return !has_markers(host) || strcmp(source, host->marker) == 0;
 }
 
 void lepida_host_context_begin(LepidaHostContext *host) {

@@ -71,6 +71,7 @@ LepidaGpuTexture lepida_gpu_texture_new(LepidaGpuTextureDesc desc) {
   const GLenum type = FORMATS[desc.format].type;
   LepidaGpuTexture texture = {.target = target};
   glGenTextures(1, &texture.name);
+  lepida_gl_note_allocation();
   lepida_gpu_texture_bind(texture, LEPIDA_GPU_EDITING_UNIT);
   if (desc.samples > 1) {
     glTexImage2DMultisample(target, desc.samples, format, desc.width, desc.height, GL_TRUE);

@@ -90,11 +90,34 @@ void lepida_display_restore_context(LepidaDisplay *display) {
   lepida_context_restore(&display->previous);
 }
 
+static bool switch_context(LepidaDisplay *display) {
+  if (display->host) {
+    lepida_host_context_begin(display->host);
+    return true;
+  }
+  return display->window ? lepida_window_make_current(display->window)
+                         : display->offscreen.set_current(&display->offscreen, true);
+}
+
+// A context of our own takes its objects with it, unless it is WebGL's, which outlives the display.
+// A host's keeps them if it is not current.
+static void free_renderer(LepidaDisplay *display) {
+  const LepidaGpuInfo selected = lepida_gpu_info();
+  const bool switches = display->renderer && display->gpu.is_webgl && !display->host &&
+                        lepida_context_save(&display->previous, &(LepidaError){0});
+  const bool is_current = switches ? switch_context(display)
+                                   : display->host && lepida_host_context_is_current(display->host);
+  lepida_gpu_select(display->gpu);
+  lepida_renderer_free(display->renderer, is_current && lepida_gpu_status() == LEPIDA_GPU_INTACT);
+  lepida_gpu_select(selected);
+  if (switches) {
+    lepida_display_restore_context(display);
+  }
+}
+
 static void finalize(LepidaRecord *record) {
   LepidaDisplay *display = (LepidaDisplay *)record;
-  // A context of our own takes its objects with it. A host's keeps them if it is not current.
-  lepida_renderer_free(display->renderer,
-                       display->host && lepida_host_context_is_current(display->host));
+  free_renderer(display);
   lepida_host_context_free(display->host);
   if (display->window) {
     lepida_window_close(display->window);
@@ -191,13 +214,14 @@ static bool apply_options(LepidaDisplay *display, LepidaError *error) {
   return ok;
 }
 
-static bool switch_context(LepidaDisplay *display) {
-  if (display->host) {
-    lepida_host_context_begin(display->host);
-    return true;
+// A scene holds no GPU objects, so a new renderer is all that a restored context needs.
+static bool recover_from_loss(LepidaDisplay *display, LepidaError *error) {
+  const LepidaGpuStatus status = lepida_gpu_status();
+  if (status == LEPIDA_GPU_RESTORED) {
+    lepida_renderer_free(display->renderer, false);
+    display->renderer = NULL;
   }
-  return display->window ? lepida_window_make_current(display->window)
-                         : display->offscreen.set_current(&display->offscreen, true);
+  return status != LEPIDA_GPU_LOST || lepida_fail(error, LEPIDA_GPU_LOST_MESSAGE);
 }
 
 bool lepida_display_check_host(const LepidaDisplay *display, LepidaError *error) {
@@ -212,7 +236,7 @@ bool lepida_display_make_current(LepidaDisplay *display, LepidaError *error) {
   }
   lepida_gpu_select(display->gpu);
   const bool ok = switch_context(display)
-                      ? apply_options(display, error)
+                      ? recover_from_loss(display, error) && apply_options(display, error)
                       : lepida_fail(error, "cannot make the renderer's GL context current");
   if (!ok) {
     lepida_display_restore_context(display);

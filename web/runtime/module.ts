@@ -1,6 +1,6 @@
 // What the runtime and the WebAssembly module ask of each other.
 
-/** What core/platform/web/webgl.js asks of the page. */
+/** What core/platform/webgl/webgl.js asks of the page. */
 export interface Contexts {
   /** Returns Lepida's own context or the host's, or null if there is none. */
   get(isHost: boolean): WebGL2RenderingContext | null;
@@ -36,14 +36,14 @@ export interface FileSystem {
   analyzePath(path: string): { exists: boolean };
 }
 
-/** The functions are those of lua_bindings/web/runtime.c. */
+/** The functions are those of c/runtime.c. */
 export interface Module {
   FS: FileSystem;
   HEAPU8: Uint8Array;
   _lepida_web_open(): number;
   _lepida_web_close(): void;
   _lepida_web_reserve(size: number): number;
-  _lepida_web_call(size: number): number;
+  _lepida_web_call(): number;
   _lepida_web_result(): number;
   _lepida_web_result_size(): number;
 }

@@ -196,11 +196,13 @@ class WasmRuntime implements Runtime {
       module.HEAPU8.set(piece, address);
       address += piece.length;
     }
-    const ok = this.#enter(() => module._lepida_web_call(size));
+    const ok = this.#enter(() => module._lepida_web_call());
     const first = module._lepida_web_result();
     const result = module.HEAPU8.subarray(first, first + module._lepida_web_result_size());
     if (ok) return result;
-    const [message = "", traceback = ""] = new TextDecoder().decode(result).split(/\n(?=stack traceback:)/);
+    const [message = "", traceback = ""] = new TextDecoder()
+      .decode(result)
+      .split(/\n(?=stack traceback:)/);
     throw new LuaError(message, traceback);
   }
 }

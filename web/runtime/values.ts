@@ -1,4 +1,4 @@
-// Values as the bytes that lua_bindings/web/values.c reads and writes.
+// Values as the bytes that c/values.c reads and writes.
 
 /** What Lua returns. A table whose keys are 1 to n is an array, and so is an empty one. */
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };

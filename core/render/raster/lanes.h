@@ -8,7 +8,7 @@
 #include <stdint.h>
 #include <string.h>
 
-// The builtins of x86 are used because the build hides the macros that its headers test.
+// Builtins are used because the build hides the macros that the headers of intrinsics test.
 #if defined(__x86_64__) && defined(__AVX2__)
 #define LEPIDA_LANES 8
 #define LEPIDA_X86(sse, avx) __builtin_ia32_##avx
@@ -86,6 +86,8 @@ LEPIDA_INLINE Ints select_ints(Ints mask, Ints yes, Ints no) {
 LEPIDA_INLINE Floats min_floats(Floats a, Floats b) {
 #ifdef LEPIDA_X86
   return LEPIDA_X86(minps, minps256)(a, b);
+#elif defined(__wasm__)
+  return __builtin_wasm_pmin_f32x4(b, a);
 #else
   return select_floats(a < b, a, b);
 #endif
@@ -94,6 +96,8 @@ LEPIDA_INLINE Floats min_floats(Floats a, Floats b) {
 LEPIDA_INLINE Floats max_floats(Floats a, Floats b) {
 #ifdef LEPIDA_X86
   return LEPIDA_X86(maxps, maxps256)(a, b);
+#elif defined(__wasm__)
+  return __builtin_wasm_pmax_f32x4(b, a);
 #else
   return select_floats(a > b, a, b);
 #endif
@@ -118,6 +122,8 @@ LEPIDA_INLINE Floats abs_floats(Floats values) {
 LEPIDA_INLINE Floats sqrt_floats(Floats values) {
 #ifdef LEPIDA_X86
   return LEPIDA_X86(sqrtps, sqrtps256)(values);
+#elif defined(__wasm__)
+  return __builtin_wasm_sqrt_f32x4(values);
 #else
   for (int i = 0; i < LEPIDA_LANES; i++) {
     values[i] = sqrtf(values[i]);
@@ -130,6 +136,8 @@ LEPIDA_INLINE Floats sqrt_floats(Floats values) {
 LEPIDA_INLINE unsigned lane_bits(Ints mask) {
 #ifdef LEPIDA_X86
   return (unsigned)LEPIDA_X86(movmskps, movmskps256)((Floats)mask);
+#elif defined(__wasm__)
+  return __builtin_wasm_bitmask_i32x4(mask);
 #else
   unsigned bits = 0;
   for (int i = 0; i < LEPIDA_LANES; i++) {
@@ -144,6 +152,8 @@ LEPIDA_INLINE uint32_t byte_bits(Ints mask) {
   typedef char Chars __attribute__((vector_size(sizeof mask)));
 #ifdef LEPIDA_X86
   return (uint32_t)LEPIDA_X86(pmovmskb128, pmovmskb256)((Chars)mask);
+#elif defined(__wasm__)
+  return __builtin_wasm_bitmask_i8x16((Chars)mask);
 #else
   uint32_t bits = 0;
   for (size_t i = 0; i < sizeof mask; i++) {
