@@ -131,9 +131,10 @@ bool lepida_capture_bounds(LepidaResources *resources, LepidaFrameSetup setup,
 }
 
 // A vertex hook reads no camera, light, sky or map of the material, so none of those is prepared.
-static bool plan_picking(Capturer *c, const LepidaLod *level, LepidaError *error) {
+static bool plan_picking(Capturer *c, const LepidaDeformedMesh *mesh, LepidaError *error) {
+  const LepidaLod *level = &mesh->level;
   LepidaRenderable *renderable = &c->item.renderable;
-  const LepidaRecord *scene = &renderable->swarm->scene->record;
+  const LepidaRecord *scene = &mesh->scene->record;
   c->frame.camera.pose = glms_mat4_identity();
   c->frame.lighting.uniforms.time = (float)renderable->time;
   c->frame.lighting.is_linear =
@@ -162,7 +163,7 @@ bool lepida_capture_deformed(LepidaResources *resources, LepidaFrameSetup setup,
                              const LepidaDeformedMesh *mesh, size_t row,
                              LepidaDeformedVertex *vertices, LepidaError *error) {
   Capturer c = {&FOR_PICKING, resources, {setup}, {mesh->renderable}};
-  if (!plan_picking(&c, &mesh->level, error) || !find_resources(&c, PICKED_LEVEL, error)) {
+  if (!plan_picking(&c, mesh, error) || !find_resources(&c, PICKED_LEVEL, error)) {
     return false;
   }
   const LepidaCapture capture = {&mesh->renderable,
@@ -176,8 +177,7 @@ bool lepida_capture_radius(LepidaResources *resources, LepidaFrameSetup setup,
                            LepidaDeformedMesh *mesh, LepidaError *error) {
   Capturer c = {&FOR_PICKING, resources, {setup}, {mesh->renderable}};
   LepidaBox box = LEPIDA_EMPTY_BOX;
-  const bool ok =
-      plan_picking(&c, &mesh->level, error) && measure(&c, PICKED_LEVEL, true, &box, error);
+  const bool ok = plan_picking(&c, mesh, error) && measure(&c, PICKED_LEVEL, true, &box, error);
   lepida_renderable_include(&mesh->renderable, box);
   return ok;
 }

@@ -1,13 +1,9 @@
 -- Procedural grass, wild flowers and trees, at true scale in metres.
 local atlas = require "lepida.plants.atlas"
-local compat = require "lepida.compat"
-local flowers = require "lepida.plants.flowers"
-local foliage = require "lepida.plants.foliage"
 local lepida = require "lepida"
 local plant = require "lepida.plants.plant"
+local plant_options = require "lepida.plants.options"
 local scatter = require "lepida.plants.scatter"
-local suggest = require "lepida.suggest"
-local tables = require "lepida.tables"
 
 local plants = {}
 
@@ -26,130 +22,7 @@ local plants = {}
 
 ---The names of the species: the flowers, then "grass" and "tree".
 ---@type lepida.plants.Name[]
-plants.species = tables.keys(flowers)
-table.move(tables.keys(foliage), 1, 2, #plants.species + 1, plants.species)
-
-local DETAILS = { "low", "medium", "high", "macro" }
-
--- Each check returns the value to use, or nil and what the option must be.
-
-local function one_of(names)
-  local is_known, description = tables.set(names), table.concat(names, '", "')
-  return function(value)
-    return is_known[value] and value or nil, ('one of "%s"'):format(description)
-  end
-end
-
-local function number_in(low, high)
-  return function(value)
-    local is_valid = type(value) == "number" and value >= low and value <= high
-    return is_valid and value or nil, ("a number from %g to %g"):format(low, high)
-  end
-end
-
-local function integer_in(low, high)
-  return function(value)
-    value = number_in(low, high)(value)
-    return value and compat.tointeger(value), ("an integer from %d to %d"):format(low, high)
-  end
-end
-
-local function vector_in(make, low, high, description)
-  return function(value)
-    local is_valid, vector = pcall(make, value)
-    for i = 1, is_valid and #vector or 0 do
-      is_valid = is_valid and vector[i] >= low and vector[i] <= high
-    end
-    return is_valid and vector or nil, description
-  end
-end
-
-local function boolean(value)
-  if type(value) == "boolean" then
-    return value
-  end
-  return nil, "true or false"
-end
-
-local a_species = one_of(plants.species)
-
-local function some_species(value)
-  local names = type(value) == "table" and value or { value }
-  for i = 1, math.max(#names, 1) do
-    local name, expected = a_species(names[i])
-    if not name then
-      return nil, expected .. ", or a list of them", #names == 0 and "an empty list" or names[i]
-    end
-  end
-  return names
-end
-
-local function detail(value)
-  for level, name in ipairs(DETAILS) do
-    if name == value then
-      return level
-    end
-  end
-  return one_of(DETAILS)(value)
-end
-
-local NEW = {
-  species = { a_species, required = true },
-  seed = { integer_in(-1e9, 1e9), default = 0 },
-  detail = { detail, default = "high" },
-  stage = { one_of { "young", "mature", "aged" }, default = "mature" },
-  height = { number_in(0.05, 100) },
-  tilt = { number_in(0, 160) },
-}
-
-local SCATTER = {
-  species = { some_species, required = true },
-  seed = NEW.seed,
-  detail = { detail, default = "medium" },
-  height = NEW.height,
-  count = { integer_in(0, 100000), default = 100 },
-  size = { vector_in(lepida.vec2, 1e-3, 1e6, "one or two positive lengths"), default = 2 },
-  position = { vector_in(lepida.vec3, -1e9, 1e9, "a vec3"), default = 0 },
-  clumping = { number_in(0, 1), default = 0.7 },
-  wind = { number_in(0, 1), default = 0.015 },
-  cast_shadows = { boolean, default = true },
-  receive_shadows = { boolean, default = true },
-  shading = { one_of { "lambert", "pbr" }, default = "lambert" },
-}
-
----Returns the options with their defaults, or raises at the caller of the function `caller`.
----@param caller string
----@param schema table<string, table>
----@param options any
----@return table
-local function check(caller, schema, options)
-  local function fail(format, ...)
-    error(("plants.%s: "):format(caller) .. format:format(...), 4)
-  end
-  if type(options) ~= "table" then
-    fail("the options must be a table, not a %s", type(options))
-  end
-  local names, checked = tables.keys(schema), {}
-  for name in pairs(options) do
-    if not schema[name] then
-      fail("unknown option '%s'%s", name, suggest.hint(tostring(name), names))
-    end
-  end
-  for _, name in ipairs(names) do
-    local value = options[name]
-    if value == nil then
-      value = schema[name].default
-    end
-    if value ~= nil or schema[name].required then
-      local result, expected, culprit = schema[name][1](value)
-      if result == nil then
-        fail("%s must be %s, not %s", name, expected, culprit or value)
-      end
-      checked[name] = result
-    end
-  end
-  return checked
-end
+plants.species = plant_options.species
 
 ---@class lepida.plants.Options
 ---@field species lepida.plants.Name
@@ -171,7 +44,7 @@ end
 ---@param options lepida.plants.Options
 ---@return lepida.plants.Plant
 function plants.new(options)
-  return plant.build(check("new", NEW, options))
+  return plant.build(plant_options.check("new", options))
 end
 
 local textures = {}
@@ -235,7 +108,7 @@ function plants.scatter(scene, options)
   if type(scene) ~= "userdata" or not tostring(scene):find "^lepida%.scene:" then
     error(("plants.scatter: the first argument must be a scene, not a %s"):format(type(scene)), 2)
   end
-  return scatter.add(scene, check("scatter", SCATTER, options), plants.material)
+  return scatter.add(scene, plant_options.check("scatter", options), plants.material)
 end
 
 return plants

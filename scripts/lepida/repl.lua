@@ -131,9 +131,7 @@ function Prompt:enter(line)
     self.editor:print "" -- ends the line on which the terminal has echoed ^C
   end
   if err then
-    -- A line number adds nothing to an error in a one-line entry.
-    err = text:find "\n" and err or err:gsub("^prompt:1: ", "")
-    self.editor:print((err:gsub("\n  called from prompt:1$", "")))
+    self.editor:print(session.shorten_error(err, text))
   end
 end
 

@@ -10,10 +10,11 @@ typedef struct LepidaDeformedVertex {
   float alpha;
 } LepidaDeformedVertex;
 
-// One of a swarm's meshes, at the level of detail that is tested.
+// An object's mesh or one of a swarm's, at the level of detail that is tested.
 typedef struct LepidaDeformedMesh {
   LepidaRenderable renderable;
   LepidaLod level;
+  const LepidaScene *scene;
 } LepidaDeformedMesh;
 
 typedef struct LepidaDeformer {

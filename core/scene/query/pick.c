@@ -142,6 +142,7 @@ static bool describe(Picker *picker, const LepidaScene *scene, const LepidaRecor
   size_t variant = mesh_count;
   do {
     variant--;
+    picker->meshes[variant].scene = scene;
     if (!entry || !lepida_renderable_of_variant(scene, entry, variant,
                                                 &picker->meshes[variant].renderable, error)) {
       return false;

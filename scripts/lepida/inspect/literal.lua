@@ -102,7 +102,7 @@ end
 ---@param value any
 ---@param default any the same field's value in a new object
 ---@return boolean
-local function is_default(value, default)
+function literal.is_default(value, default)
   local kind = values.kind(value)
   if kind == "collection" then
     return #tables.keys(value) == 0
@@ -116,7 +116,7 @@ local function is_default(value, default)
     return false
   end
   for _, row in ipairs(values.fields(value)) do
-    if not is_default(value[row.name], default[row.name]) then
+    if not literal.is_default(value[row.name], default[row.name]) then
       return false
     end
   end
@@ -140,7 +140,7 @@ function literal.record(record, style)
     if fresh then
       default = fresh[row.name]
     end
-    if value ~= nil and not is_default(value, default) then
+    if value ~= nil and not literal.is_default(value, default) then
       block[#block + 1] = literal.entry(row.name, style.inner(value), style)
     end
   end

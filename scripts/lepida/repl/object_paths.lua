@@ -33,11 +33,12 @@ function object_paths.initial_nodes(scene)
   return entries, swarm_count
 end
 
+---Returns the paths of all that `read` leads to from a scene and these nodes.
 ---@param scene lepida.Scene
 ---@param nodes lepida.Node[]
 ---@param read fun(owner: any, field: string): any, any[]?
 ---@return lepida.repl.Paths
-local function find_paths(scene, nodes, read)
+function object_paths.find(scene, nodes, read)
   local found, queue = {}, {}
   local function visit(value, path)
     local kind = values.kind(value)
@@ -78,7 +79,7 @@ end
 ---@param scene lepida.Scene
 ---@return lepida.repl.Paths
 function object_paths.current(scene)
-  return find_paths(scene, scene:nodes(), values.capture)
+  return object_paths.find(scene, scene:nodes(), values.capture)
 end
 
 ---Returns the paths that are valid at the end of the script, before any callback has run.
@@ -86,7 +87,7 @@ end
 ---@return lepida.repl.Paths
 function object_paths.initial(scene)
   local nodes = tables.map(object_paths.initial_nodes(scene), function(entry) return entry.node end)
-  return find_paths(scene, nodes, function(owner, field)
+  return object_paths.find(scene, nodes, function(owner, field)
     return initial_state.field(scene, owner, field)
   end)
 end

@@ -17,6 +17,7 @@ local session = {}
 ---@class lepida.repl.Output
 ---@field info fun(text: string) for results
 ---@field warn fun(text: string) for errors and notices
+---@field overview? string what `help()` prints, if not the terminal's
 
 ---@class lepida.repl.Session
 ---@field player lepida.Player
@@ -121,7 +122,8 @@ end
 local function make_commands(self)
   local commands, player, info = { lepida = lepida }, self.player, self.output.info
   function commands.help(...)
-    info(select("#", ...) == 0 and help.overview or help.about(..., columns()))
+    local overview = self.output.overview or help.overview
+    info(select("#", ...) == 0 and overview or help.about(..., columns()))
   end
   function commands.edits()
     info(edit_writer.write(self.edits) or "-- Nothing has been changed.")
@@ -200,6 +202,15 @@ function Session:run(chunk, text)
   lepida.on_edit(nil)
   self.edits:log_entry(ok and text or "")
   return not ok and err or nil
+end
+
+---Removes the position from an error in a one-line entry at a prompt, to which it adds nothing.
+---@param err string
+---@param text string the entry
+---@return string
+function session.shorten_error(err, text)
+  err = text:find "\n" and err or err:gsub("^prompt:1: ", "")
+  return (err:gsub("\n  called from prompt:1$", ""))
 end
 
 ---Runs one frame of the player. If it fails, pauses the scene and reports the error once.

@@ -173,8 +173,17 @@ export type Value =
   | { type: "opaque"; label: string; node?: string };
 
 export type Kind =
-  | "boolean" | "number" | "vector" | "color" | "quantity" | "enum" | "string" | "resource"
-  | "group" | "list" | "map";
+  | "boolean"
+  | "number"
+  | "vector"
+  | "color"
+  | "quantity"
+  | "enum"
+  | "string"
+  | "resource"
+  | "group"
+  | "list"
+  | "map";
 
 /** A row of a property table. */
 export interface Property {
@@ -231,8 +240,6 @@ export interface RecordInfo {
   help: string;
   line?: number;
   rows: Row[];
-  /** Read-only fields, such as a swarm's count. */
-  readings: { name: string; text: string }[];
 }
 
 // ---- The REPL and the editor's help ----
@@ -338,6 +345,8 @@ export interface EngineOptions {
   container: HTMLElement;
   /** The bundle of worker.ts. */
   workerUrl: string | URL;
+  /** Seconds for which a script's Lua may run at a stretch. Default 8. */
+  timeLimit?: number;
 }
 
 /** A promise rejects with an Error whose message is fit to show. */
@@ -397,8 +406,6 @@ export interface Engine {
    * Wait for one commit before starting the next, as that needs its text.
    */
   commit(path: Path, value: Value, source: string): Promise<ScriptEdit>;
-  /** Evaluates a curve at `count` evenly spaced times. Each result is a list of components. */
-  sampleCurve(curve: Curve, from: number, to: number, count: number): Promise<number[][]>;
 
   /** Runs an entry of the REPL. What it prints comes first, as `output`. */
   evaluate(entry: string): Promise<Evaluation>;
