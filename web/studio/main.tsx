@@ -24,9 +24,10 @@ window.trustedTypes?.createPolicy("default", { createScriptURL: (url) => url });
 
 const library = new Library();
 await openAtStart(library);
-addEventListener("hashchange", () => void openFragment(library));
-
 const app = new App(library);
+addEventListener("hashchange", async () => {
+  if (await openFragment(library)) app.dialog.value = null;
+});
 document.getElementById("splash")?.remove();
 render(<Page app={app} />, document.body.appendChild(document.createElement("div")));
 installShortcuts(app);
