@@ -7,6 +7,8 @@ import { readValue, writeValue } from "./documents/web_storage.ts";
 import type { Engine, RunResult, StudioFile } from "./engine/protocol.ts";
 
 const TYPING_PAUSE_MS = 200;
+/** A script that is busy for less than this may only be slow. */
+const HANG_MS = 3000;
 
 /** FNV-1a. */
 function hash(text: string): number {
@@ -84,10 +86,12 @@ export class Runner {
     if (document === before?.document) {
       const added = listFiles(files, before.files);
       const removed = [...before.files.keys()].filter((name) => !files.has(name));
+      // A change of files runs the latest script again, even if its text is the same.
+      const onlyFiles = source === before.source && added.length + removed.length > 0;
       results = [
+        ...(onlyFiles ? [] : [this.engine.run(source)]),
         ...removed.map((name) => this.engine.removeFile(name)),
         ...(added.length > 0 ? [this.engine.addFiles(added)] : []),
-        this.engine.run(source),
       ];
     } else {
       this.phase.value = "opening";
@@ -109,6 +113,12 @@ export class Runner {
     await this.run();
   }
 
+  /** Starts the engine again after it has given up. */
+  restart(): void {
+    this.engine.stop();
+    void this.run();
+  }
+
   stop(): void {
     if (this.engine.state.status.state !== "busy") return;
     this.interrupted = true;
@@ -117,18 +127,24 @@ export class Runner {
 
   /** A callback can also hang, long after its script has loaded. */
   private watchForHangs(): void {
-    let busy = false;
+    let timer = 0;
+    let hung = false;
+    const mark = () => this.sent && markUnfinished(this.sent.source, hung || this.interrupted);
+    const setHung = (value: boolean) => {
+      hung = value;
+      if (!this.loading) mark();
+    };
     this.engine.on("status", ({ state }) => {
-      if (state === "recovering" && busy) this.interrupted = true;
-      if (busy === (state === "busy")) return;
-      busy = !busy;
-      if (this.sent && !this.loading) markUnfinished(this.sent.source, busy || this.interrupted);
-    });
-    // Leaving in the middle of an ordinary load says nothing against the script.
-    addEventListener("pagehide", () => {
-      if (this.sent && this.loading && !busy && !this.interrupted) {
-        markUnfinished(this.sent.source, false);
+      if (state === "busy") {
+        timer ||= window.setTimeout(() => setHung(true), HANG_MS);
+      } else if (timer) {
+        clearTimeout(timer);
+        timer = 0;
+        if (hung || this.interrupted) setHung(false);
       }
     });
+    // Leaving in the middle of an ordinary load says nothing against the script. A crash gets no
+    // such event, so there the mark stays.
+    addEventListener("pagehide", () => this.loading && mark());
   }
 }

@@ -56,6 +56,14 @@ async function connect(): Promise<IDBPDatabase<Schema>> {
   }
 }
 
+function abortIfActive(transaction: { abort(): void }): void {
+  try {
+    transaction.abort();
+  } catch {
+    // It has already ended.
+  }
+}
+
 /** An array sorts after every string. */
 function filesOf(id: string): IDBKeyRange {
   return IDBKeyRange.bound([id], [id, []]);
@@ -109,8 +117,14 @@ export async function writeScene(scene: StoredScene, base: StoredScene | null): 
     ]);
     return true;
   };
-  const [written] = await Promise.all([write(), transaction.done]);
-  return written;
+  try {
+    const [written] = await Promise.all([write(), transaction.done]);
+    return written;
+  } catch (error) {
+    // A request that throws, unlike one that fails later, leaves the earlier ones to commit.
+    abortIfActive(transaction);
+    throw error;
+  }
 }
 
 export async function deleteScene(id: string): Promise<void> {

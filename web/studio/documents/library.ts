@@ -3,7 +3,7 @@ import { notify } from "../page/toasts.tsx";
 import { deleteScene, listScenes, readScene, type StoredScene } from "./database.ts";
 import { type DocumentListener, SceneDocument } from "./document.ts";
 import { readJournal, writeJournal } from "./journal.ts";
-import type { Scene } from "./scene.ts";
+import { type Scene, sceneName } from "./scene.ts";
 
 export interface SceneSummary {
   id: string;
@@ -23,6 +23,7 @@ export class Library implements DocumentListener {
   private readonly opened = signal<SceneDocument | null>(null);
   /** They stay in memory, even when another is opened, until they are saved. */
   private readonly unsaved = new Set<SceneDocument>();
+  private askedToPersist = false;
 
   /** It may be read once a scene has been opened. */
   readonly current = computed(() => {
@@ -41,6 +42,11 @@ export class Library implements DocumentListener {
   changed(document: SceneDocument): void {
     if (document.unsaved) this.unsaved.add(document);
     else this.unsaved.delete(document);
+    if (document.stored && !this.askedToPersist) {
+      this.askedToPersist = true;
+      // Otherwise the browser may clear the storage when the disk runs low.
+      navigator.storage?.persist().catch(() => {});
+    }
     const current = this.opened.peek();
     // A reload must now bring back the user's version, and not the example or link.
     if (document === current && document.unsaved) setFragment("");
@@ -100,10 +106,11 @@ export class Library implements DocumentListener {
   async list(): Promise<SceneSummary[]> {
     await Promise.all(Array.from(this.unsaved, (document) => document.settled()));
     const stored = await listScenes().catch(() => []);
-    return [
+    const all = [
       ...Array.from(this.unsaved, ({ id, scene }) => ({ id, name: scene.peek().name })),
       ...stored.filter(({ id }) => !this.findUnsaved(id)),
     ];
+    return all.map((summary) => ({ ...summary, name: sceneName(summary.name) }));
   }
 
   /** If it is the open scene, the caller then opens another. */

@@ -63,6 +63,11 @@ function FileRow({ app, name, bytes, onEdit }: FileProps & { app: App; onEdit: (
   const kind = kindOf(name);
   const usable = (kind === "model" || kind === "picture") && !mentions(app.source.value, name);
 
+  async function use() {
+    const added = await addToScript(app, name);
+    notify(added ? `Added ${name} to the scene.` : `A model already uses ${name}.`);
+  }
+
   function remove() {
     const undo = changeFiles(app.library.current.peek(), [[name, undefined]]);
     notify(`Removed ${name}.`, { undo, lasting: true });
@@ -79,7 +84,7 @@ function FileRow({ app, name, bytes, onEdit }: FileProps & { app: App; onEdit: (
         <Button
           aria-label={`Use ${name}`}
           disabled={!app.hasPicture.value}
-          onClick={() => void addToScript(app, name).catch(notifyError)}
+          onClick={() => void use().catch(notifyError)}
         >
           Use
         </Button>

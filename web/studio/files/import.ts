@@ -94,8 +94,8 @@ export function changeFiles(
   };
 }
 
-/** Writes the lines that put a model or a picture in the scene. */
-export async function addToScript(app: App, name: string): Promise<void> {
+/** Writes the lines that put a file in the scene. Returns false if it is used already. */
+export async function addToScript(app: App, name: string): Promise<boolean> {
   const document = app.library.current.peek();
   await app.runner.runIfEdited();
   const { source } = document.scene.peek();
@@ -103,7 +103,8 @@ export async function addToScript(app: App, name: string): Promise<void> {
   if (document !== app.library.current.peek() || document.scene.peek().source !== source) {
     throw new Error(`The script changed while ${name} was loading. Add it from the Files panel.`);
   }
-  document.change({ source: edit.source });
+  app.setSource(edit.source);
+  return edit.source !== source;
 }
 
 async function addFiles(app: App, document: SceneDocument, files: Files): Promise<void> {

@@ -24,7 +24,7 @@ function coverContent(app: App): ComponentChildren {
     const actions = (
       <>
         {failed && (
-          <Button kind="primary" icon={RotateCw} onClick={() => app.engine.stop()}>
+          <Button kind="primary" icon={RotateCw} onClick={() => app.runner.restart()}>
             Try again
           </Button>
         )}
@@ -56,8 +56,13 @@ function coverContent(app: App): ComponentChildren {
     );
   }
   if (phase === "broken") {
+    const run = (
+      <Button icon={RotateCw} onClick={() => app.run()}>
+        Run again
+      </Button>
+    );
     return (
-      <EmptyState icon={FileX} title="Nothing to show yet">
+      <EmptyState icon={FileX} title="Nothing to show yet" actions={run}>
         The picture appears as soon as the script runs without an error.
       </EmptyState>
     );
