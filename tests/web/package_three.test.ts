@@ -107,7 +107,7 @@ describe("lepida/three", () => {
       const picture = sharp(await screenshot("three.js example")).removeAlpha();
       const pixels = await picture.raw().toBuffer();
       // Nothing of three.js's is as orange as their wings.
-      const orange = pixels.filter((red, i) => i % 3 === 0 && red > 100 && pixels[i + 2] < red / 2);
+      const orange = pixels.filter((red, i) => i % 3 === 0 && red > 100 && pixels[i + 2] < red / 3);
       assert.ok(orange.length > 0.01 * 480 * 300, `${orange.length} pixels are orange`);
     },
     { viewport: { width: 480, height: 300 } },

@@ -9,10 +9,10 @@ renderer.shadowMap.enabled = true;
 renderer.autoClear = false;
 
 const camera = new THREE.PerspectiveCamera(38, 1, 0.5, 1000);
-camera.position.set(0, 1.1, 21);
+camera.position.set(0, 0.9, 23);
 const controls = new OrbitControls(camera, canvas);
 Object.assign(controls, { enablePan: false, minDistance: 8, maxDistance: 40 });
-controls.target.set(0, 3.6, 0);
+controls.target.set(0, 3.3, 0);
 const { scene, sky, water } = buildScenery();
 
 // The script is told where the sun and the columns are.
@@ -20,7 +20,12 @@ const swarm = await loadSwarm(renderer, "swarm.lua", {
   parameters: { sun: SUN.toArray(), columns: COLUMNS },
 });
 scene.add(swarm);
-canvas.addEventListener("click", () => swarm.send("startle"));
+
+let press;
+canvas.addEventListener("pointerdown", (event) => (press = event));
+canvas.addEventListener("click", ({ x, y }) => {
+  if (Math.hypot(x - press.x, y - press.y) < 5) swarm.send("startle");
+});
 
 function resize() {
   renderer.setPixelRatio(Math.min(devicePixelRatio, 2));

@@ -2,7 +2,7 @@
 import * as THREE from "three";
 
 /** Towards the sun. */
-export const SUN = new THREE.Vector3(-0.8, 0.16, -0.35).normalize();
+export const SUN = new THREE.Vector3(-0.8, 0.16, -0.2).normalize();
 
 const RADIUS = 2.5;
 const FLOOR = 0.54;
@@ -72,7 +72,7 @@ const SKY = `
   gl_FragColor = vec4(mix(color, vec3(0.06, 0.11, 0.26), smoothstep(0.08, 0.6, height)), 1.0);`;
 
 // Water reflects less of the light the more steeply it is seen.
-const WATER = `gl_FragColor = vec4(0.05, 0.09, 0.2, 0.85 - 0.75 * pow(1.0 + ray.y, 5.0));`;
+const WATER = `gl_FragColor = vec4(0.05, 0.09, 0.2, 0.8 - 0.78 * pow(1.0 + ray.y, 4.0));`;
 
 export function buildScenery() {
   const sky = new THREE.Mesh(
@@ -83,12 +83,14 @@ export function buildScenery() {
     new THREE.CircleGeometry(500).rotateX(-Math.PI / 2),
     viewMaterial(WATER, { transparent: true }),
   );
-  const sun = new THREE.DirectionalLight("#ffb878", 4);
+  const sun = new THREE.DirectionalLight("#ffc080", 4.5);
   sun.position.copy(SUN).multiplyScalar(20);
   sun.castShadow = true;
   sun.shadow.normalBias = 0.04;
   sun.shadow.mapSize.set(1024, 1024);
-  const skylight = new THREE.HemisphereLight("#8890d0", "#80586a", 1.3);
-  const scene = new THREE.Scene().add(sky, water, sun, skylight, buildTemple());
+  const skylight = new THREE.HemisphereLight("#8890d0", "#a07880", 1.3);
+  const afterglow = new THREE.DirectionalLight("#e8a8b8", 0.7);
+  afterglow.position.set(0.8, 0.1, 0.6);
+  const scene = new THREE.Scene().add(sky, water, sun, skylight, afterglow, buildTemple());
   return { scene, sky, water };
 }

@@ -7,9 +7,9 @@ local parameters = ...
 local force, range = lepida.force, lepida.range
 local LIFETIME = 14
 
-local scene = lepida.scene { live = true, seed = 3, ambient = 0.5 }
+local scene = lepida.scene { live = true, seed = 3, ambient = 0.85 }
 scene:add(lepida.light.sun {
-  direction = -lepida.vec3(parameters.sun), color = "#ffc890", intensity = 2.4,
+  direction = -lepida.vec3(parameters.sun), color = "#ffc890", intensity = 3.2,
 })
 
 local colliders = { lepida.collider.plane { position = { 0, 0.5, 0 } } }
@@ -22,9 +22,9 @@ local swarm = scene:add(lepida.particles {
   mesh = monarch.mesh,
   material = monarch.material,
   shape = lepida.shape.sphere { radius = 0.4, position = { 1.5, 0.8, -4 } },
-  rate = 5000 / LIFETIME,
+  rate = 4000 / LIFETIME,
   prewarm = LIFETIME,
-  start = { lifetime = LIFETIME, size = range(0.14, 0.28) },
+  start = { lifetime = LIFETIME, size = range(0.15, 0.34) },
   over_life = {
     size = lepida.curve { { 0, 0 }, { 0.05, 1 }, { 0.9, 1 }, { 1, 0 } },
     speed = lepida.curve { { 0, 1.1 }, { 0.5, 1.3 }, { 1, 2.2 } },
