@@ -51,7 +51,7 @@ async function licenses(metafile) {
     sections.push([name, await readFile(join(native, name), "utf8")]);
   }
   const packages = Object.keys(metafile.inputs).flatMap(
-    (input) => input.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? [],
+    (input) => input.match(/^(?!\(disabled\)).*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? [],
   );
   for (const folder of [...new Set(packages)].toSorted()) {
     const { name, version } = JSON.parse(await readFile(join(folder, "package.json"), "utf8"));
