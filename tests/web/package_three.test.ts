@@ -4,17 +4,24 @@ import sharp from "sharp";
 import { browserTest } from "./harness.ts";
 import { installedProject, openBlankPage, SITE, squareScript } from "./installed_package.ts";
 
+interface Target {
+  samples?: number;
+  type?: "HalfFloatType";
+  colorSpace?: "srgb";
+}
+
 interface Setup {
-  renderer?: { antialias?: boolean; stencil?: boolean; reversedDepthBuffer?: boolean };
-  /** Of a render target, which is then copied to the canvas. */
-  target?: { samples?: number; type?: "HalfFloatType"; colorSpace?: "srgb" };
+  options: { antialias?: boolean; stencil?: boolean; reversedDepthBuffer?: boolean };
+  /** Each is drawn to, and then copied to the canvas. null is the canvas itself. */
+  targets: (Target | null)[];
+  losesContext?: boolean;
 }
 
 /**
- * Runs in the page. Returns how far each picture of a scene with Lepida's square in it is from that
- * of the same scene with a square of three.js's: the number of channels that differ.
+ * Runs in the page. For each target, counts the channels by which a scene with Lepida's square in
+ * it differs from the same scene with a square of three.js's.
  */
-async function compare([text, setups]: [string, Setup[]]) {
+async function compare([text, { options, targets, losesContext }]: [string, Setup]) {
   const THREE = await import("three");
   const { loadSwarm } = await import("lepida/three");
   const quad = (width: number, height: number, x: number, z: number, material: object) => {
@@ -29,63 +36,61 @@ async function compare([text, setups]: [string, Setup[]]) {
     context.fillRect(0, 0, 1, 1);
     return Object.assign(new THREE.CanvasTexture(canvas), { magFilter: THREE.NearestFilter });
   };
-  const camera = new THREE.OrthographicCamera(-2, 2, 1, -1, 1, 9).translateZ(5);
-  const results = [];
-  for (const setup of setups) {
-    const renderer = new THREE.WebGLRenderer(setup.renderer);
-    renderer.setSize(32, 16);
-    const gl = renderer.getContext();
-    const type = THREE[setup.target?.type ?? "UnsignedByteType"];
-    const target = setup.target && new THREE.WebGLRenderTarget(32, 16, { ...setup.target, type });
-    const copy = target && quad(4, 2, 0, 0, { map: target.texture });
-    const picture = (square: object) => {
-      const scene = new THREE.Scene().add(
-        new THREE.Group().translateX(0.5).add(square),
-        quad(4, 1.5, 0, -1, { map: stripes() }), // behind it
-        quad(0.25, 2, 0.125, 1, { map: stripes() }), // in front
-        quad(0.5, 2, 1, -0.5, { map: stripes(), transparent: true }), // behind, and drawn later
-      );
-      const pixels = new Uint8Array(4 * 32 * 16);
-      renderer.setRenderTarget(target ?? null);
-      renderer.render(scene, camera.clone());
-      renderer.setRenderTarget(null);
-      if (copy) renderer.render(copy, camera.clone());
-      gl.readPixels(0, 0, 32, 16, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
-      return pixels;
-    };
-    const expected = picture(quad(1, 1, 0, 0, { color: "#c08040" }));
-    const differences = (pixels: Uint8Array) =>
-      pixels.filter((value, i) => Math.abs(value - expected[i]) > 2).length;
-    const swarm = await loadSwarm(renderer, { text });
-    const drawn = [picture(swarm), picture(swarm)].map(differences);
-    swarm.close();
-    results.push({ setup, drawn, isMissed: differences(picture(new THREE.Group())) > 100 });
-    renderer.dispose();
+  const camera = () => new THREE.OrthographicCamera(-2, 2, 1, -1, 1, 9).translateZ(5);
+  const renderer = new THREE.WebGLRenderer(options);
+  renderer.setSize(32, 16);
+  const gl = renderer.getContext();
+  const picture = (square: object, settings: Target | null) => {
+    const type = THREE[settings?.type ?? "UnsignedByteType"];
+    const target = settings && new THREE.WebGLRenderTarget(32, 16, { ...settings, type });
+    const scene = new THREE.Scene().add(
+      new THREE.Group().translateX(0.5).add(square),
+      quad(4, 1.5, 0, -1, { map: stripes() }), // behind it
+      quad(0.25, 2, 0.125, 1, { map: stripes() }), // in front
+      quad(0.5, 2, 1, -0.5, { map: stripes(), transparent: true }), // behind, and drawn later
+    );
+    const pixels = new Uint8Array(4 * 32 * 16);
+    renderer.setRenderTarget(target);
+    renderer.render(scene, camera());
+    renderer.setRenderTarget(null);
+    if (target) renderer.render(quad(4, 2, 0, 0, { map: target.texture }), camera());
+    gl.readPixels(0, 0, 32, 16, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+    return pixels;
+  };
+  const expected = targets.map((target) => picture(quad(1, 1, 0, 0, { color: "#c08040" }), target));
+  const differences = (square: object, i: number) =>
+    picture(square, targets[i]).filter((value, at) => Math.abs(value - expected[i][at]) > 2).length;
+  const swarm = await loadSwarm(renderer, { text });
+  if (losesContext) {
+    differences(swarm, 0);
+    const event = (name: string) => new Promise((done) => gl.canvas.addEventListener(name, done));
+    renderer.forceContextLoss();
+    await event("webglcontextlost");
+    setTimeout(() => renderer.forceContextRestore());
+    await event("webglcontextrestored");
   }
-  return results;
+  const drawn = targets.map((_, i) => differences(swarm, i));
+  swarm.close();
+  return { drawn, without: differences(new THREE.Group(), 0) };
 }
 
 describe("lepida/three", () => {
-  browserTest(
-    "draws what three.js would, among its objects, on each kind of target",
-    async (tab) => {
-      await openBlankPage(tab);
-      const setups: Setup[] = [
-        { renderer: {} },
-        { renderer: { antialias: true } },
-        { renderer: { antialias: true, stencil: true } },
-        { renderer: { reversedDepthBuffer: true } },
-        { target: {} },
-        { target: { colorSpace: "srgb" } },
-        { target: { samples: 4, type: "HalfFloatType" } },
-      ];
-      const script = squareScript('square.material.color = "#c08040"');
-      assert.deepEqual(
-        await tab.page.evaluate(compare, [script, setups] as [string, Setup[]]),
-        setups.map((setup) => ({ setup, drawn: [0, 0], isMissed: true })),
-      );
-    },
-  );
+  browserTest("draws what three.js would, among its objects, on any target", async (tab) => {
+    tab.allow(/CONTEXT_LOST_WEBGL/);
+    await openBlankPage(tab);
+    const script = squareScript('square.material.color = "#c08040"');
+    const targets: Target[] = [{}, { colorSpace: "srgb" }, { samples: 4, type: "HalfFloatType" }];
+    for (const setup of [
+      { options: { antialias: true }, targets: [null, ...targets, null] },
+      { options: { stencil: true }, targets: [null], losesContext: true },
+      { options: { reversedDepthBuffer: true }, targets: [null] },
+    ]) {
+      // Of the square's 8 by 8 pixels, 2 columns are hidden.
+      const expected = { drawn: setup.targets.map(() => 0), without: 6 * 8 * 3 };
+      const result = await tab.page.evaluate(compare, [script, setup] as [string, Setup]);
+      assert.deepEqual(result, expected, JSON.stringify({ setup, result }));
+    }
+  });
 
   browserTest(
     "has an example in which monarchs fly",
