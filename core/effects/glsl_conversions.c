@@ -3,18 +3,13 @@
 
 #include "base/kernel_math.h"
 #include "base/memory.h"
-#include "effects/glsl_names.h"
+#include "effects/glsl_tokens.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_DEPTH = 200, MAX_ARGUMENTS = 16 };
-
-typedef struct Token {
-  const char *start;
-  size_t length; // 0 at the end
-} Token;
 
 // Each of the last three converts to those after it.
 typedef enum Scalar { UNKNOWN, STRUCT, INT, UINT, FLOAT } Scalar;
@@ -27,7 +22,7 @@ typedef struct Type {
 } Type;
 
 typedef struct Symbol {
-  Token name;
+  LepidaToken name;
   Type type;
   enum { VARIABLE, TYPE_NAME, FUNCTION } kind;
   size_t first_parameter, parameter_count;
@@ -44,7 +39,7 @@ typedef struct Insertion {
 } Insertion;
 
 typedef struct Parser {
-  Token token;
+  LepidaToken token;
   const char *previous_end;
   const char *limit; // the end of the source, or of the macro that is being read
   bool is_in_macro, has_failed;
@@ -85,66 +80,22 @@ static const char *const OPERATORS[] = {
 
 // ---- Tokens
 
-static bool is_same(Token a, Token b) {
-  return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
-}
-
-static bool is(Token token, const char *text) {
-  return is_same(token, (Token){text, strlen(text)});
-}
-
-static bool is_among(Token token, const char *words) {
-  for (const char *word = words + 1; *word; word += strcspn(word, " ") + 1) {
-    if (is_same(token, (Token){word, strcspn(word, " ")})) {
-      return true;
-    }
-  }
-  return false;
-}
-
-static bool is_name(Token token) {
-  return token.length > 0 && (isalpha((unsigned char)*token.start) || *token.start == '_');
-}
-
-static bool starts_number(const char *at) {
-  return isdigit((unsigned char)at[at[0] == '.']);
-}
-
-static bool is_hexadecimal(const char *at) {
-  return at[0] == '0' && (at[1] == 'x' || at[1] == 'X');
-}
-
-static size_t token_length(const char *at) {
-  const bool is_decimal = starts_number(at) && !is_hexadecimal(at);
-  size_t length = 0;
-  while (isalnum((unsigned char)at[length]) || at[length] == '_' ||
-         (is_decimal && at[length] == '.')) {
-    const bool is_exponent = is_decimal && (at[length] == 'e' || at[length] == 'E');
-    length += is_exponent && (at[length + 1] == '+' || at[length + 1] == '-') ? 2 : 1;
-  }
-  if (length > 0 || !*at) {
-    return length;
-  }
-  length = strchr("<>+-&|^", at[0]) && at[1] == at[0] ? 2 : 1;
-  return length + (strchr("<>+-*/%&|^=!", at[0]) && at[length] == '=');
-}
-
 static void read_directive(Parser *p, const char *start, const char *end);
 
 static void advance(Parser *p) {
-  const char *const previous_end = p->token.start + p->token.length;
-  const char *at = lepida_glsl_skip_space(previous_end);
-  while (!p->is_in_macro && *at == '#') {
-    const char *end = at + strcspn(at, "\n");
-    read_directive(p, at, end);
-    at = lepida_glsl_skip_space(end);
+  const char *const previous_end = lepida_token_end(p->token);
+  LepidaToken token = lepida_token_read(previous_end);
+  while (!p->is_in_macro && lepida_token_is(token, "#")) {
+    const char *end = token.start + strcspn(token.start, "\n");
+    read_directive(p, token.start, end);
+    token = lepida_token_read(end);
   }
   p->previous_end = previous_end;
-  p->token = at < p->limit && !p->has_failed ? (Token){at, token_length(at)} : (Token){p->limit, 0};
+  p->token = token.start < p->limit && !p->has_failed ? token : (LepidaToken){p->limit, 0};
 }
 
 static bool accept(Parser *p, const char *text) {
-  const bool matches = is(p->token, text);
+  const bool matches = lepida_token_is(p->token, text);
   if (matches) {
     advance(p);
   }
@@ -165,27 +116,28 @@ static void declare(Parser *p, Symbol symbol) {
 }
 
 // Returns the last of the symbols from `first` up to `end` that has the name, or a zeroed one.
-static Symbol find(const Symbol *symbols, size_t first, size_t end, Token name) {
+static Symbol find(const Symbol *symbols, size_t first, size_t end, LepidaToken name) {
   for (size_t i = end; i-- > first;) {
-    if (is_same(symbols[i].name, name)) {
+    if (lepida_token_equals(symbols[i].name, name)) {
       return symbols[i];
     }
   }
   return (Symbol){0};
 }
 
-static bool find_type(const Parser *p, Token name, Type *type) {
+static bool find_type(const Parser *p, LepidaToken name, Type *type) {
   for (Scalar scalar = INT; scalar <= FLOAT; scalar++) {
     for (int size = 1; size <= 4; size++) {
-      if (is(name, VECTOR_TYPES[scalar][size - 1])) {
+      if (lepida_token_is(name, VECTOR_TYPES[scalar][size - 1])) {
         *type = (Type){scalar, size};
         return true;
       }
     }
   }
   const Symbol symbol = find(p->symbols, 0, p->symbol_count, name);
-  *type = is_among(name, MATRIX_TYPES) ? (Type){FLOAT} : symbol.type;
-  return symbol.kind == TYPE_NAME || is_among(name, MATRIX_TYPES) || is_among(name, OTHER_TYPES);
+  *type = lepida_token_is_among(name, MATRIX_TYPES) ? (Type){FLOAT} : symbol.type;
+  return symbol.kind == TYPE_NAME || lepida_token_is_among(name, MATRIX_TYPES) ||
+         lepida_token_is_among(name, OTHER_TYPES);
 }
 
 static bool needs_conversion(Type type, Scalar wanted) {
@@ -249,13 +201,14 @@ static bool read_brackets(Parser *p) {
 }
 
 // Returns the overload that takes the arguments with the fewest conversions, or a zeroed symbol.
-static Symbol find_function(const Parser *p, Token name, const Value *arguments, size_t count) {
+static Symbol find_function(const Parser *p, LepidaToken name, const Value *arguments,
+                            size_t count) {
   Symbol best = {0};
   size_t least = SIZE_MAX;
   for (size_t i = 0; i < p->symbol_count; i++) {
     const Symbol *symbol = &p->symbols[i];
     if (symbol->kind != FUNCTION || symbol->parameter_count != count ||
-        !is_same(symbol->name, name)) {
+        !lepida_token_equals(symbol->name, name)) {
       continue;
     }
     size_t cost = 0;
@@ -271,28 +224,29 @@ static Symbol find_function(const Parser *p, Token name, const Value *arguments,
   return best;
 }
 
-static Type call_built_in(Parser *p, Token name, const Value *arguments, size_t count) {
-  if (is_among(name, TAKE_ANY_NUMBERS) || is_among(name, COMPARE)) {
+static Type call_built_in(Parser *p, LepidaToken name, const Value *arguments, size_t count) {
+  if (lepida_token_is_among(name, TAKE_ANY_NUMBERS) || lepida_token_is_among(name, COMPARE)) {
     const Type type = unify(p, arguments, count);
-    return is_among(name, COMPARE) ? (Type){0} : type;
+    return lepida_token_is_among(name, COMPARE) ? (Type){0} : type;
   }
-  const bool takes_offset = is_among(name, TAKE_OFFSETS);
-  const bool takes_floats = takes_offset || is_among(name, TAKE_FLOATS);
+  const bool takes_offset = lepida_token_is_among(name, TAKE_OFFSETS);
+  const bool takes_floats = takes_offset || lepida_token_is_among(name, TAKE_FLOATS);
   for (size_t i = 0; takes_floats && i < count; i++) {
     if (!takes_offset || arguments[i].type.size == 1) {
       convert(p, arguments[i], FLOAT);
     }
   }
-  return takes_floats || is_among(name, GIVE_FLOATS) ? (Type){FLOAT}
-         : is(name, "textureSize") ? (Type){INT, 2} // an effect's textures have two dimensions
-                                   : (Type){0};
+  return takes_floats || lepida_token_is_among(name, GIVE_FLOATS) ? (Type){FLOAT}
+         : lepida_token_is(name, "textureSize")                   ? (Type){INT, 2}
+                                                // an effect's textures have two dimensions
+                                                : (Type){0};
 }
 
 // Reads the arguments of a function, or of the constructor of `constructed`.
-static Type read_call(Parser *p, Token name, const Type *constructed) {
+static Type read_call(Parser *p, LepidaToken name, const Type *constructed) {
   Value arguments[MAX_ARGUMENTS];
   size_t count = 0;
-  for (bool has_more = !is(p->token, ")"); has_more; has_more = accept(p, ",")) {
+  for (bool has_more = !lepida_token_is(p->token, ")"); has_more; has_more = accept(p, ",")) {
     const Value argument = read_assignment(p);
     if (constructed && constructed->is_array) {
       convert(p, argument, constructed->scalar);
@@ -314,24 +268,24 @@ static Type read_call(Parser *p, Token name, const Type *constructed) {
   return function.type;
 }
 
-static Type type_of_number(Token token) {
+static Type type_of_number(LepidaToken token) {
   bool is_float = false;
-  for (size_t i = 0; i < token.length && !is_hexadecimal(token.start); i++) {
+  for (size_t i = 0; i < token.length && !lepida_token_is_hexadecimal(token); i++) {
     is_float |= strchr(".eE", token.start[i]) != NULL;
   }
   return (Type){is_float ? FLOAT : strchr("uU", token.start[token.length - 1]) ? UINT : INT, 1};
 }
 
 static Type read_primary(Parser *p) {
-  const Token token = p->token;
+  const LepidaToken token = p->token;
   Type type = {0};
   if (accept(p, "(")) {
     type = read_expression(p).type;
     accept(p, ")");
-  } else if (token.length > 0 && starts_number(token.start)) {
+  } else if (lepida_token_is_number(token)) {
     type = type_of_number(token);
     advance(p);
-  } else if (is_name(token)) {
+  } else if (lepida_token_is_name(token)) {
     const bool is_type = find_type(p, token, &type);
     advance(p);
     type.is_array |= is_type && read_brackets(p);
@@ -341,7 +295,7 @@ static Type read_primary(Parser *p) {
 }
 
 static Type read_field(Parser *p, Type type) {
-  const Token name = p->token;
+  const LepidaToken name = p->token;
   advance(p);
   if (accept(p, "(")) { // the only method is `length`
     accept(p, ")");
@@ -354,7 +308,7 @@ static Type read_field(Parser *p, Type type) {
 
 static Value read_unary(Parser *p) {
   const char *start = p->token.start;
-  while (is_among(p->token, " + - ! ~ ++ -- ")) {
+  while (lepida_token_is_among(p->token, " + - ! ~ ++ -- ")) {
     advance(p);
   }
   Type type = read_primary(p);
@@ -375,24 +329,25 @@ static Value read_binary(Parser *p, size_t level) {
   Value left = read_unary(p);
   for (;;) {
     size_t found = level;
-    while (found < LEPIDA_COUNT(OPERATORS) && !is_among(p->token, OPERATORS[found])) {
+    while (found < LEPIDA_COUNT(OPERATORS) && !lepida_token_is_among(p->token, OPERATORS[found])) {
       found++;
     }
     if (found == LEPIDA_COUNT(OPERATORS)) {
       return left;
     }
-    const Token symbol = p->token;
+    const LepidaToken symbol = p->token;
     advance(p);
     const Value operands[] = {left, read_binary(p, found + 1)};
-    const Type type = is_among(symbol, " << >> ") ? left.type : unify(p, operands, 2);
-    left = (Value){is_among(symbol, COMPARE) ? (Type){0} : type, left.start, p->previous_end};
+    const Type type = lepida_token_is_among(symbol, " << >> ") ? left.type : unify(p, operands, 2);
+    left = (Value){lepida_token_is_among(symbol, COMPARE) ? (Type){0} : type, left.start,
+                   p->previous_end};
   }
 }
 
 // What is nested too deeply ends the parse.
 static bool enter(Parser *p) {
   if (++p->depth > MAX_DEPTH) {
-    p->token = (Token){p->limit, 0};
+    p->token = (LepidaToken){p->limit, 0};
   }
   return p->token.length > 0;
 }
@@ -405,7 +360,7 @@ static Value read_assignment(Parser *p) {
     choices[1] = read_assignment(p);
     const bool is_number = choices[0].type.scalar != STRUCT && !choices[0].type.is_array;
     value.type = is_number ? unify(p, choices, 2) : choices[0].type;
-  } else if (is_among(p->token, " = += -= *= /= %= &= |= ^= <<= >>= ")) {
+  } else if (lepida_token_is_among(p->token, " = += -= *= /= %= &= |= ^= <<= >>= ")) {
     const bool shifts = p->token.length == 3;
     advance(p);
     convert(p, read_assignment(p), shifts ? UNKNOWN : value.type.scalar);
@@ -421,7 +376,7 @@ static void read_statement(Parser *p);
 
 // Reads up to the closing brace, at which all but the first `kept` symbols go out of scope.
 static void read_block(Parser *p, size_t kept) {
-  while (p->token.length > 0 && !is(p->token, "}")) {
+  while (p->token.length > 0 && !lepida_token_is(p->token, "}")) {
     read_statement(p);
   }
   p->symbol_count = kept;
@@ -430,12 +385,12 @@ static void read_block(Parser *p, size_t kept) {
 
 // The fields are read as the variables of a block.
 static Type read_struct(Parser *p) {
-  const Token name = p->token;
-  if (is_name(name)) {
+  const LepidaToken name = p->token;
+  if (lepida_token_is_name(name)) {
     advance(p);
   }
   const size_t outer = p->symbol_count;
-  for (accept(p, "{"); p->token.length > 0 && !is(p->token, "}");) {
+  for (accept(p, "{"); p->token.length > 0 && !lepida_token_is(p->token, "}");) {
     read_statement(p);
   }
   Type type = {STRUCT, .first_member = p->member_count};
@@ -444,7 +399,7 @@ static Type read_struct(Parser *p) {
   }
   type.member_count = p->member_count - type.first_member;
   p->symbol_count = outer;
-  if (is_name(name)) {
+  if (lepida_token_is_name(name)) {
     declare(p, (Symbol){name, type, TYPE_NAME});
   }
   accept(p, "}");
@@ -453,7 +408,7 @@ static Type read_struct(Parser *p) {
 
 // Returns whether there was a type, after any qualifiers.
 static bool read_type(Parser *p, Type *type) {
-  while (is_among(p->token, QUALIFIERS)) {
+  while (lepida_token_is_among(p->token, QUALIFIERS)) {
     advance(p);
   }
   if (accept(p, "struct")) {
@@ -471,7 +426,7 @@ static bool read_type(Parser *p, Type *type) {
 // A parameter need not have a name.
 static Symbol read_declarator(Parser *p, Type type) {
   Symbol symbol = {{p->token.start, 0}, type};
-  if (is_name(p->token)) {
+  if (lepida_token_is_name(p->token)) {
     symbol.name = p->token;
     advance(p);
   }
@@ -489,7 +444,7 @@ static void read_function(Parser *p, Symbol function) {
   declare(p, function);
   accept(p, ")");
   const size_t outer = p->symbol_count;
-  if (is(p->token, "{")) {
+  if (lepida_token_is(p->token, "{")) {
     for (size_t i = 0; i < function.parameter_count; i++) {
       declare(p, p->members[function.first_parameter + i]);
     }
@@ -500,7 +455,7 @@ static void read_function(Parser *p, Symbol function) {
 }
 
 static void read_declaration(Parser *p, Type type) {
-  while (is_name(p->token)) {
+  while (lepida_token_is_name(p->token)) {
     const Symbol symbol = read_declarator(p, type);
     if (accept(p, "(")) {
       read_function(p, symbol);
@@ -530,14 +485,14 @@ static void read_control(Parser *p) {
 // Reads at least one token, so that no mistake in the source stops it.
 static void read_statement(Parser *p) {
   const char *start = p->token.start;
-  const bool is_call = *lepida_glsl_skip_space(start + p->token.length) == '(';
+  const bool is_call = lepida_token_is(lepida_token_after(p->token), "(");
   Type type;
-  if (!enter(p) || is_among(p->token, " else do case default ")) {
+  if (!enter(p) || lepida_token_is_among(p->token, " else do case default ")) {
     advance(p);
-  } else if (is_among(p->token, " if while for switch ")) {
+  } else if (lepida_token_is_among(p->token, " if while for switch ")) {
     advance(p);
     read_control(p);
-  } else if (is(p->token, "{")) {
+  } else if (lepida_token_is(p->token, "{")) {
     const size_t outer = p->symbol_count;
     advance(p);
     read_block(p, outer);
@@ -560,7 +515,7 @@ static void read_macro(Parser *p) {
   const size_t outer = p->symbol_count;
   advance(p);
   if (p->token.start == p->previous_end && accept(p, "(")) {
-    for (macro.kind = FUNCTION; is_name(p->token); accept(p, ",")) {
+    for (macro.kind = FUNCTION; lepida_token_is_name(p->token); accept(p, ",")) {
       const Symbol parameter = read_declarator(p, (Type){0});
       add_to(p, &p->members, &p->member_count, parameter);
       declare(p, parameter);
@@ -589,10 +544,10 @@ static void read_directive(Parser *p, const char *start, const char *end) {
   const Parser outer = *p;
   p->is_in_macro = true;
   p->limit = end;
-  p->token = (Token){start, 1};
+  p->token = (LepidaToken){start, 1};
   p->returned = (Type){0};
   advance(p);
-  if (accept(p, "define") && is_name(p->token)) {
+  if (accept(p, "define") && lepida_token_is_name(p->token)) {
     read_macro(p);
   }
   p->is_in_macro = false;

@@ -1,11 +1,7 @@
-// A minimal GLSL tokeniser, used to prefix each effect's global names so that effects can stack.
-// It takes sources whose continued lines have been joined: see `lepida_source_normalize`.
+// Finds the names in an effect's GLSL, and prefixes its global ones so that effects can stack.
 #pragma once
 
 #include "base/text.h"
-
-// Returns the first character from `at` on that is neither a space nor in a comment.
-const char *lepida_glsl_skip_space(const char *at);
 
 // Returns whether the source uses `name`, other than in a comment or as a struct's field.
 bool lepida_glsl_mentions(const char *source, const char *name);

@@ -16,6 +16,21 @@ static bool fail_in_swarm(const LepidaSwarm *swarm, LepidaError *error) {
   return lepida_fail_prefixed(error, "%s: ", lepida_node_describe(&swarm->record, name));
 }
 
+// Returns NULL for a sub-emitter that does nothing.
+static LepidaSwarm *linked_child(const LepidaSwarm *parent, size_t index) {
+  return parent->graph.linked_children >> index & 1 ? lepida_sub_emitter_child(parent, index)
+                                                    : NULL;
+}
+
+static bool check_child(const LepidaNodeList *nodes, const LepidaSwarm *parent, size_t index,
+                        LepidaError *error) {
+  if (lepida_node_list_entry(nodes, &lepida_sub_emitter_child(parent, index)->record, error)) {
+    return true;
+  }
+  lepida_error_prefix(error, "sub_emitters[%zu]: ", index + 1);
+  return fail_in_swarm(parent, error);
+}
+
 // Union-find with path halving.
 static LepidaSwarm *root_of(LepidaSwarm *swarm) {
   while (swarm->graph.root) {
@@ -33,7 +48,7 @@ static bool assign_depths(const LepidaSwarm *parent, int *max_depth, LepidaError
     return lepida_fail(error, "sub-emitters chain at most %d swarms", MAX_CHAIN_LENGTH);
   }
   for (size_t i = 0; i < lepida_sub_emitter_count(parent); i++) {
-    LepidaSwarm *child = lepida_sub_emitter_child(parent, i);
+    LepidaSwarm *child = linked_child(parent, i);
     if (child && child->graph.depth <= parent->graph.depth) {
       child->graph.depth = parent->graph.depth + 1;
       if (!assign_depths(child, max_depth, error)) {
@@ -50,10 +65,13 @@ static bool join_children(const LepidaNodeList *nodes, LepidaSwarm *parent, Lepi
     if (!child) {
       continue; // the undo log cleared this child to break a cycle
     }
-    if (!lepida_node_list_entry(nodes, &child->record, error)) {
-      lepida_error_prefix(error, "sub_emitters[%zu]: ", i + 1);
-      return fail_in_swarm(parent, error);
+    if (!check_child(nodes, parent, i, error)) {
+      if (lepida_node_was_removed(&child->record, INT64_MAX)) {
+        continue;
+      }
+      return false;
     }
+    parent->graph.linked_children |= 1U << i;
     child->graph.parent_count++;
     if (root_of(child) != root_of(parent)) {
       root_of(child)->graph.root = root_of(parent);
@@ -77,7 +95,7 @@ static bool join_targets(LepidaSwarm *swarm, LepidaError *error) {
 // Puts each of the parent's sub-emitters at the front of its child's list.
 static void link_sources(LepidaSwarm *parent) {
   for (size_t i = lepida_sub_emitter_count(parent); i-- > 0;) {
-    LepidaSwarm *child = lepida_sub_emitter_child(parent, i);
+    LepidaSwarm *child = linked_child(parent, i);
     if (child) {
       parent->graph.next_source[i] = child->graph.first_source;
       child->graph.first_source = (LepidaSubEmitterLink){parent, i};
@@ -142,6 +160,20 @@ bool lepida_emitter_graph_build(const LepidaNodeList *nodes, LepidaStepConfig co
   return true;
 }
 
+bool lepida_emitter_graph_check_removals(const LepidaNodeList *nodes, LepidaError *error) {
+  for (size_t n = 0; n < nodes->count; n++) {
+    const LepidaSwarm *parent = lepida_as_swarm(nodes->entries[n].node);
+    for (size_t i = 0; parent && i < lepida_sub_emitter_count(parent); i++) {
+      const LepidaSwarm *child = lepida_sub_emitter_child(parent, i);
+      if (child && lepida_node_was_removed(&child->record, INT64_MIN) &&
+          !check_child(nodes, parent, i, error)) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
 // In a loop, each depth becomes periodic only after the one above it, so their pre-rolls add up.
 static LepidaTicks group_preroll(const LepidaSwarm *head) {
   const LepidaTicks loop = head->graph.config.loop;
@@ -178,7 +210,7 @@ static void restart_where_needed(LepidaSwarm *head) {
     }
     lepida_swarm_start(swarm);
     for (size_t i = 0; i < lepida_sub_emitter_count(swarm); i++) {
-      LepidaSwarm *child = lepida_sub_emitter_child(swarm, i);
+      LepidaSwarm *child = linked_child(swarm, i);
       if (child && child->graph.config.origin <= swarm->clock.config.origin) {
         child->graph.first_step = LEPIDA_MIN(child->graph.first_step, swarm->graph.first_step);
       }

@@ -5,9 +5,13 @@
 
 #include "scene/node_list.h"
 
-// Sorts the swarms into groups, and gives each swarm its step configuration.
+// Sorts the swarms into groups, and gives each swarm its step configuration. A sub-emitter whose
+// child has been removed does nothing, but one whose child was never added is an error.
 bool lepida_emitter_graph_build(const LepidaNodeList *nodes, LepidaStepConfig config,
                                 LepidaError *error);
+
+// Fails if an edit, and not a callback, has removed a sub-emitter's child.
+bool lepida_emitter_graph_check_removals(const LepidaNodeList *nodes, LepidaError *error);
 
 // Advances the group that starts at `head` to `time`, applying the edits made since the last call.
 // Adds the number of particle steps to `work`.

@@ -1,4 +1,6 @@
 #include "effects/glsl_conversions.h"
+#include "effects/glsl_globals.h"
+#include "effects/glsl_macros.h"
 #include "effects/glsl_names.h"
 #include "fuzzer.h"
 
@@ -40,6 +42,23 @@ static void check_conversions(const char *source, size_t size) {
   lepida_text_free(&glsl);
 }
 
+static size_t count_lines(const char *text) {
+  size_t count = 0;
+  for (; *text; text++) {
+    count += *text == '\n';
+  }
+  return count;
+}
+
+static void check_line_numbers(const char *source) {
+  LepidaText glsl = {0};
+  lepida_glsl_defer_globals(source, "start", &glsl);
+  EXPECT(count_lines(glsl.characters) == count_lines(source));
+  lepida_glsl_expand_macros(&glsl, 0);
+  EXPECT(count_lines(glsl.characters) == count_lines(source));
+  lepida_text_free(&glsl);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   char *source = terminated_copy(bytes, size);
   if (!strchr(source, '\1')) {
@@ -48,6 +67,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     check_prefixing(source);
     check_blanking(source, size);
     check_conversions(source, strlen(source));
+    check_line_numbers(source);
   }
   free(source);
   return 0;

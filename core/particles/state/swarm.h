@@ -85,9 +85,10 @@ typedef struct LepidaEmitterGraphNode {
   bool family_restarts;
   LepidaSubEmitterLink first_source; // starts the list of the sub-emitters that spawn in this swarm
   LepidaSubEmitterLink next_source[LEPIDA_MAX_SUB_EMITTERS]; // follows each of its own in its list
-  int depth, parent_count; // the count includes the swarms that it avoids or follows
-  LepidaStepConfig config; // the scene's current settings
-  bool starts_alone;       // its start does not restart the swarms that it is joined to
+  unsigned linked_children; // a bit for each sub-emitter whose child is in the scene
+  int depth, parent_count;  // the count includes the swarms that it avoids or follows
+  LepidaStepConfig config;  // the scene's current settings
+  bool starts_alone;        // its start does not restart the swarms that it is joined to
   bool is_starting, has_stepped;
   LepidaTicks preroll; // in a looping scene, how long before time 0 the simulation starts
   int64_t first_step;  // when starting; before the origin, if it or a parent is prewarmed

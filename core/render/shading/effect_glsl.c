@@ -1,6 +1,7 @@
 #include "render/shading/effect_glsl.h"
 
 #include "base/kernel_math.h"
+#include "effects/glsl_globals.h"
 #include "effects/glsl_names.h"
 #include "render/shading/instance_layout.h"
 
@@ -70,16 +71,26 @@ static void declare_inputs(const LepidaDefinition *definition, int slot, LepidaT
 }
 
 // The function that calls a hook counts as the hook's last line, so that an unclosed brace or a
-// wrong signature is reported there too.
+// wrong signature is reported there too. Adds the calls that start its globals to `starts`.
 static void write_hook(const LepidaEffectStack *stack, int slot, LepidaHook hook,
-                       LepidaText *glsl) {
+                       LepidaText *starts, LepidaText *glsl) {
   const LepidaDefinition *definition = stack->definitions[slot];
   const char *names[LEPIDA_MAX_INPUTS];
   const size_t count = lepida_definition_input_names(definition, names);
   char prefix[64];
   lepida_text_print(glsl, "#line %ld\n", first_line_of(stack, slot, hook));
+  LepidaText prefixed = {0};
   lepida_glsl_prefix(definition->hooks[hook].glsl, names, count,
-                     lepida_effect_glsl_name(slot, "", prefix), glsl);
+                     lepida_effect_glsl_name(slot, "", prefix), &prefixed);
+  char start[64];
+  snprintf(start, sizeof start, "start_globals_%d_", slot);
+  const int start_count =
+      prefixed.failed ? 0 : lepida_glsl_defer_globals(prefixed.characters, start, glsl);
+  for (int i = 0; i < start_count; i++) {
+    lepida_text_print(starts, "  %s%d();\n", start, i);
+  }
+  glsl->failed |= prefixed.failed || starts->failed;
+  lepida_text_free(&prefixed);
   lepida_text_print(glsl, "\nvoid run_effect_%d(inout %s subject) { %s%s(subject); }\n#line 1\n",
                     slot, hooks[hook].parameter, prefix, hooks[hook].function);
 }
@@ -101,7 +112,8 @@ static void write_field(const LepidaEffectStack *stack, const LepidaInstanceFiel
   lepida_text_print(glsl, "));\n");
 }
 
-static void write_loader(const LepidaEffectStack *stack, bool has_extra_texel, LepidaText *glsl) {
+static void write_loader(const LepidaEffectStack *stack, bool has_extra_texel, const char *starts,
+                         LepidaText *glsl) {
   LepidaInstanceLayout layout;
   lepida_instance_layout(stack, has_extra_texel, &layout);
   lepida_text_print(glsl, "void load_inputs(int index) {\n  time = frame.time;\n");
@@ -111,7 +123,7 @@ static void write_loader(const LepidaEffectStack *stack, bool has_extra_texel, L
   for (int i = 0; i < layout.field_count; i++) {
     write_field(stack, &layout.fields[i], glsl);
   }
-  lepida_text_print(glsl, "}\n");
+  lepida_text_print(glsl, "%s}\n", starts);
 }
 
 // Derivatives are undefined once a neighbouring pixel has been discarded, so a hook's `discard`
@@ -139,16 +151,18 @@ void lepida_effect_glsl_write(const LepidaEffectStack *stack, bool has_extra_tex
   for (int slot = 0; slot < stack->count; slot++) {
     declare_inputs(stack->definitions[slot], slot, glsl);
   }
-  write_loader(stack, has_extra_texel, glsl);
+  LepidaText starts = {0};
   if (hook == LEPIDA_HOOK_FRAGMENT) {
     write_deferred_discard(stack, glsl);
   }
   for (int slot = 0; slot < stack->count; slot++) {
     if (stack->definitions[slot]->hooks[hook].glsl) {
-      write_hook(stack, slot, hook, glsl);
+      write_hook(stack, slot, hook, &starts, glsl);
     }
   }
   lepida_text_print(glsl, "#undef discard\n");
+  write_loader(stack, has_extra_texel, starts.characters ? starts.characters : "", glsl);
+  lepida_text_free(&starts);
   lepida_text_print(glsl, "void %s_all(inout %s subject) {\n", hooks[hook].function,
                     hooks[hook].parameter);
   for (int slot = 0; slot < stack->count; slot++) {

@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "effects/glsl_conversions.h"
+#include "effects/glsl_macros.h"
 #include "render/shading/effect_glsl.h"
 
 #include <stdio.h>
@@ -22,6 +23,7 @@ static void append_file(Assembly *assembly, const char *name) {
     lepida_effect_glsl_write(assembly->stack, assembly->features->EXTRA_TEXEL,
                              is_vertex ? LEPIDA_HOOK_VERTEX : LEPIDA_HOOK_FRAGMENT, assembly->glsl);
     if (assembly->features->ADDS_CONVERSIONS && assembly->stack->count > 0) {
+      lepida_glsl_expand_macros(assembly->glsl, first);
       lepida_glsl_add_conversions(assembly->glsl, first);
     }
     return;

@@ -1,5 +1,6 @@
 #include "scene/api/scene_api.h"
 
+#include "scene/emitter_graph.h"
 #include "scene/timeline/loop.h"
 
 static const char *const event_kinds[] = {
@@ -65,6 +66,11 @@ bool lepida_engine_seek(LepidaEngine *engine, LepidaScene *scene, LepidaTicks ti
   }
   if (time > lepida_ticks(LEPIDA_MAX_SECONDS)) {
     return lepida_fail(error, "the scene would pass the end of time, %g s", LEPIDA_MAX_SECONDS);
+  }
+  // Such a child would be missing from the whole timeline, which is unlikely to be meant.
+  if (time != scene->time && !lepida_scene_is_live(scene) &&
+      !lepida_emitter_graph_check_removals(&scene->nodes, error)) {
+    return false;
   }
   lepida_derived_sweep(&engine->derived);
   const bool ok = lepida_scene_seek(scene, time, engine->workers, error);

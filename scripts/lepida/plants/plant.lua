@@ -10,7 +10,19 @@ local vec3 = lepida.vec3
 
 local WHITE = Builder.gradient "#ffffff"
 
+-- No flower or grass grows to this many times its usual height.
+local MAX_GROWTH = 4
+
 local plant = {}
+
+---Returns the scene's units in a metre: 1, unless the height asked for cannot be in metres.
+---@param name string of a species
+---@param height? number
+---@return number
+function plant.scale(name, height)
+  local ratio = height and height / (flowers[name] or foliage[name]).height or 1
+  return name ~= "tree" and ratio > MAX_GROWTH and ratio or 1 -- a tree is always in proportion
+end
 
 ---Returns the direction that is `tilt` degrees from upright, towards `heading` radians from +Z.
 local function tilted(tilt, heading)
@@ -35,7 +47,7 @@ end
 ---@param options { species: string, seed: integer, detail: integer, stage: lepida.plants.Stage,
 ---  height: number?, tilt: number? }
 ---@return lepida.plants.Plant
-function plant.build(options)
+local function build_in_metres(options)
   local builder, random = Builder.new(options.detail), Random.new(options.seed)
   local species = flowers[options.species] or foliage[options.species]
   local height = species.height * random(0.88, 1.12)
@@ -65,6 +77,26 @@ function plant.build(options)
     perch = lepida.mesh.new(perch.data),
     top = head.position + head.axis * top.height,
     facing = head.axis,
+  }
+end
+
+---@param options table as for `build_in_metres`
+---@return lepida.plants.Plant
+function plant.build(options)
+  local scale = plant.scale(options.species, options.height)
+  if scale == 1 then
+    return build_in_metres(options)
+  end
+  local built = build_in_metres {
+    species = options.species, seed = options.seed, detail = options.detail,
+    stage = options.stage, height = options.height / scale, tilt = options.tilt,
+  }
+  return {
+    mesh = built.mesh:transformed { scale = scale },
+    height = options.height,
+    perch = built.perch and built.perch:transformed { scale = scale },
+    top = built.top and built.top * scale,
+    facing = built.facing,
   }
 end
 

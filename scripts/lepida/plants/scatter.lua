@@ -81,7 +81,7 @@ end
 
 ---Adds the swarm that draws one mesh in all its places.
 ---@param variant { plant: lepida.plants.Plant, places: lepida.plants.Placement[] }
-local function add_swarm(scene, variant, material, options)
+local function add_swarm(scene, variant, material, options, scale)
   local swarm = scene:add(lepida.particles {
     align = "none", detail = "full",
     mesh = variant.plant.mesh, material = material,
@@ -101,12 +101,13 @@ local function add_swarm(scene, variant, material, options)
   -- A camera usually looks along -Z, and what it draws first hides the rest before they are shaded.
   table.sort(variant.places, function(a, b) return a.position.z > b.position.z end)
   for _, place in ipairs(variant.places) do
-    local z = place.position.z + place.size * z_after(place.rotation, top)
+    local z = (place.position.z + place.size * z_after(place.rotation, top)) / scale
     append("position", place.position)
     append("rotation", place.rotation)
     append("size", { place.size })
     append("color", place.color)
-    append("custom.swing", x_axis_in(place.rotation) * (options.wind / (place.size * top.y ^ 2)))
+    local swing = options.wind * scale / (place.size * top.y ^ 2)
+    append("custom.swing", x_axis_in(place.rotation) * swing)
     append("custom.phases", { WAVES[1].frequency * z, WAVES[2].frequency * z })
   end
   swarm:emit { count = #variant.places }
@@ -117,7 +118,7 @@ local function add_swarm(scene, variant, material, options)
 end
 
 ---Returns one hidden object with the perches of all the open flowers, or nil if there are none.
-local function merge_perches(variants, amplitude)
+local function merge_perches(variants, amplitude, scale)
   local positions, indices = {}, {}
   for _, variant in ipairs(variants) do
     for _, place in ipairs(variant.is_open and variant.places or {}) do
@@ -136,7 +137,8 @@ local function merge_perches(variants, amplitude)
   local effects = {}
   for i, wave in ipairs(WAVES) do
     effects[i] = lepida.effect.wobble {
-      amplitude = amplitude * wave.share, speed = wave.speed, frequency = wave.frequency,
+      amplitude = amplitude * scale * wave.share, speed = wave.speed,
+      frequency = wave.frequency / scale,
     }
   end
   return positions[1] and lepida.object {
@@ -182,7 +184,9 @@ end
 ---@return lepida.plants.Patch
 function scatter.add(scene, options, new_material)
   local random, variants, kinds = Random.new(options.seed), {}, #options.species
+  local scale = 1 -- of the wind, whose lengths are in metres
   for i, species in ipairs(options.species) do
+    scale = math.max(scale, plant.scale(species, options.height))
     local count = math.floor(options.count * i / kinds)
       - math.floor(options.count * (i - 1) / kinds)
     add_variants(variants, random:fork(), species, count, options)
@@ -197,9 +201,9 @@ function scatter.add(scene, options, new_material)
   }
   local patch = { material = material, swarms = {} }
   for i, variant in ipairs(variants) do
-    patch.swarms[i] = add_swarm(scene, variant, material, options)
+    patch.swarms[i] = add_swarm(scene, variant, material, options, scale)
   end
-  patch.perch = merge_perches(variants, options.wind)
+  patch.perch = merge_perches(variants, options.wind, scale)
   if patch.perch then
     scene:add(patch.perch)
   end
