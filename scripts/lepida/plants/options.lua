@@ -95,7 +95,7 @@ local NEW = {
   seed = { integer_in(-1e9, 1e9), default = 0 },
   detail = { detail, default = "high" },
   stage = { one_of { "young", "mature", "aged" }, default = "mature" },
-  height = { number_in(0.05, 100) },
+  height = { number_in(0.05, 1e4) },
   tilt = { number_in(0, 160) },
 }
 
