@@ -23,7 +23,7 @@ void describe("the studio's engine", { timeout: 240_000 }, () => {
   /** Waits until the page shows this colour, as a frame is presented after it is reported. */
   async function untilShown(color: number[]): Promise<void> {
     const clip = { x: 12, y: 12, width: 1, height: 1 };
-    for (let shown: number[] = []; String(shown) !== String(color); ) {
+    for (let shown: number[] = []; String(shown) !== String(color);) {
       const pixel = sharp(await tab.page.screenshot({ clip }));
       shown = [...(await pixel.removeAlpha().raw().toBuffer())];
     }
@@ -140,7 +140,7 @@ void describe("the studio's engine", { timeout: 240_000 }, () => {
       await engine.run(script("kept = require 'kept'"));
       engine.orbit(0.1, 0);
       await until((state) => state.playback.viewMoved);
-      const stuck = engine.run(script(`("a"):rep(99):find(("a*"):rep(99) .. "b")`, "#ff0000"));
+      const stuck = engine.run(script(`x = ("a"):rep(99):find(("a*"):rep(99) .. "b")`, "#ff0000"));
       await until((state) => state.status.state === "busy");
       engine.stop();
       const result = await stuck;
@@ -204,7 +204,7 @@ void describe("the studio's engine", { timeout: 240_000 }, () => {
 
   void it("has a catalogue that no script can change", async () => {
     const names = await tab.page.evaluate(async () => {
-      await probe.engine.evaluate("lepida.describe = nil");
+      await probe.engine.evaluate("package.loaded['lepida.studio.catalog'] = {}");
       return (await probe.engine.catalog()).types.map((type) => type.name);
     });
     assert.ok(names.includes("force.drag") && names.includes("presets.butterflies"));

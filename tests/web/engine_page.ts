@@ -23,7 +23,10 @@ return scene
 `,
 
   async until(holds: (state: EngineState) => unknown): Promise<void> {
-    while (!holds(engine.state)) await new Promise((resolve) => setTimeout(resolve, 5));
+    for (const deadline = Date.now() + 60_000; !holds(engine.state);) {
+      if (Date.now() > deadline) throw new Error(`never ${holds}: ${JSON.stringify(engine.state)}`);
+      await new Promise((resolve) => setTimeout(resolve, 5));
+    }
   },
 
   /** Returns the red, green and blue at the top left of a picture or of a video's frame. */

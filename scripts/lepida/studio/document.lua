@@ -194,8 +194,10 @@ function Studio:seek(time)
   if scene.live and time < scene.time and source and (time == 0 or self.job) then
     self:run(source, true, time)
   else
+    if not self.playback.target then -- a drag that keeps it seeking must still see frames
+      self.next_seek_draw = lepida.now() + SEEK_DRAW_INTERVAL
+    end
     self.playback:seek(time)
-    self.next_seek_draw = lepida.now() + SEEK_DRAW_INTERVAL
   end
   self.error = self.error and self.error.phase == "load" and self.error or nil
 end

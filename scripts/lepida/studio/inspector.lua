@@ -83,8 +83,9 @@ end
 ---@param nodes lepida.studio.Outline
 ---@param owner any
 ---@param row table
+---@param fresh? any a new node of the owner's type, which has defaults that the rows do not list
 ---@return table
-local function row_data(nodes, owner, row)
+local function row_data(nodes, owner, row, fresh)
   local script, step = nodes.script, { owner = owner, row = row }
   local function describe_value(value)
     local entry = nodes.by_value[value]
@@ -99,11 +100,8 @@ local function row_data(nodes, owner, row)
     result.locked = write_back.obstacle(script, step)
   else
     local default = row.default
-    if row.kind == "group" or row.schema and value then
-      local fresh = values.constructor(lepida.describe(owner).name)
-      default = type(fresh) == "function" and select(2, pcall(function()
-        return fresh {}[row.name]
-      end)) or nil
+    if fresh then
+      default = fresh[row.name]
     end
     result.changed = not literal.is_default(value, default)
   end
@@ -121,7 +119,10 @@ function inspector.inspect(nodes, path)
   if not description then
     return nil
   end
-  local rows = tables.map(description.fields, function(row) return row_data(nodes, owner, row) end)
+  local fresh = description.family == "node" and values.constructor(description.name) {}
+  local rows = tables.map(description.fields, function(row)
+    return row_data(nodes, owner, row, fresh)
+  end)
   local is_call = arguments.is(owner)
   local origin = is_call and owner.origin or arguments.origin(script, owner)
   local preset = not is_call and arguments.of(script, owner)

@@ -163,6 +163,7 @@ function Scripts:load(source)
   local previous = self.active
   self:activate(nil)
   package.path = self.module_path
+  math.randomseed(0) -- or else an edit would change all that is random
   lepida.on_warning(nil) -- each version repeats its warnings
   local found, stop_recording = origins.record(sites, self.path)
   local ok, result = xpcall(scenes.load, function(err) return self:describe_error(err) end,

@@ -2,7 +2,7 @@
 import type { Report } from "./messages.ts";
 
 // A hidden page gets no animation frames, but a new script must still be drawn.
-const FALLBACK_MS = 100;
+const FALLBACK_MS = 1000;
 const REFINE_MS = 300;
 // A request that comes this soon after a frame was probably waiting for it, as during a drag.
 const BACKLOG_MS = 12;

@@ -44,6 +44,7 @@ export class Supervisor {
   #wasm: WebAssembly.Module | undefined;
   #run: Run | undefined;
   #hasScene = false;
+  #hasBegun = false;
   #revision = -1;
   #failures: number[] = [];
   /** The status, apart from "busy". */
@@ -106,7 +107,7 @@ export class Supervisor {
   #start(status: protocol.Status): void {
     if (!Canvases.isSupported) return this.#setStatus({ state: "unsupported", message: NO_CANVAS });
     const { playback, selection } = this.#state.values;
-    this.#hasScene = false;
+    this.#hasScene = this.#hasBegun = false;
     this.#revision = -1;
     this.connection = new Connection(
       this.#options.workerUrl,
@@ -136,7 +137,10 @@ export class Supervisor {
       return run.resolve({ outcome: "error", error: { message, phase: "load" } });
     }
     this.#run = run;
-    const onBegin = (): void => void (run.began = performance.now());
+    const onBegin = (): void => {
+      run.began = performance.now();
+      this.#hasBegun = true;
+    };
     const finish = (result: protocol.RunResult): void => {
       if (result.outcome === "ok") {
         this.#hasScene = true;
@@ -194,7 +198,8 @@ export class Supervisor {
   #onSilence(milliseconds: number): void {
     const patience = Math.max(MIN_PATIENCE_MS, 3 * this.document.loadMs);
     const isEditWaiting = this.#run?.isRestore === false && this.#run.began === undefined;
-    if (milliseconds > patience && isEditWaiting && this.#revision >= 0) {
+    if (milliseconds > patience && isEditWaiting && this.#hasBegun) {
+      this.document.loadMs = milliseconds; // in case it was only slow
       this.#recover(STOPPED, false);
     } else {
       this.#state.update({ status: milliseconds > 0 ? { state: "busy" } : this.#status });
