@@ -83,8 +83,8 @@ target_link_libraries(settings INTERFACE glad PkgConfig::LINKED meshoptimizer::m
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS core/*.c)
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS core/*_kernels.c)
-list(FILTER core_sources EXCLUDE REGEX "(_kernels|/helper[^/]*|/platform/line_editor)\\.c$")
-list(FILTER core_sources EXCLUDE REGEX "/core/(c_api|(os|platform)/[^/]+)/[^/]+$")
+list(FILTER core_sources EXCLUDE REGEX "(_kernels|/helper[^/]*)\\.c$")
+list(FILTER core_sources EXCLUDE REGEX "/core/(c_api|(os|platform)/[^/]+)/")
 set_property(SOURCE core/scene/save/release.c PROPERTY COMPILE_DEFINITIONS
              LEPIDA_VERSION="${PROJECT_VERSION}")
 add_library(core STATIC ${core_sources} ${generated}/embedded_shaders.c

@@ -5,7 +5,11 @@
 #include <stdbool.h>
 #include <string.h>
 
+#ifdef __MINGW32__ // where `printf` would mean Microsoft's formats, and not the C99 ones in use
+#define LEPIDA_PRINTF(string, first) __attribute__((format(gnu_printf, string, first)))
+#else
 #define LEPIDA_PRINTF(string, first) __attribute__((format(printf, string, first)))
+#endif
 
 // Callers tell errors apart by this code, never by the message.
 typedef enum LepidaErrorCode {

@@ -1,17 +1,15 @@
 #include "os/file.h"
 
 #include "base/cstring.h"
-
-#include <stdio.h>
+#include "os/stream.h"
 
 char *lepida_file_read(const char *path, size_t *size, LepidaError *error) {
   size_t expected;
   if (!lepida_file_size(path, &expected, error)) {
     return NULL;
   }
-  FILE *stream = fopen(path, "rb");
+  FILE *stream = lepida_file_open(path, false, error);
   if (!stream) {
-    lepida_error_set_errno(error);
     return NULL;
   }
   char *bytes = lepida_allocate(expected + 1, 1, error);
@@ -46,7 +44,7 @@ bool lepida_atomic_file_commit(LepidaAtomicFile *file, LepidaError *error) {
 
 void lepida_atomic_file_discard(LepidaAtomicFile *file) {
   if (file->path.characters) {
-    remove(file->path.characters);
+    lepida_file_remove(file->path.characters);
   }
   lepida_text_free(&file->path);
   lepida_text_free(&file->target);
@@ -56,9 +54,12 @@ static bool write_temporary(LepidaAtomicFile *temporary, LepidaFile file, Lepida
   if (!lepida_atomic_file_begin(temporary, file.path, error)) {
     return false;
   }
-  FILE *stream = fopen(temporary->path.characters, "wb");
-  const bool written = stream && fwrite(file.bytes, 1, file.size, stream) == file.size;
-  return (stream && fclose(stream) == 0 && written) || lepida_fail_errno(error);
+  FILE *stream = lepida_file_open(temporary->path.characters, true, error);
+  if (!stream) {
+    return false;
+  }
+  const bool written = fwrite(file.bytes, 1, file.size, stream) == file.size;
+  return (fclose(stream) == 0 && written) || lepida_fail_errno(error);
 }
 
 bool lepida_files_write(const LepidaFile *files, size_t count, LepidaError *error) {

@@ -10,11 +10,13 @@ bool lepida_stream_is_terminal(FILE *stream);
 // Returns the terminal's width, or 80 if it is unknown.
 int lepida_terminal_columns(void);
 
-// Returns the number of columns that a character takes; 0 if it is not printable.
-int lepida_terminal_character_width(wchar_t character);
-
 // Returns whether standard input can be read within `seconds`. A signal ends the wait early.
 bool lepida_terminal_wait(double seconds);
+
+// The next two are for libedit. A system without it has console.h instead.
+
+// Returns the number of columns that a character takes; 0 if it is not printable.
+int lepida_terminal_character_width(wchar_t character);
 
 // Reads without buffering. Returns false at the end of the input, or when interrupted.
 bool lepida_terminal_read_byte(char *byte);

@@ -1,11 +1,13 @@
-// The REPL's line editor, on libedit, and its Ctrl-C. The caller can work while it waits for keys.
+// The REPL's line editor and its Ctrl-C. The caller can work while it waits for keys.
 #pragma once
 
 #include "base/error.h"
 
+enum { LEPIDA_HISTORY_SIZE = 1000 };
+
 typedef struct LepidaEditor LepidaEditor;
 
-// Both callbacks may call `print` and `insert`. They run inside libedit, so must not longjmp.
+// Both callbacks may call `print` and `insert`. They must not longjmp out of the editor.
 typedef struct LepidaEditorCallbacks {
   // Runs whenever no key is waiting. Returns the seconds until its next call, or a negative number
   // to end the input.
@@ -30,7 +32,7 @@ void lepida_watchdog_set(bool is_on);
 // Returns whether the timer has fired since the last call.
 bool lepida_watchdog_take(void);
 
-// Loads libedit, and reads the history from `history_path`, which may be NULL.
+// Reads the history from `history_path`, which may be NULL.
 LepidaEditor *lepida_editor_new(const char *history_path, LepidaError *error);
 void lepida_editor_free(LepidaEditor *editor);
 

@@ -194,7 +194,11 @@ LepidaWindow *lepida_window_open(int width, int height, const char *title, Lepid
   lepida_mutex_unlock(lepida_setup_mutex());
   if (!window->handle) {
     const char *cause = NULL;
-    lib.glfwGetError(&cause);
+    const int code = lib.glfwGetError(&cause);
+    if (lepida_window_system.driver_advice && api != LEPIDA_GPU_API_ES &&
+        (code == GLFW_API_UNAVAILABLE || code == GLFW_VERSION_UNAVAILABLE)) {
+      cause = lepida_window_system.driver_advice;
+    }
     lepida_error_set(error, "cannot open a window: %s", cause ? cause : "unknown GLFW error");
     lepida_free(window);
     return NULL;

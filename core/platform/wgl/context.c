@@ -4,7 +4,10 @@
 
 #include <windows.h>
 
-const LepidaWindowSystem lepida_window_system = {0};
+const LepidaWindowSystem lepida_window_system = {
+    .driver_advice = "the graphics driver lacks OpenGL 3.3. Windows' own has only 1.1: install the "
+                     "driver from NVIDIA, AMD or Intel. Without a GPU, put Mesa's opengl32.dll "
+                     "beside the program"};
 
 // The driver has the functions after OpenGL 1.1, and opengl32.dll the others. For those, some
 // drivers return a small number or -1 in place of NULL.

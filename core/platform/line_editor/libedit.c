@@ -1,14 +1,14 @@
-#include "platform/line_editor.h"
-
-#include "base/interrupt.h"
+// The line editor, on libedit. Its own signal handlers (EL_SIGNAL) are not used, because they work
+// only with its own blocking reads.
 #include "base/memory.h"
 #include "os/filesystem.h"
 #include "os/library.h"
 #include "os/terminal.h"
+#include "platform/line_editor.h"
+#include "platform/line_editor/ctrl_c.h"
 
 #include <histedit.h>
 #include <locale.h>
-#include <stdatomic.h>
 
 // clang-format off
 #define LIBEDIT_FUNCTIONS(X)                                                                       \
@@ -17,8 +17,6 @@
 // clang-format on
 LEPIDA_DEFINE_LIBRARY(LIBEDIT_FUNCTIONS);
 
-enum { HISTORY_SIZE = 1000, CANCEL_TIMEOUT_SECONDS = 1, WATCHDOG_SECONDS = 1 };
-
 struct LepidaEditor {
   EditLine *handle;
   History *history;
@@ -26,67 +24,6 @@ struct LepidaEditor {
   const LepidaEditorCallbacks *callbacks;
   char history_path[]; // empty if there is none
 };
-
-static void (*stop_script)(void);
-static atomic_bool is_reading, is_canceled, is_interrupted, needs_redraw;
-static atomic_bool is_catching, is_watchdog_on, is_watchdog_due;
-
-// There is only one alarm. The timeout of a Ctrl-C at the prompt takes it over from the watchdog.
-static bool is_canceling(void) {
-  return is_reading && is_canceled;
-}
-
-static void reset_alarm(void) {
-  lepida_alarm_set(is_watchdog_on ? WATCHDOG_SECONDS : 0);
-}
-
-// libedit's own signal handlers (EL_SIGNAL) work only with its own blocking reads.
-static void on_signal(LepidaSignal signal) {
-  if (signal == LEPIDA_SIGNAL_REDRAW) {
-    needs_redraw = true;
-  } else if (signal == LEPIDA_SIGNAL_INTERRUPT && is_reading && !is_canceled) {
-    is_canceled = true;
-    lepida_alarm_set(CANCEL_TIMEOUT_SECONDS);
-  } else if (signal == LEPIDA_SIGNAL_ALARM && !is_canceling()) {
-    is_watchdog_due = is_watchdog_on;
-    reset_alarm();
-    stop_script();
-  } else {
-    is_interrupted = true;
-    lepida_interrupt_request(true);
-    stop_script();
-  }
-}
-
-void lepida_ctrl_c_catch(void (*stop)(void)) {
-  is_catching = stop != NULL;
-  is_watchdog_on = false;
-  lepida_ctrl_c_clear();
-  stop_script = stop ? stop : stop_script; // a signal may arrive until the handlers are restored
-  lepida_signals_catch(stop ? on_signal : NULL);
-}
-
-bool lepida_ctrl_c_is_pending(void) {
-  return is_interrupted;
-}
-
-void lepida_ctrl_c_clear(void) {
-  reset_alarm();
-  is_interrupted = false;
-  lepida_interrupt_request(false);
-}
-
-void lepida_watchdog_set(bool is_on) {
-  is_watchdog_on = is_on && is_catching;
-  is_watchdog_due = false;
-  if (is_catching && !is_canceling()) {
-    reset_alarm();
-  }
-}
-
-bool lepida_watchdog_take(void) {
-  return atomic_exchange(&is_watchdog_due, false);
-}
 
 static LepidaEditor *editor_of(EditLine *handle) {
   void *editor = NULL;
@@ -128,14 +65,14 @@ static void redraw(const LepidaEditor *editor) {
 // Waiting keys are read before `idle` runs, so that slow frames do not slow down a paste.
 static bool wait_for_input(const LepidaEditor *editor) {
   double seconds = 0;
-  while (!is_canceled && seconds >= 0) {
-    if (atomic_exchange(&needs_redraw, false)) {
+  while (!lepida_prompt_is_canceled() && seconds >= 0) {
+    if (lepida_prompt_take_redraw()) {
       redraw(editor);
     }
     if (lepida_terminal_wait(seconds)) {
-      return !is_canceled;
+      return !lepida_prompt_is_canceled();
     }
-    seconds = is_canceled ? 0 : editor->callbacks->idle(editor->callbacks->context);
+    seconds = lepida_prompt_is_canceled() ? 0 : editor->callbacks->idle(editor->callbacks->context);
   }
   return false;
 }
@@ -201,7 +138,7 @@ static History *load_history(const char *path) {
   History *entries = lib.history_init();
   HistEvent event;
   if (entries) {
-    lib.history(entries, &event, H_SETSIZE, HISTORY_SIZE);
+    lib.history(entries, &event, H_SETSIZE, LEPIDA_HISTORY_SIZE);
     lib.history(entries, &event, H_SETUNIQUE, 1);
   }
   if (entries && path) {
@@ -248,12 +185,11 @@ const char *lepida_editor_read(LepidaEditor *editor, const char *prompt,
                                const LepidaEditorCallbacks *callbacks, bool *canceled) {
   editor->prompt = prompt;
   editor->callbacks = callbacks;
-  is_canceled = false;
-  is_reading = true;
+  lepida_prompt_set_open(true);
   int count;
   const char *line = lib.el_gets(editor->handle, &count);
-  is_reading = false;
-  *canceled = is_canceled && !line;
+  lepida_prompt_set_open(false);
+  *canceled = lepida_prompt_is_canceled() && !line;
   if (!line) { // move the cursor below what was typed
     const LineInfoW *typed = lib.el_wline(editor->handle);
     for (int row = row_of(editor, typed->cursor); row <= row_of(editor, typed->lastchar); row++) {
@@ -264,12 +200,12 @@ const char *lepida_editor_read(LepidaEditor *editor, const char *prompt,
 }
 
 void lepida_editor_print(LepidaEditor *editor, const char *text, size_t length) {
-  if (is_reading) {
+  if (lepida_prompt_is_open()) {
     erase_line(editor);
   }
   fwrite(text, 1, length, stdout);
   fputc('\n', stdout);
-  if (is_reading) {
+  if (lepida_prompt_is_open()) {
     lib.el_set(editor->handle, EL_REFRESH);
   }
   fflush(stdout);
