@@ -4,6 +4,7 @@ local data = require "lepida.studio.data"
 local errors = require "lepida.errors"
 local inspector = require "lepida.studio.inspector"
 local lepida = require "lepida"
+local scripts = require "lepida.studio.scripts"
 local snapshot = require "lepida.studio.snapshot"
 local syntax = require "lepida.studio.syntax"
 local values = require "lepida.inspect.values"
@@ -35,10 +36,8 @@ local function new_edit(studio, path, given)
   local edit = { script = script, steps = steps, made = made, is_reset = given.type == "nil" }
   edit.value = data.decode(given, made)
   if edit.is_reset and not step.key then
-    edit.value = step.row.default
-    if step.row.item or step.row.kind == "group" then
-      edit.value = {}
-    elseif step.row.schema then
+    edit.value = step.row.item and {} or scripts.default_of(step.row)
+    if step.row.schema and step.row.kind ~= "group" then
       edit.value = data.decode({ type = "record", name = step.row.schema }, made)
     end
   end
@@ -92,10 +91,10 @@ end
 
 ---@param studio lepida.Studio
 ---@param edit lepida.studio.Edit
+---@param intended string the text of the snapshot that the new script must have
 ---@return lepida.studio.Change[]
 ---@return lepida.studio.Script
-local function write_field(studio, edit)
-  local intended = snapshot.text(snapshot.of(edit.script), intended_change(edit))
+local function write_field(studio, edit, intended)
   local is_fixed, cause = edit.steps[#edit.steps].row.fixed, nil
   for i, propose in ipairs(write_back.proposals) do
     local is_last = i == #write_back.proposals
@@ -123,7 +122,9 @@ local function write(studio, edit)
     if not step.row.fixed then
       assign(studio, edit)
     end
-    return write_field(studio, edit)
+    local intended = snapshot.text(snapshot.of(edit.script), intended_change(edit))
+    edit.script.scene:step(0) -- some values are refused only now, such as a loop that cannot be
+    return write_field(studio, edit, intended)
   end
   local changes = write_back.change_argument(edit)
   local source = syntax.apply(edit.script.source, changes)
@@ -176,7 +177,7 @@ function editing.commit(studio, path, given, source)
   if not ok then
     local shown = studio.error
     editing.revert(studio)
-    studio.error = shown
+    studio.error = err and shown or studio.error
     error(changes, 0)
   end
   studio:adopt(script)

@@ -4,6 +4,7 @@ local data = require "lepida.studio.data"
 local errors = require "lepida.errors"
 local lepida = require "lepida"
 local literal = require "lepida.inspect.literal"
+local scripts = require "lepida.studio.scripts"
 local snapshot = require "lepida.studio.snapshot"
 local tables = require "lepida.tables"
 local values = require "lepida.inspect.values"
@@ -99,7 +100,7 @@ local function row_data(nodes, owner, row, fresh)
     property.fixed, result.changed = true, select(2, owner:get(row))
     result.locked = write_back.obstacle(script, step)
   else
-    local default = row.default
+    local default = scripts.default_of(row)
     if fresh then
       default = fresh[row.name]
     end

@@ -5,7 +5,8 @@ local quality = {}
 
 -- Longer than a frame of a browser that is saving power, which draws 30 a second.
 local TARGET_SECONDS = 1 / 24
-local SCALE_STEP, MAX_LEVEL = 0.75, 4
+local SCALE_STEP, MAX_LEVEL = 0.75, 3
+local MIN_BUDGET = 30000 -- fewer triangles would spoil the shapes, and save almost nothing
 local SLOW_LOAD, SLOW_FRAMES, SLOW_SECONDS = 1.3, 4, 0.7
 
 ---@class lepida.studio.Quality
@@ -45,7 +46,9 @@ function Quality:update(interval, step_seconds, triangles)
   -- One long frame, as when a shader is compiled, must not count for much.
   self.load = self.load + (math.min(load, 3) - self.load) * 0.25
   if triangles > 0 then
-    self.budget = adaptive_budget.next_budget(self.budget, triangles, self.load)
+    local budget = adaptive_budget.next_budget(self.budget, triangles, self.load)
+    self.budget = budget and (self.budget or triangles > MIN_BUDGET)
+      and math.max(budget, MIN_BUDGET) or nil
   end
   local is_slow, is_quick = load > SLOW_LOAD, self.load < 0.9 * SCALE_STEP ^ 2
   self.slow_frames = is_slow and self.slow_frames + 1 or 0

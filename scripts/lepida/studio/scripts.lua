@@ -10,7 +10,7 @@ local values = require "lepida.inspect.values"
 
 local scripts = {}
 
-local NAME = "script.lua"
+local NAME, CHECKPOINTS = "script.lua", "checkpoint_megabytes"
 local POSITION = "%f[%w_.-]script%.lua:(%d+): ?"
 
 ---@class lepida.studio.Script
@@ -139,6 +139,24 @@ local function list_variables(script)
   end
 end
 
+---Returns the value that a field has in the studio if the script does not set it.
+---@param row table
+---@return any
+function scripts.default_of(row)
+  -- A page has little memory, and holds two scenes during a reload.
+  return row.name == CHECKPOINTS and 128 or row.default
+end
+
+---@param scene lepida.Scene
+---@param found lepida.studio.Origins
+local function limit_checkpoints(scene, found)
+  local row = values.row(lepida.describe "scene", CHECKPOINTS) --[[@as table]]
+  local options, assigned = (found.made[scene] or {}).arguments or {}, found.assigned[scene] or {}
+  if scene[CHECKPOINTS] == row.default and not (options[CHECKPOINTS] or assigned[CHECKPOINTS]) then
+    scene[CHECKPOINTS] = scripts.default_of(row)
+  end
+end
+
 ---@param text string
 function Scripts:write(text)
   compat.using(assert(io.open(self.path, "wb")), function(file) assert(file:write(text)) end)
@@ -174,6 +192,7 @@ function Scripts:load(source)
   if not ok then
     return nil, type(result) == "table" and result or self:describe_error(result)
   end
+  limit_checkpoints(result, found)
   local script = {
     source = source, tokens = tokens, scene = result, origins = found, state = state,
     variables = {}, names = {},

@@ -153,8 +153,9 @@ function text_edits.add_statements(text, write)
     local before, lines = line_before(text, keyword.from), write(tokens[last].text)
     local at = keyword.from - (before:find "%S" and 0 or #before)
     -- They go above the blank line that usually comes before the `return`.
-    local blank = text.source:sub(math.max(at - 3, 1), at - 1):match "\n(\r?\n)$" or ""
-    return { change(text, at - #blank, at - #blank, (before:find "%S" and "\n" or "") .. lines) }
+    local above = line_before(text, at - 1)
+    at = not (before .. above):find "%S" and math.max(at - 1 - #above, 1) or at
+    return { change(text, at, at, (before:find "%S" and "\n" or "") .. lines) }
   end
   local name, ending = text_edits.free_name(text, "scene"), #text.source + 1
   local lines = (text.source:find "\n$" and "" or "\n") .. write(name)

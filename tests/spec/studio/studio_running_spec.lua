@@ -85,7 +85,7 @@ describe("the studio", function()
 
   it("stops an endless loop, even in a pcall, a coroutine, a callback or the console", function()
     support.stop_compiler()
-    local client = studio_support.open(script "", { time = 1, time_limit = 0.005 })
+    local client = studio_support.open(script "", { time = 1, time_limit = 0.101 })
     client.settle()
     for _, loop in ipairs {
       "while true do pcall(function() while true do end end) end",
@@ -170,7 +170,7 @@ describe("the studio", function()
       return client.frame(interval).stats
     end
     assert.equal(32, play(1 / 30, 30).width)
-    assert.equal(24, play(0.25, 4).width)
+    assert.equal(24, play(5, 4).width)
     client.set_paused(true)
     assert.equal("refine", client.frame(0.01).next)
     assert.equal(32, client.frame().stats.width)

@@ -158,6 +158,9 @@ local p = scene:add(lepida.particles {
     support.raises(function() client.commit(rate, number(2), source .. " (") end, "has an error")
     support.raises(function() client.commit({ "p#1", "x" }, NIL, source) end, "has no p#1.x")
     support.raises(function() client.commit(rate, record "render", source) end, "cannot make")
+    source = source:gsub("rate = 1", "start = { lifetime = math.huge }, %0")
+    support.raises(function() client.commit({ "scene", "loop" }, number(2), source) end, "loop")
+    assert.equal("nil", client.value "scene.loop")
   end)
 end)
 
