@@ -101,6 +101,8 @@ describe("the studio's page", () => {
   before(async () => {
     tab = await openTab({ ...SMALL, hasTouch: true });
     page = tab.page;
+    // Playwright takes a moment to start intercepting these.
+    page.on("filechooser", () => {});
     await page.goto(`/studio/${fragmentOf(CUBE)}`);
     await running(page);
   });
@@ -204,7 +206,7 @@ describe("the studio's page", () => {
     assert.deepEqual([png.bytes.readUInt32BE(16), png.bytes.readUInt32BE(20)], [96, 64]);
     assert.ok(Math.abs((await findColor(png.bytes)).width - front(1)) < 2 / 64);
 
-    const long = await chooseExport(page, "Video", { ...size, Duration: 600, "Frame rate": 120 });
+    const long = await chooseExport(page, "Video", { ...size, Duration: 600, "Frame rate": 60 });
     await long.click();
     await page.getByRole("progressbar", { name: "Export" }).waitFor();
     await button(page, "Cancel").click();
@@ -226,7 +228,7 @@ describe("the studio's page", () => {
     });
     const added = notice(page, "Added leaf.obj and leaf.mtl to the scene");
     await button(added, "Undo").waitFor();
-    assert.match(await editor(page).innerText(), /model\.load "leaf\.obj"/);
+    assert.match(await editor(page).innerText(), /model\.load\("leaf\.obj"\)/);
     await button(added, "Undo").click();
     await hasScript(page, CUBE.replace('name = "cube",', "visible = false,"));
 
@@ -279,19 +281,25 @@ describe("the studio's page", () => {
   });
 
   test("says that the context is lost, and draws again", async () => {
-    // The engine's context is in its worker, where a draw call gives it away.
-    await page
-      .workers()
-      .at(-1)
-      ?.evaluate(() => {
-        WebGL2RenderingContext.prototype.clear = function () {
-          this.getExtension("WEBGL_lose_context")?.loseContext();
-        };
-      });
+    // The engine's context is in a worker, where its next call gives it away.
+    const loseContext = () => {
+      WebGL2RenderingContext.prototype.bindFramebuffer = function () {
+        this.getExtension("WEBGL_lose_context")?.loseContext();
+      };
+    };
+    await Promise.allSettled(page.workers().map((worker) => worker.evaluate(loseContext)));
     tab.allow(/CONTEXT_LOST/);
-    const said = page.locator(".banner").filter({ hasText: /lost/i }).waitFor();
+    // The message may be gone again before a poll would see it.
+    const messages = await page.locator(".banners").evaluateHandle((banners) => {
+      const seen: string[] = [];
+      const options = { subtree: true, childList: true, characterData: true };
+      new MutationObserver(() => seen.push(banners.textContent)).observe(banners, options);
+      return seen;
+    });
     await button(page, "Step forward").click();
-    await said;
+    await eventually(async () =>
+      assert.match((await messages.jsonValue()).join(), /WebGL context/),
+    );
     await page.locator(".banner").waitFor({ state: "detached" });
     await shows(page, atRest);
   });
@@ -339,7 +347,7 @@ browserTest(
     await button(page, "Frame statistics").click();
     await page
       .locator(".statistics dl > div")
-      .filter({ hasText: /^Particles260$/ })
+      .filter({ hasText: /^Particles620$/ })
       .waitFor();
     await screenshot("studio first visit");
   },

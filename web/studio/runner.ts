@@ -5,6 +5,7 @@ import type { Library } from "./documents/library.ts";
 import type { Files } from "./documents/scene.ts";
 import { readValue, writeValue } from "./documents/web_storage.ts";
 import type { Engine, RunResult, StudioFile } from "./engine/protocol.ts";
+import { notifyError } from "./page/toasts.tsx";
 
 const TYPING_PAUSE_MS = 200;
 /** A script that is busy for less than this may only be slow. */
@@ -101,6 +102,7 @@ export class Runner {
     const last = (await Promise.allSettled(results)).at(-1);
     if (this.sent !== sent) return;
     this.loading = false;
+    if (last?.status === "rejected") notifyError(last.reason);
     const ok = last?.status === "fulfilled" && last.value.outcome !== "error";
     markUnfinished(source, !ok && this.interrupted);
     if (ok) this.phase.value = "running";

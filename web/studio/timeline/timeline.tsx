@@ -49,7 +49,11 @@ function Track({ app }: { app: App }) {
   const width = useSignal(0);
   // The playhead follows the pointer at once, however long the seek takes, and the scale holds.
   const drag = useSignal<{ time: number; duration: number; resume: boolean } | null>(null);
+  // Where keys have asked to go, until it is reached, so that quick presses add up.
+  const keyed = useRef<number | null>(null);
   const playback = app.state.playback.value;
+  const arrived = Math.abs(playback.time - (keyed.current ?? 0)) < 1 / playback.stepRate;
+  if (arrived || playback.playing || drag.value) keyed.current = null;
   const { time, duration } = drag.value ?? { ...playback, time: trackTime(playback) };
 
   useEffect(() => {
@@ -83,10 +87,12 @@ function Track({ app }: { app: App }) {
   function onKeyDown(event: KeyboardEvent) {
     const ends: Record<string, number> = { Home: 0, End: duration };
     const seconds = KEY_SECONDS[event.key];
-    const wanted = seconds ? time + seconds * (event.shiftKey ? 10 : 1) : ends[event.key];
+    const from = keyed.current ?? time;
+    const wanted = seconds ? from + seconds * (event.shiftKey ? 10 : 1) : ends[event.key];
     if (wanted === undefined) return;
     event.preventDefault();
-    engine.seek(Math.max(0, wanted));
+    keyed.current = Math.max(0, wanted);
+    engine.seek(keyed.current);
   }
 
   return (
@@ -105,6 +111,7 @@ function Track({ app }: { app: App }) {
       onPointerMove={follow}
       onLostPointerCapture={onRelease}
       onKeyDown={onKeyDown}
+      onBlur={() => (keyed.current = null)}
     >
       <Ruler duration={duration} width={width.value} />
       <div class="playhead" />
