@@ -49,7 +49,7 @@ static void advance_timers(LepidaFlightBlock *rows) {
   for (size_t i = 0; i < count; i++) {
     const float cycles = phase[i] + rate[i] * dt;
     phase[i] = cycles - (float)(int)cycles;
-    const float arrives = (delay[i] > 0) & (delay[i] <= dt) ? 1 : 0;
+    const float arrives = ((delay[i] > 0) & (delay[i] <= dt)) ? 1 : 0;
     const float level = startle[i] * decay + arrives + LEPIDA_MAX(scatter[i] - new_scatter[i], 0);
     startle[i] = level < 1e-4F ? 0 : LEPIDA_MIN(level, 1);
     delay[i] = LEPIDA_MAX(delay[i] - dt, 0);

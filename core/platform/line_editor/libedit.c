@@ -158,7 +158,9 @@ LepidaEditor *lepida_editor_new(const char *history_path, LepidaError *error) {
     return NULL;
   }
   // Scripts are UTF-8 whatever the user's locale is. LC_ALL would change the decimal point too.
-  setlocale(LC_CTYPE, "C.UTF-8");
+  if (!setlocale(LC_CTYPE, "C.UTF-8")) {
+    setlocale(LC_CTYPE, "en_US.UTF-8"); // older versions of macOS lack the first
+  }
   memcpy(editor->history_path, history_path ? history_path : "", length + 1);
   editor->history = load_history(history_path);
   editor->handle = lib.el_init("lepida", stdin, stdout, stderr);
