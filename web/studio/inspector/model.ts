@@ -95,12 +95,11 @@ export class InspectorModel {
     try {
       const edit = isOpen() ? await studio.engine.commit(path, value, source) : undefined;
       if (!edit || !isOpen()) return undefined;
-      if (studio.source.peek() !== source) {
-        studio.run();
-        return STALE;
-      }
-      studio.setSource(edit.source);
-      return undefined;
+      const isStale = studio.source.peek() !== source;
+      if (!isStale) studio.setSource(edit.source);
+      // The engine has run the edited text, whether or not the script took it.
+      studio.run();
+      return isStale ? STALE : undefined;
     } catch (error) {
       return (error as Error).message;
     }
