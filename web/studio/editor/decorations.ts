@@ -6,7 +6,6 @@ import {
   EditorView,
   MatchDecorator,
   ViewPlugin,
-  WidgetType,
 } from "@codemirror/view";
 
 const MAX_INDENT = 16;
@@ -42,31 +41,10 @@ export const hangingWrap = [
   }),
 ];
 
-class Swatch extends WidgetType {
-  readonly color: string;
-
-  constructor(color: string) {
-    super();
-    this.color = color;
-  }
-
-  override eq(other: Swatch) {
-    return other.color === this.color;
-  }
-
-  toDOM() {
-    const swatch = document.createElement("span");
-    swatch.className = "code-swatch";
-    swatch.ariaHidden = "true";
-    swatch.style.background = this.color;
-    return swatch;
-  }
-}
-
 const colorLiterals = new MatchDecorator({
   regexp: /["'](#[\da-f]{6}(?:[\da-f]{2})?)["']/gi,
-  decorate: (add, from, _to, [, color = ""]) =>
-    add(from, from, Decoration.widget({ widget: new Swatch(color), side: 1 })),
+  decoration: ([, color]) =>
+    Decoration.mark({ class: "code-color", attributes: { style: `--swatch:${color}` } }),
 });
 
 export const colorSwatches = ViewPlugin.define(

@@ -42,6 +42,15 @@ export function editing(label: string, onChange: (text: string) => void): Extens
     bracketMatching(),
     closeBrackets(),
     search({ top: true }),
+    EditorState.phrases.of({
+      next: "Next",
+      previous: "Previous",
+      replace: "Replace",
+      "replace all": "All",
+      "match case": "Case",
+      regexp: "Regex",
+      "by word": "Word",
+    }),
     EditorState.tabSize.of(4),
     keymap.of([
       ...closeBracketsKeymap,

@@ -2,7 +2,8 @@ import { useRef, useState } from "preact/hooks";
 import { type Binding, bindPart } from "./binding.ts";
 import { fromHex, fromHsv, type Hsv, quantize, toHex, toHsv } from "./color_math.ts";
 import { clamp } from "./curve_math.ts";
-import { startDrag, useArrowKeys } from "./gestures.ts";
+import { useArrowKeys, useDrag } from "./gestures.ts";
+import { scrollIntoView } from "./keep_focus.ts";
 import { TextField } from "./text_field.tsx";
 
 interface ColorProps {
@@ -49,6 +50,7 @@ function Picker({ label, value, binding }: ColorProps) {
     saturation: clamp(saturation, 0, 1),
     brightness: clamp(brightness, 0, 1),
   });
+  const startDrag = useDrag(hsvBinding);
   const keys = useArrowKeys(hsvBinding, (right, up) =>
     shade(hsv.saturation + right / 100, hsv.brightness + up / 100),
   );
@@ -59,7 +61,6 @@ function Picker({ label, value, binding }: ColorProps) {
     const valueAt = (right: number, down: number) =>
       shade((x + right) / box.width, 1 - (y + down) / box.height);
     startDrag(event, {
-      binding: hsvBinding,
       valueAt,
       onClick: () => hsvBinding.commit(valueAt(0, 0)),
     });
@@ -68,6 +69,7 @@ function Picker({ label, value, binding }: ColorProps) {
   const [saturation, brightness] = [100 * hsv.saturation, 100 * hsv.brightness];
   return (
     <div
+      ref={scrollIntoView}
       class="row-drawer color-picker"
       style={{ "--hue": `hsl(${hsv.hue} 100% 50%)`, "--opaque": toHex(value.slice(0, 3)) }}
     >

@@ -17,6 +17,7 @@ import {
 } from "./curve_edits.ts";
 import { CurveGraph, MAX_HANDLES } from "./curve_graph.tsx";
 import { fitView, isGradient, isOverFraction, Plot } from "./curve_plot.tsx";
+import { scrollIntoView } from "./keep_focus.ts";
 import { NumberField } from "./number_field.tsx";
 import { SelectField } from "./select_field.tsx";
 
@@ -105,7 +106,12 @@ function CurveEditor(props: CurveProps) {
 
   const remove = () => binding.commit(removeKey(curve, selected));
   return (
-    <div class="row-drawer curve-editor" role="group" aria-label={`${label} curve editor`}>
+    <div
+      ref={scrollIntoView}
+      class="row-drawer curve-editor"
+      role="group"
+      aria-label={`${label} curve editor`}
+    >
       <div class="curve-tools">
         <Modes {...props} />
         {width > 1 && (

@@ -1,8 +1,9 @@
 import { useState } from "preact/hooks";
-import type { Curve, Property } from "../engine/protocol.ts";
-import type { Binding } from "./binding.ts";
+import type { Curve, CurveKey, Property } from "../engine/protocol.ts";
+import { type Binding, bindPart } from "./binding.ts";
 import { toHex } from "./color_math.ts";
 import { AXES, componentsOf, withComponents } from "./constants.ts";
+import { useInspector } from "./context.ts";
 import { addKey, changeKey, constantAt, removeKey } from "./curve_edits.ts";
 import { clamp } from "./curve_math.ts";
 import {
@@ -14,7 +15,7 @@ import {
   ticksOf,
   type View,
 } from "./curve_plot.tsx";
-import { startDrag, useArrowKeys } from "./gestures.ts";
+import { useArrowKeys, useDrag } from "./gestures.ts";
 import { formatNumber, limit, snap, type Span, stepOf } from "./ranges.ts";
 
 /** More keys than this, as in a sampled function, get no handles. */
@@ -50,22 +51,23 @@ function Handle(props: HandleProps) {
   const components = componentsOf(key.value);
   const isColor = isGradient(curve, property);
 
-  function moved(right: number, up: number): Curve {
+  function moved(right: number, up: number): CurveKey {
     const end = isOverFraction(property) ? view.times.high : Infinity;
     const time = clamp(shift(key.time, right, view.times), view.times.low, end);
     const number = limit(shift(components[axis], up, view.values, property.whole), property);
     const value = isColor ? key.value : withComponents(key.value, components.with(axis, number));
-    return changeKey(curve, index, { time, value });
+    return { time, value };
   }
-  const keys = useArrowKeys(binding, (right, up) => moved(right / 50, up / 50));
+  const keyBinding = bindPart(binding, (next: CurveKey) => changeKey(curve, index, next));
+  const keys = useArrowKeys(keyBinding, (right, up) => moved(right / 50, up / 50));
+  const startDrag = useDrag(keyBinding);
 
   function onPointerDown(event: PointerEvent) {
     const box = (event.currentTarget as Element).parentElement?.getBoundingClientRect();
-    if (!box || event.button !== 0) return;
-    props.onSelect(index);
-    props.onDrag(true);
+    if (!box) return;
     const valueAt = (right: number, down: number) => moved(right / box.width, -down / box.height);
-    startDrag(event, { binding, valueAt, onEnd: () => props.onDrag(false) });
+    props.onDrag(startDrag(event, { valueAt, onEnd: () => props.onDrag(false) }));
+    props.onSelect(index);
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -95,6 +97,11 @@ function Handle(props: HandleProps) {
       onBlur={keys.finish}
     />
   );
+}
+
+function Playhead({ times }: { times: Span }) {
+  const percent = percentOf(useInspector().model.studio.state.playback.value.time, times);
+  return <span class="curve-playhead" style={{ left: `${percent}%` }} hidden={percent > 100} />;
 }
 
 /** A curve on labelled axes, with a handle for each key. A double click adds a key. */
@@ -138,6 +145,7 @@ export function CurveGraph(props: GraphProps) {
         </span>
       ))}
       <Plot key="plot" curve={curve} property={property} view={view} />
+      {property.axis === "scene" && <Playhead key="playhead" times={view.times} />}
       {hasHandles &&
         curve.keys.map((_, index) => (
           <Handle key={index} {...props} index={index} view={view} onDrag={onDrag} />

@@ -5,7 +5,6 @@ import type { Binding } from "./binding.ts";
 const THRESHOLD = 3;
 
 interface Drag<T> {
-  binding: Binding<T>;
   /** `right` and `down` are pixels from the start. With Shift, movement counts a tenth. */
   valueAt(right: number, down: number): T;
   /** The pointer was released without moving. */
@@ -13,10 +12,11 @@ interface Drag<T> {
   onEnd?(): void;
 }
 
-/** Follows the pointer from a `pointerdown`. Escape cancels, as does a touch that scrolls. */
-export function startDrag<T>(start: PointerEvent, { binding, valueAt, onClick, onEnd }: Drag<T>) {
-  if (start.button !== 0 || !start.isPrimary) return;
-  (start.currentTarget as Element).setPointerCapture(start.pointerId);
+function follow<T>(start: PointerEvent, binding: { current: Binding<T> }, drag: Drag<T>) {
+  const target = start.currentTarget as HTMLElement;
+  target.setPointerCapture(start.pointerId);
+  // Whatever was being typed is entered, and the panel gets keys such as Ctrl+Z.
+  target.parentElement?.closest<HTMLElement>("[tabindex]")?.focus({ preventScroll: true });
   const listening = new AbortController();
   const options = { signal: listening.signal, capture: true };
   let [previous, right, down] = [start, 0, 0];
@@ -30,8 +30,8 @@ export function startDrag<T>(start: PointerEvent, { binding, valueAt, onClick, o
     right += gain * (event.clientX - previous.clientX);
     down += gain * (event.clientY - previous.clientY);
     previous = event;
-    dragged = { value: valueAt(right, down) };
-    binding.preview(dragged.value);
+    dragged = { value: drag.valueAt(right, down) };
+    binding.current.preview(dragged.value);
   }
 
   function end(event: PointerEvent | KeyboardEvent) {
@@ -39,19 +39,33 @@ export function startDrag<T>(start: PointerEvent, { binding, valueAt, onClick, o
     listening.abort();
     if ("key" in event) event.preventDefault();
     if (event.type !== "pointerup") {
-      if (dragged) binding.cancel();
+      if (dragged) binding.current.cancel();
     } else if (dragged) {
-      binding.commit(dragged.value);
+      binding.current.commit(dragged.value);
     } else {
-      onClick?.();
+      drag.onClick?.();
     }
-    onEnd?.();
+    drag.onEnd?.();
   }
 
   addEventListener("pointermove", move, options);
   addEventListener("pointerup", end, options);
   addEventListener("pointercancel", end, options);
   addEventListener("keydown", end, options);
+}
+
+/**
+ * Returns a function that follows the pointer from a `pointerdown`, and says whether it does.
+ * Escape cancels the drag, as does a touch that scrolls.
+ */
+export function useDrag<T>(binding: Binding<T>) {
+  const latest = useRef(binding);
+  latest.current = binding;
+  return (start: PointerEvent, drag: Drag<T>): boolean => {
+    const starts = start.button === 0 && start.isPrimary;
+    if (starts) follow(start, latest, drag);
+    return starts;
+  };
 }
 
 const ARROWS: Readonly<Record<string, readonly [right: number, up: number]>> = {

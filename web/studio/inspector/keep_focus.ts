@@ -1,3 +1,10 @@
+// Keeps what the user is working on in focus and in view.
+
+/** A `ref` for an element that opens under a control. */
+export function scrollIntoView(element: Element | null) {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
 /**
  * When the focused control in `root` is removed, as a reset button is once used, moves the focus
  * to the nearest one that remains. Returns a function that stops this.

@@ -63,7 +63,7 @@ export function NodeList({ model }: { model: InspectorModel }) {
       tabIndex={0}
       onKeyDown={onKeyDown}
     >
-      {nodes.map(({ id, label, type }, index) => (
+      {nodes.map(({ id, label, type, line }, index) => (
         <li
           key={id}
           id={prefix + index}
@@ -73,7 +73,7 @@ export function NodeList({ model }: { model: InspectorModel }) {
         >
           <NodeIcon type={type} />
           <span class="truncate">{label}</span>
-          {type !== label && <span class="node-type">{type}</span>}
+          <span class="node-type">{type !== label ? type : line && `line ${line}`}</span>
         </li>
       ))}
     </ul>

@@ -2,7 +2,7 @@ import { useContext, useRef, useState } from "preact/hooks";
 import type { Binding } from "./binding.ts";
 import { clamp } from "./curve_math.ts";
 import { Description } from "./context.ts";
-import { startDrag, useArrowKeys } from "./gestures.ts";
+import { useArrowKeys, useDrag } from "./gestures.ts";
 import {
   formatNumber,
   limit,
@@ -41,7 +41,7 @@ function Bar({ value, span: { low, high } }: { value: number; span: Span }) {
   const [zero, end] = [percent(0), percent(value)];
   return (
     <span
-      class={end < zero ? "number-bar is-negative" : "number-bar"}
+      class="number-bar"
       style={{ left: `${Math.min(zero, end)}%`, width: `${Math.abs(end - zero)}%` }}
     />
   );
@@ -54,6 +54,7 @@ export function NumberField({ label, value, limits, binding, prefix, size }: Num
   const [isDragging, setDragging] = useState(false);
   const span = useSpan(limits, size ?? Math.abs(value), isDragging);
   const start = Number.isFinite(value) ? value : span.high;
+  const startDrag = useDrag(binding);
   const keys = useArrowKeys(binding, (_, up) => {
     if (up === 0) return undefined;
     const step = stepOf(span, 20, limits.whole);
@@ -63,17 +64,16 @@ export function NumberField({ label, value, limits, binding, prefix, size }: Num
 
   function onPointerDown(event: PointerEvent) {
     const field = input.current;
-    if (!field || document.activeElement === field || event.button !== 0) return;
+    if (!field || document.activeElement === field) return;
     event.preventDefault();
-    setDragging(true);
     const perPixel = (span.high - span.low) / Math.max(field.offsetWidth, MIN_DRAG_PIXELS);
     const step = stepOf(span, 100, limits.whole);
-    startDrag(event, {
-      binding,
+    const started = startDrag(event, {
       valueAt: (right) => limit(snap(start + right * perPixel, step), limits),
       onClick: () => field.focus(),
       onEnd: () => setDragging(false),
     });
+    setDragging(started);
   }
 
   // Limits are not applied, so that core says what is wrong with the number.
