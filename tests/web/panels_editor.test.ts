@@ -26,7 +26,7 @@ void describe("the editor", () => {
     assert.equal(await message.textContent(), "<img src=x>");
     assert.equal(await page.locator(".code-error-number").textContent(), "8");
     assert.match((await page.locator(".code-error-line").textContent()) ?? "", /^error/);
-    await pictureIs(page, cardAt(1));
+    await pictureIs(page, cardAt(2));
     await tab.screenshot("editor error");
     await page.keyboard.press("Control+z");
     await message.waitFor({ state: "detached" });

@@ -12,7 +12,7 @@ local scene = lepida.scene {}
 scene.camera = lepida.camera { position = { 0, 0, 3 }, target = { 0, 0, 0 } }
 local card = scene:add(lepida.object {
   mesh = lepida.mesh.box { size = { 9, 9, 0.1 } },
-  material = lepida.material { shading = "unlit", color = "#808080", brightness = 1 },
+  material = lepida.material { shading = "unlit", color = "#808080", brightness = 2 },
 })
 local dust = scene:add(lepida.particles { position = { 0, 0, 9 }, rate = 5 })
 return scene`;

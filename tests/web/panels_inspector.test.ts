@@ -51,28 +51,28 @@ void describe("the inspector", () => {
     await tab.page.keyboard.press("Control+Enter");
     await filter("");
     await select("card");
-    await hasValue(number("Brightness"), "1");
+    await hasValue(number("Brightness"), "2");
   });
 
   void it("shows a slider's drag at once, and writes it as one step to undo", async () => {
     const { page } = tab;
-    await drag(number("Brightness"), 50, 0);
+    await drag(number("Brightness"), 30, 0);
     const value = Number(await number("Brightness").inputValue());
-    assert.ok(value > 1.2, `${value}`);
+    assert.ok(value > 2.4, `${value}`);
     await pictureIs(page, cardAt(value));
     await hasScript(page, CARD);
     await page.mouse.up();
-    await hasScript(page, CARD.replace("brightness = 1", `brightness = ${value}`));
+    await hasScript(page, CARD.replace("brightness = 2", `brightness = ${value}`));
     await page.keyboard.press("Control+z");
     await hasScript(page, CARD);
-    await pictureIs(page, cardAt(1));
+    await pictureIs(page, cardAt(2));
 
-    await drag(number("Brightness"), -50, 0);
+    await drag(number("Brightness"), -30, 0);
     await pictureIs(page, cardAt(Number(await number("Brightness").inputValue())));
     await page.keyboard.press("Escape");
     await page.mouse.up();
-    await pictureIs(page, cardAt(1));
-    await hasValue(number("Brightness"), "1");
+    await pictureIs(page, cardAt(2));
+    await hasValue(number("Brightness"), "2");
     await hasScript(page, CARD);
   });
 
@@ -95,28 +95,28 @@ void describe("the inspector", () => {
     const { page } = tab;
     const key = (index: number) => button(page, new RegExp(`^Brightness key ${index}:`));
     await choose("Brightness: kind of value", "Curve");
-    await scriptMatches(page, /brightness = lepida\.curve \{ \{ 0, 1 \}, \{ 5, 1 \} \}/);
+    await scriptMatches(page, /brightness = lepida\.curve \{ \{ 0, 2 \}, \{ 5, 2 \} \}/);
     await drag(key(1), 0, 70);
     await page.mouse.up();
     const value = Number(await number("Brightness key value").inputValue());
-    assert.ok(value < 0.6, `${value}`);
-    await scriptMatches(page, new RegExp(`\\{ 0, ${value} \\}, \\{ 5, 1 \\}`));
+    assert.ok(value < 1.2, `${value}`);
+    await scriptMatches(page, new RegExp(`\\{ 0, ${value} \\}, \\{ 5, 2 \\}`));
     await pictureIs(page, cardAt(value));
 
     await page.getByRole("combobox", { name: "Brightness interpolation" }).selectOption("step");
     await button(page, "Add a key").click();
     await scriptMatches(
       page,
-      new RegExp(`\\{ 2.5, ${value} \\},\\s+\\{ 5, 1 \\},\\s+interpolation = "step"`),
+      new RegExp(`\\{ 2.5, ${value} \\},\\s+\\{ 5, 2 \\},\\s+interpolation = "step"`),
     );
     await key(2).press("ArrowRight");
     await scriptMatches(page, /\{ 2\.6, /);
     await tab.screenshot("inspector curve");
     await key(2).press("Delete");
-    await scriptMatches(page, new RegExp(`\\{ 0, ${value} \\},\\s+\\{ 5, 1 \\}`));
+    await scriptMatches(page, new RegExp(`\\{ 0, ${value} \\},\\s+\\{ 5, 2 \\}`));
     await choose("Brightness: kind of value", "Constant");
-    await scriptMatches(page, /brightness = 1\b/);
-    await pictureIs(page, cardAt(1));
+    await scriptMatches(page, /brightness = 2\b/);
+    await pictureIs(page, cardAt(2));
   });
 
   void it("draws curves as core evaluates them, in every mode", async () => {
@@ -171,7 +171,7 @@ void describe("the inspector", () => {
   void it("shows core's message at a refused value, and changes nothing", async () => {
     await type(number("Brightness"), "-3");
     await group("Brightness").getByRole("alert").getByText("from 0 to 1000, not -3").waitFor();
-    await hasValue(number("Brightness"), "1");
+    await hasValue(number("Brightness"), "2");
     await hasScript(tab.page, CARD);
   });
 
@@ -238,7 +238,7 @@ void describe("the inspector", () => {
     });
     await group("Brightness").getByText("The script changed meanwhile").waitFor();
     await hasScript(page, `${CARD} -- mine`);
-    await pictureIs(page, cardAt(1));
+    await pictureIs(page, cardAt(2));
   });
 });
 
@@ -262,7 +262,7 @@ browserTest(
       }
       await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
     }
-    await swipe(60, 0);
+    await swipe(40, 0);
     await button(page, "Reset Brightness").waitFor();
     const value = await slider.inputValue();
     await screenshot("inspector on a phone");
@@ -270,7 +270,7 @@ browserTest(
     await swipe(4, 60);
     await eventually(async () => assert.ok(((await slider.boundingBox())?.y ?? 0) > y));
     await showPanel(page, "Code");
-    await hasScript(page, CARD.replace("brightness = 1", `brightness = ${value}`));
+    await hasScript(page, CARD.replace("brightness = 2", `brightness = ${value}`));
   },
   {
     viewport: { width: 390, height: 800 },
