@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
+import { Log } from "../../web/studio/console/log.ts";
 import { CARD, cardAt, pictureIs, scriptMatches, sharedStudio } from "./panels_helpers.ts";
 import { button, editor, eventually, hasScript, writeScript } from "./studio_helpers.ts";
 
@@ -140,15 +141,14 @@ void describe("the editor", () => {
       await promptIs("scene.background");
       await tab.page.keyboard.press("Enter");
     });
-
-    void it("keeps only the latest lines", async () => {
-      for (let batch = 0; batch < 4; batch++) {
-        await enter(`for i = 1, 90 do print(${batch} * 90 + i) end`);
-        await lines("print")
-          .getByText(`${90 * batch + 90}`, { exact: true })
-          .waitFor();
-      }
-      assert.equal(await lines().count(), 300);
-    });
   });
+});
+
+void it("the console keeps its latest 300 lines, and shortens a long one", () => {
+  const log = new Log();
+  for (let line = 1; line <= 400; line++) log.add([{ kind: "print", text: `${line}` }]);
+  log.add([{ kind: "result", text: "x".repeat(25_000) }]);
+  const texts = log.lines.value.map(({ text }) => text);
+  assert.deepEqual([texts.length, texts[0]], [300, "102"]);
+  assert.match(texts[299], /^x{20000}\n… and 5000 more characters$/);
 });

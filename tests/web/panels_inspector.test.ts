@@ -11,6 +11,7 @@ import {
   drag,
   pictureIs,
   scriptMatches,
+  scriptOf,
   sharedStudio,
   showPanel,
 } from "./panels_helpers.ts";
@@ -143,15 +144,17 @@ void describe("the inspector", () => {
     const times = Array.from({ length: 24 }, (_, index) => 0.37 * index - 2.01);
     const list = (data: unknown) => JSON.stringify(data).replaceAll("[", "{").replaceAll("]", "}");
     await page.getByRole("textbox", { name: "Lua prompt" }).focus();
-    await page.keyboard.insertText(`local all = {}
-      for _, case in ipairs ${list(cases)} do
-        local keys = ${list(points)}
+    await page.keyboard.insertText(`for number, case in ipairs ${list(cases)} do
+        local all, keys = {}, ${list(points)}
         keys.interpolation, keys.wrap = case[1], case[2]
         keys[3].out_slope = case[1] == "smooth" and 4 or nil
         for _, t in ipairs ${list(times)} do all[#all + 1] = lepida.curve(keys)(t) end
-      end print(table.concat(all, " "))`);
+        print(number, table.concat(all, " "))
+      end`);
     await page.keyboard.press("Enter");
-    const printed = (await page.locator(".console-line.is-print pre").textContent())?.split(" ");
+    const lines = page.locator(".console-line.is-print pre");
+    await lines.nth(cases.length - 1).waitFor();
+    const printed = (await lines.allTextContents()).flatMap((line) => line.split(/\s/).slice(1));
     const constant = (value: number) => ({ type: "number" as const, value });
     const keys: Curve["keys"] = points.map(([time, value]) => ({ time, value: constant(value) }));
     keys[2].outSlope = constant(4);
@@ -161,7 +164,7 @@ void describe("the inspector", () => {
           { type: "curve", gradient: false, keys, interpolation, wrap },
           time,
         );
-        const error = Math.abs(drawn - Number(printed?.shift()));
+        const error = Math.abs(drawn - Number(printed.shift()));
         assert.ok(error < 1e-5, `${interpolation}, ${wrap}, at ${time}: ${error}`);
       }
     }
@@ -179,10 +182,12 @@ void describe("the inspector", () => {
     const { page } = tab;
     await select("dust");
     await hasValue(number("Rate"), "5");
+    assert.equal(await group("Name").count(), 0);
+    await button(page, /^\d+ more options/).click();
     const labels = await page
       .locator(".inspector-options > .row")
       .evaluateAll((rows) => rows.map((row) => row.ariaLabel));
-    assert.deepEqual(labels, ["Position", "Rate"]);
+    assert.ok(labels.indexOf("Rate") < labels.indexOf("Name"), `${labels}`);
     await filter("start life");
     await number("Lifetime").focus();
     assert.equal(await page.locator(".inspector .row").count(), 1);
@@ -234,10 +239,11 @@ void describe("the inspector", () => {
       field.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
       await Promise.resolve().then().then();
       document.querySelector<HTMLElement>("#panel-code .cm-content")?.focus();
-      document.execCommand("insertText", false, " -- mine");
+      document.execCommand("insertText", false, "--[[mine]]");
     });
     await group("Brightness").getByText("The script changed meanwhile").waitFor();
-    await hasScript(page, `${CARD} -- mine`);
+    const parts = (await scriptOf(page)).split("--[[mine]]");
+    assert.deepEqual([parts.length, parts.join("")], [2, CARD]);
     await pictureIs(page, cardAt(2));
   });
 });

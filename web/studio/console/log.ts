@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 
-export const MAX_LINES = 300;
+const MAX_LINES = 300;
 const MAX_CHARACTERS = 20_000;
 
 export interface Line {
