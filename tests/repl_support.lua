@@ -33,7 +33,7 @@ function repl.folder()
   return folder
 end
 
-local function command(arguments)
+function repl.command(arguments)
   return quote(support.module_folder .. "/lepida") .. " repl --size 96x64 --samples 1 " .. arguments
 end
 
@@ -41,7 +41,7 @@ end
 function repl.pipe(folder, input, arguments)
   support.write(folder.path .. "/input", input)
   local line = "cd %s && XDG_STATE_HOME=$PWD/state timeout 120 %s <input"
-  return support.shell(line:format(quote(folder.path), command(arguments or "scene.lua")))
+  return support.shell(line:format(quote(folder.path), repl.command(arguments or "scene.lua")))
 end
 
 function repl.wait(condition, describe)
@@ -114,7 +114,7 @@ function repl.terminal(folder, environment)
   -- The shell survives Ctrl-C, so that it can print the exit status.
   local line = "trap : INT; XDG_STATE_HOME=$PWD/state EDITRC=/dev/null LC_ALL=C %s %s; "
     .. "echo status $?; stty -a | grep -o ' -\\?icanon'; read _"
-  line = line:format(environment or "", command "scene.lua")
+  line = line:format(environment or "", repl.command "scene.lua")
   terminal:tmux("new-session", "-d", "-x", "80", "-y", "24", "-c", folder.path, "sh", "-c", line)
   support.closing(terminal):ends_with "lepida>"
   return terminal

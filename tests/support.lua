@@ -110,6 +110,13 @@ if support.is_windows then
   support.start, support.shell = shell.start, shell.run
 end
 
+-- Returns a shell command that runs a program, and sends it Ctrl-C once `condition` succeeds.
+function support.interrupted_after(condition, program)
+  local wait = ("until { %s; } || ! kill -0 $$; do sleep 0.02; done"):format(condition)
+  local script = ("(%s; kill -INT $$) >/dev/null 2>&1 & exec %s"):format(wait, program)
+  return "timeout -s KILL 100 sh -c " .. support.quote(script)
+end
+
 function support.read(path)
   local file = assert(io.open(path, "rb"))
   local bytes = file:read "a"
@@ -122,6 +129,11 @@ function support.write(path, bytes)
   file:write(bytes)
   file:close()
   return path
+end
+
+-- Renames a file over another, which `os.rename` refuses to do on Windows.
+function support.replace(source, target)
+  assert.equal(0, (support.shell("mv " .. support.quote(source) .. " " .. support.quote(target))))
 end
 
 local to_close, first_of_test = {}, 1

@@ -22,7 +22,13 @@ end
 
 -- Finds the only player's window, and puts the pointer in its middle.
 function window.enter()
-  local id = window.xdotool "search --sync --onlyvisible --name ' - Lepida'"
+  local status, id
+  -- The search fails if another program closes a window meanwhile.
+  window.poll("the window", function()
+    status, id = support.shell "timeout 30 xdotool search --sync --onlyvisible --name ' - Lepida'"
+    return status == 0
+  end)
+  id = id:gsub("\n$", "")
   window.xdotool(("mousemove --window %s %d %d"):format(id, window.WIDTH / 2, window.HEIGHT / 2))
   return id
 end

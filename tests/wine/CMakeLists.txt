@@ -20,6 +20,7 @@ foreach(module lfs host)
   target_include_directories(${module} SYSTEM PRIVATE ${PACKAGE}/include/lua5.4)
   target_link_libraries(${module} PRIVATE ${PACKAGE}/lib/liblua54.dll.a)
 endforeach()
+target_compile_options(lfs PRIVATE -w)
 set_target_properties(lfs PROPERTIES LIBRARY_OUTPUT_DIRECTORY modules)
 set_target_properties(host PROPERTIES LIBRARY_OUTPUT_DIRECTORY modules/wine)
 add_executable(ffmpeg ffmpeg.c)
@@ -49,7 +50,8 @@ file(GLOB specs CONFIGURE_DEPENDS RELATIVE ${root} ${tests}/spec/*/*_spec.lua
 foreach(source ${specs})
   cmake_path(GET source STEM name)
   add_test(NAME ${name} WORKING_DIRECTORY ${root}
-    COMMAND ${folder}/bin/busted --cpath=${folder}/?.dll --lpath=./tests/?.lua ${source})
+    COMMAND ${folder}/bin/busted --cpath=${folder}/?.dll --lpath=./tests/?.lua
+            --exclude-tags=slow ${source})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT LEPIDA_BUILD=${folder}
     ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${folder}/bin)
   # As on Linux, whose shader cache these then share.

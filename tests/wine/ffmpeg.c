@@ -6,13 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_ARGUMENTS = 80, OWN_ARGUMENTS = 5, MAX_TEXT = 4096 };
+enum { MAX_ARGUMENTS = 80, OWN_ARGUMENTS = 8, MAX_TEXT = 4096 };
 
-// $0 is the start of the temporary files' names, and $1 the working folder. ffmpeg is killed when
-// this program is. The spec may have emptied the PATH.
-static const char script[] = "cd \"$1\" && shift && /usr/bin/mkfifo \"$0.in\" && exec "
-                             "/usr/bin/setpriv --pdeathsig KILL ffmpeg \"$@\" "
-                             "<\"$0.in\" >/dev/null 2>\"$0.errors\"";
+// $0 is the start of the temporary files' names, and $1 the working folder. The spec may have
+// emptied the PATH.
+static const char script[] = "cd \"$1\" && shift && /usr/bin/mkfifo \"$0.in\" && "
+                             "exec ffmpeg \"$@\" <\"$0.in\" >/dev/null 2>\"$0.errors\"";
 
 static char stem[MAX_TEXT], fifo[MAX_TEXT + 16], errors[MAX_TEXT + 16];
 
@@ -55,9 +54,12 @@ static DWORD WINAPI pass_input(void *unused) {
   (void)unused;
   const DWORD sharing = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
   HANDLE to;
-  // Opening fails until the FIFO has a reader.
   while ((to = CreateFileA(fifo, GENERIC_WRITE, sharing, NULL, OPEN_EXISTING, 0, NULL)) ==
          INVALID_HANDLE_VALUE) {
+    Sleep(2);
+  }
+  // Closing it before the shell has opened it would lose the input. The shell then opens this.
+  while (GetFileAttributesA(errors) == INVALID_FILE_ATTRIBUTES) {
     Sleep(2);
   }
   copy(GetStdHandle(STD_INPUT_HANDLE), to);
@@ -72,8 +74,9 @@ int wmain(int count, wchar_t **given) {
   snprintf(stem, sizeof stem, "%s/ffmpeg-%lu-%lu", folder, GetCurrentProcessId(), GetTickCount());
   snprintf(fifo, sizeof fifo, "%s.in", stem);
   snprintf(errors, sizeof errors, "%s.errors", stem);
-  const char *arguments[OWN_ARGUMENTS + MAX_ARGUMENTS] = {"/bin/sh", "-c", script, stem,
-                                                          host_path(L".")};
+  // setpriv has ffmpeg killed when this program is.
+  const char *arguments[OWN_ARGUMENTS + MAX_ARGUMENTS] = {
+      "/usr/bin/setpriv", "--pdeathsig", "KILL", "/bin/sh", "-c", script, stem, host_path(L".")};
   for (int i = 1; i < count; i++) {
     arguments[OWN_ARGUMENTS + i - 1] = host_argument(given[i]);
   }

@@ -51,6 +51,7 @@ function Pipe:read(format)
     end
     host.sleep(POLL_SECONDS)
   until has_ended
+  return nil
 end
 
 -- Starts a command. `finish()` waits for it, and returns its exit status and the rest of its

@@ -114,14 +114,15 @@ describe("a render to a drive", function()
   end)
 
   it("says so if there is no such drive, or if Windows forbids the name", function()
-    support.raises(function() render([[Q:\a\%d.png]], nil, { 0, 0 }) end, [[the folder 'Q:\']])
+    support.raises(function() render([[Q:\a\%d.png]], nil, { 0, 0 }) end, "the folder 'Q:'")
     support.raises(function() render(on_drive "a?.png") end, "cannot save", "a?.png")
   end)
 
   it("names the textures of an export without their folder", function()
     local scene = lepida.scene {}
-    scene:add(lepida.object { mesh = lepida.mesh.box() })
-    lepida.export { scene = scene, output = on_drive "蝶.glb", vat = true, duration = 0 }
+    local material = lepida.material { effects = { lepida.effect.wobble() } }
+    scene:add(lepida.object { mesh = lepida.mesh.box(), material = material })
+    lepida.export { scene = scene, output = on_drive "蝶.glb", vat = true, duration = 0.1 }
     assert.matches('"positions": ?"蝶.positions.png"', support.read(models.path "蝶.json"))
   end)
 end)

@@ -1,6 +1,7 @@
 -- Runs ffmpeg with the right arguments for each video format.
 local compat = require "lepida.compat"
 local errors = require "lepida.errors"
+local filesystem = require "lepida.filesystem"
 local native = require "lepida.film.native"
 local system = require "lepida.os"
 local tables = require "lepida.tables"
@@ -54,6 +55,19 @@ local function lacks_encoder(name)
   return messages ~= nil and messages:find "Unknown encoder" ~= nil
 end
 
+---@param output string
+---@param command string
+---@return userdata encoder
+local function start(output, command)
+  local ok, result = pcall(native.start_encoder, output, compat.unpack(tables.words(command)))
+  if not ok then
+    local is_missing = filesystem.is_windows and not system.errors_of("ffmpeg", "-version")
+    errors.raise("%s%s", errors.message(result), is_missing
+      and "; run `winget install ffmpeg`, or put ffmpeg.exe beside lepida.exe" or "")
+  end
+  return result
+end
+
 ---Encodes a video. If anything fails, the output is discarded.
 ---@param options any the record of `lepida.render`
 ---@param first integer
@@ -74,8 +88,7 @@ function ffmpeg.encode(options, first, last, render)
       errors.raise("%s (with the encoder %s)", err, name)
     end
   end
-  local words = tables.words(command)
-  compat.using(native.start_encoder(options.output, compat.unpack(words)), function(encoder)
+  compat.using(start(options.output, command), function(encoder)
     for frame = first, last do
       compat.using(render(frame), function(image) check(pcall(native.encode, encoder, image)) end)
     end

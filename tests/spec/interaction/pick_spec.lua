@@ -133,6 +133,7 @@ describe("pick, with a custom vertex effect,", function()
   end)
 
   it("says so if there is no GL, which other effects do not need", function()
+    support.not_on_windows "Wine cannot be left without GL"
     local output = stand_ins.run({}, "__EGL_VENDOR_LIBRARY_FILENAMES=/none", [[
       local function pick(effect, x)
         local swarm = lepida.scene():add(lepida.particles {

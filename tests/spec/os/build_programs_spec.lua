@@ -50,7 +50,7 @@ describe("scripts/build", function()
     local folder = support.folder()
     local status, _, errors = support.shell(([[
       cp --parents scripts/build scripts/tools/install-packages %s && cd %s && mkdir bin
-      for name in cat dirname mkdir nproc id; do ln -s "$(command -v $name)" bin; done
+      for name in cat dirname mkdir nproc id uname; do ln -s "$(command -v $name)" bin; done
       printf '#!/bin/sh\necho no spng\nexit 1' >bin/cmake && chmod +x bin/cmake
       PATH=$PWD/bin scripts/build
     ]]):format(folder.path, folder.path))

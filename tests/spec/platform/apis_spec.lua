@@ -34,7 +34,11 @@ describe("a renderer's API", function()
 end)
 
 describe("on OpenGL ES", function()
-  local gles = lepida.renderer { api = "gles", width = 64, height = 64, samples = 1 }
+  local gles
+  local function open()
+    support.not_on_windows "Wine's WGL has no OpenGL ES"
+    gles = gles or lepida.renderer { api = "gles", width = 64, height = 64, samples = 1 }
+  end
   local arch = lepida.effect.define {
     name = "arch",
     reach = 1,
@@ -47,6 +51,7 @@ describe("on OpenGL ES", function()
   }
 
   it("an effect may mix ints and floats, as in desktop GLSL", function()
+    open()
     local node = pictures.object { effects = { arch {} } }
     for _, position in ipairs((gles:vertices(pictures.stage { node }, node))) do
       assert.near(0.5, math.abs(position.z - position.x ^ 2), 1e-6)
@@ -54,6 +59,7 @@ describe("on OpenGL ES", function()
   end)
 
   it("subdivision stands in for tessellation", function()
+    open()
     assert.is_false(gles.capabilities.tessellation)
     gles:draw(pictures.stage {
       pictures.object({ effects = { arch {} }, shading = "unlit" }, { detail = "tessellate" }),
@@ -64,6 +70,7 @@ describe("on OpenGL ES", function()
   end)
 
   it("a mistake in an effect is reported at its line", function()
+    open()
     local broken = lepida.effect.define {
       name = "broken", vertex = "void deform(inout Vertex v) {\n v.uv *= 2;\n" .. "v.uv = oops; }",
     }
@@ -73,6 +80,7 @@ describe("on OpenGL ES", function()
   end)
 
   it("MSAA covers the samples that it does on OpenGL, which can take turns with it", function()
+    open()
     local gl = support.closing(lepida.renderer { api = "gl", width = 64, height = 64 })
     local scene = pictures.stage {
       pictures.object({ shading = "unlit" }, { rotation = { 0, 20, 0 } }),

@@ -55,6 +55,7 @@ describe("this machine", function()
   end)
 
   it("lists nothing if it has no driver", function()
+    support.not_on_windows "Wine cannot be left without one"
     assert.equal("0",
       stand_ins.run({}, "__EGL_VENDOR_LIBRARY_FILENAMES=/none", "io.write(#lepida.devices())"))
   end)

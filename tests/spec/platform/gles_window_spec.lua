@@ -3,6 +3,7 @@ local pictures = require "pictures"
 local support = require "support"
 
 it("a window can have an OpenGL ES context", function()
+  support.not_on_windows "Wine's WGL has no OpenGL ES"
   local window = support.closing(
     lepida.renderer { window = true, api = "gles", width = 32, height = 32 })
   assert.matches("OpenGL ES 3", window.driver)

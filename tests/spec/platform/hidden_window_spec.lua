@@ -1,10 +1,12 @@
 -- Windows and macOS give a headless renderer a hidden window. So does Linux, if EGL has no driver.
 local stand_ins = require "stand_ins"
+local support = require "support"
 
 local NO_EGL = "__EGL_VENDOR_LIBRARY_FILENAMES=/none"
 
 describe("a headless renderer in a hidden window", function()
   it("draws at any size, beside other renderers, and shows nothing", function()
+    support.not_on_windows "it counts X11 windows, and other specs share Wine's display"
     assert.equal("255 0 255 0 255 hidden: 1, shown: 0", stand_ins.run({}, NO_EGL, [[
       local function use(renderer, background)
         renderer:draw(lepida.scene { background = background })

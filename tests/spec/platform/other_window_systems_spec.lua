@@ -1,4 +1,5 @@
 local stand_ins = require "stand_ins"
+local support = require "support"
 
 describe("a window on a high-DPI display", function()
   local LOOP = [[
@@ -44,6 +45,7 @@ describe("a window that cannot have an EGL context", function()
   ]]
 
   it("opens and shows its frame, if EGL has no driver at all", function()
+    support.not_on_windows "Windows has no EGL"
     local environment = "__EGL_VENDOR_LIBRARY_FILENAMES=/none"
     assert.equal("255 255 FF0000", stand_ins.run({}, environment, HEAD .. [[
       local window = open(true)

@@ -53,8 +53,15 @@ end
 
 for _, api in ipairs { "gl", "gles" } do
   describe("an effect on " .. api, function()
+    local function open()
+      if api == "gles" then
+        support.not_on_windows "Wine's WGL has no OpenGL ES"
+      end
+      return support.closing(lepida.renderer { width = 1, height = 1, api = api })
+    end
+
     it("may hide ints in macros, and start globals from its inputs", function()
-      local renderer = support.closing(lepida.renderer { width = 1, height = 1, api = api })
+      local renderer = open()
       local body = ""
       for i, case in ipairs(CASES) do
         body = body .. ("if (abs((%s) - %f) > 1e-4) wrong = %d.0;\n"):format(case[1], case[2], i)
@@ -64,7 +71,7 @@ for _, api in ipairs { "gl", "gles" } do
     end)
 
     it("is told the line of a mistake after them", function()
-      local renderer = support.closing(lepida.renderer { width = 1, height = 1, api = api })
+      local renderer = open()
       local lines = { "#define TWICE(x) (x * 2)", "float a =", "TWICE(amount),", "b[2];",
         "void deform(inout Vertex v) {", "v.position.y = missing;", "}" }
       support.raises(function() deformed(renderer, table.concat(lines, "\n")) end, "line 6:")

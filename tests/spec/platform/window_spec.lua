@@ -148,6 +148,7 @@ describe("lepida run", function()
   end)
 end)
 
+-- Windows keeps a window wide enough for the buttons of its title bar.
 describe("a window", function()
   local function show(renderer, scene, test)
     return wait_for_image(find(renderer.title), "it shows the scene", function(image)
@@ -161,22 +162,22 @@ describe("a window", function()
   it("matches an offscreen renderer, which still works after the window closes", function()
     local quad = pictures.object({ texture = pictures.disc(8) }, { position = { 0.2, 0, 0.4 } })
     local scene = pictures.stage { quad, background = "#204060" }
-    local expected = pictures.draw(scene, 64, 4)
-    local renderer = lepida.renderer { window = true, title = "beside", width = 64, height = 64 }
+    local expected = pictures.draw(scene, 160, 4)
+    local renderer = lepida.renderer { window = true, title = "same", width = 160, height = 160 }
     show(renderer, scene, function(image)
-      assert.equal(0, pictures.differing(expected, (pictures.draw(scene, 64, 4))))
+      assert.equal(0, pictures.differing(expected, (pictures.draw(scene, 160, 4))))
       return pictures.differing(expected, image, 2) == 0
     end)
     assert.equal(0, pictures.differing(expected, renderer:read(), 2))
     renderer:close()
-    assert.equal(0, pictures.differing(expected, (pictures.draw(scene, 64, 4))))
+    assert.equal(0, pictures.differing(expected, (pictures.draw(scene, 160, 4))))
   end)
 
   it("takes the size that a script assigns", function()
     local renderer = support.closing(lepida.renderer { window = true, title = "sized", width = 64 })
-    renderer.width, renderer.height = 96, 48
+    renderer.width, renderer.height = 192, 48
     show(renderer, lepida.scene { background = "#ff0000" }, function(image)
-      return image.width == 96 and count(image, 1) == 96 * 48
+      return image.width == 192 and count(image, 1) == 192 * 48
     end)
   end)
 end)

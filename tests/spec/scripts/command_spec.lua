@@ -96,6 +96,9 @@ describe("lepida", function()
     { "render s.lua", "s.lua:1:", script = 'return (require "lepida".scene { sed = 1 })' },
   } do
     it(("fails on stderr with '%s' for `%s`"):format(case[2], case[1]), function()
+      if case[1] == "run torus" then
+        support.not_on_windows "Windows always has a display"
+      end
       local folder = support.folder()
       support.write(folder.path .. "/s.lua", case.script or "")
       local status, output, errors = command(folder, case[1])

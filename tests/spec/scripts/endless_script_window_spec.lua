@@ -37,7 +37,7 @@ end
 
 function Run:save(text)
   support.write(self.folder.path .. "/draft", text)
-  assert(os.rename(self.folder.path .. "/draft", self.folder.path .. "/scene.lua"))
+  support.replace(self.folder.path .. "/draft", self.folder.path .. "/scene.lua")
 end
 
 function Run:await(pattern)

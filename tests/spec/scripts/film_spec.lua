@@ -132,9 +132,9 @@ end)
 
 describe("a video", function()
   local function frames_of(name, decoder)
-    local bytes = succeeds(("ffmpeg -v error %s -i %s -vsync 0 -f rawvideo -pix_fmt rgba -"):format(
+    succeeds(("ffmpeg -v error %s -i %s -vsync 0 -f rawvideo -pix_fmt rgba - >frames"):format(
       decoder or "", quote("file:" .. name)))
-    local frames = {}
+    local bytes, frames = read(folder.path .. "/frames"), {}
     for first = 1, #bytes, 64 * 64 * 4 do
       local pixels = bytes:sub(first, first + 64 * 64 * 4 - 1)
       frames[#frames + 1] = lepida.texture.new { width = 64, height = 64, pixels = pixels }
@@ -144,7 +144,7 @@ describe("a video", function()
 
   for extension, codec in pairs { mp4 = "h264", webm = "vp9", mov = "prores", gif = "gif" } do
     it("has its frames, rate and colours as ." .. extension, function()
-      local name = [[-a "b' $c:%d.]] .. extension
+      local name = (support.is_windows and "-a ^b' $c&%d." or [[-a "b' $c:%d.]]) .. extension
       succeeds(RENDER .. "--fps 10 --duration 0.6 --output=" .. quote(name))
       local frames = frames_of(name)
       assert.equal(6, #frames)
@@ -189,12 +189,14 @@ describe("a video", function()
 
   it("leaves the earlier file after an error, an interrupt, or running out of room", function()
     fails(LONG .. " --set fail_at=1", "it broke")
-    fails("timeout --foreground -s INT 2 " .. LONG, "interrupted")
-    fails("timeout --foreground -k 20 -s INT 1 " .. LONG .. " --time 6e4", "interrupted")
+    for _, command in ipairs { LONG, LONG .. " --time 6e4" } do
+      fails(support.interrupted_after("ls *.part && sleep 0.5", command), "interrupted")
+    end
     fails("trap '' XFSZ; ulimit -f 64; MESA_SHADER_CACHE_DISABLE=true " .. LONG, "File too large")
   end)
 
   it("shows its progress on a terminal only", function()
+    support.not_on_windows "it needs a terminal"
     local command = RENDER .. "-o a.gif --duration 1"
     assert.matches("%d+ of 30 frames, 0:%d%d left",
       succeeds("script -qec " .. quote(command) .. " /dev/null"))

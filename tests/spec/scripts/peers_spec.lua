@@ -1,6 +1,7 @@
 local support = require "support"
 
 local function with_peers(statement, environment)
+  support.not_on_windows "the peers are started by shell scripts, so Windows has no --peer"
   local code = 'require "lepida"; local peers = require "lepida.bench.peers"; ' .. statement
   local status, output, errors = support.shell(
     ('env LUA_CPATH=%s %s "$(command -v %s)" -e %s'):format(

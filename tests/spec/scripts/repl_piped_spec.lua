@@ -135,7 +135,11 @@ scene:find("swarm").material.effects[1].speed, scene:nodes()[1].intensity
   end)
 
   it("ends with status 130 on an interrupt", function()
-    local status, output = run 'io.popen "kill -INT $PPID"; while true do end\nprint "more"\n'
+    local folder = repl.folder()
+    support.write(folder.path .. "/input",
+      'io.open("busy", "w"):close(); while true do end\nprint "more"\n')
+    local status, output = support.shell(("cd %s && %s <input"):format(support.quote(folder.path),
+      support.interrupted_after("test -e busy", repl.command "scene.lua")))
     assert.same({ 130, "" }, { status, output })
   end)
 end)

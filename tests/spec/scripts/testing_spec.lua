@@ -193,7 +193,8 @@ describe("testing.assert_picture", function()
   local function fails(line, ...)
     local status, errors = run(line, "0")
     assert.equal(1, status)
-    for _, part in ipairs { support.lua .. ": " .. SPEC .. "/check.lua:2: ", ... } do
+    local interpreter = support.is_windows and "lua.exe" or support.lua
+    for _, part in ipairs { interpreter .. ": " .. SPEC .. "/check.lua:2: ", ... } do
       assert.matches(part, errors, 1, true)
     end
   end
