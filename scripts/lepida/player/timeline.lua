@@ -55,7 +55,7 @@ local function length_beyond(time)
   local length, index = LENGTHS[1], 1
   while length <= time do
     index = index + 1
-    length = LENGTHS[index] or 2 * length
+    length = LENGTHS[index] or (2 * length)
   end
   return length
 end

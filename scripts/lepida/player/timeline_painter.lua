@@ -27,7 +27,7 @@ local function paint_ticks(bar, layout, length)
   local interval, index = TICK_INTERVALS[1], 1
   while interval / length * (layout.right - layout.left) < MIN_TICK_SPACING do
     index = index + 1
-    interval = TICK_INTERVALS[index] or 2 * interval
+    interval = TICK_INTERVALS[index] or (2 * interval)
   end
   for i = 0, math.floor(length / interval + 1e-6) do
     local time = i * interval
