@@ -85,9 +85,9 @@ export class Playback {
     return this.runtime.call(MODULE, name, ...values);
   }
 
-  step(seconds: number): void {
+  step(seconds: number, speed = 1): void {
     checkSeconds("a step", seconds);
-    this.#run("step", Math.min(seconds, MAX_STEP));
+    this.#run("step", Math.min(seconds, MAX_STEP) * speed);
   }
 
   seek(time: number): void {

@@ -145,7 +145,7 @@ class CanvasPlayer implements Player {
       if (this.#watcher.isVisible && !playback.runtime.isContextLost) {
         if (!this.#paused) {
           this.#timestamp = timestamp;
-          playback.step((Math.max(0, timestamp - (last ?? timestamp)) / 1000) * this.#speed);
+          playback.step(Math.max(0, timestamp - (last ?? timestamp)) / 1000, this.#speed);
           if (playback.keys.length > 0) makeFocusable(this.#canvas, this.#lifetime.signal);
         }
         this.draw();
