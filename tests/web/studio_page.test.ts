@@ -28,7 +28,7 @@ scene:add(lepida.object {
   material = lepida.material { color = "#ff0000", shading = "unlit" },
 })
 return scene`;
-const SMALL = { viewport: { width: 720, height: 400 }, reducedMotion: "reduce" } as const;
+const SMALL = { viewport: { width: 640, height: 340 }, reducedMotion: "reduce" } as const;
 
 /** The middle and size of what is pure red (0) or green (1), in heights of the picture. */
 async function findColor(image: Buffer, channel = 0) {
@@ -355,20 +355,32 @@ browserTest(
 );
 
 browserTest(
-  "the studio says that WebGL 2 is missing, and still edits and downloads",
+  "the studio says that WebGL 2, storage or part of a link is missing, and still edits",
   async ({ page, context }) => {
     await context.route("**/worker.js", async (route) => {
       const response = await route.fetch();
       const body = `OffscreenCanvas.prototype.getContext = () => null;${await response.text()}`;
       await route.fulfill({ response, body });
     });
-    await page.goto("/studio/");
+    await page.addInitScript(() => {
+      for (const name of ["indexedDB", "localStorage", "sessionStorage"]) {
+        Object.defineProperty(window, name, {
+          get() {
+            throw new DOMException("", "SecurityError");
+          },
+        });
+      }
+    });
+    await page.goto(`/studio/${fragmentOf("-- cut").slice(0, -3)}`);
+    await button(notice(page, "damaged or incomplete"), "Dismiss").click();
     await page
       .locator(".cover")
       .getByText(/WebGL 2/)
       .waitFor();
     await writeScript(page, "-- still here");
+    await page.getByRole("alert").filter({ hasText: "blocks this page’s storage" }).waitFor();
     const { bytes } = await downloadBy(page, button(page, "Download the script"));
     assert.equal(bytes.toString(), "-- still here");
   },
+  SMALL,
 );

@@ -22,7 +22,10 @@ function storageTest(name: string, body: (tab: Tab) => Promise<void>): void {
     await tab.context.route(/lepida\.wasm|worker\.js/, () => {});
     await body(tab);
   };
-  browserTest(name, withoutEngine, { reducedMotion: "reduce" });
+  browserTest(name, withoutEngine, {
+    viewport: { width: 620, height: 340 },
+    reducedMotion: "reduce",
+  });
 }
 
 /** Opens the gallery, and expects these of the user's own. */
@@ -142,22 +145,6 @@ describe("the studio's storage", () => {
     await hasScript(page, "-- two");
     await saved(page);
     await hasScenes(page, ["Shared"]);
-  });
-
-  storageTest("says that it is blocked, and that a link is damaged", async ({ page }) => {
-    await page.addInitScript(() => {
-      for (const name of ["indexedDB", "localStorage", "sessionStorage"]) {
-        Object.defineProperty(window, name, {
-          get() {
-            throw new DOMException("", "SecurityError");
-          },
-        });
-      }
-    });
-    await page.goto(`/studio/${fragmentOf("-- cut").slice(0, -3)}`);
-    await notice(page, "damaged or incomplete").waitFor();
-    await writeScript(page, "-- typed");
-    await page.getByRole("alert").filter({ hasText: "blocks this page’s storage" }).waitFor();
   });
 
   storageTest("opens a dropped script with its modules, and shares it", async ({ page }) => {

@@ -76,7 +76,7 @@ export class App implements Studio {
   reveal(line: number): void {
     this.layout.show("code");
     // The editor cannot take the focus until it has been shown.
-    requestAnimationFrame(() => (this.revealed.value = { line }));
+    setTimeout(() => (this.revealed.value = { line }));
   }
 
   togglePlaying(): void {

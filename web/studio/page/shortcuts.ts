@@ -19,7 +19,8 @@ export interface Shortcut {
 
 function goTo(app: App, panel: PanelName): void {
   app.layout.show(panel);
-  requestAnimationFrame(() => {
+  // Once it has been shown. An animation frame could be far off, behind a slow picture.
+  setTimeout(() => {
     const body = document.querySelector(`#panel-${panel} .panel-body`);
     const editable =
       panel === "inspector" ? null : body?.querySelector<HTMLElement>("[contenteditable]");

@@ -1,6 +1,6 @@
 import "./viewport.css";
 import { useComputed } from "@preact/signals";
-import { Maximize2, Minimize2, Settings2, Video } from "lucide-preact";
+import { Maximize2, Minimize2, Settings2, Video, X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { App } from "../app.ts";
 import { Button, IconButton } from "../controls/button.tsx";
@@ -11,6 +11,11 @@ import { followKeys } from "./keys.ts";
 import { Banners, Cover } from "./messages.tsx";
 import { followPointers } from "./pointers.ts";
 import { Statistics } from "./statistics.tsx";
+
+const DEBUG_VIEWS = [
+  { label: "Wireframe", option: "wireframe", key: "W" },
+  { label: "LOD colours", option: "levelColors", key: "L" },
+] as const;
 
 function percent(fraction: number): string {
   return `${100 * fraction}%`;
@@ -41,6 +46,14 @@ function ViewTools({ app }: { app: App }) {
   });
   return (
     <div class="view-tools">
+      {DEBUG_VIEWS.filter(({ option }) => app.view.value[option]).map(({ label, option }) => (
+        <div key={option} class="overlay">
+          <Button kind="quiet" aria-pressed onClick={() => app.toggleView(option)}>
+            {label}
+            <X aria-hidden />
+          </Button>
+        </div>
+      ))}
       {moved && (
         <div class="overlay">
           <Button
@@ -59,8 +72,7 @@ function ViewTools({ app }: { app: App }) {
           label="View options"
           class="icon-button"
           items={[
-            item("Wireframe", "wireframe", "W"),
-            item("LOD colours", "levelColors", "L"),
+            ...DEBUG_VIEWS.map(({ label, option, key }) => item(label, option, key)),
             null,
             item("Lower the quality when slow", "adaptive"),
           ]}
