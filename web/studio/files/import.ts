@@ -118,6 +118,8 @@ async function addFiles(app: App, document: SceneDocument, files: Files): Promis
   );
   let problem = "";
   try {
+    // The scene may still be opening.
+    if (unused.length > 0) await app.runner.runIfEdited();
     for (const name of app.hasPicture.peek() ? unused : []) {
       if (app.library.current.peek() === document) await addToScript(app, name);
     }

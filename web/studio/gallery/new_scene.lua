@@ -1,4 +1,4 @@
--- Change a number, or drop in a model or a picture.
+-- Change a number, or drop in a model.
 local lepida = require "lepida"
 
 local scene = lepida.scene { background = "#23262e" }

@@ -43,8 +43,8 @@ export class Layout {
   );
 
   /** Percentages of the window. */
-  readonly sideWidth = remembered("side-width", Percent, 38);
-  readonly wideSideWidth = remembered("wide-side-width", Percent, 46);
+  readonly sideWidth = remembered("side-width", Percent, 40);
+  readonly wideSideWidth = remembered("wide-side-width", Percent, 48);
   readonly sheetHeight = remembered("sheet-height", Percent, 52);
   readonly drawerHeight = remembered("drawer-height", Percent, 20);
   readonly drawerOpen = remembered("drawer-open", v.boolean(), true);

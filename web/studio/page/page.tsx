@@ -143,7 +143,7 @@ function Workspace({ app }: { app: App }) {
       data-layout={layout.pictureOnly.value ? "picture" : mode}
       style={{
         "--side": `${side.value}%`,
-        "--drawer": drawer ? `${layout.drawerHeight.value}%` : "auto",
+        "--drawer": drawer ? `max(128px, ${layout.drawerHeight.value}%)` : "auto",
       }}
     >
       {parts.viewport}
