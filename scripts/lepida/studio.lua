@@ -15,107 +15,102 @@ local studio = {}
 ---@type lepida.Studio?
 local current
 
----@type table<string, fun(self: lepida.Studio, ...): any>
+-- Each takes the open document first.
 local requests = { preview = editing.preview, revert = editing.revert, commit = editing.commit }
 
 for _, name in ipairs { "frame", "run", "seek", "set_paused", "evaluate" } do
-  requests[name] = function(self, ...) return self[name](self, ...) end
+  requests[name] = function(open, ...) return open[name](open, ...) end
 end
 
-function requests.set_speed(self, speed)
-  self.playback:set_speed(speed)
+function requests.set_speed(open, speed)
+  open.playback:set_speed(speed)
 end
 
-function requests.step(self, direction)
-  local clock = self.playback
-  self:set_paused(true)
+function requests.step(open, direction)
+  local clock = open.playback
+  open:set_paused(true)
   if direction < 0 then
-    return self:seek(stepping.previous_step(clock.scene))
+    return open:seek(stepping.previous_step(clock.scene))
   end
-  self:try(clock.advance, clock, stepping.until_next_step(clock.scene), self.view)
-  self.view.is_stale, self.revision = true, self.revision + 1
+  open:try(clock.advance, clock, stepping.until_next_step(clock.scene), open.view)
+  open.view.is_stale, open.revision = true, open.revision + 1
 end
 
-function requests.input(self, event)
-  local renderer, controls = self.view.renderer, self.playback.controls
-  event.x, event.y = event.x and event.x * renderer.width, event.y and event.y * renderer.height
-  controls:handle(event)
-  if self.playback.paused then
-    controls.pressed = {} -- otherwise the script would get them all on resuming
-  end
+function requests.input(open, event)
+  open.playback:handle(event)
 end
 
-function requests.resize(self, width, height)
-  self.view:resize(width, height)
+function requests.resize(open, width, height)
+  open.view:resize(width, height)
 end
 
-function requests.set_view_options(self, options)
-  self.view:set_options(options)
+function requests.set_view_options(open, options)
+  open.view:set_options(options)
 end
 
-function requests.move_view(self, move)
-  self:try(self.view.move, self.view, self.script.scene, move)
+function requests.move_view(open, move)
+  open:try(open.view.move, open.view, open.script.scene, move)
 end
 
-function requests.reset_view(self)
-  self.view:reset()
+function requests.reset_view(open)
+  open.view:reset()
 end
 
-function requests.select(self, id)
-  self.selected = id
+function requests.select(open, id)
+  open.selected = id
 end
 
-function requests.pick(self, x, y)
-  local entry = self.view:pick(self:outline(), x, y)
-  self.selected = entry and entry.id
-  return self.selected
+function requests.pick(open, x, y)
+  local entry = open.view:pick(open:outline(), x, y)
+  open.selected = entry and entry.id
+  return open.selected
 end
 
-function requests.outline(self)
-  return outline.data(self:outline())
+function requests.outline(open)
+  return outline.data(open:outline())
 end
 
-function requests.inspect(self, path)
-  return inspector.inspect(self:outline(), path)
+function requests.inspect(open, path)
+  return inspector.inspect(open:outline(), path)
 end
 
-function requests.complete(self, before_cursor)
-  return self:open_console():complete(before_cursor)
+function requests.complete(open, before_cursor)
+  return open:open_console():complete(before_cursor)
 end
 
-function requests.use_file(self, name, source, others)
-  local file = { name = name, source = source, folder = self.options.folder, others = others }
-  local view = self.view
-  return snippets.use(file, view.camera or self.script.scene:view(view.width / view.height))
+function requests.use_file(open, name, source, others)
+  local file = { name = name, source = source, folder = open.options.folder, others = others }
+  local view = open.view
+  return snippets.use(file, view.camera or open.script.scene:view(view.width / view.height))
 end
 
 requests.save_picture = saving.picture
 
-function requests.start_job(self)
-  self.job = saving.start(self)
+function requests.start_job(open)
+  open.job = saving.start(open)
 end
 
 ---Seeks for a slice of time, and returns whether it has arrived.
-function requests.job_seek(self, time)
-  if self.playback.target ~= time then
-    self:seek(time)
+function requests.job_seek(open, time)
+  if open.playback.target ~= time then
+    open:seek(time)
   end
-  return not self.playback.target or self.playback:continue_seek()
+  return not open.playback.target or open.playback:continue_seek()
 end
 
-function requests.job_frame(self, options)
-  return self.job:frame(self, options)
+function requests.job_frame(open, options)
+  return open.job:frame(open, options)
 end
 
-function requests.job_export(self, options, path)
-  return self.job:continue_export(self, options, path)
+function requests.job_export(open, options, path)
+  return open.job:continue_export(open, options, path)
 end
 
-function requests.end_job(self)
-  local job = self.job --[[@as lepida.studio.Job]]
+function requests.end_job(open)
+  local job = open.job --[[@as lepida.studio.Job]]
   job:close()
-  self.job = nil
-  self.playback:seek(job.time)
+  open.job = nil
+  open.playback:seek(job.time)
 end
 
 ---Opens the document, which has no script until the request "run". A Lua state has one at a time.

@@ -155,6 +155,19 @@ void describe("the studio's engine", { timeout: 240_000 }, () => {
     await untilShown(BLUE);
   });
 
+  void it("replaces a stuck worker for the next edit, even if that has an error", async () => {
+    const seen = await tab.page.evaluate(async () => {
+      const { engine, script, until } = probe;
+      const stuck = engine.evaluate("debug.sethook() while true do end").catch(String);
+      await until((state) => state.status.state === "busy");
+      const result = await engine.run(script("error 'next'"));
+      await until((state) => state.status.state === "ready");
+      const kept = (await engine.evaluate("kept")).text;
+      return [await stuck, result.outcome, engine.state.error?.message, kept];
+    });
+    assert.deepEqual(seen, ["Error: The script was stopped.", "error", "next", "7"]);
+  });
+
   void it("recovers from an exit, a lack of memory, and forged replies", async () => {
     const seen = await tab.page.evaluate(async () => {
       const { engine, script, until } = probe;

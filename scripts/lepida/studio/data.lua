@@ -141,6 +141,7 @@ function decoders.color(given)
 end
 
 function decoders.curve(given, made)
+  ---@type table
   local keys = tables.map(given.keys, function(key)
     return {
       key.time,
@@ -158,6 +159,7 @@ function decoders.range(given, made)
 end
 
 function decoders.choice(given, made)
+  ---@type table
   local items = tables.map(given.values, function(item) return data.decode(item, made) end)
   items.weights, items.link = given.weights, given.link
   return lepida.choice(items)

@@ -26,7 +26,7 @@ local editing = {}
 local function new_edit(studio, path, given)
   local draft, script, steps = studio.draft, studio.script, nil
   if draft and draft.path == table.concat(path, "\0") then
-    script, steps = draft.script, draft.steps
+    script, steps = draft.script or script, draft.steps
   elseif draft and draft.path then -- the running script has another option's preview in its text
     editing.revert(studio)
     script = studio.script
@@ -135,6 +135,13 @@ local function write(studio, edit)
   return changes, script or error(err and err.message, 0)
 end
 
+---@param edit lepida.studio.Edit
+---@return boolean
+local function affects_simulation(edit)
+  local first = edit.steps[1]
+  return lepida.describe(first.owner).name == "particles" and first.row.name ~= "material"
+end
+
 ---@param studio lepida.Studio
 ---@param path any[]
 ---@param given table
@@ -149,7 +156,7 @@ function editing.preview(studio, path, given)
     }
   elseif not step.row.fixed then
     assign(studio, edit)
-    studio.playback:note_edit(true)
+    studio.playback:note_edit(affects_simulation(edit))
     studio.view.is_stale = true
   end
 end

@@ -18,7 +18,7 @@ local PRESET = { name = "preset", kind = "group", help = "The options of the cal
 ---@class lepida.studio.Step
 ---@field owner any a record, or a lepida.studio.Arguments
 ---@field row table
----@field key? string|integer
+---@field key? any an index, or a name in a map
 
 ---@param owner any
 ---@return table? description

@@ -86,7 +86,7 @@ function origins.instrument(source, tokens)
       site.text = source:sub(tokens[first].from, tokens[last].to)
       before[first], after[last] = ("_STUDIO.made(%d, %s, "):format(#sites, callee), ")"
       if site.options then
-        local close, is_bare = tokens[site.options].close, site.options == site.open
+        local close, is_bare = tokens[site.options].close or last, site.options == site.open
         before[site.options] = ("%s_STUDIO.given(%d, "):format(is_bare and "(" or "", #sites)
         after[close] = is_bare and ")))" or ")"
       end

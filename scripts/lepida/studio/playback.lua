@@ -20,6 +20,7 @@ local MIN_SPEED, MAX_SPEED = 1 / 16, 16
 ---@field paused boolean
 ---@field speed number
 ---@field controls lepida.Controls
+---@field pointer? lepida.Event
 ---@field target? number the time that it is seeking to
 ---@field origin number where that seek started
 ---@field steps integer how many to try at once
@@ -77,7 +78,7 @@ end
 ---Seeks for a slice of time.
 ---@return boolean has_arrived
 function Playback:continue_seek()
-  local scene, target, start = self.scene, self.target, lepida.now()
+  local scene, target, start = self.scene, self:time(), lepida.now()
   if self.must_replay or target < scene.time and self.is_edited then
     scene:seek(0)
     self.origin, self.is_edited, self.must_replay = 0, false, nil
@@ -104,12 +105,25 @@ function Playback:progress()
   return span and (span > 0 and math.min(math.max(self.scene.time - self.origin, 0) / span, 1) or 0)
 end
 
+---@param event lepida.Event with its position as fractions of the picture
+function Playback:handle(event)
+  self.controls.pointer = self.pointer
+  self.controls:handle(event)
+  self.pointer = self.controls.pointer
+  if self.paused then
+    self.controls.pressed = {} -- otherwise the script would get them all on resuming
+  end
+end
+
 ---Advances the scene, with the keyboard and pointer visible to its script.
 ---@param dt number of scene time
 ---@param view lepida.studio.View
 function Playback:advance(dt, view)
   self.scene:step(0) -- an edit may trigger a replay, which must not see the current input
-  compat.using(self.controls:activate(view.renderer, self.scene, view.camera), function()
+  local pointer, renderer = self.pointer, view.renderer -- whose size follows the quality
+  self.controls.pointer = pointer
+    and { x = pointer.x * renderer.width, y = pointer.y * renderer.height } --[[@as lepida.Event]]
+  compat.using(self.controls:activate(renderer, self.scene, view.camera), function()
     stepping.play(self.scene, dt, self.controls)
   end)
 end

@@ -13,9 +13,7 @@ local scripts = {}
 local NAME, CHECKPOINTS = "script.lua", "checkpoint_megabytes"
 local POSITION = "%f[%w_.-]script%.lua:(%d+): ?"
 
----@class lepida.studio.Script
----@field source string
----@field tokens lepida.studio.Token[]
+---@class lepida.studio.Script: lepida.studio.Text
 ---@field scene lepida.Scene
 ---@field origins lepida.studio.Origins
 ---@field variables table<string, any> the locals and globals at its end
@@ -190,7 +188,8 @@ function Scripts:load(source)
   local state = self:take_state()
   self:activate(previous)
   if not ok then
-    return nil, type(result) == "table" and result or self:describe_error(result)
+    local err = result --[[@as any]] -- a lack of memory skips the handler
+    return nil, type(err) == "table" and err or self:describe_error(err)
   end
   limit_checkpoints(result, found)
   local script = {

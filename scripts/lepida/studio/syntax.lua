@@ -186,7 +186,7 @@ function syntax.literal_end(tokens, first, is_constructor)
           return nil
         end
       end
-      at = token.close
+      at = token.close --[[@as integer]]
     elseif not (token.kind == "number" or token.kind == "string" or CONSTANTS[token.text]) then
       return nil
     end

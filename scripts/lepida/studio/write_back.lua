@@ -1,6 +1,5 @@
 -- Proposes changes to a script that give a field a new value. The caller runs them in order, and
 -- takes the first that builds the intended scene.
-local arguments = require "lepida.studio.arguments"
 local errors = require "lepida.errors"
 local layout = require "lepida.inspect.layout"
 local lepida = require "lepida"
@@ -77,7 +76,7 @@ local function find_field(tokens, open, key)
   local found, count = nil, 0
   for _, field in ipairs(syntax.fields(tokens, open)) do
     found = field.key == key and field or found
-    count = type(field.key) == "number" and field.key or count
+    count = count + (type(field.key) == "number" and 1 or 0)
   end
   return found, count
 end
@@ -221,12 +220,11 @@ function write_back.obstacle(script, step)
   end
 end
 
----Changes an option of a call. An item of a list is changed by writing the whole list.
+---Changes an option of a lepida.studio.Arguments. For an item, it writes the whole list.
 ---@param edit lepida.studio.Edit
 ---@return lepida.studio.Change[]
 function write_back.change_argument(edit)
   local step = edit.steps[#edit.steps]
-  assert(arguments.is(step.owner))
   if step.key then
     local items = tables.map(step.owner:get(step.row), function(item) return item end)
     if edit.value == nil then
@@ -237,8 +235,11 @@ function write_back.change_argument(edit)
     edit.value, edit.is_reset = items, #items == 0
   end
   local site = step.owner.origin.site
-  return change_in_call(edit, site, { step.row.name })
-    or errors.raise("the script works out %s, so change it near line %d", step.row.name, site.line)
+  local changes = change_in_call(edit, site, { step.row.name })
+  if not changes then
+    errors.raise("the script works out %s, so change it near line %d", step.row.name, site.line)
+  end
+  return changes --[[@as lepida.studio.Change[] ]]
 end
 
 return write_back

@@ -34,6 +34,15 @@ describe("the studio", function()
     assert.equal(hash_at(swarm(20), 2.5), client.value "scene:hash()")
   end)
 
+  it("shows what a previewed value would have done by now, while paused", function()
+    local client = studio_support.open(swarm(10))
+    client.settle()
+    client.step(1) -- unlike a seek, this leaves it no measure of how slow a replay is
+    client.preview({ "particles#1", "rate" }, { type = "number", value = 600 })
+    client.settle()
+    assert.equal(hash_at(swarm(600), 1 / 60), client.value "scene:hash()")
+  end)
+
   it("draws nothing while nothing changes", function()
     local client = studio_support.open(swarm(10))
     assert.truthy(client.settle().stats)
@@ -156,6 +165,8 @@ describe("the studio", function()
     client.settle()
     client.set_paused(false)
     client.input { type = "move", x = 0.25, y = 0.5 }
+    client.resize(16, 8)
+    client.frame(0)
     client.input { type = "key", name = "a", down = true }
     assert.same({ "a" }, client.frame(0.05).playback.scriptKeys)
     assert.equal("{ 0.25, 0.5 }", client.value "seen")

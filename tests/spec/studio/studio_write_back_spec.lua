@@ -178,7 +178,8 @@ describe("an edit of an example", function()
         table.move({ row.property.name, item.key }, 1, 2, #path + 1, inner)
         if item.value.type == "record" and inner[#inner] ~= "preset" then
           list_numbers(client, inner, found)
-        elseif item.value.type == "number" and row.changed and not row.property.whole then
+        elseif item.value.type == "number" and row.changed and not row.property.whole
+          and item.value.value < math.huge then
           found[#found + 1] = { path = inner, value = item.value.value * 0.9375 }
         end
       end

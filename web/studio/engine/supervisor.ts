@@ -196,9 +196,10 @@ export class Supervisor {
   }
 
   #onSilence(milliseconds: number): void {
+    if (!this.#hasBegun) return; // it is only slow to start
     const patience = Math.max(MIN_PATIENCE_MS, 3 * this.document.loadMs);
     const isEditWaiting = this.#run?.isRestore === false && this.#run.began === undefined;
-    if (milliseconds > patience && isEditWaiting && this.#hasBegun) {
+    if (milliseconds > patience && isEditWaiting) {
       this.document.loadMs = milliseconds; // in case it was only slow
       this.#recover(STOPPED, false);
     } else {
