@@ -182,8 +182,6 @@ void describe("the inspector", () => {
     const { page } = tab;
     await select("dust");
     await hasValue(number("Rate"), "5");
-    assert.equal(await group("Name").count(), 0);
-    await button(page, /^\d+ more options/).click();
     const labels = await page
       .locator(".inspector-options > .row")
       .evaluateAll((rows) => rows.map((row) => row.ariaLabel));

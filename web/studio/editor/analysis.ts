@@ -8,6 +8,8 @@ import { Tokens, unquote } from "./tokens.ts";
 export class Analysis {
   readonly api: ApiIndex;
   readonly tokens: Tokens;
+  /** Without this, a chain such as `a = a:add(a)` would take exponential time. */
+  readonly #meanings = new Map<number, Entry | undefined>();
 
   constructor(api: ApiIndex, text: string) {
     this.api = api;
@@ -57,18 +59,8 @@ export class Analysis {
 
   /** Returns the meaning of the expression, or the option's name, that ends at a token. */
   expression(last: number): Entry | undefined {
-    const { tokens } = this;
-    if (tokens.kind(last) === "name") return this.#name(last);
-    const first = tokens.kind(last) === "string" ? last : tokens.partner(last);
-    if (first === undefined || !this.#endsExpression(last)) return undefined;
-    if (!this.#endsExpression(first - 1)) {
-      return tokens.text(last) === ")" ? this.expression(last - 1) : undefined;
-    }
-    if (tokens.text(last) === "]") {
-      const item = this.expression(first - 1)?.property?.item;
-      return item && this.api.field(item);
-    }
-    return this.#call(first - 1, tokens.text(last) === ")" ? last - 1 : last);
+    if (!this.#meanings.has(last)) this.#meanings.set(last, this.#resolve(last));
+    return this.#meanings.get(last);
   }
 
   /** Returns the nodes that are given a `name`, each with the brace of its options. */
@@ -81,6 +73,21 @@ export class Analysis {
       if (name !== undefined && brace !== undefined) nodes.set(name, brace);
     });
     return nodes;
+  }
+
+  #resolve(last: number): Entry | undefined {
+    const { tokens } = this;
+    if (tokens.kind(last) === "name") return this.#name(last);
+    const first = tokens.kind(last) === "string" ? last : tokens.partner(last);
+    if (first === undefined || !this.#endsExpression(last)) return undefined;
+    if (!this.#endsExpression(first - 1)) {
+      return tokens.text(last) === ")" ? this.expression(last - 1) : undefined;
+    }
+    if (tokens.text(last) === "]") {
+      const item = this.expression(first - 1)?.property?.item;
+      return item && this.api.field(item);
+    }
+    return this.#call(first - 1, tokens.text(last) === ")" ? last - 1 : last);
   }
 
   #endsExpression(index: number): boolean {

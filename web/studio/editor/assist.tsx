@@ -115,11 +115,11 @@ export function completionsAt(
   const brace = analysis.tableOfItem(index);
   const options = brace === undefined ? [] : optionCompletions(analysis, brace, index);
   if (options.length > 0) return { from, options, validFor: NAME };
-  // A new name needs no list, nor does a keyword, after which Enter must start a line.
-  const isFinished = ["local", "function", "for"].includes(tokens.text(index - 1));
-  return !explicit && (isFinished || token?.kind === "keyword")
-    ? null
-    : { from, options: nameCompletions(analysis, index) };
+  // A new name needs no list, nor does a whole one, after which Enter must start a line.
+  const names = nameCompletions(analysis, index);
+  const isNew = ["local", "function", "for"].includes(tokens.text(index - 1));
+  const isWhole = names.some(({ label }) => label === token?.text);
+  return !explicit && (isNew || isWhole) ? null : { from, options: names };
 }
 
 export function assist(catalog: Catalog): Extension {

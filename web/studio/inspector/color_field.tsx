@@ -2,7 +2,7 @@ import { useRef, useState } from "preact/hooks";
 import { type Binding, bindPart } from "./binding.ts";
 import { fromHex, fromHsv, type Hsv, quantize, toHex, toHsv } from "./color_math.ts";
 import { clamp } from "./curve_math.ts";
-import { useArrowKeys, useDrag } from "./gestures.ts";
+import { useArrowKeys, useDrag, usePreviews } from "./gestures.ts";
 import { scrollIntoView } from "./keep_focus.ts";
 import { TextField } from "./text_field.tsx";
 
@@ -21,6 +21,8 @@ interface StripProps {
 }
 
 function Strip({ label, kind, value, max, binding }: StripProps) {
+  // A drag that ends where it began has no `change` event.
+  const { preview, finish } = usePreviews(binding);
   return (
     <input
       type="range"
@@ -28,8 +30,10 @@ function Strip({ label, kind, value, max, binding }: StripProps) {
       aria-label={label}
       max={max}
       value={Math.round(value)}
-      onInput={(event) => binding.preview(event.currentTarget.valueAsNumber)}
-      onChange={(event) => binding.commit(event.currentTarget.valueAsNumber)}
+      onInput={(event) => preview(event.currentTarget.valueAsNumber)}
+      onChange={finish}
+      onPointerUp={finish}
+      onBlur={finish}
     />
   );
 }

@@ -75,7 +75,7 @@ export function FieldRow({ field }: { field: Field }) {
       {...useHelp(field)}
     >
       <span class="row-label">
-        <span class="truncate">{label}</span>
+        <span class="row-name">{label}</span>
         {locked !== undefined && <Lock role="img" aria-label={locked} />}
         {locked === undefined && field.changed && (
           <IconButton

@@ -68,6 +68,21 @@ export function useDrag<T>(binding: Binding<T>) {
   };
 }
 
+/** `finish` commits the last value that was previewed, if there is one. */
+export function usePreviews<T>(binding: Binding<T>) {
+  const pending = useRef<T | undefined>(undefined);
+  return {
+    preview(value: T) {
+      pending.current = value;
+      binding.preview(value);
+    },
+    finish() {
+      if (pending.current !== undefined) binding.commit(pending.current);
+      pending.current = undefined;
+    },
+  };
+}
+
 const ARROWS: Readonly<Record<string, readonly [right: number, up: number]>> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -83,20 +98,14 @@ export function useArrowKeys<T>(
   binding: Binding<T>,
   nudge: (right: number, up: number) => T | undefined,
 ) {
-  const pending = useRef<T | undefined>(undefined);
-  return {
-    press(event: KeyboardEvent) {
-      const arrow = ARROWS[event.key];
-      const size = event.shiftKey ? 10 : 1;
-      const value = arrow && nudge(arrow[0] * size, arrow[1] * size);
-      if (value === undefined) return;
-      event.preventDefault();
-      pending.current = value;
-      binding.preview(value);
-    },
-    finish() {
-      if (pending.current !== undefined) binding.commit(pending.current);
-      pending.current = undefined;
-    },
-  };
+  const { preview, finish } = usePreviews(binding);
+  function press(event: KeyboardEvent) {
+    const arrow = ARROWS[event.key];
+    const size = event.shiftKey ? 10 : 1;
+    const value = arrow && nudge(arrow[0] * size, arrow[1] * size);
+    if (value === undefined) return;
+    event.preventDefault();
+    preview(value);
+  }
+  return { press, finish };
 }

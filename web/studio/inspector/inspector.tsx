@@ -27,11 +27,11 @@ function HelpBar({ model }: { model: InspectorModel }) {
     <div class="inspector-help" aria-hidden>
       <p class="truncate">
         <code>{record ? record.name : property?.name}</code>
-        {property?.accepts}
-        {property?.defaultText && ` · default ${property.defaultText}`}
+        {property?.defaultText && `default ${property.defaultText}`}
       </p>
       <p>
-        <HelpText text={field?.locked ?? (record ? record.help : (property?.help ?? ""))} />
+        <HelpText text={field?.locked ?? (record ? record.help : (property?.help ?? ""))} />{" "}
+        {property && !field?.children && <span>Takes: {property.accepts}.</span>}
       </p>
     </div>
   );
@@ -55,7 +55,7 @@ function Options({ model, query }: { model: InspectorModel; query: string }) {
       )}
       {fields?.length === 0 && <EmptyState icon={SearchX} title="No option matches" />}
       <InspectorContext.Provider value={inspecting}>
-        {fields && <Fields key={isFiltered} fields={fields} />}
+        {fields && <Fields key={isFiltered} fields={fields} isRoot />}
       </InspectorContext.Provider>
     </div>
   );
@@ -73,7 +73,7 @@ export function Inspector({ studio }: { studio: Studio }) {
     if (!element) return undefined;
     const observer = new ResizeObserver(() => (model.isVisible.value = element.offsetHeight > 0));
     observer.observe(element);
-    const stops = [model.start(), keepFocus(element), () => observer.disconnect()];
+    const stops = [model.start(element), keepFocus(element), () => observer.disconnect()];
     return () => stops.forEach((stop) => stop());
   }, [model]);
 

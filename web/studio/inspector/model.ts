@@ -26,6 +26,9 @@ export class InspectorModel {
   /** With nothing selected, it is the scene. */
   readonly node = computed(() => this.studio.state.selection.value?.id ?? "scene");
 
+  /** Whether the last change was made in the inspector, and not in the editor. */
+  isTuning = false;
+
   #loading = Promise.resolve();
   #isLoadQueued = false;
   #writing = Promise.resolve();
@@ -36,14 +39,17 @@ export class InspectorModel {
   }
 
   /** Follows the engine, until the returned function is called. */
-  start(): () => void {
+  start(panel: Element): () => void {
     const { state, documentId, source } = this.studio;
     const stops = [
       effect(() => {
         void [state.revision.value, state.nodes.value, this.node.value];
         if (this.isVisible.value) untracked(() => void this.#refresh());
       }),
-      source.subscribe(() => (this.errors.value = new Map())),
+      source.subscribe(() => {
+        this.errors.value = new Map();
+        this.isTuning = panel.matches(":focus-within");
+      }),
       documentId.subscribe(() => {
         this.tree.value = this.helped.value = undefined;
         this.opened.value = new Map();
@@ -62,6 +68,7 @@ export class InspectorModel {
     const { engine } = this.studio;
     return {
       preview: (value) => {
+        this.isTuning = true;
         this.#setDraft(target.id, value);
         engine.preview(target.path, value).then(
           () => this.#setError(shownAt, undefined),
@@ -70,6 +77,7 @@ export class InspectorModel {
       },
       commit: (value) => {
         const documentId = this.studio.documentId.peek();
+        this.isTuning = true;
         if (value.type !== "nil" && value.type !== "record") this.#setDraft(target.id, value);
         this.#lastCommits.set(target.id, value);
         this.#writing = this.#writing.then(async () => {

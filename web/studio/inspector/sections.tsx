@@ -26,12 +26,17 @@ function AddItem({ field }: { field: Field }) {
     model.bind({ path, id }, field.id).commit(value);
   }
   const label = `Add to ${field.label}`;
-  const choices: MenuItem[] = isNumeric(item)
-    ? [{ label, run: () => add(firstConstant(item)) }]
-    : typesFor(item, types).map((name) => ({
-        label: labelOf(name),
-        run: () => add({ type: "record", name }),
-      }));
+  const choices: MenuItem[] = [
+    ...(isNumeric(item) ? [{ label, run: () => add(firstConstant(item)) }] : []),
+    ...(item.choices ?? []).map((value) => ({
+      label: value,
+      run: () => add({ type: "string", value }),
+    })),
+    ...typesFor(item, types).map((name) => ({
+      label: labelOf(name),
+      run: () => add({ type: "record", name }),
+    })),
+  ];
   if (choices.length < 2) {
     return choices.length > 0 && <IconButton icon={Plus} label={label} onClick={choices[0].run} />;
   }
@@ -51,10 +56,14 @@ function RecordMenu({ field }: { field: Field }) {
   if (line !== undefined) {
     items.push({ label: "Show in the script", icon: Code, run: () => model.studio.reveal(line) });
   }
-  if (field.changed) {
+  if (field.changed && property.name !== "preset") {
     const removes = isItem || property.schema === undefined;
     const [label, icon] = removes ? ["Remove", Trash2] : ["Reset", RotateCcw];
     items.push({ label, icon, run: () => commit({ type: "nil" }) });
+  }
+  function replace(name: string) {
+    model.setOpen(field.id, true);
+    commit({ type: "record", name });
   }
   const names = isItem ? [] : typesFor(property, types);
   if (names.length > 1) {
@@ -64,7 +73,7 @@ function RecordMenu({ field }: { field: Field }) {
       items.push({
         label: labelOf(name),
         checked,
-        run: () => checked || commit({ type: "record", name }),
+        run: () => checked || replace(name),
       });
     }
   }
@@ -124,19 +133,22 @@ function show(field: Field) {
 
 /**
  * Options that differ from their defaults come first. One that is on show keeps its place when it
- * is changed or reset, so that nothing moves from under the pointer or loses the focus.
+ * is changed or reset here, so that nothing moves from under the pointer or loses the focus.
  */
-export function Fields({ fields }: { fields: readonly Field[] }) {
-  const { isFiltered } = useInspector();
-  const changed = fields.filter((field) => field.changed).map((field) => field.id);
-  const first = useRef(new Set(changed)).current;
+export function Fields({ fields, isRoot }: { fields: readonly Field[]; isRoot?: boolean }) {
+  const { model, isFiltered } = useInspector();
+  const first = useRef(
+    new Set(fields.filter((field) => field.changed).map(({ id }) => id)),
+  ).current;
   const rows = fields.filter((field) => !field.children);
   const sections = fields.filter((field) => field.children);
   const leading = () => rows.filter(({ id }) => first.has(id));
-  const canFold = useRef(rows.length - leading().length > FEW && changed.length > 0).current;
+  const crowdsOthers = (isRoot ? sections : rows).some((field) => field.changed);
+  const canFold = useRef(crowdsOthers && rows.length - leading().length > FEW).current;
   const [isUnfolded, setUnfolded] = useState(false);
   const showsAll = isFiltered || isUnfolded || !canFold;
-  if (!showsAll) rows.filter((row) => row.changed).forEach(({ id }) => first.add(id));
+  if (!showsAll || !model.isTuning)
+    rows.filter((row) => row.changed).forEach(({ id }) => first.add(id));
   const others = rows.filter(({ id }) => !first.has(id));
   return (
     <>
