@@ -36,7 +36,7 @@ function Lines({ studio, log }: { studio: Studio; log: Log }) {
           {count > 1 && <span class="count">×{count}</span>}
         </div>
       ))}
-      {error && (
+      {error && error.message !== log.lines.value.at(-1)?.text && (
         <div class="console-line is-error">
           <Mark kind="error" />
           <pre>{error.message}</pre>

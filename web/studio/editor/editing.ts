@@ -72,6 +72,10 @@ export function editing(label: string, onChange: (text: string) => void): Extens
   ];
 }
 
+export function nearestLine({ doc }: EditorState, line: number) {
+  return doc.line(Math.max(1, Math.min(Math.floor(line), doc.lines)));
+}
+
 /** Returns the shortest one change that turns a text into another. */
 function difference(before: string, after: string): TextChange {
   const shorter = Math.min(before.length, after.length);

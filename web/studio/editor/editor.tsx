@@ -8,7 +8,7 @@ import { IconButton } from "../controls/button.tsx";
 import type { Studio } from "../studio.ts";
 import { assist } from "./assist.tsx";
 import { colorSwatches } from "./decorations.ts";
-import { editing, follow } from "./editing.ts";
+import { editing, follow, nearestLine } from "./editing.ts";
 import { errorMark, setError } from "./error_mark.ts";
 import { HistoryButtons } from "./history_buttons.tsx";
 import { luaLanguage } from "./lua_language.ts";
@@ -24,7 +24,7 @@ function createState(studio: Studio, assisting: Extension): EditorState {
       editing("Script", (text) => studio.setSource(text)),
       luaLanguage,
       colorSwatches,
-      errorMark,
+      errorMark(studio.state.error.peek()),
       assistance.of(assisting),
       EditorView.updateListener.of(({ view }) => historyOf(studio).track(view)),
     ],
@@ -32,8 +32,7 @@ function createState(studio: Studio, assisting: Extension): EditorState {
 }
 
 function goToLine(view: EditorView, line: number) {
-  const { doc } = view.state;
-  const { from, text } = doc.line(Math.max(1, Math.min(line, doc.lines)));
+  const { from, text } = nearestLine(view.state, line);
   const anchor = from + text.search(/\S|$/);
   view.dispatch({
     selection: { anchor },

@@ -8,11 +8,7 @@ import {
   WidgetType,
 } from "@codemirror/view";
 import type { ScriptError } from "../engine/protocol.ts";
-
-interface Mark {
-  readonly offset: number;
-  readonly message: string;
-}
+import { nearestLine } from "./editing.ts";
 
 export const setError = StateEffect.define<ScriptError | undefined>();
 
@@ -40,34 +36,33 @@ const errorNumber = new (class extends GutterMarker {
   override elementClass = "code-error-number";
 })();
 
-function markOf(state: EditorState, error: ScriptError | undefined): Mark | undefined {
-  if (error?.line === undefined) return undefined;
-  const line = state.doc.line(Math.max(1, Math.min(error.line, state.doc.lines)));
-  return { offset: line.from, message: error.message };
-}
-
-const field = StateField.define<Mark | undefined>({
+// The mark stays at its line number during edits. If the error moves, the next run says so.
+const field = StateField.define<ScriptError | undefined>({
   create: () => undefined,
-  update(mark, { effects, changes, state }) {
-    const effect = effects.findLast((each) => each.is(setError));
-    if (effect) return markOf(state, effect.value);
-    return mark && !changes.empty ? { ...mark, offset: changes.mapPos(mark.offset, 1) } : mark;
-  },
+  update: (error, { effects }) =>
+    effects.reduce((last, effect) => (effect.is(setError) ? effect.value : last), error),
 });
 
-export const errorMark = [
-  field,
-  EditorView.decorations.compute([field], (state) => {
-    const mark = state.field(field);
-    if (!mark) return Decoration.none;
-    const line = state.doc.lineAt(mark.offset);
-    return Decoration.set([
-      Decoration.line({ class: "code-error-line" }).range(line.from),
-      Decoration.widget({ widget: new Message(mark.message), block: true, side: 1 }).range(line.to),
-    ]);
-  }),
-  gutterLineClass.compute([field], (state) => {
-    const mark = state.field(field);
-    return RangeSet.of(mark ? [errorNumber.range(state.doc.lineAt(mark.offset).from)] : []);
-  }),
-];
+function markedLine(state: EditorState) {
+  const line = state.field(field)?.line;
+  return line === undefined ? undefined : nearestLine(state, line);
+}
+
+export function errorMark(error: ScriptError | undefined) {
+  return [
+    field.init(() => error),
+    EditorView.decorations.compute([field, "doc"], (state) => {
+      const line = markedLine(state);
+      if (!line) return Decoration.none;
+      const widget = new Message(state.field(field)?.message ?? "");
+      return Decoration.set([
+        Decoration.line({ class: "code-error-line" }).range(line.from),
+        Decoration.widget({ widget, block: true, side: 1 }).range(line.to),
+      ]);
+    }),
+    gutterLineClass.compute([field, "doc"], (state) => {
+      const line = markedLine(state);
+      return RangeSet.of(line ? [errorNumber.range(line.from)] : []);
+    }),
+  ];
+}

@@ -38,7 +38,7 @@ const text = {
   },
   ".cm-activeLine": { background: "none" },
   "&.cm-focused .cm-activeLine": { background: "rgb(255 255 255 / 3.5%)" },
-  ".cm-gutters": { border: "none", background: "var(--surface-1)", color: "#74747e" },
+  ".cm-gutters": { border: "none", background: "var(--surface-1)", color: "#80808a" },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "40px", padding: "0 8px" },
   ".cm-activeLineGutter": { background: "none", color: "var(--text-muted)" },
   "&.cm-focused .cm-matchingBracket": { background: "rgb(255 255 255 / 14%)" },
