@@ -87,7 +87,8 @@ bool lepida_gpu_load(void (*(*get_proc_address)(const char *name))(void)) {
       .version_number = parse_version(version),
       .is_llvmpipe = strstr(name, "llvmpipe") != NULL,
       .is_software = strstr(name, "llvmpipe") || strstr(name, "softpipe") ||
-                     strstr(name, "SwiftShader") || strstr(name, "Software"),
+                     strstr(name, "SwiftShader") || strstr(name, "Software") ||
+                     strstr(name, "Basic Render Driver"),
       .max_samples = LEPIDA_GPU_MAX_SAMPLE_LAYERS,
   };
   if (is_supported(&info)) {

@@ -16,6 +16,7 @@ struct LepidaHostContext {
   LepidaGpuMesh mesh;
   unsigned groups; // of state: see gl_state.h
   LepidaGlState saved;
+  LepidaGpuFormat canvas_depth; // once it is known
 };
 
 static bool has_markers(const LepidaHostContext *host) {
@@ -97,6 +98,25 @@ static LepidaGpuFormat depth_format_of(bool is_window) {
                        : LEPIDA_GPU_DEPTH24;
 }
 
+// A browser hides the stencil bits of a canvas that did not ask for them, but a blit needs the true
+// format. So each is tried, starting with the one that Chromium has.
+static bool find_canvas_depth(LepidaHostContext *host, LepidaError *error) {
+  static const LepidaGpuFormat formats[] = {LEPIDA_GPU_DEPTH24_STENCIL8, LEPIDA_GPU_DEPTH24,
+                                            LEPIDA_GPU_DEPTH16, LEPIDA_GPU_DEPTH32F_STENCIL8,
+                                            LEPIDA_GPU_DEPTH32F};
+  for (size_t i = 0; !host->canvas_depth && i < LEPIDA_COUNT(formats); i++) {
+    LepidaGpuFramebuffer copy;
+    if (!lepida_gpu_framebuffer_init(
+            &copy, (LepidaGpuFramebufferDesc){1, 1, 1, .depth = formats[i]}, error)) {
+      return false;
+    }
+    lepida_gpu_blit(&(LepidaGpuFramebuffer){.width = 1, .height = 1}, &copy, LEPIDA_GPU_DEPTH);
+    host->canvas_depth = glGetError() == GL_NO_ERROR ? formats[i] : LEPIDA_GPU_NO_FORMAT;
+    lepida_gpu_framebuffer_delete(&copy);
+  }
+  return true;
+}
+
 static GLint query_color(GLenum name) {
   const GLenum buffer = lepida_gl_integer(GL_DRAW_BUFFER0);
   const GLenum color = lepida_gl.is_es      ? buffer
@@ -118,7 +138,7 @@ LepidaHostClipping lepida_host_clipping(const LepidaHostContext *host) {
   return clipping;
 }
 
-bool lepida_host_framebuffer(const LepidaHostContext *host, LepidaHostFramebuffer *framebuffer,
+bool lepida_host_framebuffer(LepidaHostContext *host, LepidaHostFramebuffer *framebuffer,
                              LepidaError *error) {
   const LepidaGlState *state = &host->saved;
   const GLfloat *viewport = state->viewport;
@@ -143,5 +163,11 @@ bool lepida_host_framebuffer(const LepidaHostContext *host, LepidaHostFramebuffe
       .encodes = encodes,
       .is_fixed = encodes && lepida_gl.is_es,
   };
+  if (lepida_gl.is_webgl && state->draw_framebuffer == 0 && framebuffer->depth) {
+    if (!find_canvas_depth(host, error)) {
+      return false;
+    }
+    framebuffer->depth = host->canvas_depth ? host->canvas_depth : framebuffer->depth;
+  }
   return true;
 }

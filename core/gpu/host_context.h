@@ -41,5 +41,5 @@ typedef struct LepidaHostFramebuffer {
 } LepidaHostFramebuffer;
 
 // Call it after `begin`. It fails if the framebuffer cannot be drawn into.
-bool lepida_host_framebuffer(const LepidaHostContext *host, LepidaHostFramebuffer *framebuffer,
+bool lepida_host_framebuffer(LepidaHostContext *host, LepidaHostFramebuffer *framebuffer,
                              LepidaError *error);

@@ -14,7 +14,7 @@ bool lepida_display_finish(LepidaDisplay *display, LepidaError *error) {
   if (!lepida_display_make_current(display, error)) {
     return false;
   }
-  lepida_gpu_finish();
+  lepida_renderer_finish(display->renderer);
   lepida_display_restore_context(display);
   return true;
 }

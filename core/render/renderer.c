@@ -107,6 +107,7 @@ static LepidaFrameSetup frame_setup(LepidaRenderer *renderer, LepidaWorkers *wor
       .max_splat_words = renderer->gpu.max_storage_bytes / sizeof(uint32_t),
       .has_tessellation = renderer->gpu.has_tessellation,
       .is_software = renderer->gpu.is_software,
+      .is_webgl = renderer->gpu.is_webgl,
       .is_llvmpipe = renderer->gpu.is_llvmpipe,
       .workers = workers,
       .cache = &renderer->cache,
@@ -239,6 +240,16 @@ bool lepida_renderer_draw(LepidaRenderer *renderer, LepidaRenderOptions options,
   report->stats.uploaded_bytes = lepida_gpu_uploaded_bytes() - earlier_bytes;
   report->stats.cpu_time = lepida_monotonic_time() - start;
   return lepida_gpu_check(error);
+}
+
+void lepida_renderer_finish(const LepidaRenderer *renderer) {
+  // A browser's glFinish does not wait, but reading a pixel does.
+  const LepidaTarget *target = &renderer->resources.target;
+  const LepidaGpuFramebuffer *image = lepida_target_image(target);
+  if (renderer->gpu.is_webgl && image->name && (target->is_resolved || !target->is_hdr)) {
+    lepida_gpu_read(&(LepidaGpuFramebuffer){image->name, .width = 1, .height = 1}, (uint8_t[4]){0});
+  }
+  lepida_gpu_finish();
 }
 
 LepidaTexture *lepida_renderer_read(const LepidaRenderer *renderer, LepidaError *error) {

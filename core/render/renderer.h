@@ -26,7 +26,8 @@ bool lepida_renderer_draw(LepidaRenderer *renderer, LepidaRenderOptions options,
                           const LepidaHostFramebuffer *host, LepidaWorkers *workers,
                           LepidaError *error);
 
-// Waits for the driver.
+// Both wait for the driver.
+void lepida_renderer_finish(const LepidaRenderer *renderer);
 LepidaTexture *lepida_renderer_read(const LepidaRenderer *renderer, LepidaError *error);
 
 // Returns those of the last frame. Without `waits`, it is the last that the GPU has finished.

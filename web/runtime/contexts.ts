@@ -40,6 +40,7 @@ export class RuntimeContexts implements Contexts {
   readonly #host: WebGL2RenderingContext | null = null;
   readonly #losses = new Map<WebGL2RenderingContext | null, number>();
   #own: WebGL2RenderingContext | null = null;
+  #isSoftware: boolean | undefined;
 
   constructor(options: ContextOptions) {
     this.#options = options;
@@ -68,6 +69,16 @@ export class RuntimeContexts implements Contexts {
 
   losses(isHost: boolean): number {
     return this.#losses.get(isHost ? this.#host : this.#own) ?? 0;
+  }
+
+  isSoftware(): boolean {
+    if (this.#isSoftware === undefined) {
+      const canvas = hiddenCanvas() as OffscreenCanvas | null;
+      const gl = canvas?.getContext("webgl2", { failIfMajorPerformanceCaveat: true });
+      gl?.getExtension("WEBGL_lose_context")?.loseContext();
+      this.#isSoftware = !gl;
+    }
+    return this.#isSoftware;
   }
 
   get isLost(): boolean {

@@ -6,6 +6,8 @@ export interface Contexts {
   get(isHost: boolean): WebGL2RenderingContext | null;
   /** Returns how many times that context has been lost. */
   losses(isHost: boolean): number;
+  /** Asks the browser whether it draws on the CPU, for want of the driver's name. */
+  isSoftware(): boolean;
   /** Where a renderer with `window = true` shows its image. */
   readonly canvas: HTMLCanvasElement | OffscreenCanvas | null;
 }

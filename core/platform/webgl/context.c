@@ -8,7 +8,6 @@
 // Emscripten's.
 LepidaGlFunction emscripten_webgl1_get_proc_address(const char *name);
 LepidaGlFunction emscripten_webgl2_get_proc_address(const char *name);
-void glGetBufferSubData(unsigned target, intptr_t offset, intptr_t size, void *bytes);
 
 static const struct {
   const char *name;
@@ -18,7 +17,7 @@ static const struct {
     {"glGetStringi", (LepidaGlFunction)lepida_webgl_extension},
     {"glGetIntegerv", (LepidaGlFunction)lepida_webgl_get_integers},
     {"glGetIntegeri_v", (LepidaGlFunction)lepida_webgl_get_indexed},
-    {"glGetBufferSubData", (LepidaGlFunction)glGetBufferSubData},
+    {"glGetBufferSubData", (LepidaGlFunction)lepida_webgl_read_buffer},
     {"glClipControlEXT", (LepidaGlFunction)lepida_webgl_clip_control},
     {LEPIDA_GPU_LOSSES_FUNCTION, (LepidaGlFunction)lepida_webgl_losses},
 };

@@ -29,6 +29,8 @@ const char *lepida_webgl_extension(unsigned name, unsigned index);
 void lepida_webgl_get_integers(unsigned name, int32_t *values);
 void lepida_webgl_get_indexed(unsigned name, unsigned index, int32_t *value);
 
+// As glGetBufferSubData and glClipControlEXT.
+void lepida_webgl_read_buffer(unsigned target, intptr_t offset, intptr_t size, void *bytes);
 void lepida_webgl_clip_control(unsigned origin, unsigned depth);
 
 // Returns false if there is no canvas to show images on.

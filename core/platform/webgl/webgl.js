@@ -25,6 +25,14 @@ mergeInto(LibraryManager.library, {
       }
     },
 
+    // Firefox gives the driver's name as the renderer's, and warns if it is asked for the extension.
+    driver: function (renderer) {
+      const info = renderer.startsWith("WebKit") && GLctx.getExtension("WEBGL_debug_renderer_info");
+      const name = info ? String(GLctx.getParameter(info.UNMASKED_RENDERER_WEBGL)) : renderer;
+      const isHidden = /^(WebKit WebGL|Mozilla)$/.test(name);
+      return isHidden && Module.contexts.isSoftware() ? name + " (Software)" : name;
+    },
+
     tableOf: function (object) {
       if (object instanceof WebGLTexture) return GL.textures;
       if (object instanceof WebGLBuffer) return GL.buffers;
@@ -76,12 +84,7 @@ mergeInto(LibraryManager.library, {
     if (_lepida_webgl_losses() < 0) return 0;
     const text = String(GLctx.getParameter(name));
     if (name === GLctx.VERSION) return WebGL.string("OpenGL ES 3.0 (" + text + ")");
-    // Firefox names the driver here already, and warns if it is asked for the extension.
-    const info =
-      name === GLctx.RENDERER &&
-      text.startsWith("WebKit") &&
-      GLctx.getExtension("WEBGL_debug_renderer_info");
-    return WebGL.string(info ? String(GLctx.getParameter(info.UNMASKED_RENDERER_WEBGL)) : text);
+    return WebGL.string(name === GLctx.RENDERER ? WebGL.driver(text) : text);
   },
 
   lepida_webgl_extension__deps: ["$WebGL"],
@@ -99,6 +102,11 @@ mergeInto(LibraryManager.library, {
   lepida_webgl_get_indexed__deps: ["$WebGL"],
   lepida_webgl_get_indexed: function (name, index, value) {
     HEAP32[value >> 2] = WebGL.toInteger(GLctx.getIndexedParameter(name, index));
+  },
+
+  lepida_webgl_read_buffer: function (target, offset, size, bytes) {
+    // A length of 0 would mean all the rest of the memory.
+    if (size > 0) GLctx.getBufferSubData(target, offset, HEAPU8, bytes, size);
   },
 
   lepida_webgl_clip_control: function (origin, depth) {

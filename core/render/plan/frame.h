@@ -44,6 +44,7 @@ typedef struct LepidaFrameSetup {
   size_t max_splat_words; // in one view; 0 without compute shaders
   bool has_tessellation;
   bool is_software; // the GL driver runs on the CPU
+  bool is_webgl;
   bool is_llvmpipe;
   LepidaWorkers *workers;
   LepidaCache *cache;

@@ -90,7 +90,9 @@ bool lepida_frame_set_camera(LepidaFrame *frame, const LepidaScene *scene, Lepid
     frame->can_splat &= size * size <= setup->max_splat_words;
   }
   const LepidaRasterizer rasterizer = setup->options.rasterizer;
-  const bool is_cpu_faster = setup->is_software || setup->max_splat_words == 0;
+  // In a browser the rasteriser has one thread, and each pose table would wait for the GPU.
+  const bool is_cpu_faster =
+      setup->is_software || (setup->max_splat_words == 0 && !setup->is_webgl);
   frame->can_splat_natively = setup->options.compute && !setup->options.wireframe &&
                               (rasterizer == LEPIDA_RASTERIZER_CPU ||
                                (rasterizer == LEPIDA_RASTERIZER_AUTO && is_cpu_faster));
