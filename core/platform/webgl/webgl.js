@@ -92,9 +92,11 @@ mergeInto(LibraryManager.library, {
     return WebGL.string(GL.currentContext.extensions[index] ? "GL_" + WebGL.EXTENSIONS[index] : "");
   },
 
-  lepida_webgl_get_integers__deps: ["$WebGL"],
+  lepida_webgl_get_integers__deps: ["$WebGL", "lepida_webgl_losses"],
   lepida_webgl_get_integers: function (name, values) {
-    const NUM_EXTENSIONS = 0x821d;
+    const [NUM_EXTENSIONS, CLIP_ORIGIN, CLIP_DEPTH_MODE] = [0x821d, 0x935c, 0x935d];
+    // These are the first to be asked of a host's context that has been restored.
+    if (name === CLIP_ORIGIN || name === CLIP_DEPTH_MODE) _lepida_webgl_losses();
     const value = name === NUM_EXTENSIONS ? WebGL.EXTENSIONS.length : GLctx.getParameter(name);
     HEAP32.set(ArrayBuffer.isView(value) ? value : [WebGL.toInteger(value)], values >> 2);
   },

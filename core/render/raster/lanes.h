@@ -104,10 +104,14 @@ LEPIDA_INLINE Floats max_floats(Floats a, Floats b) {
 }
 
 LEPIDA_INLINE Ints min_ints(Ints a, Ints b) {
+#ifdef __wasm__
+  return __builtin_wasm_min_s_i32x4(a, b);
+#else
   for (int i = 0; i < LEPIDA_LANES; i++) {
     a[i] = a[i] < b[i] ? a[i] : b[i];
   }
   return a;
+#endif
 }
 
 // NaN gives `low`.
@@ -120,7 +124,9 @@ LEPIDA_INLINE Floats abs_floats(Floats values) {
 }
 
 LEPIDA_INLINE Floats sqrt_floats(Floats values) {
-#ifdef LEPIDA_X86
+#if __has_builtin(__builtin_elementwise_sqrt)
+  return __builtin_elementwise_sqrt(values);
+#elif defined(LEPIDA_X86)
   return LEPIDA_X86(sqrtps, sqrtps256)(values);
 #elif defined(__wasm__)
   return __builtin_wasm_sqrt_f32x4(values);

@@ -15,8 +15,6 @@ typedef struct Masks {
   Quads low, high;
 } Masks;
 
-typedef char Bytes __attribute__((vector_size(sizeof(Floats))));
-
 // One mask for all lanes: the first 8 bits of each row, and the last 8, in each half of a vector.
 typedef struct SharedMask {
   Bytes left, right;
@@ -26,7 +24,7 @@ typedef struct SharedMask {
 typedef struct Outlines {
   Cells per_x, per_y;
   bool is_triangle;
-  const SharedMask *shared; // only with 8 lanes, and not for triangles
+  const SharedMask *shared; // only with LEPIDA_SHUFFLES_BYTES, and not for triangles
   const Masks *own;
 } Outlines;
 
@@ -77,13 +75,34 @@ LEPIDA_INLINE Words cover_row(const Outlines *outlines, Cells point, Ints column
   return bits;
 }
 
-#if LEPIDA_LANES == 8
-// The same results for a shared mask, in a third of the time: a row's 32 samples are one vector of
-// bytes, and a byte shuffle looks them all up.
+#if LEPIDA_SHUFFLES_BYTES
+// The same results for a shared mask, in a third of the time: the samples of a row of each patch
+// are one vector of bytes, and a byte shuffle looks them all up.
+#ifdef __wasm__
+#define LEPIDA_TWICE(...) ((Bytes){__VA_ARGS__})
+
+LEPIDA_INLINE SharedMask share_mask(const LepidaCutoutMask *mask) {
+  const Bytes a = (Bytes)load_ints(mask);
+  const Bytes b = (Bytes)load_ints((const char *)mask + sizeof a);
+  return (SharedMask){
+      __builtin_shufflevector(a, b, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30),
+      __builtin_shufflevector(a, b, 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31)};
+}
+
+// Narrowing saturates, so a cell outside the mask stays outside.
+LEPIDA_INLINE Bytes row_of_cells(Floats first, Floats step) {
+  const Floats second = first + step;
+  const Floats third = second + step;
+  return __builtin_wasm_narrow_s_i8x16_i16x8(
+      __builtin_wasm_narrow_s_i16x8_i32x4((Ints)round_cells(first), (Ints)round_cells(second)),
+      __builtin_wasm_narrow_s_i16x8_i32x4((Ints)round_cells(third),
+                                          (Ints)round_cells(third + step)));
+}
+#else
 #define LEPIDA_TWICE(...) ((Bytes){__VA_ARGS__, __VA_ARGS__})
 
 LEPIDA_INLINE SharedMask share_mask(const LepidaCutoutMask *mask) {
-  const Ints halves = (Ints)__builtin_ia32_pshufb256(
+  const Ints halves = (Ints)shuffle_bytes(
       (Bytes)load_ints(mask), LEPIDA_TWICE(0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15));
   return (SharedMask){(Bytes)__builtin_shufflevector(halves, halves, 0, 1, 4, 5, 0, 1, 4, 5),
                       (Bytes)__builtin_shufflevector(halves, halves, 2, 3, 6, 7, 2, 3, 6, 7)};
@@ -105,6 +124,7 @@ LEPIDA_INLINE Bytes row_of_cells(Floats first, Floats step) {
   return (Bytes)((UnsignedBytes)cells >= LEPIDA_MASK_SIZE) | cells;
 #endif
 }
+#endif
 
 // Returns -1 for each sample that is not covered.
 LEPIDA_INLINE Bytes miss_shared_row(const Outlines *outlines, Cells point) {
@@ -112,10 +132,8 @@ LEPIDA_INLINE Bytes miss_shared_row(const Outlines *outlines, Cells point) {
   const Bytes v = row_of_cells(point.v, outlines->per_x.v);
   const Bytes left_bits = LEPIDA_TWICE(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0);
   const Bytes right_bits = LEPIDA_TWICE(0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, -128);
-  const Bytes left =
-      __builtin_ia32_pshufb256(outlines->shared->left, v) & __builtin_ia32_pshufb256(left_bits, u);
-  const Bytes right = __builtin_ia32_pshufb256(outlines->shared->right, v) &
-                      __builtin_ia32_pshufb256(right_bits, u);
+  const Bytes left = shuffle_bytes(outlines->shared->left, v) & shuffle_bytes(left_bits, u);
+  const Bytes right = shuffle_bytes(outlines->shared->right, v) & shuffle_bytes(right_bits, u);
   return (Bytes)((left | right) == 0);
 }
 
@@ -126,8 +144,8 @@ LEPIDA_INLINE Words cover_shared(const Outlines *outlines, Cells corner, bool ha
     bits |= ~miss_shared_row(outlines, add_cells(corner, outlines->per_y)) & in_row << 4;
   }
   // Each patch's four bytes are brought into its lane, and summed.
-  const Bytes by_lane = __builtin_ia32_pshufb256(
-      bits, LEPIDA_TWICE(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15));
+  const Bytes by_lane =
+      shuffle_bytes(bits, LEPIDA_TWICE(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15));
   return (Words)by_lane * 0x01010101 >> 24;
 }
 #else
@@ -141,7 +159,7 @@ LEPIDA_INLINE SharedMask share_mask(const LepidaCutoutMask *mask) {
 // `columns` may be left out, and so may the second row.
 LEPIDA_INLINE Words cover_rows(const Outlines *outlines, Cells corner, Ints columns,
                                bool has_two_rows) {
-#if LEPIDA_LANES == 8
+#if LEPIDA_SHUFFLES_BYTES
   if (outlines->shared) {
     return cover_shared(outlines, corner, has_two_rows);
   }
@@ -156,14 +174,19 @@ LEPIDA_INLINE Words cover_rows(const Outlines *outlines, Cells corner, Ints colu
 // Returns the bits of the stamps that have these corners, within the columns and rows that each
 // lane has left of its window. A lane that has no columns left must have 0 of them.
 LEPIDA_INLINE Words cover_stamps(const Outlines *outlines, Cells corner, Ints columns, Ints rows) {
+#if LEPIDA_LANES == 8
   const Words in_row = ~(~(Words){0} << (Words)min_ints(columns, ints_of(LEPIDA_STAMP_COLUMNS)));
+#else // such a shift would be made one lane at a time
+  const Words in_row = (Words)(((columns > 0) & 1) | ((columns > 1) & 2) | ((columns > 2) & 4) |
+                               ((columns > 3) & 8));
+#endif
   const Words in_window = in_row | (in_row << LEPIDA_STAMP_COLUMNS & (Words)(rows > 1));
   return cover_rows(outlines, corner, columns, lane_bits(rows > 1)) & in_window;
 }
 
 // Returns whether the patches can use a SharedMask.
 LEPIDA_INLINE bool can_share_mask(const LepidaCutoutMask *masks, Ints indices, bool is_triangle) {
-  return LEPIDA_LANES == 8 && masks && !is_triangle && !lane_bits(indices != indices[0]);
+  return LEPIDA_SHUFFLES_BYTES && masks && !is_triangle && !lane_bits(indices != indices[0]);
 }
 
 LEPIDA_INLINE Masks gather_masks(const LepidaCutoutMask *masks, Ints indices) {
