@@ -216,7 +216,10 @@ describe("the studio's page", () => {
     const glb = await downloadBy(page, await chooseExport(page, "3D animation", { Duration: 0.1 }));
     assert.deepEqual([glb.name, glb.bytes.toString("latin1", 0, 4)], ["shared.glb", "glTF"]);
     assert.ok(glb.bytes.includes('"cube"'));
-    while (await button(page, "Dismiss").count()) await button(page, "Dismiss").first().click();
+    // These notices also go by themselves, so a click could wait for one that has gone.
+    await button(page, "Dismiss").evaluateAll((all: HTMLElement[]) =>
+      all.forEach((each) => each.click()),
+    );
   });
 
   test("puts a dropped model in the scene, and takes it out again", async () => {
@@ -267,14 +270,16 @@ describe("the studio's page", () => {
   test("stops an endless loop, and does not start it again after a reload", async () => {
     await writeScript(page, CUBE);
     await shows(page, atRest);
-    await writeScript(page, "while true do end");
+    // A loop inside one call of C, which the engine's time limit cannot end before Stop does.
+    const endless = 'string.find(("a"):rep(9999), ".-.-.-.-b")';
+    await writeScript(page, endless);
     await button(page, "Stop").click();
     await button(page, "Stop").waitFor({ state: "detached" });
     await shows(page, atRest);
     await saved(page);
     await page.reload();
     await page.getByText("This script did not finish last time").waitFor();
-    await hasScript(page, "while true do end");
+    await hasScript(page, endless);
     await writeScript(page, CUBE);
     await button(page, "Run it").click();
     await shows(page, atRest);

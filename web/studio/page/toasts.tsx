@@ -29,7 +29,14 @@ export function notify(text: string, options: ToastOptions = {}): void {
     -MAX_TOASTS,
   );
   if (toast.error || toast.lasting) return;
-  setTimeout(() => dismiss(toast), toast.undo ? 3 * SHOWN_MS : SHOWN_MS);
+  const timer = setInterval(
+    () => {
+      if (document.querySelector(".toast:hover, .toast:focus-within")) return;
+      clearInterval(timer);
+      dismiss(toast);
+    },
+    toast.undo ? 4 * SHOWN_MS : SHOWN_MS,
+  );
 }
 
 export function notifyError(error: unknown): void {
