@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -13,6 +14,11 @@ static const struct {
                           "compression, or with meshopt's"},
     {LEPIDA_EXR_HELPER, "OpenEXR cannot be read in a browser; save the image as Radiance .hdr"},
 };
+
+// Lua's library refers to this. Emscripten's own would be imported from JavaScript.
+int system(const char *command) {
+  return command ? -1 : 0;
+}
 
 LepidaProcess *lepida_process_start(const char *const *arguments, bool capture_output,
                                     LepidaError *error) {
