@@ -5,7 +5,7 @@ import { CARD, cardAt, pictureIs, scriptMatches, sharedStudio } from "./panels_h
 import { button, editor, eventually, hasScript, writeScript } from "./studio_helpers.ts";
 
 void describe("the editor", () => {
-  const tab = sharedStudio();
+  const tab = sharedStudio({ viewport: { width: 720, height: 570 } });
 
   /** Asks for suggestions where the text has a "|". */
   async function suggest(text: string, check: (labels: string[]) => void) {
@@ -90,7 +90,6 @@ void describe("the editor", () => {
     await page.keyboard.type("x");
     await page.getByRole("textbox", { name: "Replace" }).pressSequentially("y");
     await button(page, "All").click();
-    await tab.screenshot("editor search");
     await page.keyboard.press("Escape");
     await scriptMatches(page, /y = 1/);
     await page.keyboard.press("Escape");

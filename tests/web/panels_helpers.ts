@@ -61,7 +61,7 @@ export async function drag(target: Locator, right: number, down: number): Promis
 
 /** Waits until the middle of the picture has these bytes of red, green and blue. */
 export async function pictureIs(page: Page, expected: number[]): Promise<void> {
-  const clip = { ...(await centerOf(page.locator(".picture"))), width: 1, height: 1 };
+  const clip = { ...(await centerOf(page.locator(".picture"))), width: 2, height: 2 };
   await eventually(async () => {
     const pixel = await sharp(await page.screenshot({ clip }))
       .raw()

@@ -30,8 +30,8 @@ const hasValue = (target: Locator, value: string) =>
   eventually(async () => assert.equal(await target.inputValue(), value));
 
 void describe("the inspector", () => {
-  // Wide enough for the editor and the inspector to be side by side.
-  const tab = sharedStudio({ viewport: { width: 1700, height: 640 } });
+  // The editor and the inspector are side by side, at half the resolution to save time.
+  const tab = sharedStudio({ viewport: { width: 1700, height: 620 }, deviceScaleFactor: 0.5 });
   const number = (name: string) => tab.page.getByRole("spinbutton", { name, exact: true });
   const group = (name: string) => tab.page.getByRole("group", { name, exact: true });
   const select = (name: string) => tab.page.getByRole("option", { name }).click();
@@ -48,8 +48,10 @@ void describe("the inspector", () => {
   }
 
   beforeEach(async () => {
-    await writeScript(tab.page, CARD);
-    await tab.page.keyboard.press("Control+Enter");
+    if ((await scriptOf(tab.page)) !== CARD) {
+      await writeScript(tab.page, CARD);
+      await tab.page.keyboard.press("Control+Enter");
+    }
     await filter("");
     await select("card");
     await hasValue(number("Brightness"), "2");
@@ -86,7 +88,6 @@ void describe("the inspector", () => {
     await page.getByRole("slider", { name: "Color hue" }).fill("120");
     await hasScript(page, CARD.replace("#808080", "#00ff00"));
     await pictureIs(page, [0, 255, 0]);
-    await tab.screenshot("inspector colour");
     await type(page.getByRole("textbox", { name: "Color", exact: true }), "36c");
     await hasScript(page, CARD.replace("#808080", "#3366cc"));
     await button(page, "Color picker").click();
@@ -112,7 +113,6 @@ void describe("the inspector", () => {
     );
     await key(2).press("ArrowRight");
     await scriptMatches(page, /\{ 2\.6, /);
-    await tab.screenshot("inspector curve");
     await key(2).press("Delete");
     await scriptMatches(page, new RegExp(`\\{ 0, ${value} \\},\\s+\\{ 5, 2 \\}`));
     await choose("Brightness: kind of value", "Constant");
