@@ -92,8 +92,10 @@ static void write_assignments(LepidaGlslScanner *scanner, LepidaText *output) {
 }
 
 static bool is_macro(const char *source, LepidaToken name) {
-  for (const char *at = source; (at = strstr(at, "define")); at++) {
-    if (lepida_token_equals(lepida_token_read(at + strlen("define")), name)) {
+  for (const char *at = source; (at = strchr(at, '#')); at++) {
+    const LepidaToken keyword = lepida_token_read(at + 1);
+    if (lepida_token_is(keyword, "define") &&
+        lepida_token_equals(lepida_token_after(keyword), name)) {
       return true;
     }
   }

@@ -81,13 +81,22 @@ LepidaGlslScanner lepida_glsl_scanner(const char *source) {
       .token = {source, 0}, .next = lepida_token_read(source), .directive_end = source};
 }
 
+// A line break within a comment does not end a directive.
+static const char *end_of_directive(const char *at) {
+  while (*at && *at != '\n' && strncmp(at, "//", 2) != 0) {
+    const char *comment_end = strncmp(at, "/*", 2) == 0 ? strstr(at + 2, "*/") : NULL;
+    at = comment_end ? comment_end + 2 : at + 1;
+  }
+  return at + strcspn(at, "\n");
+}
+
 bool lepida_glsl_advance(LepidaGlslScanner *scanner) {
   scanner->previous = scanner->token;
   const LepidaToken token = scanner->token = scanner->next;
   scanner->next = lepida_token_after(token);
   const char first = *token.start; // a bracket is a whole token
   if (first == '#' && !lepida_glsl_in_directive(scanner)) {
-    scanner->directive_end = token.start + strcspn(token.start, "\n");
+    scanner->directive_end = end_of_directive(token.start);
     scanner->conditional_depth += lepida_token_is_among(scanner->next, " if ifdef ifndef ") -
                                   lepida_token_is(scanner->next, "endif");
   }

@@ -13,6 +13,7 @@ local CASES = {
   { "GUARDED(amount)", 4.5 },
   { "CHOSEN", 2 },
   { "TWICE(\namount // a comment\n) + NOTHING()", 4 },
+  { "COMMENTED", 6 },
   { "doubled", 3 },
   { "last[0] + last[1] + later", 8.5 },
   { "counted", 7 },
@@ -33,6 +34,9 @@ local HEAD = [[
   #else
   #define CHOSEN 5.0
   #endif
+  #define COMMENTED 2 /* a comment of
+    two lines */ * 3
+  // Here we define float variables.
   float doubled = amount * 2, unset,
     last[2] = float[](doubled, 4);
   highp float later = time;
