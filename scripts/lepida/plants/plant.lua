@@ -15,13 +15,14 @@ local MAX_GROWTH = 4
 
 local plant = {}
 
----Returns the scene's units in a metre: 1, unless the height asked for cannot be in metres.
+---Returns the scene's units in a metre: 1, unless the height asked for cannot be in metres. It then
+---rises without a jump, until the plant has its usual proportions at MAX_GROWTH² times its height.
 ---@param name string of a species
 ---@param height? number
 ---@return number
 function plant.scale(name, height)
   local ratio = height and height / (flowers[name] or foliage[name]).height or 1
-  return name ~= "tree" and ratio > MAX_GROWTH and ratio or 1 -- a tree is always in proportion
+  return math.max(1, math.min((ratio / MAX_GROWTH) ^ 2, ratio))
 end
 
 ---Returns the direction that is `tilt` degrees from upright, towards `heading` radians from +Z.

@@ -3,8 +3,18 @@ local plants = require "lepida.plants"
 local support = require "support"
 
 describe("plants in a scene whose unit is a pixel", function()
-  -- A daisy is 0.55 m high, and grass 0.4 m.
-  for species, metres in pairs { daisy = 0.55, grass = 0.4 } do
+  it("have heads that grow without a jump as the height does", function()
+    local function head_width(growth)
+      local daisy = plants.new { species = "daisy", detail = "low", height = 0.55 * growth }
+      local low, high = daisy.perch:bounds()
+      return high.x - low.x
+    end
+    for growth, scale in pairs { [3.99] = 1, [4.01] = 1, [8] = 4, [15.99] = 16, [16.01] = 16 } do
+      assert.near(1, head_width(growth) / (scale * head_width(1)), 0.01)
+    end
+  end)
+
+  for species, metres in pairs { daisy = 0.55, grass = 0.4, tree = 9 } do
     it("look and sway as they do in metres: " .. species, function()
       local renderer = support.closing(lepida.renderer { width = 1, height = 1, samples = 1 })
       local function vertices(unit)
@@ -20,7 +30,7 @@ describe("plants in a scene whose unit is a pixel", function()
         end
         return all
       end
-      local unit = 100 / metres
+      local unit = 200 / metres
       local small, large = vertices(1), vertices(unit)
       assert.equal(#small, #large)
       for i, vertex in ipairs(small) do
