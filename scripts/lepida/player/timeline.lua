@@ -128,7 +128,7 @@ end
 function Timeline:press(player)
   local part = self:hovered()
   if part == "button" then
-    player.paused = not player.paused
+    player.paused, player.needs_redraw = not player.paused, true -- for the status line
   elseif part == "track" then
     local resumes = not player.paused or self.scrub ~= nil and self.scrub.resumes
     self.scrub, player.paused = { resumes = resumes, time = self:pointed_time() }, true

@@ -69,6 +69,14 @@ describe("the player's timeline", function()
     assert.equal(20, player.scene.time)
   end)
 
+  it("pauses by its button, and says so in the status line", function()
+    local user = open()
+    user.player.paused = false
+    user:send "mousemove 15 185"
+    user:send "click 1"
+    assert.matches("paused", user.player.status)
+  end)
+
   it("seeks once in a frame, however many events it has", function()
     local user = open()
     local player, times = user.player, {}
