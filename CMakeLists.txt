@@ -24,7 +24,7 @@ endif()
 include(scripts/packaging/find_programs.cmake)
 find_package(meshoptimizer CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LINKED REQUIRED IMPORTED_TARGET spng libturbojpeg libexif jansson zlib)
+pkg_check_modules(LINKED REQUIRED IMPORTED_TARGET spng libturbojpeg jansson zlib)
 find_path(STB_DIRECTORY stb_image.h PATH_SUFFIXES stb REQUIRED) # header only
 pkg_check_modules(CGLM REQUIRED cglm) # headers only
 pkg_search_module(LUA REQUIRED lua5.4 lua54 lua-5.4 lua) # headers only: the host has Lua itself

@@ -38,7 +38,6 @@ local RESTRICTED = {
   ["assimp/"] = "core/formats/",
   ["zlib.h"] = "core/base/archive",
   ["jansson.h"] = "core/formats/",
-  ["libexif/"] = "core/formats/",
   ["spng.h"] = "core/formats/",
   ["stb_image.h"] = "core/formats/",
   ["turbojpeg.h"] = "core/formats/",

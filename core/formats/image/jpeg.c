@@ -1,7 +1,8 @@
 #include "formats/image/jpeg.h"
 
-#include <libexif/exif-data.h>
 #include <turbojpeg.h>
+
+#include "formats/image/exif.h"
 
 // Returns whether an end-of-image marker follows the last start-of-scan marker.
 static bool has_end_marker(const char *bytes, size_t size) {
@@ -69,18 +70,6 @@ static LepidaTexture *decode(tjhandle decoder, const char *bytes, size_t size, L
   return texture;
 }
 
-// Returns the EXIF orientation, from 1 (upright) to 8.
-static int orientation_of(const char *bytes, size_t size) {
-  ExifData *exif = exif_data_new_from_data((const unsigned char *)bytes, size);
-  const ExifEntry *entry =
-      exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : NULL;
-  const int orientation = entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2
-                              ? exif_get_short(entry->data, exif_data_get_byte_order(exif))
-                              : 1;
-  exif_data_unref(exif);
-  return orientation >= 1 && orientation <= 8 ? orientation : 1;
-}
-
 // The orientation says which sides of the image the first stored row and column are on.
 static LepidaTexture *apply_orientation(const LepidaTexture *stored, int orientation,
                                         LepidaError *error) {
@@ -109,7 +98,7 @@ LepidaTexture *lepida_jpeg_decode(const char *bytes, size_t size, LepidaError *e
   }
   LepidaTexture *stored = decode(decoder, bytes, size, error);
   tjDestroy(decoder);
-  const int orientation = stored ? orientation_of(bytes, size) : 1;
+  const int orientation = stored ? lepida_exif_orientation(bytes, size) : 1;
   LepidaTexture *upright =
       orientation > 1 ? apply_orientation(stored, orientation, error) : lepida_retain(stored);
   lepida_release(stored);

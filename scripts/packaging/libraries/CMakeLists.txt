@@ -64,15 +64,6 @@ add_static(turbojpeg libjpeg-turbo FILES j*.c turbojpeg.c transupp.c ??bmp.c ??p
   DEFINE BMP_SUPPORTED PPM_SUPPORTED)
 install_package(libturbojpeg 2.1 -lturbojpeg)
 
-file(CONFIGURE OUTPUT ${generated}/exif/config.h CONTENT "#define GETTEXT_PACKAGE \"libexif\"\n")
-file(CONFIGURE OUTPUT ${generated}/exif/libexif/_stdint.h CONTENT "#include <stdint.h>\n")
-add_static(exif libexif FILES libexif/*.c libexif/*/*.c DEFINE NO_VERBOSE_TAG_STRINGS
-  NO_VERBOSE_TAG_DATA)
-target_include_directories(exif PRIVATE ${SOURCES}/libexif/libexif)
-file(GLOB headers ${SOURCES}/libexif/libexif/exif-*.h ${generated}/exif/libexif/*.h)
-install(FILES ${headers} DESTINATION include/libexif)
-install_package(libexif 0.6 -lexif)
-
 block()
   set(json_inline inline)
   foreach(feature long_long localeconv atomic_builtins sync_builtins)

@@ -35,7 +35,7 @@ install(FILES ${here}/LepidaConfig.cmake ${generated}/LepidaConfigVersion.cmake
 
 # Debian's copyright files refer to the texts of the common licences, so those come too.
 install(FILES LICENSE DESTINATION licenses RENAME lepida.txt)
-set(sources lua5.4 zlib libspng libjpeg-turbo libexif jansson meshoptimizer glfw3 musl)
+set(sources lua5.4 zlib libspng libjpeg-turbo jansson meshoptimizer glfw3 musl)
 if(helpers)
   list(APPEND sources assimp draco openexr imath)
 endif()

@@ -53,6 +53,23 @@ describe("a JPEG", function()
     end
   end)
 
+  it("finds the orientation after other segments and tags, and ignores a damaged one", function()
+    local plain = jpeg ""
+    local function app1(body)
+      return support.pack_bytes(">I2I2", 0xFFE1, #body + 2) .. body
+    end
+    local function width(exif)
+      return load(plain:sub(1, 2) .. app1 "XMP data" .. "\255" .. app1(exif) .. plain:sub(3)).width
+    end
+    local exif = "Exif\0\0II" .. support.pack_bytes("<I2I4I2", 42, 8, 2)
+      .. support.pack_bytes("<I2I2I4I4 I2I2I4I2", 0x100, 4, 1, 24, 0x112, 3, 1, 6)
+    assert.equal(16, width(exif))
+    for size = 0, #exif - 1 do
+      assert.equal(24, width(exif:sub(1, size)))
+    end
+    assert.equal(24, width(exif:sub(1, 10) .. "\255\255\255\255" .. exif:sub(15)))
+  end)
+
   it("loads with stray bytes before a marker or after its end", function()
     local plain = jpeg ""
     assert.equal(load(plain):bytes(), load(plain:gsub("\255\219", "\0\0%0", 1) .. "more"):bytes())
