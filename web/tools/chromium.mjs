@@ -2,6 +2,9 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 
+// The first is the same engine without the browser's own pages, so its tabs cost less.
+const PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser"];
+
 const FLAGS = [
   // ANGLE's gl-egl uses the system's driver. The watchdog would end a slow frame.
   "--use-gl=angle",
@@ -16,12 +19,10 @@ const FLAGS = [
 
 /** Starts headless Chromium, which is $CHROMIUM or found on the PATH. It reaches only loopback. */
 export async function launch() {
+  const folders = (process.env.PATH ?? "").split(delimiter);
   const executablePath =
     process.env.CHROMIUM ||
-    (process.env.PATH ?? "")
-      .split(delimiter)
-      .flatMap((folder) => [join(folder, "chromium"), join(folder, "chromium-browser")])
-      .find(existsSync);
+    PROGRAMS.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
   if (!executablePath) {
     throw new Error("Chromium is not on the PATH. Install it, or name it in CHROMIUM.");
   }
