@@ -258,6 +258,7 @@ end
 ---@param data string the folder that holds examples/ and bench/
 ---@return integer status
 function cli.main(arguments, data)
+  io.stderr:setvbuf "no" -- Windows would hold back the messages that go to a pipe or a file
   local options = make_parser():parse(arguments)
   options.data = data
   lepida.on_warning(function(message)

@@ -37,17 +37,21 @@ describe("lepida new", function()
     local scene = project .. "/scene.lua"
     support.write(scene, (support.read(scene):gsub("seed = %d+", "seed = 1000")))
     status, output = busted(project)
-    assert.matches("spec/scene_spec.lua:%d+: the picture differs", output)
+    assert.matches("spec[/\\]scene_spec.lua:%d+: the picture differs", output)
     assert.not_equal(0, status)
   end)
 
   it("accepts any folder name, and prints a correctly quoted `cd`", function()
-    for _, name in ipairs { "two words", [[it's "x"]], "-p", "$(touch x); `touch y` *", "%s é" } do
+    local names = support.is_windows and { "two words", "-p", "$(x); `y` & echo ^z", "%s é %OS%" }
+      or { "two words", [[it's "x"]], "-p", "$(touch x); `touch y` *", "%s é" }
+    for _, name in ipairs(names) do
       local folder = support.folder()
       local status, output = new(folder, "-- " .. quote(name))
       assert.equal(0, status)
       assert.equal(name .. "\n", (select(2, support.shell("ls -A " .. quote(folder.path)))))
-      local cd = output:match "\n  (cd [^\n]*)"
+      -- Windows's two shells quote differently, so there it prints only the name.
+      local cd = support.is_windows and "cd ./" .. quote(output:match "settings in (.-)%. Next")
+        or output:match "\n  (cd [^\n]*)"
       local command = ("cd %s && %s && test -f scene.lua"):format(quote(folder.path), cd)
       assert.equal(0, (support.shell(command)))
     end
@@ -83,7 +87,7 @@ describe("lepida new", function()
 
   it("points the settings at Lepida, whatever its folder is called", function()
     local folder = support.folder()
-    local home = folder.path .. [[/a "b" \c %1 é]]
+    local home = folder.path .. (support.is_windows and "/a 'b' ]] %1 é" or [[/a "b" \c %1 é]])
     local script = support.write(folder.path .. "/new.lua", [[
       require "lepida"
       require("lepida.starter").write(...)
@@ -92,11 +96,11 @@ describe("lepida new", function()
     assert.equal(0, (support.shell((steps:gsub("%u+", {
       HOME = quote(home),
       LUA = support.lua_command(home),
-      MODULE = quote(support.module_folder .. "/lepida.so"),
+      MODULE = quote(support.module_folder .. "/" .. support.module_file),
       SCRIPT = quote(script),
       PROJECT = quote(folder.path),
     })))))
-    assert.equal(home .. "/?.so", dofile(folder.path .. "/.busted")._all.cpath)
+    assert.equal(support.cpath(home), dofile(folder.path .. "/.busted")._all.cpath)
     local settings = assert(json.decode(support.read(folder.path .. "/.luarc.json")))
     assert.equal(support.is_luajit and "LuaJIT" or "Lua 5.4", settings["runtime.version"])
     assert.equal(home .. "/types", settings["workspace.library"][1])
