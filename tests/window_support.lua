@@ -29,6 +29,7 @@ function window.enter()
     return status == 0
   end)
   id = id:gsub("\n$", "")
+  window.xdotool("windowfocus " .. id) -- Wine leaves that to a window manager
   window.xdotool(("mousemove --window %s %d %d"):format(id, window.WIDTH / 2, window.HEIGHT / 2))
   return id
 end

@@ -4,6 +4,9 @@
 #include <stdlib.h>
 
 static bool check_decoding(int status, LepidaError *error) {
+  if (status == SPNG_EMEM || status == SPNG_EZLIB_INIT) {
+    return lepida_fail_coded(error, LEPIDA_ERROR_OUT_OF_MEMORY, "out of memory");
+  }
   if (status == SPNG_IO_EOF) {
     return lepida_fail(error, "the PNG is cut off");
   }
