@@ -5,6 +5,20 @@ set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 add_compile_options(-O1)
 
+# Keeps apart files whose private names or templates clash. Each pattern matches the ends of the
+# names in one group, and the remaining files form another.
+function(compile_in_groups target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(files ${target} SOURCES)
+  set(group 0)
+  foreach(pattern . ${ARGN})
+    set(members ${files})
+    list(FILTER members INCLUDE REGEX "${pattern}\\.cpp$")
+    set_source_files_properties(${members} PROPERTIES UNITY_GROUP group${group})
+    math(EXPR group "${group} + 1")
+  endforeach()
+endfunction()
+
 # assimp has a macro to leave out each importer and each step, which its registries test.
 block()
   set(macros "")
@@ -13,14 +27,15 @@ block()
     string(REGEX MATCHALL "ASSIMP_BUILD_NO_[A-Z0-9_]+" found "${text}")
     list(APPEND macros ${found})
   endforeach()
-  list(FILTER macros EXCLUDE REGEX "NO_(FBX_IMPORTER|JOINVERTICES_PROCESS|VALIDATEDS_PROCESS)")
+  # Leaving out the step for armatures would change the public structs.
+  list(FILTER macros EXCLUDE REGEX "NO_(FBX|JOINVERTICES|VALIDATEDS|ARMATUREPOPULATE)_")
   set(files CApi/CInterfaceIOWrapper Material/MaterialSystem AssetLib/FBX/*)
   foreach(name AssertHandler Assimp Base64 BaseImporter BaseProcess Compression CreateAnimMesh
                Default* Exceptional IOSystem Importer ImporterRegistry PostStepRegistry
                SceneCombiner ScenePreprocessor SpatialSort Version material scene)
     list(APPEND files Common/${name})
   endforeach()
-  foreach(name JoinVerticesProcess ProcessHelper ValidateDataStructure)
+  foreach(name ArmaturePopulate JoinVerticesProcess ProcessHelper ValidateDataStructure)
     list(APPEND files PostProcessing/${name})
   endforeach()
   list(TRANSFORM files APPEND .cpp)
@@ -28,6 +43,8 @@ block()
              DEFINE ${macros} ASSIMP_BUILD_NO_EXPORT ASSIMP_BUILD_NO_OWN_ZLIB)
   target_include_directories(assimp PRIVATE ${SOURCES}/assimp/include /usr/include/utf8cpp)
   target_link_libraries(assimp PRIVATE z)
+  compile_in_groups(assimp "/FBX(Importer|Parser|[A-Za-z]*Tokenizer|Util)"
+                    "/(Common|CApi|Material|PostProcessing)/[^/]*" "/Default[^/]*")
 
   set(GIT_COMMIT_HASH 0)
   set(ASSIMP_VERSION_MAJOR 5)
@@ -48,7 +65,7 @@ block()
   file(CONFIGURE OUTPUT ${generated}/draco/draco/draco_features.h CONTENT "${features}")
   add_static(draco draco/src
     FILES draco/attributes/*.cc draco/core/*.cc draco/compression/decode.cc
-          draco/compression/*/*decod*.cc draco/compression/*/algorithms/dynamic*decoder.cc
+          draco/compression/*/*decod*.cc draco/compression/*/algorithms/*decoder.cc
           draco/mesh/*corner_table.cc draco/mesh/mesh.cc draco/mesh/mesh_misc_functions.cc
           draco/metadata/*metadata.cc draco/metadata/metadata_decoder.cc
           draco/point_cloud/point_cloud.cc
@@ -88,20 +105,11 @@ block()
          "Imf(Envmap|FramesPerSecond)\\.cpp" "[a-z][^/]*" "Imath(Random|.*Algo)\\.cpp")
   add_static(openexr . FILES ${files} EXCLUDE "${unused}")
   target_sources(openexr PRIVATE ${SOURCES}/imath/src/Imath/half.cpp)
-  # Files whose private names or templates clash are compiled in different groups.
-  set_target_properties(openexr PROPERTIES UNITY_BUILD_MODE GROUP)
-  get_target_property(files openexr SOURCES)
-  foreach(file ${files})
-    set(group others)
-    if(file MATCHES "Attribute\\.cpp$")
-      set(group attributes)
-    elseif(file MATCHES "/Imf(Header|Huf|ScanLineInputFile|TiledInputFile)\\.cpp$")
-      set(group readers)
-    elseif(file MATCHES "/Imf(Dwa|Pxr24)Compressor\\.cpp$")
-      set(group compressors)
-    endif()
-    set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
+  # Without threads, its semaphore uses this type but does not include windows.h.
+  set_target_properties(openexr PROPERTIES UNITY_BUILD_CODE_BEFORE_INCLUDE "typedef void *HANDLE;")
+  compile_in_groups(openexr "Attribute" "/Imf(Header|Huf|ScanLineInputFile|TiledInputFile)"
+                    "/Imf(Dwa|Pxr24)Compressor")
+  target_sources(openexr PRIVATE ${SOURCES}/openexr/src/lib/OpenEXR/ImfDeepScanLineInputPart.cpp)
   list(TRANSFORM folders PREPEND ${SOURCES}/)
   target_include_directories(openexr PRIVATE ${folders})
   target_link_libraries(openexr PRIVATE z)
