@@ -80,8 +80,9 @@ end
 
 function requests.use_file(open, name, source, others)
   local file = { name = name, source = source, folder = open.options.folder, others = others }
-  local view = open.view
-  return snippets.use(file, view.camera or open.script.scene:view(view.width / view.height))
+  local view, script = open.view, open.script
+  local camera = view.camera or script.scene:view(view.width / view.height)
+  return snippets.use(file, camera, source == script.source and script.origins.exit or nil)
 end
 
 requests.save_picture = saving.picture

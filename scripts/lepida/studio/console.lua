@@ -31,7 +31,7 @@ function console.new(scene)
     return true
   end
   function self.player.snap()
-    errors.raise "the studio saves pictures from its Save menu"
+    errors.raise "the studio saves pictures with its Export button"
   end
   return self
 end

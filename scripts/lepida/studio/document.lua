@@ -161,7 +161,7 @@ function Studio:fail(raised)
     self.draft = nil
     self:switch(self.last_good)
   elseif not self.playback.paused or self.playback.target then
-    self.resumes_on_reload = not self.playback.paused
+    self.resumes_on_reload = self.resumes_on_reload or not self.playback.paused
     self.playback.paused, self.playback.target, self.view.is_stale = true, nil, true
   end
 end

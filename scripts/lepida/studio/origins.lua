@@ -28,7 +28,8 @@ local PROLOGUE = 'local _STUDIO = require("lepida.studio.origins").recorder; '
 ---@field sites lepida.studio.Site[]
 ---@field made table<any, lepida.studio.Origin> by result
 ---@field assigned table<any, table<string, table<integer, true>>> lines, by owner and field
----@field locals { name: string, value: any }[] those in scope at the script's last `return`
+---@field exit? integer the index of the `return` that ended the script
+---@field locals { name: string, value: any }[] those in scope at that `return`
 
 local constructor_names
 
@@ -92,7 +93,9 @@ function origins.instrument(source, tokens)
       end
     end
   end
-  before[syntax.last_return(tokens) or 0] = " _STUDIO.finish() "
+  for _, index in ipairs(syntax.returns(tokens)) do
+    before[index] = (" _STUDIO.finish(%d) "):format(index)
+  end
   local start = syntax.start(source)
   local changes = { { from = start, to = start, insert = PROLOGUE } }
   for i, token in ipairs(tokens) do
@@ -124,13 +127,15 @@ local function new_recorder(found)
     end
     return ...
   end
-  function recorder.finish()
+  function recorder.finish(index)
+    found.exit = index
     for i = 2, math.huge do -- the first is the recorder
       local name, value = debug.getlocal(2, i)
       if not name then
         break
       end
-      found.locals[i - 1] = { name = name, value = value }
+      -- Lua's own, such as a loop's state, have names in brackets.
+      found.locals[#found.locals + 1] = name:find "^[^(]" and { name = name, value = value } or nil
     end
   end
   return recorder

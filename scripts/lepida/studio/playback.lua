@@ -121,8 +121,9 @@ end
 function Playback:advance(dt, view)
   self.scene:step(0) -- an edit may trigger a replay, which must not see the current input
   local pointer, renderer = self.pointer, view.renderer -- whose size follows the quality
-  self.controls.pointer = pointer
-    and { x = pointer.x * renderer.width, y = pointer.y * renderer.height } --[[@as lepida.Event]]
+  ---@type table?
+  local in_pixels = pointer and { x = pointer.x * renderer.width, y = pointer.y * renderer.height }
+  self.controls.pointer = in_pixels
   compat.using(self.controls:activate(renderer, self.scene, view.camera), function()
     stepping.play(self.scene, dt, self.controls)
   end)

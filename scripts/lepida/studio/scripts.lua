@@ -108,7 +108,9 @@ function Scripts:describe_error(err, tokens)
   end
   local file = not line and text:match "([^%s/]+%.%w+):%d+:"
   for _, token in ipairs(file and tokens or {}) do
-    line = line or token.kind == "string" and token.text:find(file, 1, true) and token.line or nil
+    local is_module = token.text:sub(2, -2) .. ".lua" == file
+    local names_file = token.kind == "string" and (is_module or token.text:find(file, 1, true))
+    line = line or names_file and token.line or nil
   end
   return { message = text:gsub(POSITION, "", 1):gsub(POSITION, "line %1: "), line = line }
 end

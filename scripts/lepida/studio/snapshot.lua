@@ -33,6 +33,14 @@ function snapshot.of(script)
   return script.snapshot
 end
 
+---Describes a value that has no fields. A mesh's size may have been worked out from an option.
+---@param value any
+---@return string
+local function summary(value)
+  local text = inspect.summary(value)
+  return values.kind(value) == "mesh" and ("%s %s %s"):format(text, value:bounds()) or text
+end
+
 ---Returns all of a snapshot as text, perhaps with another value in one field.
 ---@param taken lepida.studio.Snapshot
 ---@param change? { owner: any, field: string, value: any }
@@ -55,7 +63,7 @@ function snapshot.text(taken, change)
   local style, lines = { exact = true }, {}
   function style.inner(value)
     return read_fields[value] and paths[value].path or literal.write(value, style)
-      or inspect.summary(value)
+      or summary(value)
   end
   for owner, fields in pairs(read_fields) do
     local head = ("%s %s "):format(paths[owner].path, lepida.describe(owner).name)

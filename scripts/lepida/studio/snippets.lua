@@ -127,8 +127,9 @@ end
 ---Raises if the file cannot be loaded.
 ---@param file { name: string, source: string, folder: string, others: string[] }
 ---@param camera lepida.Camera the view, with a target and no curves
+---@param exit? integer the index of the `return` that ends the script, if that is known
 ---@return { kind: string, snippet: string, changes: lepida.studio.Change[] }
-function snippets.use(file, camera)
+function snippets.use(file, camera, exit)
   local stem, extension = file.name:match "([^/]*)%.(%w+)$"
   local kind = KINDS[(extension or ""):lower()] or "other"
   local text = { source = file.source, tokens = syntax.tokenize(file.source) }
@@ -143,7 +144,7 @@ function snippets.use(file, camera)
   fields.variable = text_edits.free_name(text, is_usable and variable or kind)
   fields.file, fields.lepida = literal.string(file.name), text_edits.module_name(text)
   local is_sky = extension:lower() == "hdr" or extension:lower() == "exr"
-  local changes = text_edits.add_statements(text, function(scene_name)
+  local changes = text_edits.add_statements(text, exit, function(scene_name)
     fields.scene = scene_name
     snippet = (kind == "model" and MODEL or is_sky and SKY or PICTURE):gsub("%$(%a+)", fields)
     return "\n" .. snippet

@@ -21,6 +21,7 @@ local syntax = {}
 
 local OPENERS = tables.set { "(", "[", "{", "function", "if", "do", "repeat" }
 local CLOSERS = tables.set { ")", "]", "}", "end", "until" }
+local BLOCK_ENDS = tables.set { "end", "until", "else", "elseif" }
 local CONSTANTS = tables.set { "true", "false", "nil" }
 local TERMINATORS = tables.set { ",", ";", ")", "}", "::" }
 local PAIRS = tables.set { "==", "~=", "<=", ">=", "..", "::" }
@@ -197,15 +198,27 @@ function syntax.literal_end(tokens, first, is_constructor)
   return is_whole and not syntax.has_comment(tokens, first, at) and at or nil
 end
 
----Returns the index of the `return` that ends the script, outside any block.
+---Returns the indices of the `return`s that can end the script, which are those outside functions.
 ---@param tokens lepida.studio.Token[]
----@return integer?
-function syntax.last_return(tokens)
-  local at = 1
-  while tokens[at] and tokens[at].text ~= "return" do
-    at = (tokens[at].close or at) + 1
+---@return integer[]
+function syntax.returns(tokens)
+  local found, at = {}, 1
+  while tokens[at] do
+    found[#found + 1] = tokens[at].text == "return" and at or nil
+    at = (tokens[at].text == "function" and tokens[at].close or at) + 1
   end
-  return tokens[at] and at or nil
+  return found
+end
+
+---Returns the index of the last token of a `return` statement, which may be a semicolon.
+---@param tokens lepida.studio.Token[]
+---@param at integer the index of its keyword
+---@return integer
+function syntax.return_end(tokens, at)
+  while tokens[at + 1] and not BLOCK_ENDS[tokens[at + 1].text] do
+    at = tokens[at + 1].close or at + 1
+  end
+  return at
 end
 
 ---Replaces the bytes from `from` up to, but not including, `to`.

@@ -138,30 +138,58 @@ function text_edits.module_name(text)
   return 'require("lepida")'
 end
 
----Adds statements at the end of the script, before it returns its scene.
+---Returns the name of the variable that a `return` gives, if it gives just that.
+---@param tokens lepida.studio.Token[]
+---@param index integer the index of its keyword
+---@param last integer that of its last token
+---@return string?
+local function returned_name(tokens, index, last)
+  local first = index + 1
+  last = tokens[last].text == ";" and last - 1 or last
+  while tokens[first].text == "(" and tokens[first].close == last do
+    first, last = first + 1, last - 1
+  end
+  return first == last and tokens[last].kind == "name" and tokens[last].text or nil
+end
+
+---Adds statements before the `return` that gives the script's scene.
 ---@param text lepida.studio.Text
+---@param index? integer that of the keyword, if the script has been run; by default the last one's
 ---@param write fun(scene: string): string gives whole lines, from the name of the scene's variable
 ---@return lepida.studio.Change[]
-function text_edits.add_statements(text, write)
-  local tokens, index = text.tokens, syntax.last_return(text.tokens)
-  local last = #tokens - (syntax.text(tokens, #tokens) == ";" and 1 or 0)
-  if not index or index == last then
+function text_edits.add_statements(text, index, write)
+  local tokens = text.tokens
+  index = index or table.remove(syntax.returns(tokens)) or #tokens
+  local last = syntax.return_end(tokens, index)
+  if last == index or tokens[index + 1].text == ";" then
     errors.raise "the script must end with `return scene`"
   end
-  local keyword = tokens[index]
-  if index + 1 == last and tokens[last].kind == "name" then
-    local before, lines = line_before(text, keyword.from), write(tokens[last].text)
-    local at = keyword.from - (before:find "%S" and 0 or #before)
-    -- They go above the blank line that usually comes before the `return`.
-    local above = line_before(text, at - 1)
-    at = not (before .. above):find "%S" and math.max(at - 1 - #above, 1) or at
-    return { change(text, at, at, (before:find "%S" and "\n" or "") .. lines) }
+  local keyword, name = tokens[index], returned_name(tokens, index, last)
+  local before = line_before(text, keyword.from)
+  local indent = before:match "^[ \t]*"
+  local function indented(lines)
+    return (lines:gsub("[^\n]+", indent .. "%0"))
   end
-  local name, ending = text_edits.free_name(text, "scene"), #text.source + 1
-  local lines = (text.source:find "\n$" and "" or "\n") .. write(name)
+  if name and before:find "%S" then
+    local at, lines = keyword.from - #before:match "[ \t]*$", indented(write(name))
+    return { change(text, at, keyword.from, "\n" .. lines .. indent) }
+  elseif name then
+    -- They go above the blank line that usually comes before the `return`.
+    local at = keyword.from - #before
+    local above = line_before(text, at - 1)
+    at = not above:find "%S" and math.max(at - 1 - #above, 1) or at
+    return { change(text, at, at, indented(write(name))) }
+  end
+  name = text_edits.free_name(text, "scene")
+  local lines, at = indented(write(name) .. "return " .. name), tokens[last].to + 1
+  if last == #tokens then -- any comments stay where they are
+    lines, at = (text.source:find "\n$" and "" or "\n") .. lines .. "\n", #text.source + 1
+  else
+    lines = "\n" .. lines
+  end
   return {
     change(text, keyword.from, keyword.to + 1, ("local %s ="):format(name)),
-    change(text, ending, ending, ("%sreturn %s\n"):format(lines, name)),
+    change(text, at, at, lines),
   }
 end
 

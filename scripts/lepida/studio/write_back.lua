@@ -196,7 +196,7 @@ end
 ---@return lepida.studio.Change[]
 local function add_assignment(edit)
   local step = edit.steps[#edit.steps]
-  return text_edits.add_statements(edit.script, function(scene_name)
+  return text_edits.add_statements(edit.script, edit.script.origins.exit, function(scene_name)
     local target = expression_for(edit.script, step.owner, scene_name) .. suffix_of(step)
     return layout.render(layout.prefix(target .. " = ", piece_of(edit)), COLUMNS) .. "\n"
   end)

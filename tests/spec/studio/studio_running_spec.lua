@@ -62,6 +62,7 @@ describe("the studio", function()
       ["scene:add(lepida.particles { rat = 1 })"] = { 3, "unknown option 'rat'" },
       ["\n\nerror({})"] = { 5, "table" },
       ["\nrequire 'helper' ()"] = { 4, "helper.lua:1: in a module" },
+      ["\nscene:at(0.5, require 'helper')"] = { 4, "helper.lua:1: in a module" },
       ["scene:at(0.5, function()\nerror 'late' end)"] = { 4, "late" },
       ["local e = lepida.effect.define { name = 'e', fragment = [[\nvoid shade(inout Surface s) {"
         .. "\ns.color = unknown; }]] }\nscene:add(lepida.object { mesh = lepida.mesh.box {},"
@@ -87,6 +88,8 @@ describe("the studio", function()
     assert.same({ message = "a callback failed at 0.05 s: now", line = 3, phase = "play" },
       report.error)
     assert.is_false(report.playback.playing)
+    client.seek(1)
+    assert.equal(3, client.settle().error.line)
     client.run(script "")
     report = client.settle()
     assert.same({ true }, { report.playback.playing, report.error })

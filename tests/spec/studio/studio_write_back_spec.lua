@@ -106,6 +106,9 @@ local p = scene:add(lepida.particles {
     local copied = "local p = scene:add(lepida.particles { rate = 1 })\n"
       .. "scene:add(lepida.particles { rate = p.rate })"
     assert.equal(copied .. "\np.rate = 5", body(copied, { "p#1", "rate" }, number(5)))
+    local sized = "local p = scene:add(lepida.particles { rate = 1 })\n"
+      .. "scene:add(lepida.object { mesh = lepida.mesh.box { size = p.rate } })"
+    assert.equal(sized .. "\np.rate = 5", body(sized, { "p#1", "rate" }, number(5)))
   end)
 
   it("names the scene if the script returns an expression", function()
@@ -113,6 +116,29 @@ local p = scene:add(lepida.particles {
       .. "scene.seed = 9\r\nreturn scene\r\n",
       edited('local L = require "lepida"\r\nreturn L.scene { seed = 1 + 1 } -- end',
         { "scene", "seed" }, number(9)))
+  end)
+
+  it("adds its line before the `return` that the script takes", function()
+    local start = HEAD .. "local p = scene:add(lepida.particles { rate = 1 + 1 })\n"
+    for before, after in pairs {
+      ["return (scene);"] = "p.rate = 5\nreturn (scene);",
+      ["if p then return scene end\nreturn scene"] =
+        "if p then\np.rate = 5\nreturn scene end\nreturn scene",
+      ["if not p then\n  return scene\nelse\n  return scene\nend"] =
+        "if not p then\n  return scene\nelse\n  p.rate = 5\n  return scene\nend",
+      ["for _ in pairs { 1 } do\n  return assert(scene)\nend"] = "for _ in pairs { 1 } do\n"
+        .. "  local scene_2 = assert(scene)\n  p.rate = 5\n  return scene_2\nend",
+    } do
+      assert.equal(start .. after, edited(start .. before, { "p#1", "rate" }, number(5)))
+    end
+  end)
+
+  it("turns a trail off when it is reset", function()
+    local given = "local p = scene:add(lepida.particles { rate = 1, trail = { width = 2 } })"
+    assert.equal("local p = scene:add(lepida.particles { rate = 1 })",
+      body(given, { "p#1", "trail" }, NIL))
+    local computed = given:gsub("2", "1 + 1")
+    assert.equal(computed .. "\np.trail = nil", body(computed, { "p#1", "trail" }, NIL))
   end)
 
   it("sets the options of a preset, of a mesh, and those that are fixed at creation", function()
