@@ -110,6 +110,7 @@ void describe("the runtime", () => {
       ["local t = {} t[1] = t return t", /contains itself/],
       ["os.exit(0)", /os.exit is not available in a browser/],
       ["os.execute 'ls'", /os.execute is not available/],
+      ["assert(io.open '/dev/tty')", /Permission denied/],
       ["local function f() return 1 + f() end f()", /^LuaError.*stack overflow/],
       ["local function f() ('a'):gsub('.', f) end f()", /^LuaError.*stack overflow/],
       ["local s = ('x'):rep(2^11):rep(2^20 - 1)", /^LuaError: not enough memory/],

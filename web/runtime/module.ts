@@ -27,6 +27,7 @@ export interface ModuleSettings {
 /** The part of Emscripten's file system that the runtime uses. */
 export interface FileSystem {
   chdir(path: string): void;
+  chmod(path: string, mode: number): void;
   isDir(mode: number): boolean;
   lstat(path: string): { mode: number };
   mkdirTree(path: string): void;

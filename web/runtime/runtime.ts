@@ -111,6 +111,7 @@ class WasmRuntime implements Runtime {
     this.#contexts = contexts;
     module.FS.mkdirTree(files.HOME);
     module.FS.chdir(files.HOME);
+    module.FS.chmod("/dev/tty", 0o222); // reading it would open a prompt on the page
     if (!this.#enter(() => module._lepida_web_open())) throw new Error("cannot start Lua");
   }
 
