@@ -141,6 +141,7 @@ describe("Draco data", function()
   end)
 
   it("is rejected if a few bytes ask for gigabytes", function()
+    support.not_on_windows "Wine does not enforce the helper's memory limit"
     -- An Edgebreaker header with 2^28 vertices, faces and symbols, as varints.
     local count = "\128\128\128\128\1"
     local stream = "DRACO\2\2\1\1\0\0\0" .. count .. count .. "\0" .. count .. ("\0"):rep(16)
