@@ -37,7 +37,7 @@ describe("Windows gives the same", function()
     assert.equal(expected, succeeds(".", on_windows "lua.exe" .. " tests/hashes.lua"))
   end)
 
-  it("picture as Linux", function()
+  it("picture as Linux, within the tolerance for edges", function()
     local options = " --time 2 --size 320x180"
     local script = quote(PROJECT .. "\\scene.lua")
     assert.equal("scene.png\n", succeeds(folder.path, WINDOWS .. " render " .. script .. options))

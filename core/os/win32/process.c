@@ -238,6 +238,12 @@ static LONG CALLBACK end_on_crash(EXCEPTION_POINTERS *crash) {
   return EXCEPTION_EXECUTE_HANDLER;
 }
 
+// Searching a full stack for a handler can overflow it again, which ends only that thread.
+static LONG CALLBACK end_on_stack_overflow(EXCEPTION_POINTERS *crash) {
+  const bool is_overflow = crash->ExceptionRecord->ExceptionCode == EXCEPTION_STACK_OVERFLOW;
+  return is_overflow ? end_on_crash(crash) : EXCEPTION_CONTINUE_SEARCH;
+}
+
 static void end_on_abort(int number) {
   (void)number;
   TerminateProcess(GetCurrentProcess(), ABORT_CODE);
@@ -246,6 +252,8 @@ static void end_on_abort(int number) {
 FILE *lepida_process_isolate(unsigned seconds, uint64_t bytes) {
   SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
   SetUnhandledExceptionFilter(end_on_crash);
+  SetThreadStackGuarantee(&(ULONG){1 << 16});
+  AddVectoredExceptionHandler(true, end_on_stack_overflow);
   signal(SIGABRT, end_on_abort);
   // The limit is on all committed memory, of which the program itself has a few megabytes.
   enum { OWN_MEMORY = 64 << 20 };
