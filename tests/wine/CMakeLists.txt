@@ -63,6 +63,8 @@ foreach(source ${specs})
   endif()
 endforeach()
 
+add_subdirectory(${tests}/win32 win32)
+
 # This one runs on Linux, whose results it compares with those of Windows.
 add_test(NAME zip_spec WORKING_DIRECTORY ${root}
   COMMAND lua5.4 /usr/bin/busted --cpath=${NATIVE}/?.so --lpath=./tests/?.lua

@@ -44,7 +44,7 @@ static bool leads_through_file(wchar_t *path) {
 
 static bool find_kind(wchar_t *path, LepidaPathKind *kind, LepidaError *error) {
   const DWORD sharing = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
-  const HANDLE file =
+  HANDLE file =
       CreateFileW(path, 0, sharing, NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
   if (file == INVALID_HANDLE_VALUE) {
     const DWORD code = GetLastError();

@@ -246,7 +246,7 @@ static LONG CALLBACK end_on_stack_overflow(EXCEPTION_POINTERS *crash) {
 
 static void end_on_abort(int number) {
   (void)number;
-  TerminateProcess(GetCurrentProcess(), ABORT_CODE);
+  _Exit((int)ABORT_CODE);
 }
 
 FILE *lepida_process_isolate(unsigned seconds, uint64_t bytes) {

@@ -136,7 +136,7 @@ void lepida_editor_insert(LepidaEditor *editor, const char *text) {
   if (!editor->line.failed) {
     char *at = editor->line.characters + editor->cursor;
     memmove(at + size, at, old_length - editor->cursor);
-    memcpy(at, text, size);
+    memcpy(at, text, size); // NOLINT(bugprone-not-null-terminated-result): the line goes on
     editor->cursor += size;
   }
   editor->line.failed = false;

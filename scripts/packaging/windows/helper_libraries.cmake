@@ -1,4 +1,4 @@
-# assimp, Draco and OpenEXR, for the helper programs. Only what reads a file is built, and many files
+# assimp, Draco and OpenEXR, for the helper programs. Only their readers are built, and many files
 # at a time, because compiling the C++ headers again for each would take most of the time.
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_UNITY_BUILD ON)

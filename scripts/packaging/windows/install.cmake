@@ -47,6 +47,6 @@ foreach(package libcglm-dev libstb-dev python3-glad lua-argparse lua-dkjson lua-
   file(REAL_PATH /usr/share/doc/${package}/copyright file)
   install(FILES ${file} DESTINATION licenses RENAME ${package}.txt)
 endforeach()
-foreach(name Apache-2.0 GPL-3 LGPL-2.1)
+foreach(name Apache-2.0 GPL-3)
   install(FILES /usr/share/common-licenses/${name} DESTINATION licenses RENAME ${name}.txt)
 endforeach()

@@ -7,12 +7,13 @@
 #include <lauxlib.h>
 #include <lualib.h>
 
-// Lua's own path also has the current folder, which may have come with a scene from anyone. It is
-// still searched for a script's modules, but only after these.
+// The command's own modules are loaded by their paths, so that nothing else can stand in for them.
 static const char MAIN[] =
     "local folder = ...\n"
+    "for _, name in ipairs { 'argparse', 'dkjson' } do\n"
+    "  package.preload[name] = function() return dofile(folder .. 'lua/' .. name .. '.lua') end\n"
+    "end\n"
     "package.cpath = folder .. '?.dll;' .. package.cpath\n"
-    "package.path = folder .. 'lua\\\\?.lua;' .. package.path\n"
     "package.loaded.lepida = assert(package.loadlib(folder .. 'lepida.dll', 'luaopen_lepida'))()\n"
     "return require('lepida.cli').main(arg, folder .. 'scripts')";
 
