@@ -75,8 +75,9 @@ int wmain(int count, wchar_t **given) {
   snprintf(fifo, sizeof fifo, "%s.in", stem);
   snprintf(errors, sizeof errors, "%s.errors", stem);
   // setpriv has ffmpeg killed when this program is.
-  const char *arguments[OWN_ARGUMENTS + MAX_ARGUMENTS] = {
-      "/usr/bin/setpriv", "--pdeathsig", "KILL", "/bin/sh", "-c", script, stem, host_path(L".")};
+  static const char *arguments[OWN_ARGUMENTS + MAX_ARGUMENTS] = {
+      "/usr/bin/setpriv", "--pdeathsig", "KILL", "/bin/sh", "-c", script, stem};
+  arguments[OWN_ARGUMENTS - 1] = host_path(L".");
   for (int i = 1; i < count; i++) {
     arguments[OWN_ARGUMENTS + i - 1] = host_argument(given[i]);
   }
