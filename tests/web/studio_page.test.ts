@@ -232,8 +232,14 @@ describe("the studio's page", () => {
     const added = notice(page, "Added leaf.obj and leaf.mtl to the scene");
     await button(added, "Undo").waitFor();
     assert.match(await editor(page).innerText(), /model\.load\("leaf\.obj"\)/);
+    await editor(page).press("Control+Home");
+    await page.keyboard.insertText("-- mine\n");
     await button(added, "Undo").click();
-    await hasScript(page, CUBE.replace('name = "cube",', "visible = false,"));
+    await hasScript(page, `-- mine\n${CUBE.replace('name = "cube",', "visible = false,")}`);
+    await page.locator(".surface").press("Control+z");
+    await editor(page).getByText('"leaf.obj"').waitFor();
+    await page.keyboard.press("Control+Shift+z");
+    await hasScript(page, `-- mine\n${CUBE.replace('name = "cube",', "visible = false,")}`);
 
     await drop(page, { "broken.glb": "not a model" });
     await button(page.locator(".toast.error").filter({ hasText: "broken.glb" }), "Undo").click();
@@ -257,6 +263,9 @@ describe("the studio's page", () => {
     await page.goto(`/studio/${fragmentOf(source, { name: markup, missing: [markup] })}`);
     await page.locator(".error-banner").getByText(markup).waitFor();
     await page.getByText("Nothing to show yet").waitFor();
+    await page.getByRole("tab", { name: "Inspector" }).click();
+    await page.getByText("Nothing to tune yet").waitFor();
+    assert.equal(await page.locator(".node-list li").count(), 0);
     await page.locator("#panel-console").getByText(`${markup} true`).waitFor({ state: "attached" });
     await button(notice(page, markup), "Dismiss").click();
     assert.equal(await page.locator("#injected").count(), 0);

@@ -64,7 +64,9 @@ describe("the studio's storage", () => {
     await card(page, "Flag").click();
     await editor(page).getByText("A flag in the wind").waitFor();
     await page.getByRole("tab", { name: "Files" }).click();
-    await button(page, "Edit flag.glsl").waitFor();
+    await button(page, "Edit flag.glsl").press("Enter");
+    await page.locator(".file-header button:focus").press("Enter");
+    await page.locator(".file-list button:focus").waitFor();
 
     await page.goto(`/studio/${fragmentOf("-- theirs", { name: "Mine", missing: ["a.png"] })}`);
     await notice(page, "This link came without a.png").waitFor();

@@ -46,7 +46,6 @@ export class App implements Studio {
   readonly documentId = computed(() => this.library.current.value.key);
   readonly source = computed(() => this.library.scene.value.source);
   readonly revealed = signal<{ line: number } | undefined>(undefined);
-  /** Whether there is a scene on the screen to play, pick from and export. */
   readonly hasPicture = computed(
     () =>
       this.runner.phase.value === "running" &&

@@ -8,6 +8,8 @@ export type EngineSignals = { readonly [K in keyof EngineState]: ReadonlySignal<
 export interface Studio {
   readonly engine: Engine;
   readonly state: EngineSignals;
+  /** Whether the open scene has run. Until then the engine has a placeholder, or the last scene. */
+  readonly hasPicture: ReadonlySignal<boolean>;
   /** Changes, together with `source`, when another scene is opened. */
   readonly documentId: ReadonlySignal<string>;
   /** The script. It also changes from outside the editor, as when a file is dropped in. */

@@ -18,6 +18,15 @@ export class ScriptHistory {
 
   readonly undo = () => void (this.#view && undo(this.#view));
   readonly redo = () => void (this.#view && redo(this.#view));
+
+  /** Gives the editor's keys for undo and redo to another part of the page. */
+  readonly onKeyDown = (event: KeyboardEvent) => {
+    const key = (event.ctrlKey || event.metaKey) && !event.altKey && event.key.toLowerCase();
+    if (key !== "z" && key !== "y") return;
+    event.preventDefault();
+    if (key === "y" || event.shiftKey) this.redo();
+    else this.undo();
+  };
 }
 
 const histories = new WeakMap<Studio, ScriptHistory>();

@@ -11,10 +11,11 @@ import {
   Plus,
   Trash2,
 } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { App } from "../app.ts";
 import { Button, IconButton } from "../controls/button.tsx";
 import { EmptyState } from "../controls/empty_state.tsx";
+import { keepFocus } from "../controls/keep_focus.ts";
 import { decodeText, extension, MAX_TEXT_BYTES } from "../documents/scene.ts";
 import { TextEditor } from "../editor/text_editor.tsx";
 import { download } from "../export/download.ts";
@@ -129,7 +130,7 @@ function FileEditor({
   );
 }
 
-export function FileList({ app }: { app: App }) {
+function ListOrEditor({ app }: { app: App }) {
   const files = useComputed(() => app.library.scene.value.files).value;
   const [edited, setEdited] = useState({ documentId: "", name: "" });
   const documentId = app.documentId.value;
@@ -176,5 +177,15 @@ export function FileList({ app }: { app: App }) {
         {add}
       </footer>
     </>
+  );
+}
+
+export function FileList({ app }: { app: App }) {
+  const root = useRef<HTMLDivElement>(null);
+  useEffect(() => (root.current ? keepFocus(root.current) : undefined), []);
+  return (
+    <div ref={root} class="files">
+      <ListOrEditor app={app} />
+    </div>
   );
 }

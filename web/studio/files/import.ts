@@ -11,6 +11,7 @@ import {
   sceneName,
   stem,
 } from "../documents/scene.ts";
+import type { ScriptEdit } from "../engine/protocol.ts";
 import { formatBytes, messageOf } from "../page/format.ts";
 import { notify, notifyError } from "../page/toasts.tsx";
 import { kindOf, mentions } from "./kinds.ts";
@@ -94,8 +95,19 @@ export function changeFiles(
   };
 }
 
-/** Writes the lines that put a file in the scene. Returns false if it is used already. */
-export async function addToScript(app: App, name: string): Promise<boolean> {
+interface Addition extends ScriptEdit {
+  before: string;
+}
+
+/** Takes out what was added, and keeps what was typed since. Null if the lines have changed. */
+function withoutAddition(source: string, addition: Addition): string | null {
+  if (source === addition.source) return addition.before;
+  const [{ insert }, ...others] = addition.changes;
+  return others.length === 0 && source.includes(insert) ? source.replace(insert, "") : null;
+}
+
+/** Writes the lines that put a file in the scene. Returns null if it is used already. */
+export async function addToScript(app: App, name: string): Promise<Addition | null> {
   const document = app.library.current.peek();
   await app.runner.runIfEdited();
   const { source } = document.scene.peek();
@@ -104,7 +116,7 @@ export async function addToScript(app: App, name: string): Promise<boolean> {
     throw new Error(`The script changed while ${name} was loading. Add it from the Files panel.`);
   }
   app.setSource(edit.source);
-  return edit.source !== source;
+  return edit.source === source ? null : { ...edit, before: source };
 }
 
 async function addFiles(app: App, document: SceneDocument, files: Files): Promise<void> {
@@ -116,25 +128,33 @@ async function addFiles(app: App, document: SceneDocument, files: Files): Promis
   const unused = names.filter(
     (name) => kindOf(name) === kind && !before.files.has(name) && !mentions(before.source, name),
   );
+  const additions = new Map<string, Addition>();
   let problem = "";
   try {
     // The scene may still be opening.
     if (unused.length > 0) await app.runner.runIfEdited();
     for (const name of app.hasPicture.peek() ? unused : []) {
-      if (app.library.current.peek() === document) await addToScript(app, name);
+      const addition = app.library.current.peek() === document && (await addToScript(app, name));
+      if (addition) additions.set(name, addition);
     }
   } catch (error) {
     problem = messageOf(error);
   }
-  const { source } = document.scene.peek();
   function undo() {
-    if (!problem && document.scene.peek().source === source)
-      document.change({ source: before.source });
+    let { source } = document.scene.peek();
+    for (const [name, addition] of [...additions].toReversed()) {
+      source = withoutAddition(source, addition) ?? source;
+      if (mentions(source, name)) {
+        notify(`Nothing was undone, because the script’s lines for ${name} have changed.`);
+        return;
+      }
+    }
+    document.change({ source });
     restoreFiles();
   }
   const replaced = names.filter((name) => before.files.has(name));
   const added = names.filter((name) => !before.files.has(name));
-  const place = source === before.source ? "" : " to the scene";
+  const place = additions.size === 0 ? "" : " to the scene";
   const summary = [
     added.length > 0 ? `Added ${listNames(added)}${place}.` : "",
     replaced.length > 0 ? `Replaced ${listNames(replaced)}.` : "",

@@ -3,7 +3,7 @@ import { type Binding, bindPart } from "./binding.ts";
 import { fromHex, fromHsv, type Hsv, quantize, toHex, toHsv } from "./color_math.ts";
 import { clamp } from "./curve_math.ts";
 import { useArrowKeys, useDrag, usePreviews } from "./gestures.ts";
-import { scrollIntoView } from "./keep_focus.ts";
+import { scrollIntoView } from "../controls/keep_focus.ts";
 import { TextField } from "./text_field.tsx";
 
 interface ColorProps {

@@ -17,7 +17,7 @@ import {
 } from "./curve_edits.ts";
 import { CurveGraph, MAX_HANDLES } from "./curve_graph.tsx";
 import { fitView, isGradient, isOverFraction, Plot } from "./curve_plot.tsx";
-import { scrollIntoView } from "./keep_focus.ts";
+import { scrollIntoView } from "../controls/keep_focus.ts";
 import { NumberField } from "./number_field.tsx";
 import { SelectField } from "./select_field.tsx";
 

@@ -9,7 +9,7 @@ import { useCatalog } from "../editor/use_catalog.ts";
 import type { Studio } from "../studio.ts";
 import { InspectorContext } from "./context.ts";
 import { filterFields } from "./fields.ts";
-import { keepFocus } from "./keep_focus.ts";
+import { keepFocus } from "../controls/keep_focus.ts";
 import { InspectorModel } from "./model.ts";
 import { NodeList, NodeSelect } from "./node_list.tsx";
 import { Fields } from "./sections.tsx";
@@ -78,11 +78,8 @@ export function Inspector({ studio }: { studio: Studio }) {
   }, [model]);
 
   function onKeyDown(event: KeyboardEvent) {
-    const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
     const isFilter = event.target instanceof HTMLInputElement && event.target.type === "search";
-    if ((key !== "z" && key !== "y") || isFilter) return;
-    event.preventDefault();
-    historyOf(studio)[key === "y" || event.shiftKey ? "redo" : "undo"]();
+    if (!isFilter) historyOf(studio).onKeyDown(event);
   }
 
   return (

@@ -14,7 +14,11 @@ function without<V>(map: ReadonlyMap<string, V>, key: string): ReadonlyMap<strin
 /** What the inspector shows, and how its changes reach the picture and the script. */
 export class InspectorModel {
   readonly studio: Studio;
-  readonly tree = signal<Tree | undefined>(undefined);
+  readonly #loaded = signal<Tree | undefined>(undefined);
+  readonly tree = computed(() => (this.studio.hasPicture.value ? this.#loaded.value : undefined));
+  readonly nodes = computed(() =>
+    this.studio.hasPicture.value ? this.studio.state.nodes.value : [],
+  );
   readonly isVisible = signal(false);
   /** By field: values that are being dragged or written, and the reasons for refused ones. */
   readonly drafts = signal<ReadonlyMap<string, Value>>(new Map());
@@ -40,18 +44,18 @@ export class InspectorModel {
 
   /** Follows the engine, until the returned function is called. */
   start(panel: Element): () => void {
-    const { state, documentId, source } = this.studio;
+    const { state, documentId, source, hasPicture } = this.studio;
     const stops = [
       effect(() => {
         void [state.revision.value, state.nodes.value, this.node.value];
-        if (this.isVisible.value) untracked(() => void this.#refresh());
+        if (this.isVisible.value && hasPicture.value) untracked(() => void this.#refresh());
       }),
       source.subscribe(() => {
         this.errors.value = new Map();
         this.isTuning = panel.matches(":focus-within");
       }),
       documentId.subscribe(() => {
-        this.tree.value = this.helped.value = undefined;
+        this.#loaded.value = this.helped.value = undefined;
         this.opened.value = new Map();
       }),
       this.node.subscribe(() => (this.helped.value = undefined)),
@@ -135,8 +139,8 @@ export class InspectorModel {
         this.#isLoadQueued = false;
         const node = this.node.peek();
         // If the engine is being restarted, another revision follows.
-        const tree = await loadTree(this.studio.engine, node).catch(() => this.tree.peek());
-        if (node === this.node.peek()) this.tree.value = tree;
+        const tree = await loadTree(this.studio.engine, node).catch(() => this.#loaded.peek());
+        if (node === this.node.peek()) this.#loaded.value = tree;
       });
     }
     return this.#loading;

@@ -30,8 +30,8 @@ function NodeIcon({ type }: { type: string }) {
 }
 
 export function NodeList({ model }: { model: InspectorModel }) {
-  const { engine, state } = model.studio;
-  const nodes = state.nodes.value;
+  const { engine } = model.studio;
+  const nodes = model.nodes.value;
   const selected = nodes.findIndex((node) => node.id === model.node.value);
   const prefix = useId();
   const list = useRef<HTMLUListElement>(null);
@@ -57,6 +57,7 @@ export function NodeList({ model }: { model: InspectorModel }) {
     <ul
       ref={list}
       class="node-list"
+      hidden={nodes.length === 0}
       role="listbox"
       aria-label="Nodes"
       aria-activedescendant={selected < 0 ? undefined : prefix + selected}
@@ -82,7 +83,7 @@ export function NodeList({ model }: { model: InspectorModel }) {
 
 /** Takes the list's place where the panel is short, as on a phone. */
 export function NodeSelect({ model }: { model: InspectorModel }) {
-  const { engine, state } = model.studio;
+  const { engine } = model.studio;
   return (
     <select
       class="choice node-select"
@@ -90,7 +91,7 @@ export function NodeSelect({ model }: { model: InspectorModel }) {
       value={model.node.value}
       onChange={(event) => engine.select(event.currentTarget.value)}
     >
-      {state.nodes.value.map(({ id, label }) => (
+      {model.nodes.value.map(({ id, label }) => (
         <option key={id} value={id}>
           {label}
         </option>

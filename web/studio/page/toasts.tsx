@@ -25,9 +25,11 @@ function dismiss(toast: Toast): void {
 
 export function notify(text: string, options: ToastOptions = {}): void {
   const toast = { text, ...options };
-  toasts.value = [...toasts.peek().filter((other) => other.text !== text), toast].slice(
-    -MAX_TOASTS,
-  );
+  const others = toasts.peek().filter((other) => other.text !== text);
+  // An Undo button may hold the only copy of a file, so other notices make room first.
+  const oldest = others.find((other) => !(other.undo && other.lasting)) ?? others[0];
+  if (others.length >= MAX_TOASTS) others.splice(others.indexOf(oldest), 1);
+  toasts.value = [...others, toast];
   if (toast.error || toast.lasting) return;
   const timer = setInterval(
     () => {

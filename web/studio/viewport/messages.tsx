@@ -39,7 +39,9 @@ function coverContent(app: App): ComponentChildren {
         title={failed ? "The picture has stopped" : "This browser cannot draw the picture"}
         actions={actions}
       >
-        {status.message} You can still edit, share and download the script.
+        {status.message}
+        <br />
+        You can still edit, share and download the script.
       </EmptyState>
     );
   }

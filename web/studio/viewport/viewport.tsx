@@ -5,6 +5,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { App } from "../app.ts";
 import { Button, IconButton } from "../controls/button.tsx";
 import { Menu } from "../controls/menu.tsx";
+import { historyOf } from "../editor/script_history.ts";
 import type { ViewOptions } from "../engine/protocol.ts";
 import { notifyError } from "../page/toasts.tsx";
 import { followKeys } from "./keys.ts";
@@ -128,7 +129,12 @@ export function Viewport({ app }: { app: App }) {
   }, [app]);
 
   return (
-    <section class="viewport" aria-label="Viewport" data-phase={app.runner.phase.value}>
+    <section
+      class="viewport"
+      aria-label="Viewport"
+      data-phase={app.runner.phase.value}
+      onKeyDown={historyOf(app).onKeyDown}
+    >
       <div
         ref={surface}
         class="surface"
