@@ -80,10 +80,10 @@ local function z_after(rotation, point)
 end
 
 ---Adds the swarm that draws one mesh in all its places.
----@param variant { plant: lepida.plants.Plant, places: lepida.plants.Placement[] }
+---@param variant { name: string, plant: lepida.plants.Plant, places: lepida.plants.Placement[] }
 local function add_swarm(scene, variant, material, options, scale)
   local swarm = scene:add(lepida.particles {
-    align = "none", detail = "full",
+    name = variant.name, align = "none", detail = "full",
     mesh = variant.plant.mesh, material = material,
     cast_shadows = options.cast_shadows, receive_shadows = options.receive_shadows,
     start = { lifetime = math.huge },
@@ -142,7 +142,7 @@ local function merge_perches(variants, amplitude, scale)
     }
   end
   return positions[1] and lepida.object {
-    rotation = { -90, -90, 0 }, visible = false,
+    name = "perches", rotation = { -90, -90, 0 }, visible = false,
     mesh = lepida.mesh.new { positions = positions, indices = indices },
     material = lepida.material { effects = effects },
   }
@@ -158,7 +158,10 @@ local function add_variants(variants, random, species, count, options)
       species = species, seed = math.floor(random(0, 1e9)), detail = options.detail,
       stage = stages[i], height = options.height,
     }
-    own[i] = { plant = built, places = {}, is_open = built.perch and stages[i] == "mature" }
+    own[i] = {
+      name = ("%s_%d"):format(species, #variants + 1), plant = built, places = {},
+      is_open = built.perch and stages[i] == "mature",
+    }
     variants[#variants + 1] = own[i]
   end
   for i = 1, count do

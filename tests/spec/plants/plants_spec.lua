@@ -196,6 +196,14 @@ describe("a patch", function()
     assert.same({ true, false }, { swarm.cast_shadows, swarm.receive_shadows })
   end)
 
+  it("names its swarms after their species", function()
+    local scene = support.closing(lepida.scene {})
+    local swarms = plants.scatter(scene, {
+      species = { "grass", "daisy" }, detail = "low", count = 2,
+    }).swarms
+    assert.same({ "grass_1", "daisy_2" }, { swarms[1].name, swarms[2].name })
+  end)
+
   it("has no perch without flowers, and may be empty", function()
     local scene = support.closing(lepida.scene {})
     assert.is_nil(plants.scatter(scene, { species = "grass", detail = "low", count = 2 }).perch)
