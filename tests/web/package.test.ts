@@ -15,7 +15,7 @@ declare const seen: unknown[];
 
 const RED = "255,0,0";
 const BLUE = "0,0,255";
-const CANVAS = '<canvas style="display: block; width: 80px; height: 40px"></canvas>';
+const CANVAS = '<canvas style="display: block" width="80" height="40"></canvas>';
 const SMALL = { viewport: { width: 200, height: 100 } };
 
 /** Plays a script as `player`. Its messages and errors are listed in `seen`. */
@@ -111,6 +111,14 @@ describe("the npm package", () => {
       await frames(page);
       assert.deepEqual(await sizes(), [120, 60, 240, 120]);
       assert.deepEqual(await colors(page, 42, 48), [BLUE, "0,255,0"]);
+      await page.$eval("canvas", (canvas) => (canvas.height = 20));
+      await page.addStyleTag({ content: "canvas { padding: 20px; box-sizing: border-box }" });
+      await frames(page);
+      assert.deepEqual(await sizes(), [120, 60, 160, 40]);
+      await page.addStyleTag({ content: "canvas { display: none }" });
+      await frames(page);
+      await page.evaluate(() => player.draw());
+      assert.deepEqual(await sizes(), [0, 0, 80, 20]);
     },
     { ...SMALL, deviceScaleFactor: 2 },
   );
@@ -239,6 +247,7 @@ describe("the npm package", () => {
           ["canvas", { text: "\nlocal a = = 1" }],
           ["canvas", { text: 'require("lepida").texture.load "wing.png"' }],
           ["canvas", { text: "" }, { control: true }],
+          ["canvas", { text: "" }, { files: "wing.png" }],
           ["canvas", { text: "" }, { signal: AbortSignal.abort() }],
         ];
         const errors = [];
@@ -253,6 +262,7 @@ describe("the npm package", () => {
         /LuaError: scene\.lua:2: unexpected symbol/,
         /LuaError: .*wing\.png.*\nList the script's files/,
         /no option 'control'/,
+        /files must be a list/,
         /AbortError/,
       ];
       expected.forEach((pattern, i) => assert.match(messages[i], pattern));

@@ -61,6 +61,7 @@ async function compare([text, { options, targets, losesContext }]: [string, Setu
   const differences = (square: object, i: number) =>
     picture(square, targets[i]).filter((value, at) => Math.abs(value - expected[i][at]) > 2).length;
   const swarm = await loadSwarm(renderer, { text });
+  swarm.step(-0.01); // as three.js's Timer may ask on the first frame
   if (losesContext) {
     differences(swarm, 0);
     const event = (name: string) => new Promise((done) => gl.canvas.addEventListener(name, done));

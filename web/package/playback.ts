@@ -86,6 +86,8 @@ export class Playback {
   }
 
   step(seconds: number, speed = 1): void {
+    // A clock that is fed frames' timestamps, as three.js's Timer is, may start below zero.
+    if (seconds < 0) seconds = 0;
     checkSeconds("a step", seconds);
     this.#run("step", Math.min(seconds, MAX_STEP) * speed);
   }

@@ -113,8 +113,9 @@ class CanvasPlayer implements Player {
   draw(): void {
     if (this.#playback.runtime.isContextLost) return;
     const { samples, transparent, maxPixelRatio = 2 } = this.#options;
-    const size = this.#watcher.size(maxPixelRatio, this.#maxSide);
-    this.#playback.call("draw", { ...size, samples, transparent });
+    this.#watcher.fit(maxPixelRatio, this.#maxSide, (size) => {
+      this.#playback.call("draw", { ...size, samples, transparent });
+    });
   }
 
   resetView(): void {
@@ -145,7 +146,7 @@ class CanvasPlayer implements Player {
       if (this.#watcher.isVisible && !playback.runtime.isContextLost) {
         if (!this.#paused) {
           this.#timestamp = timestamp;
-          playback.step(Math.max(0, timestamp - (last ?? timestamp)) / 1000, this.#speed);
+          playback.step((timestamp - (last ?? timestamp)) / 1000, this.#speed);
           if (playback.keys.length > 0) makeFocusable(this.#canvas, this.#lifetime.signal);
         }
         this.draw();

@@ -39,6 +39,9 @@ export async function readSources(script: Source, files: Files = [], signal?: Ab
   if (typeof script === "string" && /\n|\breturn /.test(script)) {
     throw new TypeError("a string is a script's URL; give Lua source as { text }");
   }
+  if (typeof files === "string") {
+    throw new TypeError(`files must be a list or an object, such as ["${files}"]`);
+  }
   const url = isUrl(script) ? new URL(script, document.baseURI) : undefined;
   // A bundler may have turned the script into a data URL, which has no name and no folder.
   const hasFolder = url?.pathname.startsWith("/");

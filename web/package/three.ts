@@ -20,7 +20,7 @@ import type { Source } from "./sources.ts";
 export interface Swarm extends Object3D {
   /** The Lepida scene's time, in seconds. */
   readonly time: number;
-  /** Advances by some seconds, up to a quarter of one, and then calls `onMessage`. */
+  /** Advances by some seconds, kept from 0 to 0.25, and then calls `onMessage`. */
   step(seconds: number): void;
   /** Goes to an instant, which may be earlier. */
   seek(time: number): void;
