@@ -248,6 +248,8 @@ describe("the npm package", () => {
           ["canvas", { text: 'require("lepida").texture.load "wing.png"' }],
           ["canvas", { text: "" }, { control: true }],
           ["canvas", { text: "" }, { files: "wing.png" }],
+          ["canvas", { text: "" }, { wasm: "blank.html" }],
+          ["canvas", { text: 'dofile "../a/b.lua"' }, { files: { "../a/b.lua": { text: "?" } } }],
           ["canvas", { text: "" }, { signal: AbortSignal.abort() }],
         ];
         const errors = [];
@@ -263,6 +265,8 @@ describe("the npm package", () => {
         /LuaError: .*wing\.png.*\nList the script's files/,
         /no option 'control'/,
         /files must be a list/,
+        /^Error: .*blank\.html: the server sent a web page/,
+        /b\.lua:1: unexpected symbol/,
         /AbortError/,
       ];
       expected.forEach((pattern, i) => assert.match(messages[i], pattern));

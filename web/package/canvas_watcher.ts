@@ -83,6 +83,7 @@ class NaturalSize implements Size {
 export class CanvasWatcher {
   readonly #canvas: HTMLCanvasElement;
   readonly #natural: NaturalSize;
+  readonly #signal: AbortSignal;
   #width: number;
   #height: number;
   #isInView = true;
@@ -90,6 +91,7 @@ export class CanvasWatcher {
   /** Calls `onChange` after each change, until the signal aborts. */
   constructor(canvas: HTMLCanvasElement, onChange: () => void, signal: AbortSignal) {
     this.#canvas = canvas;
+    this.#signal = signal;
     this.#natural = new NaturalSize(canvas, onChange, signal);
     const style = getComputedStyle(canvas);
     const pixels = (name: string) => parseFloat(style.getPropertyValue(`padding-${name}`)) || 0;
@@ -138,7 +140,7 @@ export class CanvasWatcher {
       const ratio = Math.min(wanted, maxSide / Math.max(width, height, 1));
       const scaled = (length: number) => Math.max(1, Math.round(length * ratio));
       const size = { width: scaled(width), height: scaled(height) };
-      for (const side of SIDES) {
+      for (const side of this.#signal.aborted ? [] : SIDES) {
         if (this.#canvas[side] !== size[side]) this.#canvas[side] = size[side];
       }
       draw(size);

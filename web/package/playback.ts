@@ -30,6 +30,13 @@ function compile(url: string | URL): Promise<WebAssembly.Module> {
   return module;
 }
 
+function defaultWasm(): string {
+  // Bundlers look for exactly this form, and copy the file.
+  const { href } = new URL("./lepida.wasm", import.meta.url);
+  // Older Vite's development server moves this module, and leaves the file in the package.
+  return href.replace("/node_modules/.vite/deps/", "/node_modules/lepida/");
+}
+
 function withHint(error: unknown): unknown {
   return error instanceof LuaError && /No such file|module '.*' not found/.test(error.message)
     ? new LuaError(`${error.message}\nList the script's files in \`files\`.`, error.traceback)
@@ -64,8 +71,7 @@ export class Playback {
     checkSeconds("time", time);
     const [{ path, contents }, wasm] = await Promise.all([
       readSources(script, options.files, signal),
-      // Bundlers look for exactly this form, and copy the file.
-      compile(options.wasm ?? new URL("./lepida.wasm", import.meta.url)),
+      compile(options.wasm ?? defaultWasm()),
     ]);
     const runtime = await createRuntime({ ...context, wasm, onPrint: options.onPrint });
     const playback = new Playback(runtime, options);

@@ -17,7 +17,13 @@ function attempt<T>(action: string, path: string, run: (path: string) => T): T {
 
 export function write(fs: FileSystem, path: string, data: string | Uint8Array): void {
   attempt("write", path, (full) => {
-    fs.mkdirTree(full.slice(0, full.lastIndexOf("/")));
+    // mkdirTree refuses "..", which a script may use to reach a folder beside its own.
+    const folders: string[] = [];
+    for (const name of full.split("/").slice(0, -1)) {
+      if (name === "..") folders.pop();
+      else if (name && name !== ".") folders.push(name);
+    }
+    fs.mkdirTree(`/${folders.join("/")}`);
     fs.writeFile(full, typeof data === "string" ? new TextEncoder().encode(data) : data);
   });
 }

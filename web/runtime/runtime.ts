@@ -60,6 +60,10 @@ export async function compileRuntime(url: string | URL): Promise<WebAssembly.Mod
   }
   const response = await fetch(url);
   if (!response.ok) throw new Error(`cannot load ${url}: HTTP status ${response.status}`);
+  // A development server answers for a missing file with its front page.
+  if (response.headers.get("Content-Type")?.startsWith("text/html")) {
+    throw new Error(`cannot load ${url}: the server sent a web page in its place`);
+  }
   try {
     // Streaming needs the right media type, which not every host sends.
     return response.headers.get("Content-Type") === "application/wasm"
