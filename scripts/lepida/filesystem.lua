@@ -53,7 +53,7 @@ function filesystem.make_parents(path)
     return
   end
   -- A root, such as a drive that does not exist, is its own folder.
-  if folder ~= path then
+  if folder ~= path or path:find "[/\\]$" then
     filesystem.make_parents(folder:sub(1, -2))
   end
   native.create_folder(folder)

@@ -24,6 +24,8 @@ describe("lepida new", function()
     local folder = support.folder()
     assert.equal(0, (new(folder, "a/b")))
     assert.equal(list_files "scripts/starter", list_files(folder.path .. "/a/b"))
+    assert.equal(0, (new(folder, "c/d/")))
+    assert.equal(list_files "scripts/starter", list_files(folder.path .. "/c/d"))
   end)
 
   it("writes a spec that passes at once, and fails when the scene changes", function()
