@@ -1,5 +1,6 @@
 // lepida.exe: a Lua state that runs `lepida.cli`, with the module and the data that lie beside it.
 #include "os/file.h"
+#include "os/path.h"
 #include "os/terminal.h"
 #include "os/win32/system.h"
 
@@ -75,8 +76,10 @@ int main(int count, char **items) {
     fputs("lepida: this needs Windows 10 version 1903 or later\n", stderr);
     return 1;
   }
+  // Whatever is dropped comes as a full path. If it is no script, the error must stay to be read.
   const bool has_no_command =
-      count == 1 || (count == 2 && lepida_path_has_extension(items[1], ".lua"));
+      count == 1 || (count == 2 && (lepida_path_has_extension(items[1], ".lua") ||
+                                    lepida_path_root_length(items[1]) > 0));
   if (!has_no_command || !is_started_by_explorer()) {
     return run_command((Arguments){count, items});
   }
