@@ -4,7 +4,8 @@
 #include "formats/file_source.h"
 #include "os/path.h"
 
-#include <stdio.h>
+// In bytes. It bounds the recursion in `match_case`. FILENAME_MAX is only 260 on Windows.
+enum { LONGEST_PATH = 4096 };
 
 // Corrects the path to the case that it has on the disk, and returns whether it exists.
 static bool match_case(char *path) {
@@ -43,7 +44,7 @@ static bool try_path(const LepidaFileSource *source, LepidaText *path, const cha
   for (size_t i = folder; i < path->length; i++) {
     path->characters[i] = path->characters[i] == '\\' ? '/' : path->characters[i];
   }
-  return !path->failed && path->length < FILENAME_MAX &&
+  return !path->failed && path->length < LONGEST_PATH &&
          (source ? is_in_source(source, path->characters) : match_case(path->characters));
 }
 

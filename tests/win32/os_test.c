@@ -126,9 +126,28 @@ static void test_a_file_in_use_is_kept(void) {
   FILE *reader = _wfopen(L"蝶.txt", L"rb");
   CHECK(reader && !lepida_files_write(&(LepidaFile){"蝶.txt", "new", 3}, 1, &error));
   CHECK(strstr(error.message, "open in another program"));
+  LepidaAtomicFile film = {0};
+  CHECK(!lepida_atomic_file_begin(&film, "蝶.txt", &error)); // before a frame is rendered
+  lepida_atomic_file_discard(&film);
   fclose(reader);
   check_contents("蝶.txt", "old");
   CHECK(FindFirstFileW(L"*.part", &(WIN32_FIND_DATAW){0}) == INVALID_HANDLE_VALUE);
+}
+
+static DWORD WINAPI close_later(HANDLE file) {
+  Sleep(30);
+  return CloseHandle(file);
+}
+
+static void test_a_save_waits_for_a_virus_scanner(void) {
+  CHECK(lepida_files_write(&(LepidaFile){"scanned", "new", 3}, 1, &error));
+  HANDLE file =
+      CreateFileW(L"scanned", GENERIC_READ, FILE_SHARE_READ, NULL, OPEN_EXISTING, 0, NULL);
+  CHECK(file != INVALID_HANDLE_VALUE);
+  HANDLE scanner = CreateThread(NULL, 0, close_later, file, 0, NULL);
+  CHECK(scanner && lepida_file_replace("scanned", "saved", &error));
+  CloseHandle(scanner);
+  check_contents("saved", "new");
 }
 
 static atomic_bool is_stopped;
@@ -226,6 +245,7 @@ int main(int count, char **arguments) {
   test_no_program_is_found_in_the_current_folder();
   test_files_are_replaced_at_long_paths();
   test_a_file_in_use_is_kept();
+  test_a_save_waits_for_a_virus_scanner();
   test_the_watchdog_stops_a_loop();
   test_the_line_editor();
   CHECK(lepida_memory_in_use() == 0);

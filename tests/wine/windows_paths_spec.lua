@@ -83,6 +83,17 @@ describe("a model on a drive", function()
     assert.equal(20, red_of [[Q:\an artist's\wing.png]])
   end)
 
+  it("finds a texture beside it whose path has more than 260 bytes", function()
+    -- Wine shortens a path of this length unless it starts at a drive.
+    local folder = on_drive(("蝶"):rep(45) .. "/" .. ("ж"):rep(65) .. "/")
+    filesystem.make_parents(folder .. "a.obj")
+    support.write(folder .. "a.mtl", "newmtl a\nmap_Kd Q:/wing.png\n")
+    support.write(folder .. "wing.png", models.png(20))
+    local model = lepida.model.load(support.write(folder .. "a.obj", TRIANGLE))
+    local texture = model[1].material.texture
+    assert.equal(20, (texture:pixel(0, 0)))
+  end)
+
   it("cannot name a path of the kind that reaches the network", function()
     local path = [[\\.\]] .. on_drive "elsewhere/wing.png"
     assert.equal(20, red_of(path))
@@ -116,6 +127,7 @@ describe("a render to a drive", function()
   it("says so if there is no such drive, or if Windows forbids the name", function()
     support.raises(function() render([[Q:\a\%d.png]], nil, { 0, 0 }) end, "the folder 'Q:'")
     support.raises(function() render(on_drive "a?.png") end, "cannot save", "a?.png")
+    support.raises(function() render(on_drive "at 12:30.png") end, "cannot save", "no colon")
   end)
 
   it("names the textures of an export without their folder", function()

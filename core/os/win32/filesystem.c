@@ -2,13 +2,15 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "os/path.h"
 #include "os/win32/system.h"
 
 #include <ntsecapi.h>
 #include <wchar.h>
 
 enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
-enum { RENAME_TRIES = 20, RENAME_WAIT_MILLISECONDS = 50 };
+// Virus scanners and thumbnailers open new files for a moment, so a file in use is tried again.
+enum { TRIES = 20, WAIT_MILLISECONDS = 50 };
 
 // Opens a file or a folder, through any links, without locking it. Returns NULL if it cannot.
 static HANDLE open_existing(const char *path, DWORD access, LepidaError *error) {
@@ -105,7 +107,49 @@ static bool read_permissions(const char *path, void **permissions, LepidaError *
   return ok;
 }
 
+// As `open_existing`, and gives whether it failed because another program keeps the file open.
+static HANDLE open_when_closed(const char *path, DWORD access, bool *is_in_use,
+                               LepidaError *error) {
+  wchar_t *wide = lepida_wide_path(path, error);
+  HANDLE file = INVALID_HANDLE_VALUE;
+  *is_in_use = wide;
+  for (int i = 0; *is_in_use && i < TRIES; i++) {
+    if (i > 0) {
+      Sleep(WAIT_MILLISECONDS);
+    }
+    file = CreateFileW(wide, access, SHARE_ALL, NULL, OPEN_EXISTING, 0, NULL);
+    *is_in_use = file == INVALID_HANDLE_VALUE && GetLastError() == ERROR_SHARING_VIOLATION;
+  }
+  if (wide && file == INVALID_HANDLE_VALUE) {
+    lepida_fail_windows(error);
+  }
+  lepida_free(wide);
+  return file == INVALID_HANDLE_VALUE ? NULL : file;
+}
+
+// Finds out now what would otherwise make the rename fail, after all the work of a render.
+static bool check_replaceable(const char *target, LepidaError *error) {
+  // On NTFS, "a:b" would create an empty file "a", with a hidden stream "b".
+  if (strchr(target + lepida_path_root_length(target), ':')) {
+    return lepida_fail(error, "Windows allows no colon in a file's name");
+  }
+  bool is_in_use;
+  LepidaError cause = {0};
+  HANDLE file = open_when_closed(target, DELETE, &is_in_use, &cause);
+  if (file) {
+    CloseHandle(file);
+  }
+  if (cause.code == LEPIDA_ERROR_OUT_OF_MEMORY) {
+    *error = cause;
+    return false;
+  }
+  return !is_in_use || lepida_fail(error, "it is open in another program");
+}
+
 bool lepida_file_create_temporary(LepidaText *path, const char *target, LepidaError *error) {
+  if (!check_replaceable(target, error)) {
+    return false;
+  }
   // Process ids would collide between the machines of a render farm that share a folder.
   unsigned suffix;
   if (!RtlGenRandom(&suffix, sizeof suffix)) {
@@ -125,22 +169,22 @@ bool lepida_file_create_temporary(LepidaText *path, const char *target, LepidaEr
   return ok;
 }
 
-// An open file cannot be replaced, and virus scanners and thumbnailers open new files for a moment.
+// An open file can be neither renamed nor replaced.
 static bool rename_when_closed(const wchar_t *source, const wchar_t *target, LepidaError *error) {
-  for (int i = 0; i < RENAME_TRIES; i++) {
+  for (int i = 0; i < TRIES; i++) {
     if (MoveFileExW(source, target, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)) {
       return true;
     }
     if (GetLastError() != ERROR_ACCESS_DENIED && GetLastError() != ERROR_SHARING_VIOLATION) {
       return lepida_fail_windows(error);
     }
-    Sleep(RENAME_WAIT_MILLISECONDS);
+    Sleep(WAIT_MILLISECONDS);
   }
   return lepida_fail(error, "it is read-only, or open in another program");
 }
 
 bool lepida_file_replace(const char *source, const char *target, LepidaError *error) {
-  HANDLE file = open_existing(source, GENERIC_WRITE, error);
+  HANDLE file = open_when_closed(source, GENERIC_WRITE, &(bool){false}, error);
   if (!file) {
     return false;
   }
