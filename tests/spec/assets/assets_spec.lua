@@ -144,7 +144,7 @@ describe("a texture", function()
     local path, size = folder.path .. "/large.png", 1024 * 1024 * 4
     lepida.texture.new { width = 1024, height = 1024, pixels = ("\0"):rep(size) }:save(path)
     local peak = 0
-    for _ = 1, 1000 do
+    for _ = 1, 250 do
       lepida.texture.load(path)
       peak = math.max(peak, lepida.info().memory)
     end

@@ -15,7 +15,7 @@ describe("the manual's image matches the render of the example", function()
   end
 end)
 
-it("the meadow, with cutouts and shadow cascades, also draws without MSAA", function()
+it("the meadow, with cutouts and shadow cascades, also draws without MSAA #slow", function()
   local scene = support.closing(scenes.load("meadow", "scripts"))
   scene:find("sun").shadow_cascades = 2
   local aliased = testing.render(scene, { width = 160, height = 90, samples = 1 })

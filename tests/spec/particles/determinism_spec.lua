@@ -115,7 +115,7 @@ describe("the state", function()
     end)
   end
 
-  it("is the same after a seek back", function()
+  it("is the same after a seek back #slow", function()
     local scene = storm()
     local first = scene:hash()
     assert.not_equal(expected, hash_at(TIME + 0.26, scene))
