@@ -49,7 +49,10 @@ export class RuntimeContexts implements Contexts {
       this.canvas = surface;
       this.#own = this.#watch(open(surface, options.alpha ?? false), true);
       if (!this.#own) {
-        throw new UnsupportedError("webgl2", "This browser or its graphics driver has no WebGL 2.");
+        throw new UnsupportedError(
+          "webgl2",
+          "This browser or its graphics driver has no WebGL 2, or the canvas has another context.",
+        );
       }
     } else if (surface) {
       if (!("texStorage3D" in surface)) {
