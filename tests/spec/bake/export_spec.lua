@@ -137,8 +137,7 @@ for _, vat in ipairs { false, true } do
       assert_plays(new_scene { swarm }, { vat = vat }, function() return swarm.count end)
     end)
 
-    local tag = vat and " #slow" or ""
-    it("the butterfly preset, and sparks that face the camera" .. tag, function()
+    it("the butterfly preset, and sparks that face the camera #slow", function()
       local butterflies = require("lepida.presets").butterflies { name = "butterflies", count = 8 }
       local sparks = lepida.particles {
         name = "sparks", bursts = { { count = 4 } }, align = "stretch", start = { speed = 3 },

@@ -4,8 +4,9 @@ local support = require "support"
 local testing = require "lepida.testing"
 
 describe("the manual's image matches the render of the example", function()
+  local SLOW = { closeup = true, perching = true, formation = true, leaves = true }
   for _, name in ipairs(scenes.examples) do
-    it(name, function()
+    it(name .. (SLOW[name] and " #slow" or ""), function()
       local path = ("../../../docs/images/%s.png"):format(name)
       local stored = lepida.texture.load(path)
       local scene = support.closing(scenes.load(name, "scripts"))
