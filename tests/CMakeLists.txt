@@ -83,9 +83,9 @@ function(add_spec name source lua module_folder)
   if(name MATCHES window)
     set(launcher ${XVFB_RUN_PROGRAM} -a -s "-screen 0 1024x768x24 -noreset")
   endif()
-  # A test tagged #slow reaches only code that quicker tests reach too, so one build runs it.
-  if(LEPIDA_SANITIZE OR name MATCHES ^luajit_)
-    set(tags --exclude-tags=slow)
+  set(tags --exclude-tags=slow)
+  if(name MATCHES ^slow_)
+    set(tags --tags=slow)
   endif()
   add_test(NAME ${name} ${ARGN}
     COMMAND env -u DISPLAY -u WAYLAND_DISPLAY ${launcher} ${lua} ${BUSTED_PROGRAM} ${tags}
@@ -124,6 +124,11 @@ foreach(source ${specs})
     add_spec(luajit_${name} ${source} ${LUAJIT_PROGRAM} ${CMAKE_BINARY_DIR}/luajit
              CONFIGURATIONS LuaJIT)
   endif()
+  file(STRINGS ${source} slow_tests REGEX "#slow")
+  if(slow_tests) # and these only with `ctest -C Slow`
+    add_spec(slow_${name} ${source} ${LUA_PROGRAM} ${CMAKE_BINARY_DIR} CONFIGURATIONS Slow)
+    set_tests_properties(slow_${name} PROPERTIES COST 100)
+  endif()
 endforeach()
 
 # Picking has a shader of its own, which the other drivers must run too.
@@ -141,7 +146,7 @@ add_test(NAME install_gltf_tools
   WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/gltf)
 set_tests_properties(install_gltf_tools PROPERTIES FIXTURES_SETUP gltf_tools)
 under_each_lua(exports export_spec)
-set_tests_properties(${exports} PROPERTIES FIXTURES_REQUIRED gltf_tools)
+set_tests_properties(${exports} slow_export_spec PROPERTIES FIXTURES_REQUIRED gltf_tools)
 
 # A locale with a decimal comma, which few machines have installed.
 add_test(NAME make_locale
