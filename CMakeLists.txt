@@ -127,6 +127,9 @@ foreach(level ${simd_levels})
   target_compile_options(kernels_${level} PRIVATE ${${level}_flags})
   target_link_libraries(kernels_${level} PRIVATE settings)
   target_sources(core PRIVATE $<TARGET_OBJECTS:kernels_${level}>)
+  if(level STREQUAL scalar) # the same code as the baseline's, so clang-tidy need not read it again
+    set_target_properties(kernels_${level} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  endif()
 endforeach()
 
 file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS lua_bindings/*.c)

@@ -124,7 +124,10 @@ static void meshes_come_from_memory_and_from_files(void **state) {
   FAILS(lep_mesh_new(lep, &data, &mesh), VALUE, "uvs: vertex 2 must not be NaN");
 
   FILE *file = fopen("c_api.obj", "w");
-  assert_non_null(file);
+  if (!file) {
+    fail();
+    return;
+  }
   fputs("v 0 0 0\nv 1 0 0\nv 0 1 0\ng roof\nf 1 2 3\ng wall\nf 3 2 1\n", file);
   fclose(file);
   LepHandle model;
@@ -148,7 +151,10 @@ static void textures_come_from_memory_and_from_files(void **state) {
   OK(lep_load(lep, "texture", "c_api.png", NULL, &textures[1]));
   char bytes[1024];
   FILE *file = fopen("c_api.png", "rb");
-  assert_non_null(file);
+  if (!file) {
+    fail();
+    return;
+  }
   const size_t size = fread(bytes, 1, sizeof bytes, file);
   fclose(file);
   remove("c_api.png");

@@ -58,7 +58,9 @@ foreach(source ${specs})
   if(source MATCHES "/(render|effects|lens|raster|interaction)/[^/]+$")
     set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT GALLIVM_PERF=nopt)
   endif()
-  if(name MATCHES window) # they share a keyboard and a pointer
+  if(name MATCHES "^(player_.*)?window_spec$") # these send keys, so nothing else may take the focus
+    set_tests_properties(${name} PROPERTIES RUN_SERIAL ON LABELS input)
+  elseif(name MATCHES window)
     set_tests_properties(${name} PROPERTIES RESOURCE_LOCK display COST 200)
   endif()
 endforeach()
@@ -69,7 +71,7 @@ add_subdirectory(${tests}/win32 win32)
 add_test(NAME zip_spec WORKING_DIRECTORY ${root}
   COMMAND lua5.4 /usr/bin/busted --cpath=${NATIVE}/?.so --lpath=./tests/?.lua
           tests/wine/zip_spec.lua)
-set_tests_properties(zip_spec PROPERTIES TIMEOUT 600 RESOURCE_LOCK display COST 200 ENVIRONMENT
+set_tests_properties(zip_spec PROPERTIES TIMEOUT 600 RUN_SERIAL ON ENVIRONMENT
   "LEPIDA_BUILD=${NATIVE};LEPIDA_PACKAGE=${PACKAGE};LEPIDA_FFMPEG=${folder}/ffmpeg/ffmpeg.exe")
 
 set_tests_properties(export_spec PROPERTIES FIXTURES_REQUIRED gltf_tools)
